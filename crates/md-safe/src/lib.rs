@@ -1,0 +1,1 @@
+//! Write untrusted text into Markdown so that it stays text.
