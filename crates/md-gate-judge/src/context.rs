@@ -1,0 +1,101 @@
+//! Where on the page a value lands.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::chars::count;
+use crate::names::named_enum;
+use crate::read::Reading;
+use crate::tree::{Kind, NodeRef};
+
+named_enum! {
+    /// The innermost construct around a value. It decides which escaper suits.
+    "context" Context {
+        TableCell = "table-cell",
+        Heading = "heading",
+        ListItem = "list-item",
+        LinkLabel = "link-label",
+        LinkDestination = "link-destination",
+        Fence = "fence",
+        CodeSpan = "code-span",
+        Blockquote = "blockquote",
+        Html = "html",
+        Prose = "prose",
+    }
+}
+
+/// One place where a marker shows in a clean render.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// The innermost construct.
+    pub context: Context,
+    /// Whether that construct lies in a table cell, or is one.
+    pub in_cell: bool,
+    /// The kind of node that holds the marker: text, a destination, an info string.
+    pub holder: Kind,
+    /// The whole destination, if the marker is in one.
+    pub destination: Option<String>,
+    /// Equal for two places that lie in the same kinds of node.
+    pub nesting: u64,
+    /// Names the paragraph, heading or row, and grows in document order.
+    pub block: u32,
+}
+
+impl Placement {
+    /// The innermost construct, and the cell around it: a pipe acts there too.
+    pub fn contexts(&self) -> impl Iterator<Item = Context> {
+        let outer = self.in_cell && self.context != Context::TableCell;
+        std::iter::once(self.context).chain(outer.then_some(Context::TableCell))
+    }
+
+    pub(crate) fn of(leaf: NodeRef<'_>) -> Self {
+        let mut nesting = DefaultHasher::new();
+        leaf.lineage().for_each(|node| node.kind().hash(&mut nesting));
+        let is_block = |node: &NodeRef<'_>| !node.kind().is_inline() && node.kind() != Kind::Cell;
+        Self {
+            context: leaf.lineage().find_map(context_of).unwrap_or(Context::Prose),
+            in_cell: (leaf.lineage()).any(|node| node.kind() == Kind::Cell && !node.is_html()),
+            holder: leaf.kind(),
+            destination: (leaf.kind() == Kind::Destination).then(|| leaf.literal().to_owned()),
+            nesting: nesting.finish(),
+            block: leaf.lineage().find(is_block).map_or(0, NodeRef::index),
+        }
+    }
+}
+
+fn context_of(node: NodeRef<'_>) -> Option<Context> {
+    let is_inline_element = || node.is_within(|kind| kind == Kind::Paragraph || kind == Kind::Cell);
+    Some(match node.kind() {
+        Kind::Tag | Kind::AttributeName | Kind::AttributeValue | Kind::Comment => Context::Html,
+        Kind::Destination | Kind::Title => Context::LinkDestination,
+        // Markdown still acts inside an element that lies in a paragraph or a cell.
+        _ if node.is_html() => return (!is_inline_element() || is_html_block(node)).then_some(Context::Html),
+        Kind::Link | Kind::Image => Context::LinkLabel,
+        Kind::Code => Context::CodeSpan,
+        Kind::Fence | Kind::IndentedCode => Context::Fence,
+        Kind::Cell => Context::TableCell,
+        Kind::Heading => Context::Heading,
+        Kind::Item => Context::ListItem,
+        Kind::Quote | Kind::Alert => Context::Blockquote,
+        // A Markdown paragraph between `<details>` and `</details>` is prose.
+        Kind::Paragraph if node.parent().is_some_and(NodeRef::is_html) => Context::Prose,
+        _ => return None,
+    })
+}
+
+fn is_html_block(node: NodeRef<'_>) -> bool {
+    !node.kind().is_inline() && node.kind() != Kind::Element
+}
+
+impl Reading {
+    /// Each place where `marker`, a word in lower case, shows in any letter case.
+    pub fn placements(&self, marker: &str) -> Vec<Placement> {
+        let mut placements = Vec::new();
+        for leaf in self.reference_tree().leaves() {
+            if leaf.literal().len() >= marker.len() {
+                let times = count(&leaf.literal().to_ascii_lowercase(), marker);
+                placements.extend(std::iter::repeat_with(|| Placement::of(leaf)).take(times));
+            }
+        }
+        placements
+    }
+}

@@ -1,0 +1,152 @@
+//! The comrak reader.
+//!
+//! Its autolink extension stays off: bare URLs are found afterwards, in decoded text, which
+//! also finds the ones that only GitHub's own parser links.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use comrak::arena_tree::NodeEdge;
+use comrak::nodes::{LineColumn, NodeValue, Sourcepos};
+use comrak::{Arena, Options};
+
+use super::builder::Builder;
+use super::html;
+use crate::limits::{LimitExceeded, Limits};
+use crate::profile::Profile;
+use crate::tree::{Kind, Tree};
+
+pub(super) const NAME: &str = "comrak";
+
+pub(super) use comrak::version;
+
+fn options(profile: Profile) -> Options<'static> {
+    let mut options = Options::default();
+    options.extension.table = true;
+    options.extension.strikethrough = true;
+    options.extension.tasklist = profile.has_task_lists();
+    options.extension.footnotes = profile.has_footnotes_and_alerts();
+    options.extension.alerts = profile.has_footnotes_and_alerts();
+    options
+}
+
+pub(super) fn parse_only(source: &str, profile: Profile) {
+    let arena = Arena::new();
+    std::hint::black_box(comrak::parse_document(&arena, source, &options(profile)));
+}
+
+pub(super) fn read(source: &str, profile: Profile, limits: &Limits) -> Result<Tree, LimitExceeded> {
+    let arena = Arena::new();
+    let started = Instant::now();
+    let is_late = || started.elapsed() > limits.render_time;
+    let root = comrak::try_parse_document(&arena, source, &options(profile), &is_late)
+        .map_err(|_| LimitExceeded::ParseTime(limits.render_time))?;
+
+    let lines = Lines::of(source);
+    let mut builder = Builder::new(NAME.into(), source.len(), limits);
+    // Whether each node that the walk is inside has opened one of ours.
+    let mut opened = Vec::with_capacity(16);
+    for edge in root.traverse() {
+        match edge {
+            NodeEdge::Start(node) => {
+                let data = node.data();
+                opened.push(enter(&mut builder, &data.value, lines.range(data.sourcepos)));
+            }
+            NodeEdge::End(_) if opened.pop() == Some(true) => builder.close(),
+            NodeEdge::End(_) => {}
+        }
+        if builder.is_too_deep() {
+            break;
+        }
+    }
+    builder.finish()
+}
+
+/// Adds a node, and says whether it is still open.
+fn enter(builder: &mut Builder, value: &NodeValue, range: Range<usize>) -> bool {
+    match value {
+        NodeValue::Text(text) => builder.text(text, range),
+        NodeValue::SoftBreak => builder.text("\n", range),
+        NodeValue::Code(code) => builder.code_span(&code.literal, range),
+        NodeValue::HtmlInline(tag) => html::add_inline(builder, tag, range),
+        NodeValue::HtmlBlock(block) => html::add_block(builder, &block.literal, range),
+        _ => return open(builder, value, range),
+    }
+    false
+}
+
+fn open(builder: &mut Builder, value: &NodeValue, range: Range<usize>) -> bool {
+    match value {
+        NodeValue::Heading(heading) => {
+            builder.open(Kind::Heading, range);
+            builder.last().rank = heading.level.into();
+        }
+        NodeValue::CodeBlock(block) => {
+            if block.fenced {
+                builder.open_fence(&block.info, block.closed, range.clone());
+            } else {
+                builder.open(Kind::IndentedCode, range.clone());
+            }
+            builder.text(&block.literal, range);
+        }
+        NodeValue::TaskItem(_) => {
+            builder.open(Kind::Item, range.clone());
+            builder.empty(Kind::TaskBox, range);
+        }
+        NodeValue::Link(link) => builder.open_link(Kind::Link, &link.url, &link.title, range),
+        NodeValue::Image(link) => builder.open_link(Kind::Image, &link.url, &link.title, range),
+        _ => match plain_kind(value) {
+            Some(kind) => builder.open(kind, range),
+            None => return false,
+        },
+    }
+    true
+}
+
+fn plain_kind(value: &NodeValue) -> Option<Kind> {
+    Some(match value {
+        NodeValue::Paragraph => Kind::Paragraph,
+        NodeValue::BlockQuote => Kind::Quote,
+        NodeValue::Alert(_) => Kind::Alert,
+        NodeValue::List(_) => Kind::List,
+        NodeValue::Item(_) => Kind::Item,
+        NodeValue::Table(_) => Kind::Table,
+        NodeValue::TableRow(_) => Kind::Row,
+        NodeValue::TableCell => Kind::Cell,
+        NodeValue::ThematicBreak(_) => Kind::Rule,
+        NodeValue::FootnoteDefinition(_) => Kind::Footnote,
+        NodeValue::FootnoteReference(_) => Kind::FootnoteMark,
+        NodeValue::Emph(_) => Kind::Emphasis,
+        NodeValue::Strong(_) => Kind::Strong,
+        NodeValue::Strikethrough(_) => Kind::Strike,
+        NodeValue::LineBreak => Kind::Break,
+        _ => return None,
+    })
+}
+
+/// Turns comrak's lines and columns into byte offsets.
+struct Lines {
+    starts: Vec<usize>,
+    source_len: usize,
+}
+
+impl Lines {
+    fn of(source: &str) -> Self {
+        let mut starts = Vec::with_capacity(source.len() / 16 + 1);
+        starts.push(0);
+        starts.extend(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1));
+        Self {
+            starts,
+            source_len: source.len(),
+        }
+    }
+
+    fn range(&self, position: Sourcepos) -> Range<usize> {
+        let after = |at: LineColumn| match self.starts.get(at.line.saturating_sub(1)) {
+            Some(start) => (start + at.column).min(self.source_len),
+            None => self.source_len,
+        };
+        let start = after(position.start).saturating_sub(1);
+        start..after(position.end).max(start)
+    }
+}

@@ -1,0 +1,185 @@
+//! Turns HTML into the node kinds that Markdown gives: raw HTML in a document, and the
+//! whole output of an outside renderer.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
+
+use html5gum::{StartTag, Token, Tokenizer};
+
+use super::builder::Builder;
+use crate::limits::{LimitExceeded, Limits};
+use crate::tree::{Kind, Tree};
+
+const VOID_ELEMENTS: [&str; 13] = [
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
+    "wbr",
+];
+/// Attributes that renderers write for Markdown's own syntax.
+const RENDERER_ATTRIBUTES: [&str; 8] = [
+    "href", "src", "alt", "title", "class", "align", "style", "start",
+];
+
+/// Who wrote the tags.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Author {
+    Document,
+    Renderer,
+}
+
+pub(super) fn add_inline(builder: &mut Builder, html: &str, range: Range<usize>) {
+    builder.prepare_for(Kind::Text, &range);
+    add_raw(builder, html, range);
+}
+
+pub(super) fn add_block(builder: &mut Builder, html: &str, range: Range<usize>) {
+    builder.prepare_for(Kind::Element, &range);
+    add_raw(builder, html, range);
+}
+
+fn add_raw(builder: &mut Builder, html: &str, range: Range<usize>) {
+    for Ok(token) in Tokenizer::new(html) {
+        add(builder, &token, Author::Document, &range);
+        if builder.is_too_deep() {
+            return;
+        }
+    }
+    let left_open = (html.rfind("<!--")).is_some_and(|at| !html[at + 2..].contains("-->"));
+    if left_open && builder.last().kind == Kind::Comment {
+        builder.last().unclosed = true;
+    }
+}
+
+/// Reads the page that an outside renderer made of `source`.
+pub(super) fn read_page(
+    reader: &str,
+    html: &str,
+    source: &str,
+    limits: &Limits,
+) -> Result<Tree, LimitExceeded> {
+    let mut builder = Builder::new(reader.to_owned().into(), html.len(), limits);
+    let tokens: Vec<Token> = Tokenizer::new(html).flatten().collect();
+    let (mut rest, mut autolinks) = (tokens.as_slice(), 0);
+    while let Some(token) = rest.first().filter(|_| !builder.is_too_deep()) {
+        if let [Token::StartTag(tag), Token::String(label), Token::EndTag(_), ..] = rest
+            && tag.name == b"a"
+            && is_bare_address(&String::from_utf8_lossy(label), source)
+        {
+            autolinks += 1;
+            add(&mut builder, &rest[1], Author::Renderer, &(0..0));
+            rest = &rest[3..];
+        } else {
+            add(&mut builder, token, Author::Renderer, &(0..0));
+            rest = &rest[1..];
+        }
+    }
+    let mut tree = builder.finish()?;
+    (tree.has_positions, tree.autolinks) = (false, autolinks);
+    Ok(tree)
+}
+
+/// Whether a link with this label was written as plain text in `source`.
+fn is_bare_address(label: &str, source: &str) -> bool {
+    let looks_like_one = label.contains("://") || label.starts_with("www.") || label.contains('@');
+    let start: String = label.chars().take_while(|c| c.is_alphanumeric()).collect();
+    looks_like_one
+        && !source.contains(&format!("<{label}>"))
+        && !source.contains(&format!("[{start}"))
+}
+
+fn add(builder: &mut Builder, token: &Token, author: Author, range: &Range<usize>) {
+    let text = String::from_utf8_lossy;
+    match token {
+        Token::StartTag(tag) => start_tag(builder, tag, author, range),
+        Token::EndTag(tag) => {
+            let name = text(&tag.name);
+            if author == Author::Document || kind_of(&name) == Some(Kind::Element) {
+                builder.leaf(Kind::Tag, &name, range.clone());
+            }
+            builder.close_element(name_hash(&name));
+        }
+        Token::String(string) => {
+            let string = text(string);
+            // White space that only lays out the tags is not on the page.
+            let is_layout = string.trim().is_empty() && string.contains('\n');
+            if !is_layout || builder.is_in(Kind::Paragraph) {
+                builder.raw_text(&string, range.clone());
+            }
+        }
+        Token::Comment(comment) => builder.leaf(Kind::Comment, &text(comment), range.clone()),
+        Token::Error(_) => {}
+        _ => builder.leaf(Kind::Comment, "", range.clone()),
+    }
+}
+
+fn start_tag(builder: &mut Builder, tag: &StartTag<()>, author: Author, range: &Range<usize>) {
+    let name = String::from_utf8_lossy(&tag.name);
+    let kind = kind_of(&name).filter(|kind| !(*kind == Kind::Code && builder.is_in(Kind::Fence)));
+    if let Some(kind) = kind {
+        builder.open_element(kind, name_hash(&name), range.clone());
+    }
+    if kind == Some(Kind::Heading) {
+        builder.last().rank = u16::from(name.as_bytes()[1] - b'0');
+    }
+    let is_markdown = author == Author::Renderer && kind != Some(Kind::Element);
+    if !is_markdown {
+        builder.leaf(Kind::Tag, &name, range.clone());
+    }
+    for (attribute, value) in &tag.attributes {
+        let attribute = String::from_utf8_lossy(attribute);
+        if !(is_markdown && RENDERER_ATTRIBUTES.contains(&&*attribute)) {
+            builder.leaf(Kind::AttributeName, &attribute, range.clone());
+        }
+        let holder = match &*attribute {
+            "href" | "src" | "srcset" | "poster" => Kind::Destination,
+            "title" if is_markdown => Kind::Title,
+            _ => Kind::AttributeValue,
+        };
+        builder.leaf(holder, &String::from_utf8_lossy(value), range.clone());
+    }
+    if VOID_ELEMENTS.contains(&&*name) {
+        builder.close_element(name_hash(&name));
+    }
+}
+
+/// The node for an element. Row groups have none, as in Markdown.
+fn kind_of(name: &str) -> Option<Kind> {
+    Some(match name {
+        "thead" | "tbody" | "tfoot" => return None,
+        "p" => Kind::Paragraph,
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Kind::Heading,
+        "blockquote" => Kind::Quote,
+        "ul" | "ol" => Kind::List,
+        "li" => Kind::Item,
+        "table" => Kind::Table,
+        "tr" => Kind::Row,
+        "td" | "th" => Kind::Cell,
+        "pre" => Kind::Fence,
+        "hr" => Kind::Rule,
+        "em" | "i" => Kind::Emphasis,
+        "strong" | "b" => Kind::Strong,
+        "del" | "s" => Kind::Strike,
+        "code" => Kind::Code,
+        "a" => Kind::Link,
+        "img" => Kind::Image,
+        "br" => Kind::Break,
+        _ => Kind::Element,
+    })
+}
+
+fn name_hash(name: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(name)
+}
+
+/// The length and meaning of the character reference that `text` starts with, if it does.
+pub(crate) fn decode_entity(text: &str) -> Option<(usize, String)> {
+    const LONGEST_NAME: usize = 32;
+    let name = text.strip_prefix('&')?.bytes().take(LONGEST_NAME);
+    let length = name.take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count();
+    let entity = text.get(..length + 2).filter(|entity| entity.ends_with(';'))?;
+    let decoded = Tokenizer::new(entity).flatten().find_map(|token| match token {
+        Token::String(string) => Some(String::from_utf8_lossy(&string).into_owned()),
+        _ => None,
+    })?;
+    // HTML also reads `&ampx;` as `&x;`, which Markdown does not.
+    (decoded.chars().count() == 1).then_some((entity.len(), decoded))
+}

@@ -1,0 +1,76 @@
+//! `empty-value`: what a blank or absent value leaves behind.
+
+use super::facts::Facts;
+use super::syntax::Change;
+use super::{Breach, Fault};
+use crate::chars::excerpt;
+use crate::read::Reading;
+use crate::rule::Rule;
+use crate::tree::{Kind, NodeRef};
+
+/// Compares a render in which an optional value is absent with one in which it is present.
+pub fn absent_debris(present: &Reading, absent: &Reading) -> Option<Fault> {
+    let mut fault: Option<Fault> = None;
+    for (before, after) in present.trees().iter().zip(absent.trees()) {
+        let debris = left_behind(&Facts::new(present, before), &Facts::new(absent, after));
+        if let Some(observed) = debris {
+            let fault = fault.get_or_insert(Fault {
+                rule: Rule::EmptyValue,
+                observed,
+                readers: Vec::new(),
+                placement: None,
+                by_twin: false,
+            });
+            fault.readers.push(after.reader().to_owned());
+        }
+    }
+    fault
+}
+
+pub(super) fn left_by_blank(clean: &Facts<'_>, blank: &Facts<'_>) -> Option<Breach> {
+    let shown = || {
+        let delimiter = Change::new(clean, None, blank, &[], &[]).delimiter_shown()?;
+        Some(format!("{} shows with nothing in it", excerpt(delimiter)))
+    };
+    let observed = left_behind(clean, blank).or_else(shown)?;
+    Some((Rule::EmptyValue, observed))
+}
+
+fn left_behind(before: &Facts<'_>, after: &Facts<'_>) -> Option<String> {
+    let touching = ["****", "____", "~~~~", "``"].into_iter().find(|pair| {
+        // A fence is made of such pairs too, and has to be told apart by its line.
+        let times = |facts: &Facts<'_>| {
+            let lines = facts.unescaped.lines().filter(|line| !line.contains("```"));
+            lines.filter(|line| line.contains(pair)).count()
+        };
+        times(after) > times(before)
+    });
+    if let Some(pair) = touching {
+        return Some(format!("{} is left with nothing in it", excerpt(pair)));
+    }
+    if hollow_links(after) > hollow_links(before) {
+        return Some("a link is left with no label or no address".to_owned());
+    }
+    let lines = page_lines(before);
+    let had_value = |label: &str| {
+        let mut rests = lines.iter().filter_map(|line| line.strip_prefix(label)).peekable();
+        rests.peek().is_some() && rests.all(|rest| !rest.is_empty())
+    };
+    let label = page_lines(after).into_iter().find(|line| line.ends_with(':') && had_value(line))?;
+    Some(format!("{} has nothing after it", excerpt(&label)))
+}
+
+fn hollow_links(facts: &Facts<'_>) -> usize {
+    let is_hollow = |link: &NodeRef<'_>| {
+        let has_label = link.descendants().any(|node| {
+            node.kind() == Kind::Image || (node.kind() == Kind::Text && !node.literal().trim().is_empty())
+        });
+        (link.child(Kind::Destination)).is_some_and(|to| !has_label || to.literal().is_empty())
+    };
+    facts.tree.of_kind(Kind::Link).filter(is_hollow).count()
+}
+
+fn page_lines(facts: &Facts<'_>) -> Vec<String> {
+    let page = facts.tree.root().page_text();
+    page.lines().map(|line| line.trim().to_owned()).collect()
+}

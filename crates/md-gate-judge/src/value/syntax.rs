@@ -1,0 +1,181 @@
+//! `raw-html` and `structure`: did the value's punctuation act as syntax?
+//!
+//! When it did, it is in the source and gone from the page. That tells a fault from a choice:
+//! a code span around intact text is the formatter's, and so is a character that it dropped.
+
+use std::collections::BTreeSet;
+
+use super::facts::Facts;
+use super::{Breach, containment};
+use crate::chars::{count, excerpt, twin_of};
+use crate::rule::Rule;
+use crate::tree::Kind;
+
+/// The formatter's own syntax. It shows on the page only when it is broken.
+const DELIMITERS: [&str; 9] = ["](", "][", "]:", "`", "*", "_", "~", "|", "<"];
+
+/// One render, seen against the next milder one.
+pub(super) struct Change<'a> {
+    pub(super) clean: &'a Facts<'a>,
+    /// The twin if there is one, or else the clean render.
+    pub(super) base: &'a Facts<'a>,
+    pub(super) after: &'a Facts<'a>,
+    pub(super) values: Vec<Shown<'a>>,
+    /// A punctuation character of a value that the reader took as syntax.
+    pub(super) consumed: Option<char>,
+}
+
+/// A value, and how often the formatter shows it.
+pub(super) struct Shown<'a> {
+    pub(super) marker: &'a str,
+    pub(super) text: String,
+    /// How often it may be on the page at most.
+    most: usize,
+    /// How often the twin is on the page from end to end. 0 if it is clipped or hidden.
+    pub(super) whole: usize,
+}
+
+impl<'a> Change<'a> {
+    pub(super) fn new(
+        clean: &'a Facts<'a>,
+        twin: Option<&'a Facts<'a>>,
+        after: &'a Facts<'a>,
+        markers: &'a [String],
+        texts: &[String],
+    ) -> Self {
+        let shown = |(marker, text): (&'a String, &String)| {
+            let text = text.to_ascii_lowercase();
+            let in_clean = count(&clean.page, marker);
+            let whole = match twin {
+                Some(twin) => {
+                    let wanted = letters(&twin_of(&text));
+                    let elsewhere = count(&letters(&clean.page.replace(marker, "")), &wanted);
+                    count(&letters(&twin.page), &wanted).saturating_sub(elsewhere)
+                }
+                None => count(&letters(&after.decoded), &letters(&text)),
+            };
+            Shown {
+                marker,
+                text,
+                most: count(&clean.decoded, marker).max(in_clean).max(1),
+                whole: whole.min(in_clean),
+            }
+        };
+        let mut change = Self {
+            clean,
+            base: twin.unwrap_or(clean),
+            after,
+            values: markers.iter().zip(texts).map(shown).collect(),
+            consumed: None,
+        };
+        let consumed = change.punctuation().find(|&c| change.is_consumed(c));
+        change.consumed = consumed;
+        change
+    }
+
+    /// How often the values alone could put `part` on the page.
+    pub(super) fn most_shown(&self, part: &str) -> usize {
+        let each = self.values.iter();
+        each.map(|value| value.most * count(&value.text, part)).sum()
+    }
+
+    pub(super) fn page_gain(&self, part: &str) -> usize {
+        self.after.gain(self.base, |facts| &facts.page, part)
+    }
+
+    /// Whether any of the values' punctuation is in the source unescaped.
+    pub(super) fn leaks(&self) -> bool {
+        self.punctuation().any(|c| self.is_unescaped(c))
+    }
+
+    /// A delimiter that is on the page although neither a value nor the formatter added it.
+    pub(super) fn delimiter_shown(&self) -> Option<&'static str> {
+        DELIMITERS.into_iter().find(|delimiter| {
+            let written = (self.after.gain(self.base, |facts| &facts.decoded, delimiter))
+                .max(self.after.gain(self.base, |facts| &facts.source, delimiter));
+            self.page_gain(delimiter) > written.max(self.most_shown(delimiter))
+        })
+    }
+
+    fn punctuation(&self) -> impl Iterator<Item = char> + use<> {
+        let all = self.values.iter().flat_map(|value| value.text.chars());
+        let distinct: BTreeSet<char> = all.filter(char::is_ascii_punctuation).collect();
+        distinct.into_iter()
+    }
+
+    /// An eaten backslash is `text-altered`, so it does not count here.
+    fn is_consumed(&self, c: char) -> bool {
+        let part = c.to_string();
+        let due = (self.values.iter()).map(|value| value.whole * count(&value.text, &part));
+        let shown = self.page_gain(&part);
+        let hidden = self.after.gain(self.base, |facts| &facts.hidden, &part);
+        c != '\\'
+            && shown < due.sum()
+            && shown + hidden < self.after.gain(self.base, |facts| &facts.decoded, &part)
+            && self.is_unescaped(c)
+    }
+
+    /// Looks for `c` with the letters beside it, so that the same character in the
+    /// formatter's own syntax is not taken for the value's.
+    fn is_unescaped(&self, c: char) -> bool {
+        let mut settings = BTreeSet::new();
+        for value in &self.values {
+            let letter = |at: usize| value.text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+            settings.extend(value.text.match_indices(c).map(|(at, _)| {
+                let before = usize::from(at.checked_sub(1).is_some_and(letter));
+                &value.text[at - before..=at + usize::from(letter(at + 1))]
+            }));
+        }
+        (settings.into_iter()).any(|part| self.after.gain(self.base, |facts| &facts.unescaped, part) > 0)
+    }
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphabetic).collect()
+}
+
+pub(super) fn raw_html(change: &Change<'_>) -> Option<Breach> {
+    let left = change.leaks().then(|| containment::container_left(change)).flatten();
+    if let Some(kind @ (Kind::AttributeValue | Kind::Comment | Kind::Tag)) = left {
+        return Some((Rule::RawHtml, format!("the value ends its {} early", kind.noun())));
+    }
+    let is_html = |kind| matches!(kind, Kind::Tag | Kind::AttributeName | Kind::Comment);
+    let html_of = |facts: &Facts<'_>| -> Vec<(Kind, String)> {
+        let leaves = facts.tree.leaves().filter(|leaf| is_html(leaf.kind()));
+        let name = |kind, text: &str| if kind == Kind::Comment { "" } else { text }.to_owned();
+        leaves.map(|leaf| (leaf.kind(), name(leaf.kind(), leaf.literal()))).collect()
+    };
+    let has_bracket = change.values.iter().any(|value| value.text.contains('<'));
+    if !(has_bracket && change.is_consumed('<')) {
+        return None;
+    }
+    let (before, after) = (html_of(change.base), html_of(change.after));
+    let times = |all: &[(Kind, String)], one| all.iter().filter(|each| *each == one).count();
+    let (kind, name) = (after.iter()).find(|one| times(&after, *one) > times(&before, *one))?;
+    let observed = match kind {
+        Kind::Comment => "the value makes an HTML comment".to_owned(),
+        _ => format!("{} is read as an {}", excerpt(name), kind.noun()),
+    };
+    Some((Rule::RawHtml, observed))
+}
+
+pub(super) fn structure(change: &Change<'_>) -> Option<Breach> {
+    let acted = change.consumed.is_some();
+    let observed = (acted.then(|| census_change(change.base, change.after)).flatten())
+        .or_else(|| change.leaks().then(|| containment::value_leaves(change)).flatten())
+        .or_else(|| acted.then(|| containment::word_moved(change)).flatten())
+        .or_else(|| containment::syntax_broken(change))?;
+    Some((Rule::Structure, observed))
+}
+
+pub(super) fn census_change(before: &Facts<'_>, after: &Facts<'_>) -> Option<String> {
+    let more_in = |a: &Facts<'_>, b: &Facts<'_>| {
+        let mut kinds = a.census.iter();
+        kinds.find(|(kind, number)| **number > b.number_of(**kind)).map(|(kind, _)| kind.noun())
+    };
+    match (more_in(after, before), more_in(before, after)) {
+        (Some(new), Some(gone)) => Some(format!("the page loses one {gone} and gains one {new}")),
+        (Some(new), None) => Some(format!("the page gains one {new}")),
+        (None, gone) => gone.map(|gone| format!("the page loses one {gone}")),
+    }
+}
