@@ -1,1 +1,28 @@
 //! Write untrusted text into Markdown so that it stays text.
+//!
+//! - [`escape`] has one function for each place that a value can land.
+//! - [`Card`] writes one object and [`Table`] writes many, escaping as they go.
+//! - [`clip`] shortens a value.
+//!
+//! ```
+//! use md_safe::escape;
+//!
+//! let title = "a|b ![x](y)";
+//! assert_eq!(
+//!     format!("| {} |", escape::cell(title)),
+//!     r"| a&#124;b !\[x\]&#40;y) |",
+//! );
+//! ```
+
+mod card;
+mod chars;
+mod clip;
+pub mod escape;
+mod inline;
+mod table;
+mod time;
+
+pub use card::Card;
+pub use clip::clip;
+pub use inline::{Inline, OptionalText};
+pub use table::{Align, Table};

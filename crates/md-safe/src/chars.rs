@@ -1,0 +1,66 @@
+//! The classes of character that every writer treats alike.
+
+/// U+2060, which has no width and stops a reader from matching an address or a mention.
+pub(crate) const JOINER: char = '\u{2060}';
+
+/// [`JOINER`] in a form that shows in the source.
+pub(crate) const JOINER_ENTITY: &str = "&#8288;";
+
+/// The symbol for a newline, which Mattermost takes for a real one.
+pub(crate) const NEWLINE_SYMBOL: char = '\u{2424}';
+
+/// Whether `c` ends a line in some reader or terminal.
+pub(crate) fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Whether some reader takes `c` for whitespace. JavaScript counts the byte order mark.
+pub(crate) fn is_space(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+pub(crate) fn trim(value: &str) -> &str {
+    value.trim_matches(is_space)
+}
+
+pub(crate) fn is_blank(value: &str) -> bool {
+    value.chars().all(is_space)
+}
+
+/// The lines of `value`, whatever ends them.
+pub(crate) fn lines(value: &str) -> impl Iterator<Item = &str> {
+    value
+        .split("\r\n")
+        .flat_map(|part| part.split(is_line_break))
+}
+
+/// A visible character to write in place of a control character or a bidi override.
+///
+/// An entity will not do: readers disagree on what `&#27;` means.
+pub(crate) fn stand_in(c: char) -> Option<char> {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    match c {
+        _ if c == '\t' || is_line_break(c) => None,
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)),
+        '\x7f' => Some('␡'),
+        '\u{80}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            Some(char::REPLACEMENT_CHARACTER)
+        }
+        _ => None,
+    }
+}
+
+/// The length of each run of the ASCII character `mark` in `value`.
+pub(crate) fn runs(value: &str, mark: u8) -> impl Iterator<Item = usize> {
+    value
+        .as_bytes()
+        .split(move |&byte| byte != mark)
+        .map(<[u8]>::len)
+        .filter(|&length| length > 0)
+}
+
+/// Whether an `&` before `rest` starts an entity, or could once more text follows.
+pub(crate) fn may_be_entity(rest: &str) -> bool {
+    let after_name = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    rest.starts_with('#') || after_name.is_empty() || after_name.starts_with(';')
+}

@@ -1,0 +1,153 @@
+//! One function for each place that a value can land.
+//!
+//! Each returns a value that implements [`Display`] and allocates nothing. Whatever the input, the
+//! output makes no new node, link, image, mention or formula, and holds no control character.
+//! Only what can act is escaped, so ordinary text stays as it was typed.
+//!
+//! # Folding
+//!
+//! The page shows the value's text, with these changes:
+//!
+//! - Whitespace at either end is dropped. Line breaks and tabs become a space, except that
+//!   [`quote`] keeps the lines and [`fence`] keeps the lines, tabs and indentation.
+//! - A control character becomes its picture (`␛`), or `�` if it has none. So does a bidi override.
+//! - Outside code, an invisible word joiner (U+2060) goes into each URL, e-mail address, `@name`
+//!   and `#123`. Use [`code`] for text that people will copy.
+
+mod address;
+mod block;
+mod code;
+mod prose;
+mod url;
+
+use std::fmt::{self, Display};
+
+pub use block::{Fence, Quote, fence, fence_with_language, quote};
+pub use url::{Destination, Link, destination, link};
+
+use crate::chars;
+use prose::Context;
+
+/// Text in a paragraph, a list item or emphasis.
+///
+/// A blank value writes nothing, so leave out your own delimiters for one.
+///
+/// ```
+/// use md_safe::escape::text;
+///
+/// assert_eq!(text("Fix login (v2.1), don't retry").to_string(), "Fix login (v2.1), don't retry");
+/// assert_eq!(text("*all* of @team").to_string(), r"\*all\* of @&#8288;team");
+/// ```
+pub fn text(value: &str) -> Escaped<'_> {
+    Escaped::new(value, Style::Prose(Context::Text))
+}
+
+/// Text in a table cell.
+///
+/// ```
+/// assert_eq!(md_safe::escape::cell("a|b\nc").to_string(), "a&#124;b c");
+/// ```
+pub fn cell(value: &str) -> Escaped<'_> {
+    // A pipe can start a table from a paragraph, so `text` has to guard against all that a cell does.
+    text(value)
+}
+
+/// Text in a heading. You write the `#`.
+///
+/// ```
+/// assert_eq!(md_safe::escape::heading("One\n# Two").to_string(), "One # Two");
+/// ```
+pub fn heading(value: &str) -> Escaped<'_> {
+    Escaped::new(value, Style::Prose(Context::Heading))
+}
+
+/// Text between the brackets of a link. A blank value writes `…`, so that the link can be seen.
+///
+/// ```
+/// assert_eq!(md_safe::escape::label("x](y)").to_string(), "x&#93;&#40;y)");
+/// ```
+pub fn label(value: &str) -> Escaped<'_> {
+    let value = if chars::is_blank(value) { "…" } else { value };
+    Escaped::new(value, Style::Prose(Context::Label))
+}
+
+/// Text inside HTML: in an element such as `<summary>`, a comment, or a quoted attribute that does
+/// not hold a URL or a script.
+///
+/// ```
+/// assert_eq!(md_safe::escape::html("</b> *a*").to_string(), "&lt;/b&gt; &#42;a&#42;");
+/// ```
+pub fn html(value: &str) -> Escaped<'_> {
+    Escaped::new(value, Style::Prose(Context::Html))
+}
+
+/// A code span, with its delimiters. A blank value writes nothing.
+///
+/// In a table use [`code_cell`]. Keep a space between two spans, or their backticks merge;
+/// [`Inline`](crate::Inline) does that for you.
+///
+/// ```
+/// assert_eq!(md_safe::escape::code("a`b").to_string(), "`` a`b ``");
+/// ```
+pub fn code(value: &str) -> Escaped<'_> {
+    Escaped::new(value, Style::Code)
+}
+
+/// Code in a table cell, with its delimiters. A blank value writes nothing.
+///
+/// No spelling of a pipe inside backticks holds in every reader, so a value with a pipe is written
+/// as a `<code>` element.
+///
+/// ```
+/// use md_safe::escape::code_cell;
+///
+/// assert_eq!(code_cell("a*b").to_string(), "`a*b`");
+/// assert_eq!(code_cell("a|b").to_string(), "<code>a&#124;b</code>");
+/// ```
+pub fn code_cell(value: &str) -> Escaped<'_> {
+    Escaped::new(value, Style::CodeCell)
+}
+
+/// A value that is escaped as it is displayed, on one line.
+///
+/// It is not a string, so it cannot be escaped again by mistake. [`Card`](crate::Card) and
+/// [`Table`](crate::Table) accept it wherever they accept text.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Escaped<'a> {
+    pub(crate) value: &'a str,
+    style: Style,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Style {
+    Prose(Context),
+    Code,
+    CodeCell,
+}
+
+impl<'a> Escaped<'a> {
+    fn new(value: &'a str, style: Style) -> Self {
+        let value = chars::trim(value);
+        Self { value, style }
+    }
+
+    /// Whether this writes nothing, because the value is blank.
+    pub fn is_empty(&self) -> bool {
+        self.value.is_empty()
+    }
+
+    pub(crate) fn is_code(&self) -> bool {
+        matches!(self.style, Style::Code | Style::CodeCell)
+    }
+}
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.style {
+            Style::Prose(context) => prose::write(f, self.value, context),
+            Style::CodeCell if self.value.contains('|') => code::write_element(f, self.value),
+            Style::Code | Style::CodeCell => code::write_span(f, self.value),
+        }
+    }
+}
