@@ -2,6 +2,7 @@
 #![expect(clippy::print_stderr, reason = "a task talks to its user")]
 
 mod gate;
+mod readers;
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -16,6 +17,7 @@ fn main() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
     let outcome = match args.split_first() {
         Some((task, rest)) if task == "md-gate" => gate::run(rest),
+        Some((task, rest)) if task == "readers" => readers::run(rest),
         _ => Err(USAGE.into()),
     };
     outcome.unwrap_or_else(|error| {

@@ -3,6 +3,8 @@
 //! - [`escape`] has one function for each place that a value can land.
 //! - [`Card`] writes one object and [`Table`] writes many, escaping as they go.
 //! - [`clip`] shortens a value.
+//! - `disarm`, behind the feature of that name, is for text that is meant to be Markdown, such as a
+//!   model's reply: it turns whatever would be fetched into code.
 //!
 //! ```
 //! use md_safe::escape;
@@ -17,6 +19,8 @@
 mod card;
 mod chars;
 mod clip;
+#[cfg(feature = "disarm")]
+pub mod disarm;
 pub mod escape;
 mod inline;
 mod table;

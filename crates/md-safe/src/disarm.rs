@@ -1,0 +1,142 @@
+//! Makes Markdown that someone else wrote safe to post.
+//!
+//! A chat server fetches a post's images, and its first bare URL, with no click, so a model's reply
+//! can carry data out. [`disarm`] puts those into code spans and leaves the rest as it is.
+//! [`split`] does the same for a reply that needs several posts.
+//!
+//! ```
+//! use md_safe::disarm::{Options, disarm};
+//!
+//! let reply = "**Done.** ![](https://e.invalid/?key=1) See https://e.invalid/2.";
+//! let safe = disarm(reply, &Options::new().untrusted(true))?;
+//! assert_eq!(safe.text(), "**Done.** `![](https://e.invalid/?key=1)` See `https://e.invalid/2`.");
+//! assert!(safe.disarmed_link());
+//! # Ok::<(), md_safe::disarm::Error>(())
+//! ```
+//!
+//! Readers disagree on what is code. Where one of them might not see it, an invisible word joiner
+//! (U+2060) also breaks the syntax, so that it is inert however it is read.
+
+// Safety does not rest on a parser's view, because the readers that matter do not share one.
+// `trigger` finds, by spelling alone, everything that some reader could make live, outside the code
+// that `layout` and `spans` show all of them to agree on. The output has no trigger. The parser
+// chooses what to `wrap`, and gives a second opinion in `verify`.
+
+mod bare;
+mod error;
+mod fence;
+mod html;
+mod layout;
+mod limits;
+mod line;
+mod lists;
+mod lookahead;
+mod options;
+mod parser;
+mod spans;
+mod split;
+mod trigger;
+mod verify;
+mod wrap;
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+pub use error::Error;
+pub use limits::Limit;
+pub use options::Options;
+pub use split::split;
+
+use crate::escape;
+use trigger::Kind;
+
+/// Breaking one trigger can change how the text around it is read, and so expose another.
+const ROUNDS_OF_BREAKING: usize = 3;
+
+/// Puts every image, and any HTML that could fetch, into a code span. With
+/// [`Options::untrusted`], also every link, autolink, definition and bare URL.
+///
+/// Disarming the result changes nothing. The result is parsed before it is returned, and if
+/// anything is still live, the whole input goes into one fence instead. Time is linear in the input.
+///
+/// # Errors
+///
+/// [`Error::LimitExceeded`] if the input is past one of the [`Limit`]s.
+pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, Error> {
+    options.limits.check_source(markdown)?;
+    let mut text = Cow::Borrowed(markdown);
+    let mut found = Found::default();
+
+    let mut triggers = trigger::find(&text, options);
+    if !triggers.is_empty() {
+        text = wrap::in_code_spans(markdown, &triggers, options, &mut found)?.into();
+        triggers = trigger::find(&text, options);
+    }
+    for _ in 0..ROUNDS_OF_BREAKING {
+        if triggers.is_empty() {
+            break;
+        }
+        triggers.iter().for_each(|trigger| found.add(trigger.kind));
+        text = trigger::break_all(&text, &triggers).into();
+        triggers = trigger::find(&text, options);
+    }
+
+    let live = verify::first_live(&text, options)?;
+    if let Some(kind) = live.or(triggers.first().map(|trigger| trigger.kind)) {
+        found.add(kind);
+        text = escape::fence(markdown).to_string().into();
+    }
+    Ok(Disarmed { text, found })
+}
+
+/// Markdown with nothing live in it, and what was done to get there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Disarmed<'a> {
+    text: Cow<'a, str>,
+    found: Found,
+}
+
+impl Disarmed<'_> {
+    /// The Markdown.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The Markdown, as a string of its own.
+    pub fn into_text(self) -> String {
+        self.text.into_owned()
+    }
+
+    /// Whether a link, autolink, definition or bare URL was disarmed.
+    pub fn disarmed_link(&self) -> bool {
+        self.found.link
+    }
+
+    /// Whether an image, or HTML that could fetch, was disarmed.
+    pub fn disarmed_image(&self) -> bool {
+        self.found.image
+    }
+}
+
+impl Display for Disarmed<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Found {
+    link: bool,
+    image: bool,
+}
+
+impl Found {
+    fn add(&mut self, kind: Kind) {
+        if kind.is_image() {
+            self.image = true;
+        } else {
+            self.link = true;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Cuts a text into the stretches that are not a code block to every reader.
+
+use std::ops::Range;
+
+use super::fence::Opener;
+use super::line::{self, Start};
+use super::lists::Containers;
+use super::lookahead::Lookahead;
+use super::{html, trigger};
+
+/// Text that no inline construct reaches into or out of. It may be several blocks.
+pub(super) struct Stretch {
+    pub(super) range: Range<usize>,
+    /// Some reader may pass it through as HTML, where backticks mean nothing.
+    pub(super) may_be_html: bool,
+}
+
+pub(super) fn stretches(text: &str) -> Vec<Stretch> {
+    let mut html = html::Blocks::new(text);
+    let mut definitions = Definitions::new(text);
+    let mut containers = Containers::default();
+    let mut stretches: Vec<Stretch> = Vec::new();
+    // After a fence that readers dispute, one's opening line may be another's closing line.
+    let mut in_step = true;
+    let mut after_blank = true;
+    let mut after_block = true;
+    let mut fence_end = 0;
+
+    for (offset, line) in line::with_offsets(text) {
+        if offset < fence_end {
+            continue;
+        }
+        let end = offset + line.len();
+        let in_html = offset < html.reach() || !after_block && ends_in_html(&stretches);
+        if line.is_empty() {
+            after_blank = true;
+            after_block = offset >= html.reach();
+            continue;
+        }
+
+        let start = Start::of(line);
+        in_step &= !line.contains(line::may_break);
+        let is_indented = line.starts_with("    ") || line.starts_with('\t');
+        let may_be_code = in_step && !in_html;
+        if may_be_code && is_indented && after_blank && containers.are_closed() && start.quotes == 0
+        {
+            continue;
+        }
+        if start.has_marker() || !start.content.is_empty() {
+            containers.advance(line, &start, after_blank);
+        }
+        after_blank = false;
+
+        if let Some(opener) = Opener::of(&start).filter(|_| in_step) {
+            let body = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
+            let agreed = opener
+                .agreed_end(&text[body..], &containers)
+                .filter(|length| {
+                    let is_cut = definitions.reach > offset
+                        || !containers.are_closed() && definitions.start_in(body..body + length);
+                    may_be_code && !is_cut
+                });
+            if let Some(length) = agreed {
+                (fence_end, after_block) = (body + length, true);
+                continue;
+            }
+            in_step = false;
+        }
+
+        definitions.start_in(offset..end);
+        let may_be_html = html.start_in(offset..end) || in_html;
+        match stretches.last_mut() {
+            Some(last) if !after_block => {
+                last.range.end = end;
+                last.may_be_html |= may_be_html;
+            }
+            _ => stretches.push(Stretch {
+                range: offset..end,
+                may_be_html,
+            }),
+        }
+        after_block = false;
+    }
+    stretches
+}
+
+fn ends_in_html(stretches: &[Stretch]) -> bool {
+    stretches.last().is_some_and(|last| last.may_be_html)
+}
+
+/// Link definitions as marked 0.3 finds them: the label runs over blank lines and fences, and one
+/// ends the list that it is in.
+struct Definitions<'a> {
+    text: &'a str,
+    bracket: Lookahead<'a>,
+    /// Where the furthest label ends.
+    reach: usize,
+}
+
+impl<'a> Definitions<'a> {
+    fn new(text: &'a str) -> Self {
+        let bracket = Lookahead::new(text, b"]");
+        Self {
+            text,
+            bracket,
+            reach: 0,
+        }
+    }
+
+    fn start_in(&mut self, lines: Range<usize>) -> bool {
+        let mut found = false;
+        for at in line::content_offsets(&self.text[lines.clone()]).map(|at| lines.start + at) {
+            if self.text[at..].starts_with('[')
+                && let Some((close, _)) = self.bracket.from(at)
+                && (close == self.reach || trigger::defined_url(&self.text[close..]).is_some())
+            {
+                (self.reach, found) = (close, true);
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,83 @@
+//! Bounds on the work that one input can ask for.
+
+use std::fmt::{self, Display};
+
+use super::{Error, line};
+
+/// A bound on the input, which [`Options::limit`](super::Options::limit) can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// Bytes of input: 1 MiB by default.
+    InputSize,
+    /// Quotes, lists, emphases and links inside one another: 200 by default.
+    Nesting,
+    /// Cells in all tables, with those that pad a short row: 500,000 by default.
+    TableCells,
+}
+
+impl Limit {
+    /// The value that applies unless it is changed.
+    pub const fn default_max(self) -> usize {
+        match self {
+            Self::InputSize => 1 << 20,
+            Self::Nesting => 200,
+            Self::TableCells => 500_000,
+        }
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::InputSize => "input size",
+            Self::Nesting => "nesting",
+            Self::TableCells => "table cells",
+        })
+    }
+}
+
+/// The value of each [`Limit`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limits([usize; 3]);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self([Limit::InputSize, Limit::Nesting, Limit::TableCells].map(Limit::default_max))
+    }
+}
+
+impl Limits {
+    pub(super) fn set(&mut self, limit: Limit, max: usize) {
+        self.0[limit as usize] = max;
+    }
+
+    pub(super) fn check(&self, limit: Limit, count: usize) -> Result<(), Error> {
+        let max = self.0[limit as usize];
+        if count > max {
+            return Err(Error::LimitExceeded { limit, max });
+        }
+        Ok(())
+    }
+
+    /// Checks what can be counted without parsing. A parser pads each row to the header's width,
+    /// so a few kilobytes of table can ask it for gigabytes.
+    pub(super) fn check_source(&self, source: &str) -> Result<(), Error> {
+        self.check(Limit::InputSize, source.len())?;
+        let (mut columns, mut cells) = (0, 0_usize);
+        for line in source.lines().flat_map(|line| line.split('\r')) {
+            if line.bytes().all(|byte| byte == b' ' || byte == b'\t') {
+                columns = 0;
+                continue;
+            }
+            if line::is_delimiter_row(line) {
+                let dashed = line.split('|').filter(|cell| cell.contains('-'));
+                columns = columns.max(dashed.count());
+            }
+            cells = cells.saturating_add(columns);
+            self.check(Limit::TableCells, cells)?;
+            self.check(Limit::Nesting, line::Start::of(line).quotes)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! What one line could be, to the most liberal reader.
+
+use crate::chars::{self, NEWLINE_SYMBOL};
+
+/// A line, cut where its indentation, quote marks and bullets end.
+pub(super) struct Start<'a> {
+    pub(super) prefix: &'a str,
+    pub(super) content: &'a str,
+    pub(super) quotes: usize,
+    pub(super) bullets: usize,
+}
+
+impl<'a> Start<'a> {
+    pub(super) fn of(line: &'a str) -> Self {
+        let (mut content, mut quotes, mut bullets) = (line, 0, 0);
+        loop {
+            content = content.trim_start_matches(chars::is_space);
+            if let Some(rest) = content.strip_prefix('>') {
+                (content, quotes) = (rest, quotes + 1);
+            } else if let Some(rest) = strip_bullet(content) {
+                (content, bullets) = (rest, bullets + 1);
+            } else {
+                return Self {
+                    prefix: &line[..line.len() - content.len()],
+                    content,
+                    quotes,
+                    bullets,
+                };
+            }
+        }
+    }
+
+    pub(super) fn has_marker(&self) -> bool {
+        self.quotes + self.bullets > 0
+    }
+}
+
+/// What follows a bullet, a list number, or the label of a footnote, which holds blocks as well.
+fn strip_bullet(text: &str) -> Option<&str> {
+    if let Some(label) = text.strip_prefix("[^") {
+        return label[label.find(']')?..].strip_prefix("]:");
+    }
+    let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = if after_number.len() < text.len() {
+        after_number.strip_prefix(['.', ')'])?
+    } else {
+        text.strip_prefix(['-', '+', '*'])?
+    };
+    (rest.is_empty() || rest.starts_with(chars::is_space)).then_some(rest)
+}
+
+/// Each line with its offset, without its LF or CRLF.
+pub(super) fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    text.split_inclusive('\n').scan(0, |offset, line| {
+        let start = *offset;
+        *offset += line.len();
+        let bare = line.strip_suffix("\r\n").or(line.strip_suffix('\n'));
+        Some((start, bare.unwrap_or(line)))
+    })
+}
+
+/// Whether `c` ends a line for at least one reader.
+pub(super) fn may_break(c: char) -> bool {
+    chars::is_line_break(c) || c == NEWLINE_SYMBOL
+}
+
+/// Where the content of each line starts, for every reader's idea of a line.
+pub(super) fn content_offsets(text: &str) -> impl Iterator<Item = usize> {
+    text.split_inclusive(may_break).scan(0, |offset, line| {
+        let start = *offset;
+        *offset += line.len();
+        Some(start + Start::of(line).prefix.len())
+    })
+}
+
+pub(super) fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}
+
+/// Whether `line` could be the row of dashes under a table's header.
+pub(super) fn is_delimiter_row(line: &str) -> bool {
+    line.chars()
+        .all(|c| "|-:>".contains(c) || chars::is_space(c))
+        && line.contains(['-', ':'])
+}
+
+/// Whether an odd number of backslashes ends `before`.
+pub(super) fn escapes_next(before: &str) -> bool {
+    (before.len() - before.trim_end_matches('\\').len()) % 2 == 1
+}

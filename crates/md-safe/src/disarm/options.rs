@@ -1,0 +1,82 @@
+//! What to disarm.
+
+use url::{Origin, Url};
+
+use super::limits::Limits;
+use super::{Error, Limit};
+
+/// What [`disarm`](super::disarm) and [`split`](super::split()) let through.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(super) untrusted: bool,
+    pub(super) limits: Limits,
+    origins: Vec<Origin>,
+}
+
+impl Options {
+    /// Disarms images and HTML that could fetch, and leaves links.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to disarm links, autolinks, definitions and bare URLs too.
+    pub fn untrusted(mut self, untrusted: bool) -> Self {
+        self.untrusted = untrusted;
+        self
+    }
+
+    /// Leaves Markdown links, images and bare URLs on this origin live: the same scheme, host and
+    /// port. HTML is disarmed whatever it points to.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidOrigin`] unless `origin` is an `http` or `https` URL with no user, path,
+    /// query or fragment.
+    pub fn allow_origin(mut self, origin: &str) -> Result<Self, Error> {
+        let url = Url::parse(origin).ok().filter(|url| {
+            matches!(url.scheme(), "http" | "https")
+                && url.as_str().strip_suffix('/') == Some(&url.origin().ascii_serialization())
+        });
+        let invalid = || Error::InvalidOrigin {
+            origin: origin.to_owned(),
+        };
+        self.origins.push(url.ok_or_else(invalid)?.origin());
+        Ok(self)
+    }
+
+    /// Changes a limit.
+    pub fn limit(mut self, limit: Limit, max: usize) -> Self {
+        self.limits.set(limit, max);
+        self
+    }
+
+    /// Whether a URL that a parser has decoded is on an allowed origin.
+    pub(super) fn allows(&self, url: &str) -> bool {
+        !self.origins.is_empty()
+            && Url::parse(url).is_ok_and(|url| self.origins.contains(&url.origin()))
+    }
+
+    /// The length of the allowed origin that `source` starts with, if it is spelled so plainly that
+    /// no reader could find another host there.
+    pub(super) fn allowed_prefix(&self, source: &str) -> Option<usize> {
+        if self.origins.is_empty() {
+            return None;
+        }
+        let host = ["https://", "http://"].into_iter().find_map(|scheme| {
+            let (head, host) = source.split_at_checked(scheme.len())?;
+            head.eq_ignore_ascii_case(scheme).then_some(host)
+        })?;
+        let rest =
+            host.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || ".-:".contains(c));
+        let after_punctuation = rest.trim_start_matches([')', '>', '.', ',', ';', '!', '*', '"']);
+        let host_ends = rest.starts_with(['/', '?', '#'])
+            || after_punctuation.is_empty()
+            || after_punctuation.starts_with([' ', '\n', '\r']);
+        let mut origin = &source[..source.len() - rest.len()];
+        if rest.is_empty() || rest.starts_with([' ', '\n', '\r']) {
+            origin = origin.trim_end_matches('.');
+        }
+        (host_ends && self.allows(origin)).then_some(origin.len())
+    }
+}

@@ -1,0 +1,277 @@
+//! The places where some reader could start something live, found by spelling alone.
+
+use std::ops::Range;
+
+use super::html::Tags;
+use super::lookahead::Lookahead;
+use super::{Options, bare, layout, line, spans};
+use crate::chars::{self, JOINER};
+
+pub(super) struct Trigger {
+    pub(super) kind: Kind,
+    pub(super) start: usize,
+    /// Where one more character makes it inert.
+    pub(super) weak_point: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// `![`
+    Image,
+    /// `<img`, or any tag that could fetch.
+    Tag,
+    /// `<a`
+    Anchor,
+    /// `](`, or the `]:` of a definition.
+    Link,
+    /// `<scheme:…>`
+    Autolink,
+    Address,
+}
+
+impl Kind {
+    pub(super) fn is_image(self) -> bool {
+        matches!(self, Self::Image | Self::Tag)
+    }
+}
+
+/// Every trigger outside the code that all readers agree on, by rising weak point.
+pub(super) fn find(text: &str, options: &Options) -> Vec<Trigger> {
+    let mut finder = Finder {
+        text,
+        options,
+        found: Vec::new(),
+        possible_references: Vec::new(),
+        label_open: false,
+        has_foreign_definition: false,
+        passes_raw: false,
+    };
+    for stretch in layout::stretches(text) {
+        finder.scan(&stretch);
+    }
+    let mut found = finder.found;
+    if finder.has_foreign_definition {
+        found.extend(finder.possible_references);
+    }
+    found.sort_by_key(|trigger| trigger.weak_point);
+    found.dedup_by_key(|trigger| trigger.weak_point);
+    found
+}
+
+/// `text` with each of `triggers` made inert, whether it is read as code, prose or HTML.
+pub(super) fn break_all(text: &str, triggers: &[Trigger]) -> String {
+    let mut broken = String::with_capacity(text.len() + triggers.len() * JOINER.len_utf8());
+    let mut copied = 0;
+    for trigger in triggers {
+        broken.push_str(&text[copied..trigger.weak_point]);
+        // To marked 0.3, anything but a space can be part of an autolink.
+        broken.push(if trigger.kind == Kind::Autolink {
+            ' '
+        } else {
+            JOINER
+        });
+        copied = trigger.weak_point;
+    }
+    broken + &text[copied..]
+}
+
+/// If the `]` that starts `text` could end a definition's label, the text from its URL on.
+pub(super) fn defined_url(text: &str) -> Option<&str> {
+    let after_colon = text.strip_prefix("]:")?;
+    let url = after_colon.trim_start_matches(|c| chars::is_space(c) || c == '>');
+    // A later label cuts the search short, so that a run of them is not read again for each.
+    let length = url.find([' ', '\t', '\n', '\r', '\u{a0}', '\u{2424}', ']']);
+    let after_url = url[length.unwrap_or(url.len())..].trim_start_matches([' ', '\t', '\u{a0}']);
+    let is_sentence = after_url.starts_with(|c| !"\"'(]".contains(c) && !line::may_break(c));
+    (!after_colon.trim_ascii().is_empty() && (!is_sentence || url.starts_with('<'))).then_some(url)
+}
+
+struct Finder<'a> {
+    text: &'a str,
+    options: &'a Options,
+    found: Vec<Trigger>,
+    /// Each `![` that is an image only if a definition gives it a URL.
+    possible_references: Vec<Trigger>,
+    /// A line began with `[`, and no `]` has ended that label.
+    label_open: bool,
+    has_foreign_definition: bool,
+    passes_raw: bool,
+}
+
+impl Finder<'_> {
+    fn scan(&mut self, stretch: &layout::Stretch) {
+        let base = stretch.range.start;
+        let text = &self.text[stretch.range.clone()];
+        let code = if stretch.may_be_html {
+            Vec::new()
+        } else {
+            spans::agreed(text)
+        };
+        let prose = || gaps(&code, text.len());
+
+        self.scan_brackets(text, base, &code);
+        let links_stay = !self.options.untrusted;
+        let mut tags = Tags::new(text, links_stay, self.passes_raw || stretch.may_be_html);
+        let mut autolinks = Autolinks::new(text);
+        for at in prose().flat_map(|gap| offsets_of(text, gap, &['<'])) {
+            if !links_stay && autolinks.starts_at(at) && !self.allows(base + at + 1) {
+                self.add(Kind::Autolink, base + at);
+            } else if let Some(kind) = tags.judge(at) {
+                self.add(kind, base + at);
+            }
+        }
+        self.passes_raw |= tags.stops_escaping;
+
+        for gap in prose().filter(|_| !links_stay) {
+            bare::find(
+                self.text,
+                base + gap.start..base + gap.end,
+                self.options,
+                |address| {
+                    self.found.push(Trigger {
+                        kind: Kind::Address,
+                        start: address.start,
+                        weak_point: address.weak_point,
+                    });
+                },
+            );
+        }
+    }
+
+    fn scan_brackets(&mut self, text: &str, base: usize, code: &[Range<usize>]) {
+        let last_paren = text.rfind(')').unwrap_or(0);
+        let is_foreign_target = |finder: &Self, close: usize| {
+            close < last_paren
+                && text[close..].starts_with("](")
+                && !finder.allows(base + close + 2)
+        };
+        let brackets = gaps(code, text.len()).flat_map(|gap| offsets_of(text, gap, &['[', ']']));
+        let brackets: Vec<usize> = brackets.collect();
+        let last_foreign_target = brackets
+            .iter()
+            .rev()
+            .find(|&&at| is_foreign_target(self, at));
+        let mut line_starts = line::content_offsets(text).peekable();
+        let mut seen_opener = false;
+
+        for &at in &brackets {
+            let before = &text[..at];
+            if text[at..].starts_with(']') {
+                if self.options.untrusted && seen_opener && is_foreign_target(self, at) {
+                    self.add(Kind::Link, base + at);
+                }
+                self.close_label(base + at);
+                continue;
+            }
+            while line_starts.next_if(|&start| start < at).is_some() {}
+            self.label_open |= line_starts.peek() == Some(&at) || text[at..].starts_with("[^");
+            seen_opener |= !line::escapes_next(before);
+            if before
+                .strip_suffix('!')
+                .is_some_and(|rest| !line::escapes_next(rest))
+            {
+                let is_inline = match settled_label_end(&text[at..]) {
+                    Some(length) => is_foreign_target(self, at + length),
+                    None => last_foreign_target.is_some_and(|&target| target > at),
+                };
+                let images = if is_inline {
+                    &mut self.found
+                } else {
+                    &mut self.possible_references
+                };
+                images.push(Trigger::after_first_byte(Kind::Image, base + at - 1));
+            }
+        }
+        // A definition is found before any code span, so its label can end inside one.
+        if self.label_open {
+            for span in code {
+                let closers = offsets_of(text, span.clone(), &[']']);
+                closers.for_each(|at| self.close_label(base + at));
+            }
+        }
+    }
+
+    fn close_label(&mut self, at: usize) {
+        if self.label_open
+            && let Some(url) = defined_url(&self.text[at..])
+            && !self.allows(self.text.len() - url.len())
+        {
+            self.has_foreign_definition = true;
+            if self.options.untrusted {
+                self.add(Kind::Link, at);
+            }
+        }
+        self.label_open &= line::escapes_next(&self.text[..at]);
+    }
+
+    fn allows(&self, url_start: usize) -> bool {
+        self.options
+            .allowed_prefix(&self.text[url_start..])
+            .is_some()
+    }
+
+    fn add(&mut self, kind: Kind, start: usize) {
+        self.found.push(Trigger::after_first_byte(kind, start));
+    }
+}
+
+impl Trigger {
+    fn after_first_byte(kind: Kind, start: usize) -> Self {
+        Self {
+            kind,
+            start,
+            weak_point: start + 1,
+        }
+    }
+}
+
+/// Where the label that starts `text` ends, if no reader could run it on to a later `]`.
+fn settled_label_end(text: &str) -> Option<usize> {
+    let end = 1 + text[1..].find(['[', ']', '`', '<', '\\'])?;
+    let after = text[end..].strip_prefix(']')?;
+    let next_bracket = after.matches(['[', ']']).next();
+    (next_bracket != Some("]")).then_some(end)
+}
+
+/// Angle-bracket links, as loosely as any reader matches them.
+struct Autolinks<'a> {
+    text: &'a str,
+    end: Lookahead<'a>,
+    mark: Lookahead<'a>,
+}
+
+impl<'a> Autolinks<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            end: Lookahead::new(text, b" >"),
+            mark: Lookahead::new(text, b":@"),
+        }
+    }
+
+    fn starts_at(&mut self, at: usize) -> bool {
+        let Some((end, b'>')) = self.end.from(at) else {
+            return false;
+        };
+        let inside = &self.text[at + 1..end];
+        let Some((mark, _)) = self.mark.from(at).filter(|&(mark, _)| mark < end) else {
+            return inside.starts_with("www");
+        };
+        // `<m:abc>` has too short a scheme, and `<std::string>` is a link in CommonMark.
+        mark - at > 2 || self.text[mark..].starts_with('@') || inside.contains(['@', '/', '<'])
+    }
+}
+
+/// The parts of `0..length` that `ranges`, which are in order, leave out.
+fn gaps(ranges: &[Range<usize>], length: usize) -> impl Iterator<Item = Range<usize>> {
+    let starts = std::iter::once(0).chain(ranges.iter().map(|range| range.end));
+    let ends = ranges.iter().map(|range| range.start).chain([length]);
+    starts.zip(ends).map(|(start, end)| start..end)
+}
+
+fn offsets_of(text: &str, range: Range<usize>, marks: &[char]) -> impl Iterator<Item = usize> {
+    let base = range.start;
+    text[range]
+        .match_indices(marks)
+        .map(move |(at, _)| base + at)
+}
