@@ -1,0 +1,127 @@
+//! Which functions escape, and which contexts each of them suits.
+
+use crate::context::Placement;
+use crate::index::{crate_name, last_segment};
+use crate::source::UNNAMED_CRATE;
+use crate::{Context, Escaper};
+
+/// An escaper that a value has been through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Escape {
+    Text,
+    Cell,
+    Heading,
+    Label,
+    Destination,
+    Code,
+    CodeCell,
+    Fence,
+    Quote,
+    Html,
+    Link,
+    /// A `Card` or a `Table`.
+    Builder,
+    /// A position in [`crate::Options::escapers`].
+    Configured(usize),
+}
+
+const MD_SAFE: [(&str, Escape); 12] = [
+    ("text", Escape::Text),
+    ("cell", Escape::Cell),
+    ("heading", Escape::Heading),
+    ("label", Escape::Label),
+    ("destination", Escape::Destination),
+    ("code", Escape::Code),
+    ("code_cell", Escape::CodeCell),
+    ("fence", Escape::Fence),
+    ("fence_with_language", Escape::Fence),
+    ("quote", Escape::Quote),
+    ("html", Escape::Html),
+    ("link", Escape::Link),
+];
+
+impl Escape {
+    /// The escaper at a resolved path.
+    pub(crate) fn at(path: &str, configured: &[Escaper]) -> Option<Self> {
+        if let Some(at) = configured
+            .iter()
+            .position(|escaper| names(&escaper.function, path))
+        {
+            return Some(Self::Configured(at));
+        }
+        match path.split("::").skip(1).collect::<Vec<_>>()[..] {
+            _ if crate_name(path) != "md_safe" => None,
+            ["escape", .., name] => MD_SAFE
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, escape)| *escape),
+            [.., "Card" | "Table", _] => Some(Self::Builder),
+            _ => None,
+        }
+    }
+
+    /// The configured escaper that a method of unknown origin would be, going by its name.
+    pub(crate) fn method(name: &str, configured: &[Escaper]) -> Option<Self> {
+        configured
+            .iter()
+            .position(|escaper| last_segment(&escaper.function) == name)
+            .map(Self::Configured)
+    }
+
+    pub(crate) fn suits(self, placement: Placement, configured: &[Escaper]) -> bool {
+        use Context::{
+            Blockquote, Heading, Html, LinkDestination, LinkLabel, ListItem, Prose, TableCell,
+        };
+        let context = placement.innermost();
+        let is_inline_text = matches!(
+            context,
+            TableCell | Heading | ListItem | LinkLabel | Blockquote | Prose
+        );
+        match self {
+            Self::Configured(at) => {
+                configured[at].contexts.is_empty() || configured[at].contexts.contains(&context)
+            }
+            Self::Text | Self::Cell | Self::Heading | Self::Label | Self::CodeCell => {
+                is_inline_text
+            }
+            Self::Code => is_inline_text && placement.block != TableCell,
+            Self::Link => is_inline_text && context != LinkLabel,
+            Self::Destination => context == LinkDestination,
+            Self::Html => context == Html,
+            Self::Fence | Self::Quote | Self::Builder => context == Prose,
+        }
+    }
+
+    pub(crate) fn name(self, configured: &[Escaper]) -> String {
+        match (self, MD_SAFE.iter().find(|(_, escape)| *escape == self)) {
+            (Self::Configured(at), _) => configured[at].function.clone(),
+            (_, Some((name, _))) => format!("md_safe::escape::{name}"),
+            (_, None) => "a card or table of md-safe".to_owned(),
+        }
+    }
+}
+
+/// Whether `path` is an item of md-safe, whose source need not be among the audited files.
+pub(crate) fn is_in_md_safe(path: &str) -> bool {
+    crate_name(path) == "md_safe"
+        && match path.split("::").skip(1).collect::<Vec<_>>()[..] {
+            ["escape" | "clip" | "Card" | "Table"] => true,
+            ["escape", name] => MD_SAFE.iter().any(|(known, _)| *known == name),
+            _ => false,
+        }
+}
+
+/// Whether the path in the config names the function at the resolved `path`.
+fn names(configured: &str, path: &str) -> bool {
+    let wanted: Vec<&str> = configured
+        .split("::")
+        .filter(|name| !matches!(*name, "" | "crate"))
+        .collect();
+    let mut actual: Vec<&str> = path.split("::").collect();
+    actual[0] = crate_name(path);
+    match (&wanted[..], &actual[..]) {
+        ([], _) => false,
+        ([_, wanted @ ..], [UNNAMED_CRATE, actual @ ..]) if wanted == actual => true,
+        _ => actual.ends_with(&wanted),
+    }
+}

@@ -1,0 +1,377 @@
+//! Method calls: those of the audited source, and what std's do to strings and collections.
+
+use super::call::Argument;
+use super::expr::in_doubt;
+use super::text::{FieldId, Piece, Source, Text};
+use super::value::Value;
+use super::walker::{Walker, member_name, peeled};
+use super::{Exit, Stored};
+use crate::escaper::Escape;
+use crate::index::{FunctionId, name_of};
+use syn::Expr;
+
+/// Methods whose arguments describe an error.
+const DIAGNOSTIC: [&str; 7] = [
+    "context",
+    "expect",
+    "map_err",
+    "ok_or",
+    "ok_or_else",
+    "with_context",
+    "wrap_err",
+];
+/// Methods of any type that give the same value in another form.
+const SAME: [&str; 14] = [
+    "as_deref",
+    "as_mut",
+    "as_ref",
+    "as_slice",
+    "as_str",
+    "borrow",
+    "by_ref",
+    "clone",
+    "deref",
+    "into",
+    "into_owned",
+    "lock",
+    "to_owned",
+    "to_vec",
+];
+/// Methods of any type that give a number, a flag or a time, besides those called `is_…`.
+const MEASURES: [&str; 16] = [
+    "as_f64",
+    "as_i64",
+    "as_millis",
+    "as_secs",
+    "as_u64",
+    "contains",
+    "contains_key",
+    "count",
+    "elapsed",
+    "ends_with",
+    "len",
+    "starts_with",
+    "sum",
+    "timestamp",
+    "to_rfc3339",
+    "width",
+];
+
+impl Walker<'_, '_> {
+    pub(super) fn method_call(&mut self, expr: &Expr, call: &syn::ExprMethodCall) -> Value {
+        let name = name_of(&call.method);
+        let receiver = Argument {
+            value: self.eval(&call.receiver),
+            expr: Some(&call.receiver),
+        };
+        if matches!(name.as_str(), "all" | "any")
+            && let Expr::MethodCall(inner) = &*call.receiver
+            && (inner.method == "chars" || inner.method == "bytes")
+        {
+            self.mark_checked(&inner.receiver);
+        }
+        if name == "is_match" {
+            call.args
+                .iter()
+                .for_each(|argument| self.mark_checked(argument));
+        }
+        if DIAGNOSTIC.contains(&name.as_str()) && self.own_method(&receiver.value, &name).is_none()
+        {
+            self.diagnostic(|this| {
+                let arguments = this.arguments(&call.args);
+                this.opaque(&arguments)
+            });
+            return if name == "expect" {
+                receiver.value.unwrapped()
+            } else {
+                receiver.value
+            };
+        }
+        let arguments = self.arguments(&call.args);
+        let value = self.method(receiver, &name, arguments, Some(expr));
+        match (
+            name.as_str(),
+            call.turbofish.as_ref().and_then(|types| types.args.first()),
+        ) {
+            ("collect", Some(syn::GenericArgument::Type(ty))) => value.refined(self.declared(ty)),
+            ("parse", Some(syn::GenericArgument::Type(ty))) => Value::items(self.declared(ty)),
+            _ => value,
+        }
+    }
+
+    pub(super) fn method<'e>(
+        &mut self,
+        receiver: Argument<'e>,
+        name: &str,
+        mut arguments: Vec<Argument<'e>>,
+        call: Option<&Expr>,
+    ) -> Value {
+        if let Some(id) = self.own_method(&receiver.value, name) {
+            arguments.insert(0, receiver);
+            return self.invoke(id, arguments, call);
+        }
+        if matches!(receiver.value, Value::Builder) && name != "to_string" {
+            return self.escape(Escape::Builder, &arguments);
+        }
+        let Some(receiver) = self.mutate(receiver, name, &arguments) else {
+            return Value::Nothing;
+        };
+        let known = match &receiver.value {
+            value if SAME.contains(&name) => Some(value.clone()),
+            value if name == "to_string" => Some(Value::Text(self.display(value))),
+            Value::Text(text) => self.string_method(text, name, &arguments),
+            Value::Chars(text) => chars_method(text, name),
+            Value::Items(_) | Value::Map(_) => {
+                self.collection_method(&receiver.value, name, &arguments, call)
+            }
+            Value::Plain | Value::Unknown if matches!(name, "then" | "then_some") => arguments
+                .first()
+                .map(|then| Value::items(self.produce(&then.value, call))),
+            Value::Plain
+                if arguments.iter().all(|argument| {
+                    !argument
+                        .value
+                        .as_text()
+                        .holes()
+                        .iter()
+                        .any(|hole| hole.is_runtime())
+                }) =>
+            {
+                Some(Value::Plain)
+            }
+            // What the receiver holds is unknown, but not what a closure makes of it.
+            Value::Unknown | Value::Plain
+                if name.contains("map") || name.starts_with("unwrap_or") || name == "enumerate" =>
+            {
+                self.collection_method(&receiver.value, name, &arguments, call)
+            }
+            value if name == "unwrap" => Some(value.clone()),
+            _ => None,
+        };
+        known.unwrap_or_else(|| self.unknown_method(receiver, name, arguments))
+    }
+
+    fn own_method(&self, receiver: &Value, name: &str) -> Option<FunctionId> {
+        let index = self.index;
+        let ty = match receiver {
+            Value::Record(ty) => Some(*ty),
+            Value::Text(_) => None,
+            _ => return None,
+        };
+        // An extension trait applies to a string only if its receiver is one.
+        let takes_string = |id| {
+            matches!(
+                super::walker::parameters(index, id).first(),
+                Some(Value::Text(_))
+            )
+        };
+        let mut candidates = index
+            .methods_of(ty, name)
+            .filter(|id| !index[*id].is_test && (ty.is_some() || takes_string(*id)));
+        candidates.next().filter(|_| candidates.next().is_none())
+    }
+
+    fn unknown_method<'e>(
+        &mut self,
+        receiver: Argument<'e>,
+        name: &str,
+        mut arguments: Vec<Argument<'e>>,
+    ) -> Value {
+        if let Some(escape) = Escape::method(name, self.program.escapers) {
+            arguments.insert(0, receiver);
+            return self.escape(escape, &arguments);
+        }
+        self.program.flow.untraced.insert(name.to_owned());
+        self.opaque(&arguments);
+        if MEASURES.contains(&name) || name.starts_with("is_") {
+            return Value::Plain;
+        }
+        self.emit(&receiver.value, Exit::Passed);
+        Value::Unknown
+    }
+
+    /// Applies a method that changes its receiver, or else hands the receiver back.
+    fn mutate<'e>(
+        &mut self,
+        receiver: Argument<'e>,
+        name: &str,
+        arguments: &[Argument<'_>],
+    ) -> Option<Argument<'e>> {
+        let Some(target) = receiver.expr else {
+            return Some(receiver);
+        };
+        let local = self
+            .place(target)
+            .filter(|place| place.fields.is_empty())
+            .map(|place| place.local);
+        let is_list = matches!(receiver.value, Value::Items(_));
+        let is_string = matches!(receiver.value, Value::Text(_));
+        let added = |this: &mut Self, last: &Argument<'_>| match last.expr {
+            Some(expr) => this.text_at(&last.value, expr),
+            None => this.display(&last.value),
+        };
+        match (name, arguments, local) {
+            ("push" | "push_back" | "push_front" | "insert", [.., last], _) if is_list => {
+                drop(receiver);
+                self.add_element(target, last.value.clone(), last.expr);
+            }
+            ("extend" | "append" | "extend_from_slice", [more], _) if is_list => {
+                self.add_element(target, more.value.element(), more.expr)
+            }
+            ("write_str" | "write_all" | "write_fmt" | "write_char" | "pad", [last], _) => {
+                drop(receiver);
+                let text = added(self, last);
+                self.write(target, "", &text);
+            }
+            ("push_str" | "push" | "extend", [last], _) if is_string || name == "push_str" => {
+                drop(receiver);
+                let text = added(self, last);
+                self.push_text(target, &text);
+            }
+            ("insert_str" | "insert", [_, last], Some(at)) if is_string => {
+                let text = added(self, last).then(receiver.value.as_text());
+                self.locals.get_mut(at).value = Value::Text(text);
+            }
+            // `self.name.fmt(f)` in a `Display`.
+            (
+                "fmt",
+                [
+                    Argument {
+                        expr: Some(formatter),
+                        ..
+                    },
+                ],
+                _,
+            ) => {
+                let text = added(self, &receiver);
+                self.write(formatter, "", &text);
+            }
+            ("clear", [], Some(at)) if is_string => self.reset(at, Value::text("")),
+            ("retain" | "replace_range", _, Some(at)) if is_string => {
+                self.reset(at, in_doubt(&receiver.value))
+            }
+            _ => return Some(receiver),
+        }
+        None
+    }
+
+    /// Appends to a string. Unlike a stream, one of unknown origin keeps what it held.
+    pub(super) fn push_text(&mut self, target: &Expr, text: &Text) {
+        if let Some(place) = self.place(target).filter(|place| place.fields.is_empty())
+            && matches!(self.locals.get(place.local).value, Value::Unknown)
+        {
+            self.locals.get_mut(place.local).value = Value::text(Source::Unknown);
+        }
+        self.write(target, "", text);
+    }
+
+    pub(super) fn add_element(&mut self, target: &Expr, value: Value, expr: Option<&Expr>) {
+        if let Expr::Field(field) = peeled(target)
+            && let Value::Record(owner) = self.eval(&field.base)
+        {
+            let field = FieldId {
+                owner,
+                name: member_name(&field.member).into(),
+            };
+            self.fill(field.clone(), &value);
+            return self.store(field, Stored::Runtime);
+        }
+        let local = self
+            .place(target)
+            .filter(|place| place.fields.is_empty())
+            .map(|place| place.local);
+        match local.map(|at| (at, self.locals.get(at).value.clone())) {
+            Some((at, list @ Value::Items(_))) => {
+                let sequence = self.extended(list.sequence(), &value, expr);
+                let local = self.locals.get_mut(at);
+                local.value =
+                    Value::list(Value::either([list.element(), value]), sequence).bounded();
+                local.is_written = true;
+            }
+            _ => self.emit(&value, Exit::Passed),
+        }
+    }
+
+    fn string_method(
+        &mut self,
+        text: &Text,
+        name: &str,
+        arguments: &[Argument<'_>],
+    ) -> Option<Value> {
+        let same = Value::Text(text.clone());
+        // Parts of a text keep its holes, but which of its literals they keep is not known.
+        let part = || {
+            Value::Text(text.map(&|piece| {
+                if matches!(piece, Piece::Hole(_)) {
+                    piece.clone().into()
+                } else {
+                    Text::default()
+                }
+            }))
+        };
+        Some(match (name, arguments) {
+            (
+                "as_bytes" | "display" | "into_boxed_str" | "into_bytes" | "to_string_lossy"
+                | "unwrap" | "unwrap_or_default",
+                _,
+            ) => same,
+            _ if name.starts_with("trim")
+                || name.starts_with("to_") && name.ends_with("ercase") =>
+            {
+                same
+            }
+            ("get" | "strip_prefix" | "strip_suffix" | "to_str", _) => Value::items(same),
+            ("split_once" | "rsplit_once", _) => Value::items(Value::pair(part(), part())),
+            ("split_at", _) => Value::pair(part(), part()),
+            _ if name == "lines" || name.starts_with("split") || name.starts_with("rsplit") => {
+                Value::items(part())
+            }
+            ("chars" | "graphemes", _) => Value::Chars(text.clone()),
+            ("find" | "rfind", _) => Value::items(Value::Plain),
+            // A run of backticks whose length is computed is a delimiter made to fit its content.
+            ("repeat", _)
+                if text
+                    .as_literal()
+                    .is_some_and(|literal| literal.contains(['`', '~'])) =>
+            {
+                Value::text(Source::Plain)
+            }
+            ("repeat", _) => Value::Text(text.clone().then(text.clone())),
+            ("replace" | "replacen", [from, to, ..]) => {
+                replaced(text, &from.value, &self.display(&to.value))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn replaced(text: &Text, from: &Value, to: &Text) -> Value {
+    let from = match from {
+        Value::Text(_) | Value::Items(_) => from.as_text().as_literal(),
+        _ => None,
+    };
+    let Some(from) = from else {
+        return in_doubt(&Value::Text(text.clone()));
+    };
+    let edited = text.edit_holes(|hole| {
+        // Taking backslashes out undoes an escaper.
+        if from.contains('\\') && !hole.escapes.is_empty() {
+            hole.escapes.clear();
+            hole.source = Source::Unknown;
+        }
+        hole.replace(&from);
+    });
+    Value::Text(if to.holes().iter().any(|hole| hole.is_runtime()) {
+        edited.then(Source::Unknown)
+    } else {
+        edited
+    })
+}
+
+fn chars_method(text: &Text, name: &str) -> Option<Value> {
+    match name {
+        "take" | "skip" | "rev" => Some(Value::Chars(text.clone())),
+        "collect" => Some(Value::Text(text.clone())),
+        _ => None,
+    }
+}

@@ -1,0 +1,39 @@
+//! What an audit is given.
+
+use crate::Context;
+
+/// One file of Rust source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Relative, with forward slashes. It decides the file's crate and module.
+    pub path: String,
+    /// The file's content.
+    pub text: String,
+}
+
+/// How to audit. The default reports every context and knows only md-safe's escapers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// The contexts to report.
+    pub contexts: Vec<Context>,
+    /// Escapers to trust besides those of md-safe.
+    pub escapers: Vec<Escaper>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            contexts: Context::ALL.to_vec(),
+            escapers: Vec::new(),
+        }
+    }
+}
+
+/// A function that the user vouches for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Escaper {
+    /// Its path, or the end of its path: `my::escape_cell`.
+    pub function: String,
+    /// The contexts that it suits. None means all.
+    pub contexts: Vec<Context>,
+}

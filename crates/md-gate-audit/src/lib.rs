@@ -1,0 +1,71 @@
+//! The analysis behind `md-gate audit`: it reads Rust source and finds the values that reach
+//! Markdown unescaped, and the formatters that nobody registered.
+//!
+//! This crate is internal to md-gate and makes no promise about its API. It does no IO, and never
+//! builds or runs the code that it reads.
+//!
+//! ```
+//! use md_gate_audit::{Context, Options, Rule, SourceFile, audit};
+//!
+//! let file = SourceFile {
+//!     path: "src/lib.rs".into(),
+//!     text: r#"pub fn docs(name: &str) -> String { format!("[{name}](/docs)") }"#.into(),
+//! };
+//! let findings = audit(&[file], &Options::default()).findings;
+//! let raw = findings.iter().find(|finding| finding.rule == Rule::UnescapedValue).unwrap();
+//! assert_eq!((&*raw.expression, raw.context), ("name", Some(Context::LinkLabel)));
+//! ```
+//!
+//! Data flows one way. `source` parses the files, `index` names their items, `flow` works out what
+//! text each function builds, `markdown` places the holes of that text, and `judge` rules on them.
+
+mod context;
+mod escaper;
+mod flow;
+mod index;
+mod input;
+mod judge;
+mod markdown;
+mod output;
+mod source;
+
+pub use context::{Context, UnknownContext};
+pub use input::{Escaper, Options, SourceFile};
+pub use output::{Audit, Finding, Function, Hole, ParseError, Rule, Verdict};
+
+/// Room for the deepest syntax that `source` accepts, in an unoptimised build. Only the pages
+/// that a run touches are ever backed by memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// Audits `files` together, so that a value or a registration can be followed from one to another.
+///
+/// The result does not depend on the order of `files`.
+///
+/// # Panics
+///
+/// If the operating system refuses to start a thread.
+pub fn audit(files: &[SourceFile], options: &Options) -> Audit {
+    // A thread of its own gives the parser a stack of known size, and frees the copy of the source
+    // that proc-macro2 keeps in a thread-local.
+    std::thread::scope(|scope| {
+        std::thread::Builder::new()
+            .name("audit".into())
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || run(files, options))
+            .expect("the audit's thread should start")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn run(files: &[SourceFile], options: &Options) -> Audit {
+    let (parsed, parse_errors) = source::parse_all(files);
+    let index = index::Index::of(&parsed);
+    let flow = flow::follow(&index, &options.escapers);
+    let (findings, functions) = judge::judge(&parsed, &index, &flow, options);
+    Audit {
+        findings,
+        parse_errors,
+        functions,
+    }
+}
