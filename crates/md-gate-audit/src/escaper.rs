@@ -56,6 +56,7 @@ impl Escape {
                 .find(|(known, _)| *known == name)
                 .map(|(_, escape)| *escape),
             [.., "Card" | "Table", _] => Some(Self::Builder),
+            [.., "Inline", _] => Some(Self::Text),
             _ => None,
         }
     }
@@ -81,13 +82,14 @@ impl Escape {
             Self::Configured(at) => {
                 configured[at].contexts.is_empty() || configured[at].contexts.contains(&context)
             }
+            // Each of these escapes pipes and brackets, so one can stand in for another.
             Self::Text | Self::Cell | Self::Heading | Self::Label | Self::CodeCell => {
                 is_inline_text
             }
             Self::Code => is_inline_text && placement.block != TableCell,
             Self::Link => is_inline_text && context != LinkLabel,
             Self::Destination => context == LinkDestination,
-            Self::Html => context == Html,
+            Self::Html => is_inline_text || context == Html,
             Self::Fence | Self::Quote | Self::Builder => context == Prose,
         }
     }
@@ -105,7 +107,7 @@ impl Escape {
 pub(crate) fn is_in_md_safe(path: &str) -> bool {
     crate_name(path) == "md_safe"
         && match path.split("::").skip(1).collect::<Vec<_>>()[..] {
-            ["escape" | "clip" | "Card" | "Table"] => true,
+            ["escape" | "clip" | "Card" | "Inline" | "Table"] => true,
             ["escape", name] => MD_SAFE.iter().any(|(known, _)| *known == name),
             _ => false,
         }

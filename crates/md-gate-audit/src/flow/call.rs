@@ -3,8 +3,8 @@
 use super::locals::Target;
 use super::text::{Source, Text};
 use super::value::Value;
-use super::walker::{Walker, parameters};
-use super::{Call, Exit, types};
+use super::walker::Walker;
+use super::{Call, Exit, MAX_CALL_DEPTH, types};
 use crate::escaper::Escape;
 use crate::index::{FunctionId, TypeId, crate_name, last_segment};
 use syn::Expr;
@@ -73,7 +73,9 @@ impl Walker<'_, '_> {
     ) -> Value {
         match callee {
             Value::Closure(closure, visible)
-                if self.closure_calls < MAX_CLOSURE_CALLS && *visible <= self.locals.len() =>
+                if self.closure_calls < MAX_CLOSURE_CALLS
+                    && self.program.depth <= MAX_CALL_DEPTH
+                    && *visible <= self.locals.len() =>
             {
                 self.closure_calls += 1;
                 self.run_closure(closure, *visible, arguments)
@@ -212,18 +214,15 @@ impl Walker<'_, '_> {
 
     /// Hands `arguments` to code that the audit cannot see.
     pub(super) fn opaque(&mut self, arguments: &[Argument<'_>]) -> Value {
-        for Argument { value, expr } in arguments {
+        for argument @ Argument { value, expr } in arguments {
+            self.lend_list(argument);
             match (value, expr) {
                 (Value::Text(_), Some(expr @ Expr::Reference(reference)))
                     if reference.mutability.is_some() =>
                 {
                     self.write(expr, "", &Text::from(Source::Unknown).then("\n"));
                 }
-                (Value::Items(_), Some(expr @ Expr::Reference(reference)))
-                    if reference.mutability.is_some() =>
-                {
-                    self.add_element(expr, Value::Unknown, None);
-                }
+
                 // The site tells the judge that this text ended in a diagnostic.
                 (Value::Text(text), Some(expr)) if self.in_diagnostic && text.has_holes() => {
                     let text = text.through(self.site(expr));
@@ -233,6 +232,16 @@ impl Walker<'_, '_> {
             }
         }
         Value::Unknown
+    }
+
+    /// A callee may add anything to a list that it borrows mutably.
+    fn lend_list(&mut self, argument: &Argument<'_>) {
+        if let (Value::Items(_), Some(expr @ Expr::Reference(reference))) =
+            (&argument.value, argument.expr)
+            && reference.mutability.is_some()
+        {
+            self.add_element(expr, Value::Unknown, None);
+        }
     }
 
     pub(super) fn escape(&mut self, escape: Escape, arguments: &[Argument<'_>]) -> Value {
@@ -249,6 +258,7 @@ impl Walker<'_, '_> {
             text.append(&part);
         }
         if escape == Escape::Builder {
+            self.summary.fills_builder |= text.is_runtime();
             Value::Builder
         } else {
             Value::Text(text.escaped(escape))
@@ -266,7 +276,7 @@ impl Walker<'_, '_> {
             return self.escape(escape, &arguments);
         }
         let mut slots = Vec::new();
-        for (at, parameter) in parameters(self.index, callee).iter().enumerate() {
+        for (at, parameter) in self.program.parameters(callee).iter().enumerate() {
             let argument = arguments
                 .get(at)
                 .cloned()
@@ -274,6 +284,7 @@ impl Walker<'_, '_> {
             if parameter.as_text().has_holes() {
                 self.emit(&argument.value, Exit::Passed);
             }
+            self.lend_list(&argument);
             self.fill_slots(
                 parameter,
                 &argument.value,
@@ -335,7 +346,7 @@ impl Walker<'_, '_> {
         slots: &mut Vec<Text>,
     ) {
         match parameter {
-            Value::Text(hole) if hole.holes().iter().any(|hole| hole.is_runtime()) => {
+            Value::Text(hole) if hole.is_runtime() => {
                 let text = self.display(argument);
                 slots.push(expr.map_or_else(|| text.clone(), |expr| text.through(self.site(expr))));
             }

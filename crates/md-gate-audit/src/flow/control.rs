@@ -128,7 +128,7 @@ impl Walker<'_, '_> {
         });
     }
 
-    /// Notes that the code tests what `expr` holds. The audit cannot tell what passes the test.
+    /// Notes that the code tests or edits what `expr` holds, with a result that the audit cannot tell.
     pub(super) fn mark_checked(&mut self, expr: &Expr) {
         if let Some(place) = self.place(expr) {
             self.locals

@@ -91,6 +91,10 @@ impl Walker<'_, '_> {
             }
             Expr::ForLoop(each) => {
                 let element = self.eval(&each.expr).element();
+                if matches!(&*each.expr, Expr::Reference(reference) if reference.mutability.is_some())
+                {
+                    self.mark_checked(&each.expr);
+                }
                 self.repeat(&each.body, |this| this.bind(&each.pat, element.clone()));
                 Value::Nothing
             }
@@ -233,20 +237,14 @@ impl Walker<'_, '_> {
                 _ => self.emit(&value, Exit::Passed),
             },
             (Expr::Index(index), _) => self.add_element(&index.expr, value, None),
-            (_, Some(place)) if place.fields.is_empty() => self.reset(place.local, value),
+            (left, Some(place)) if place.fields.is_empty() => {
+                self.reset(place.local, value);
+                // `*out = …` changes the caller's buffer.
+                self.locals.get_mut(place.local).is_written |= matches!(left, Expr::Unary(_));
+            }
             _ => self.emit(&value, Exit::Passed),
         }
         Value::Nothing
-    }
-
-    /// Gives a local a new value. What it held has not necessarily left by another way.
-    pub(super) fn reset(&mut self, at: usize, value: Value) {
-        let local = self.locals.get_mut(at);
-        local.checked.clear();
-        let old = std::mem::replace(&mut local.value, value);
-        if local.is_written {
-            self.emit(&old, Exit::Passed);
-        }
     }
 
     pub(super) fn list<'e>(&mut self, elements: impl IntoIterator<Item = &'e Expr>) -> Value {

@@ -37,7 +37,7 @@ pub(super) struct Local {
     /// What has been appended to each of its fields.
     pub(super) appended: BTreeMap<String, Text>,
     pub(super) is_written: bool,
-    /// The fields, as in [`Place`], whose content the code has tested.
+    /// The fields, as in [`Place`], whose content the code has tested or edited in place.
     pub(super) checked: BTreeSet<String>,
 }
 

@@ -102,7 +102,7 @@ impl Walker<'_, '_> {
                 }
                 (TokenTree::Group(group), _) => drop(self.search(group.stream())),
                 (TokenTree::Ident(name), _) => {
-                    drop(self.program.flow.untraced.insert(name_of(name)))
+                    self.program.flow.untraced.insert(name_of(name));
                 }
                 _ => {}
             }

@@ -1,11 +1,11 @@
 //! Method calls: those of the audited source, and what std's do to strings and collections.
 
+use super::Exit;
 use super::call::Argument;
 use super::expr::in_doubt;
-use super::text::{FieldId, Piece, Source, Text};
+use super::text::{Piece, Source, Text};
 use super::value::Value;
-use super::walker::{Walker, member_name, peeled};
-use super::{Exit, Stored};
+use super::walker::Walker;
 use crate::escaper::Escape;
 use crate::index::{FunctionId, name_of};
 use syn::Expr;
@@ -70,6 +70,9 @@ impl Walker<'_, '_> {
         {
             self.mark_checked(&inner.receiver);
         }
+        if name == "iter_mut" {
+            self.mark_checked(&call.receiver);
+        }
         if name == "is_match" {
             call.args
                 .iter()
@@ -114,7 +117,7 @@ impl Walker<'_, '_> {
             return self.escape(Escape::Builder, &arguments);
         }
         let Some(receiver) = self.mutate(receiver, name, &arguments) else {
-            return Value::Nothing;
+            return Value::Unknown;
         };
         let known = match &receiver.value {
             value if SAME.contains(&name) => Some(value.clone()),
@@ -128,14 +131,9 @@ impl Walker<'_, '_> {
                 .first()
                 .map(|then| Value::items(self.produce(&then.value, call))),
             Value::Plain
-                if arguments.iter().all(|argument| {
-                    !argument
-                        .value
-                        .as_text()
-                        .holes()
-                        .iter()
-                        .any(|hole| hole.is_runtime())
-                }) =>
+                if !arguments
+                    .iter()
+                    .any(|argument| argument.value.as_text().is_runtime()) =>
             {
                 Some(Value::Plain)
             }
@@ -188,108 +186,6 @@ impl Walker<'_, '_> {
         }
         self.emit(&receiver.value, Exit::Passed);
         Value::Unknown
-    }
-
-    /// Applies a method that changes its receiver, or else hands the receiver back.
-    fn mutate<'e>(
-        &mut self,
-        receiver: Argument<'e>,
-        name: &str,
-        arguments: &[Argument<'_>],
-    ) -> Option<Argument<'e>> {
-        let Some(target) = receiver.expr else {
-            return Some(receiver);
-        };
-        let local = self
-            .place(target)
-            .filter(|place| place.fields.is_empty())
-            .map(|place| place.local);
-        let is_list = matches!(receiver.value, Value::Items(_));
-        let is_string = matches!(receiver.value, Value::Text(_));
-        let added = |this: &mut Self, last: &Argument<'_>| match last.expr {
-            Some(expr) => this.text_at(&last.value, expr),
-            None => this.display(&last.value),
-        };
-        match (name, arguments, local) {
-            ("push" | "push_back" | "push_front" | "insert", [.., last], _) if is_list => {
-                drop(receiver);
-                self.add_element(target, last.value.clone(), last.expr);
-            }
-            ("extend" | "append" | "extend_from_slice", [more], _) if is_list => {
-                self.add_element(target, more.value.element(), more.expr)
-            }
-            ("write_str" | "write_all" | "write_fmt" | "write_char" | "pad", [last], _) => {
-                drop(receiver);
-                let text = added(self, last);
-                self.write(target, "", &text);
-            }
-            ("push_str" | "push" | "extend", [last], _) if is_string || name == "push_str" => {
-                drop(receiver);
-                let text = added(self, last);
-                self.push_text(target, &text);
-            }
-            ("insert_str" | "insert", [_, last], Some(at)) if is_string => {
-                let text = added(self, last).then(receiver.value.as_text());
-                self.locals.get_mut(at).value = Value::Text(text);
-            }
-            // `self.name.fmt(f)` in a `Display`.
-            (
-                "fmt",
-                [
-                    Argument {
-                        expr: Some(formatter),
-                        ..
-                    },
-                ],
-                _,
-            ) => {
-                let text = added(self, &receiver);
-                self.write(formatter, "", &text);
-            }
-            ("clear", [], Some(at)) if is_string => self.reset(at, Value::text("")),
-            ("retain" | "replace_range", _, Some(at)) if is_string => {
-                self.reset(at, in_doubt(&receiver.value))
-            }
-            _ => return Some(receiver),
-        }
-        None
-    }
-
-    /// Appends to a string. Unlike a stream, one of unknown origin keeps what it held.
-    pub(super) fn push_text(&mut self, target: &Expr, text: &Text) {
-        if let Some(place) = self.place(target).filter(|place| place.fields.is_empty())
-            && matches!(self.locals.get(place.local).value, Value::Unknown)
-        {
-            self.locals.get_mut(place.local).value = Value::text(Source::Unknown);
-        }
-        self.write(target, "", text);
-    }
-
-    pub(super) fn add_element(&mut self, target: &Expr, value: Value, expr: Option<&Expr>) {
-        if let Expr::Field(field) = peeled(target)
-            && let Value::Record(owner) = self.eval(&field.base)
-        {
-            let field = FieldId {
-                owner,
-                name: member_name(&field.member).into(),
-            };
-            self.fill(field.clone(), &value);
-            return self.store(field, Stored::Runtime);
-        }
-        let local = self
-            .place(target)
-            .filter(|place| place.fields.is_empty())
-            .map(|place| place.local);
-        match local.map(|at| (at, self.locals.get(at).value.clone())) {
-            Some((at, list @ Value::Items(_))) => {
-                let sequence = self.extended(list.sequence(), &value, expr);
-                let local = self.locals.get_mut(at);
-                local.value =
-                    Value::list(Value::either([list.element(), value]), sequence).bounded();
-                local.is_written = true;
-            }
-            _ => self.emit(&value, Exit::Passed),
-        }
     }
 
     fn string_method(
@@ -361,7 +257,7 @@ fn replaced(text: &Text, from: &Value, to: &Text) -> Value {
         }
         hole.replace(&from);
     });
-    Value::Text(if to.holes().iter().any(|hole| hole.is_runtime()) {
+    Value::Text(if to.is_runtime() {
         edited.then(Source::Unknown)
     } else {
         edited

@@ -4,6 +4,7 @@
 //! holes, into a [`Summary`]. A call copies the callee's summary with the arguments in those holes,
 //! so a helper costs the same however often it is called.
 
+mod buffer;
 mod call;
 mod collection;
 mod control;
@@ -53,6 +54,8 @@ pub(crate) struct Summary {
     pub(crate) calls: Vec<Call>,
     /// Whether its own literals hold Markdown's punctuation, or it calls an escaper.
     pub(crate) has_markup: bool,
+    /// Whether it gives a runtime value to a `Card` or a `Table`.
+    pub(crate) fills_builder: bool,
 }
 
 /// Text that leaves a function.
@@ -93,9 +96,14 @@ pub(crate) fn follow(index: &Index<'_>, escapers: &[Escaper]) -> Flow {
         escapers,
         flow: Flow::default(),
         started: HashMap::new(),
+        parameters: HashMap::new(),
         depth: 0,
     };
-    for id in index.function_ids().filter(|id| !index[*id].is_test) {
+    // A constant is walked only if something uses it: data tables are large and write nothing.
+    for id in index
+        .function_ids()
+        .filter(|id| !index[*id].is_test && index[*id].signature.is_some())
+    {
         program.summary(id);
     }
     program.flow
@@ -107,10 +115,18 @@ struct Program<'a> {
     flow: Flow,
     /// `None` while the function is being walked.
     started: HashMap<FunctionId, Option<Rc<Summary>>>,
+    parameters: HashMap<FunctionId, Rc<[Value]>>,
     depth: usize,
 }
 
 impl Program<'_> {
+    fn parameters(&mut self, id: FunctionId) -> Rc<[Value]> {
+        self.parameters
+            .entry(id)
+            .or_insert_with(|| walker::parameters(self.index, id).into())
+            .clone()
+    }
+
     /// `None` for a recursive call, or one at the end of too long a chain.
     fn summary(&mut self, id: FunctionId) -> Option<Rc<Summary>> {
         if let Some(known) = self.started.get(&id) {

@@ -168,10 +168,9 @@ impl Walker<'_, '_> {
     pub(super) fn fill(&mut self, field: FieldId, value: &Value) {
         self.emit(value, Exit::Passed);
         let text = value.as_text();
-        let holes = text.holes();
-        let stored = if holes.iter().any(|hole| !hole.escapes.is_empty()) {
+        let stored = if text.holes().iter().any(|hole| !hole.escapes.is_empty()) {
             Stored::Prepared
-        } else if holes.iter().any(|hole| hole.is_runtime()) {
+        } else if text.is_runtime() {
             Stored::Runtime
         } else {
             Stored::Constant

@@ -186,6 +186,11 @@ impl Text {
         holes
     }
 
+    /// Whether someone other than the programmer may choose any of it.
+    pub(super) fn is_runtime(&self) -> bool {
+        self.holes().iter().any(|hole| hole.is_runtime())
+    }
+
     /// Its characters, if they are all known.
     pub(super) fn as_literal(&self) -> Option<String> {
         let parts = self.pieces.iter().map(|piece| match piece {

@@ -164,7 +164,12 @@ impl<'a, 's> TypeReader<'a, 's> {
             return self.self_id.map_or(Value::Unknown, Value::Record);
         }
         if let Some(bounds) = path.get_ident().and_then(|ident| self.bounds_of(ident)) {
-            return self.bounded_by(bounds);
+            // Without bounds it can only be passed on, so it is whatever the caller gives.
+            return if bounds.is_empty() {
+                Value::text((self.source)(false))
+            } else {
+                self.bounded_by(bounds)
+            };
         }
         let resolved = self.index.resolve(self.scope, &segments(path));
         let name = last_segment(&resolved);
@@ -182,6 +187,7 @@ impl<'a, 's> TypeReader<'a, 's> {
                 value
             }
             _ if is_plain(name) => Value::Plain,
+            ([], _) if name == "char" => Value::text((self.source)(false)),
             ([], _) if is_string(name) || name == "Path" => Value::text((self.source)(true)),
             ([inner, ..], _) if TRANSPARENT.contains(&name) => self.read(inner),
             ([element, ..], _) if is_collection(name) => self.collection(element),

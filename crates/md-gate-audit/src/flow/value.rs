@@ -90,10 +90,11 @@ impl Value {
 
     /// One of `values`.
     pub(super) fn either(values: impl IntoIterator<Item = Self>) -> Self {
-        let values: Vec<_> = values
-            .into_iter()
-            .filter(|value| !matches!(value, Self::Nothing))
-            .collect();
+        Self::one_of(values.into_iter().collect())
+    }
+
+    fn one_of(mut values: Vec<Self>) -> Self {
+        values.retain(|value| !matches!(value, Self::Nothing));
         let all = |test: fn(&Self) -> bool| values.iter().all(test);
         let mut known = values
             .iter()

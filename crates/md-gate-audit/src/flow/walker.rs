@@ -1,6 +1,6 @@
-//! The walk of one function: its parameters, its buffers, and the text that leaves it.
+//! The walk of one function: its parameters, and the text that leaves it.
 
-use super::locals::{Locals, Place, STDOUT, Target};
+use super::locals::{Locals, STDOUT, Target};
 use super::text::{FieldId, Source, Text};
 use super::types::TypeReader;
 use super::value::Value;
@@ -207,12 +207,12 @@ impl Walker<'_, '_> {
                 let result = self.apply(value, Vec::new(), None);
                 self.emit(&result.map_texts(&Text::clone), exit);
             }
-            Value::Function(path) => drop(
+            Value::Function(path) => {
                 self.program
                     .flow
                     .untraced
-                    .insert(last_segment(path).to_owned()),
-            ),
+                    .insert(last_segment(path).to_owned());
+            }
             _ => {}
         }
     }
@@ -244,91 +244,6 @@ impl Walker<'_, '_> {
             .flow
             .sites
             .add(Site::spanning(self.function, peeled(expr).span()))
-    }
-
-    pub(super) fn local(&self, name: &str) -> Option<usize> {
-        self.locals.find(name, |at| {
-            !self.hidden.iter().any(|range| range.contains(&at))
-        })
-    }
-
-    pub(super) fn place(&self, expr: &Expr) -> Option<Place> {
-        match peeled(expr) {
-            Expr::Path(path) => Some(Place {
-                local: self.local(&name_of(path.path.get_ident()?))?,
-                fields: String::new(),
-            }),
-            Expr::Field(field) => {
-                let mut place = self.place(&field.base)?;
-                place.fields = format!("{}.{}", place.fields, member_name(&field.member));
-                Some(place)
-            }
-            Expr::Unary(unary) => self.place(&unary.expr),
-            Expr::MethodCall(call) if call.method == "by_ref" || call.method == "borrow_mut" => {
-                self.place(&call.receiver)
-            }
-            _ => None,
-        }
-    }
-
-    /// Appends to the buffer that `target` names, or to its `fields`.
-    pub(super) fn write(&mut self, target: &Expr, fields: &str, text: &Text) {
-        if let Expr::Field(field) = peeled(target)
-            && let Value::Record(owner) = self.eval(&field.base)
-        {
-            self.store(
-                FieldId {
-                    owner,
-                    name: member_name(&field.member).into(),
-                },
-                Stored::Prepared,
-            );
-        }
-        match (self.eval(target), self.place(target)) {
-            (Value::Stdout, _) => self.print(text),
-            (Value::Stderr, _) => self.emit_text(text, Exit::Diagnostic),
-            (value, Some(place)) => {
-                // A second reference to the buffer would make appending copy it.
-                drop(value);
-                self.append(
-                    &Place {
-                        fields: place.fields + fields,
-                        ..place
-                    },
-                    text,
-                );
-            }
-            (_, None) => self.emit_text(text, Exit::Passed),
-        }
-    }
-
-    pub(super) fn print(&mut self, text: &Text) {
-        self.append(
-            &Place {
-                local: STDOUT,
-                fields: String::new(),
-            },
-            text,
-        );
-    }
-
-    pub(super) fn append(&mut self, place: &Place, text: &Text) {
-        let local = self.locals.get_mut(place.local);
-        if !place.fields.is_empty() {
-            return local
-                .appended
-                .entry(place.fields.clone())
-                .or_default()
-                .append(text);
-        }
-        let before = match std::mem::take(&mut local.value) {
-            Value::Text(text) => text,
-            // A file or a formatter: what it holds already is not part of this text.
-            Value::Unknown | Value::Record(_) => Text::default(),
-            other => other.as_text(),
-        };
-        local.value = Value::Text(before.then(text.clone()));
-        local.is_written = true;
     }
 
     pub(super) fn store(&mut self, field: FieldId, stored: Stored) {

@@ -29,8 +29,8 @@ pub(super) fn report(
     let mut functions = Vec::new();
     for writer in writers {
         let rulings = by_function.remove(&writer.id).unwrap_or_default();
-        let is_formatter =
-            writer.summary.has_markup && writer.holes.iter().any(|(hole, _)| hole.is_runtime());
+        let is_formatter = writer.summary.fills_builder
+            || writer.summary.has_markup && writer.holes.iter().any(|(hole, _)| hole.is_runtime());
         if is_formatter {
             report.check_registration(writer.id);
         }

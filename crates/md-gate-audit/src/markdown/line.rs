@@ -95,9 +95,10 @@ impl<'a> Line<'a> {
             .map(|cell| cell.trim().trim_matches(':'))
             .collect();
         let is_dashes = |cell: &&str| !cell.is_empty() && cell.bytes().all(|byte| byte == b'-');
-        row.contains('|')
-            && cells.iter().all(is_dashes)
-            && (cells.len() > 1 || cells[0].len() <= 8 || row.contains([':', ' ']))
+        let is_one_column = row.starts_with('|')
+            && row.ends_with('|')
+            && (cells[0].len() <= 8 || row.contains([':', ' ']));
+        row.contains('|') && cells.iter().all(is_dashes) && (cells.len() > 1 || is_one_column)
     }
 
     /// Whether it has block syntax that little but Markdown has.
