@@ -2,8 +2,9 @@
 
 use super::call::Argument;
 use super::expr::in_doubt;
+use super::hole::{FieldId, Source};
 use super::locals::{Place, STDOUT};
-use super::text::{FieldId, Source, Text};
+use super::text::Text;
 use super::value::Value;
 use super::walker::{Walker, member_name, peeled};
 use super::{Exit, Stored};

@@ -1,7 +1,8 @@
 //! The value of an expression.
 
 use super::Exit;
-use super::text::{FieldId, Piece, Source, Text};
+use super::hole::{FieldId, Source};
+use super::text::{Piece, Text};
 use super::value::Value;
 use super::walker::{Walker, member_name, peeled};
 use crate::index::{name_of, segments};

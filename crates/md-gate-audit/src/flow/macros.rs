@@ -1,7 +1,8 @@
 //! The macros that write text, and what can be saved from the others.
 
+use super::hole::Source;
 use super::template::{self, Argument, Part, Style};
-use super::text::{Source, Text};
+use super::text::Text;
 use super::value::Value;
 use super::walker::Walker;
 use super::{Exit, Site, SiteId};

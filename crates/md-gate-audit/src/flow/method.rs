@@ -3,23 +3,16 @@
 use super::Exit;
 use super::call::Argument;
 use super::expr::in_doubt;
-use super::text::{Piece, Source, Text};
+use super::hole::Source;
+use super::text::{Piece, Text};
 use super::value::Value;
 use super::walker::Walker;
 use crate::escaper::Escape;
 use crate::index::{FunctionId, name_of};
 use syn::Expr;
 
-/// Methods whose arguments describe an error.
-const DIAGNOSTIC: [&str; 7] = [
-    "context",
-    "expect",
-    "map_err",
-    "ok_or",
-    "ok_or_else",
-    "with_context",
-    "wrap_err",
-];
+/// Methods whose arguments describe an error, besides those called `…context` and `…_err`.
+const DIAGNOSTIC: [&str; 3] = ["expect", "ok_or", "ok_or_else"];
 /// Methods of any type that give the same value in another form.
 const SAME: [&str; 14] = [
     "as_deref",
@@ -78,7 +71,11 @@ impl Walker<'_, '_> {
                 .iter()
                 .for_each(|argument| self.mark_checked(argument));
         }
-        if DIAGNOSTIC.contains(&name.as_str()) && self.own_method(&receiver.value, &name).is_none()
+        let adapts_error = matches!(receiver.value, Value::Items(_) | Value::Unknown)
+            && (name.ends_with("context") || name.ends_with("_err"))
+            && !call.args.is_empty();
+        if (adapts_error || DIAGNOSTIC.contains(&name.as_str()))
+            && self.own_method(&receiver.value, &name).is_none()
         {
             self.diagnostic(|this| {
                 let arguments = this.arguments(&call.args);

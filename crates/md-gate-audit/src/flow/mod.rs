@@ -9,6 +9,8 @@ mod call;
 mod collection;
 mod control;
 mod expr;
+mod helper;
+mod hole;
 mod locals;
 mod macros;
 mod method;
@@ -20,8 +22,9 @@ mod types;
 mod value;
 mod walker;
 
+pub(crate) use hole::{FieldId, Hole, Source};
 pub(crate) use site::{Site, SiteId};
-pub(crate) use text::{FieldId, Hole, Piece, Source, Text};
+pub(crate) use text::{Piece, Text};
 
 use crate::Escaper;
 use crate::index::{FunctionId, Index};

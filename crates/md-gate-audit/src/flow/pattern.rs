@@ -1,7 +1,7 @@
 //! Binds the variables of a pattern, and reads and fills the fields of a record.
 
-use super::text::{FieldId, Source};
-use super::types::TypeReader;
+use super::hole::{FieldId, Source};
+use super::types::{EXTRACTORS, TypeReader};
 use super::value::Value;
 use super::walker::{Walker, member_name};
 use super::{Exit, Stored};
@@ -80,11 +80,11 @@ impl Walker<'_, '_> {
                 Some(shape) => self.bind_in_order(&pat.elems, |this, at| {
                     this.field(shape.field(&at.to_string()))
                 }),
-                None if pat.path.is_ident("Some")
-                    || pat.path.is_ident("Ok")
-                    || pat.path.is_ident("Json") =>
-                {
-                    self.bind_in_order(&pat.elems, |_, _| value.unwrapped());
+                None if pat.path.is_ident("Some") || pat.path.is_ident("Ok") => {
+                    self.bind_in_order(&pat.elems, |_, _| value.unwrapped())
+                }
+                None if EXTRACTORS.iter().any(|name| pat.path.is_ident(name)) => {
+                    self.bind_in_order(&pat.elems, |_, _| value.clone())
                 }
                 None => self.bind_in_order(&pat.elems, |_, _| Value::Unknown),
             },

@@ -1,8 +1,8 @@
 //! A string as the audit knows it: literal parts, holes, and choices between them.
 
-use super::SiteId;
+use super::{Hole, SiteId, Source};
 use crate::escaper::Escape;
-use crate::index::TypeId;
+
 use std::rc::Rc;
 
 /// The heaviest text that is copied into another. Without a bound, a chain of helpers that each
@@ -10,7 +10,6 @@ use std::rc::Rc;
 const MAX_INLINED_WEIGHT: usize = 4_000;
 /// Alternatives without a hole add nothing after the first few.
 const MAX_CONSTANT_ALTERNATIVES: usize = 16;
-const MAX_TRAIL: usize = 64;
 
 #[derive(Clone, Default)]
 pub(crate) struct Text {
@@ -29,90 +28,6 @@ pub(crate) enum Piece {
     Separator,
     /// Nothing follows on this path: the code returned, or left a loop.
     Stop,
-}
-
-/// A value on its way into text.
-#[derive(Clone)]
-pub(crate) struct Hole {
-    pub(crate) source: Source,
-    pub(crate) escapes: Vec<Escape>,
-    /// The characters that `replace` calls took out of it.
-    pub(crate) replaced: String,
-    /// The expressions that it passed through, earliest first.
-    pub(crate) trail: Vec<SiteId>,
-}
-
-#[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Source {
-    /// Takes no room: it marks the literal that follows as having filled a hole.
-    Constant,
-    /// A number, a flag, a time, or a constant whose text is not known.
-    Plain,
-    Field(FieldId),
-    /// A string among the parameters of the function being summarised, or with `is_string` false
-    /// anything that can be displayed.
-    Parameter {
-        slot: usize,
-        name: Rc<str>,
-        is_string: bool,
-    },
-    Unknown,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct FieldId {
-    pub(crate) owner: TypeId,
-    pub(crate) name: Rc<str>,
-}
-
-impl Hole {
-    fn new(source: Source) -> Self {
-        Self {
-            source,
-            escapes: Vec::new(),
-            replaced: String::new(),
-            trail: Vec::new(),
-        }
-    }
-
-    /// Whether someone other than the programmer may choose its text.
-    pub(crate) fn is_runtime(&self) -> bool {
-        !matches!(self.source, Source::Constant | Source::Plain)
-    }
-
-    /// This argument, after all that a callee does to `parameter`.
-    pub(crate) fn passed_as(&self, parameter: &Self) -> Self {
-        let mut hole = self.clone();
-        parameter
-            .escapes
-            .iter()
-            .for_each(|escape| hole.escape(*escape));
-        hole.replace(&parameter.replaced);
-        parameter.trail.iter().for_each(|site| hole.pass(*site));
-        hole
-    }
-
-    pub(super) fn escape(&mut self, escape: Escape) {
-        if !self.escapes.contains(&escape) {
-            self.escapes.push(escape);
-        }
-    }
-
-    pub(super) fn replace(&mut self, characters: &str) {
-        for character in characters.chars() {
-            if !self.replaced.contains(character) {
-                self.replaced.push(character);
-            }
-        }
-    }
-
-    fn pass(&mut self, site: SiteId) {
-        // The start of a trail says what to change, and its end where the value is now.
-        if self.trail.len() == MAX_TRAIL {
-            self.trail.remove(MAX_TRAIL / 2);
-        }
-        self.trail.push(site);
-    }
 }
 
 impl Piece {

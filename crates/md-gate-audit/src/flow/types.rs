@@ -1,6 +1,6 @@
 //! What a written type says about a value.
 
-use super::text::Source;
+use super::hole::Source;
 use super::value::Value;
 use crate::index::{Index, TypeId, crate_name, last_segment, segments};
 use std::rc::Rc;
@@ -50,9 +50,19 @@ const PLAIN: [&str; 36] = [
 ];
 
 /// Types that stand for their first argument.
-const TRANSPARENT: [&str; 12] = [
-    "Arc", "Box", "Cell", "Cow", "Json", "LazyLock", "Mutex", "Pin", "Rc", "Ref", "RefCell",
-    "RwLock",
+const TRANSPARENT: [&str; 11] = [
+    "Arc", "Box", "Cell", "Cow", "LazyLock", "Mutex", "Pin", "Rc", "Ref", "RefCell", "RwLock",
+];
+
+/// The wrappers in which web and MCP frameworks hand a handler its input.
+pub(super) const EXTRACTORS: [&str; 7] = [
+    "Data",
+    "Extension",
+    "Form",
+    "Json",
+    "Parameters",
+    "Query",
+    "State",
 ];
 
 pub(super) fn is_plain(name: &str) -> bool {
@@ -189,7 +199,9 @@ impl<'a, 's> TypeReader<'a, 's> {
             _ if is_plain(name) => Value::Plain,
             ([], _) if name == "char" => Value::text((self.source)(false)),
             ([], _) if is_string(name) || name == "Path" => Value::text((self.source)(true)),
-            ([inner, ..], _) if TRANSPARENT.contains(&name) => self.read(inner),
+            ([inner, ..], _) if TRANSPARENT.contains(&name) || EXTRACTORS.contains(&name) => {
+                self.read(inner)
+            }
             ([element, ..], _) if is_collection(name) => self.collection(element),
             ([key, value, ..], _) if name.ends_with("Map") => {
                 Value::Map(Rc::new([self.read(key), self.read(value)]))

@@ -1,6 +1,7 @@
 //! What the audit knows of an expression's value.
 
-use super::text::{Piece, Source, Text};
+use super::hole::Source;
+use super::text::{Piece, Text};
 use crate::index::TypeId;
 use std::rc::Rc;
 

@@ -1,7 +1,8 @@
 //! The walk of one function: its parameters, and the text that leaves it.
 
+use super::hole::{FieldId, Source};
 use super::locals::{Locals, STDOUT, Target};
-use super::text::{FieldId, Source, Text};
+use super::text::Text;
 use super::types::TypeReader;
 use super::value::Value;
 use super::{Exit, Output, Program, Site, SiteId, Stored, Summary};

@@ -3,11 +3,11 @@
 use super::{
     Body, Function, FunctionId, Index, Owner, Type, TypeId, attributes, crate_of, name_of, segments,
 };
-use crate::source::{Layout, Parsed};
+use crate::source::{Layout, Parsed, beside};
 use std::collections::{BTreeMap, HashSet};
 use std::mem::replace;
 use syn::visit::{self, Visit};
-use syn::{Attribute, UseTree, Visibility};
+use syn::{Attribute, Visibility};
 
 pub(super) fn collect<'a>(files: &'a [Parsed<'_>]) -> Index<'a> {
     let paths: HashSet<&str> = files.iter().map(|file| file.path).collect();
@@ -141,39 +141,6 @@ impl<'a> Collector<'a> {
             is_derived_from_input: attributes::derives_from_input(attributes),
             is_enum,
         });
-    }
-
-    fn add_imports(&mut self, mut path: Vec<String>, tree: &UseTree) {
-        let (ident, rename) = match tree {
-            UseTree::Path(next) => {
-                path.push(name_of(&next.ident));
-                return self.add_imports(path, &next.tree);
-            }
-            UseTree::Group(group) => {
-                return group
-                    .items
-                    .iter()
-                    .for_each(|tree| self.add_imports(path.clone(), tree));
-            }
-            UseTree::Glob(_) => {
-                return self
-                    .index
-                    .globs
-                    .entry(self.position.scope.clone())
-                    .or_default()
-                    .push(path);
-            }
-            UseTree::Name(name) => (&name.ident, None),
-            UseTree::Rename(rename) => (&rename.ident, Some(name_of(&rename.rename))),
-        };
-        if ident != "self" {
-            path.push(name_of(ident));
-        }
-        if let Some(name) = rename.or_else(|| path.last().cloned()) {
-            self.index
-                .imports
-                .insert(format!("{}::{name}", self.position.scope), path);
-        }
     }
 }
 
@@ -328,7 +295,8 @@ impl<'a> Visit<'a> for Collector<'a> {
     }
 
     fn visit_item_use(&mut self, item: &'a syn::ItemUse) {
-        self.add_imports(Vec::new(), &item.tree);
+        self.index
+            .add_imports(&self.position.scope, Vec::new(), &item.tree);
     }
 
     fn visit_item_extern_crate(&mut self, item: &'a syn::ItemExternCrate) {
@@ -360,18 +328,4 @@ fn named(fields: &syn::Fields) -> impl Iterator<Item = (String, &syn::Field)> {
 /// `a::b::c`, `a::b`, `a`.
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| Some(path.rsplit_once("::")?.0))
-}
-
-/// The path that `relative` names from the folder of `file`.
-fn beside(file: &str, relative: &str) -> String {
-    let mut parts: Vec<&str> = file.split('/').collect();
-    parts.pop();
-    for part in relative.split('/') {
-        match part {
-            "." => {}
-            ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

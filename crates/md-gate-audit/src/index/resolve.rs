@@ -1,11 +1,39 @@
 //! Follows a path through modules, imports, renames and globs.
 
-use super::{Index, crate_name, crate_of};
+use super::{Index, crate_name, crate_of, name_of};
 use crate::escaper;
 use crate::source::UNNAMED_CRATE;
 use std::collections::HashSet;
+use syn::UseTree;
 
 impl Index<'_> {
+    /// Records a `use` in `scope`. `path` is what comes before `tree`.
+    pub(super) fn add_imports(&mut self, scope: &str, mut path: Vec<String>, tree: &UseTree) {
+        let (ident, rename) = match tree {
+            UseTree::Path(next) => {
+                path.push(name_of(&next.ident));
+                return self.add_imports(scope, path, &next.tree);
+            }
+            UseTree::Group(group) => {
+                return group
+                    .items
+                    .iter()
+                    .for_each(|tree| self.add_imports(scope, path.clone(), tree));
+            }
+            UseTree::Glob(_) => {
+                return self.globs.entry(scope.to_owned()).or_default().push(path);
+            }
+            UseTree::Name(name) => (&name.ident, None),
+            UseTree::Rename(rename) => (&rename.ident, Some(name_of(&rename.rename))),
+        };
+        if ident != "self" {
+            path.push(name_of(ident));
+        }
+        if let Some(name) = rename.or_else(|| path.last().cloned()) {
+            self.imports.insert(format!("{scope}::{name}"), path);
+        }
+    }
+
     /// The absolute path of what `path` names in `scope`. A path that leaves the audited source is
     /// resolved as far as its imports go.
     pub(crate) fn resolve(&self, scope: &str, path: &[String]) -> String {

@@ -31,7 +31,7 @@ pub(super) fn report(
         let rulings = by_function.remove(&writer.id).unwrap_or_default();
         let is_formatter = writer.summary.fills_builder
             || writer.summary.has_markup && writer.holes.iter().any(|(hole, _)| hole.is_runtime());
-        if is_formatter {
+        if is_formatter && case.index[writer.id].signature.is_some() {
             report.check_registration(writer.id);
         }
         if is_formatter || rulings.iter().any(|ruling| ruling.hole.is_runtime()) {

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 /// Paths become one again at the end of a line, so this bounds the choices within a line.
-const MAX_PATHS: usize = 32;
+const MAX_PATHS: usize = 16;
 const MAX_LINE_BYTES: usize = 2_000;
 /// How many holes back distinctive syntax vouches for.
 const MAX_UNPROVEN: usize = 256;
@@ -126,6 +126,7 @@ impl Scanner {
 
     fn merge(&mut self, paths: Vec<Path>) -> Vec<Path> {
         let mut merged: Vec<Path> = Vec::new();
+        let mut kept: Option<HashSet<usize>> = None;
         for mut path in paths {
             if path.position.line.len() > MAX_LINE_BYTES {
                 self.end_line(&mut path);
@@ -144,13 +145,19 @@ impl Scanner {
                 merged.push(path);
             } else {
                 // The path is given up, but not a hole that no other path has.
-                let is_kept = |number| {
+                let kept = kept.get_or_insert_with(|| {
                     merged
                         .iter()
-                        .any(|kept| kept.position.holes.iter().any(|(_, kept)| *kept == number))
-                };
-                path.position.holes.retain(|(_, number)| !is_kept(*number));
-                self.end_line(&mut path);
+                        .flat_map(|path| &path.position.holes)
+                        .map(|(_, number)| *number)
+                        .collect()
+                });
+                path.position
+                    .holes
+                    .retain(|(_, number)| kept.insert(*number));
+                if !path.position.holes.is_empty() {
+                    self.end_line(&mut path);
+                }
             }
         }
         merged

@@ -55,3 +55,17 @@ impl Layout {
 fn library_name(folders: &[&str]) -> String {
     folders.join("/").replace('-', "_")
 }
+
+/// The path that `relative` names from the folder of `file`.
+pub(crate) fn beside(file: &str, relative: &str) -> String {
+    let mut parts: Vec<&str> = file.split('/').collect();
+    parts.pop();
+    for part in relative.split('/') {
+        match part {
+            "." => {}
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

@@ -5,7 +5,7 @@ mod layout;
 mod nesting;
 
 pub(crate) use allow::Allow;
-pub(crate) use layout::{Layout, UNNAMED_CRATE};
+pub(crate) use layout::{Layout, UNNAMED_CRATE, beside};
 
 use crate::{ParseError, SourceFile};
 use proc_macro2::TokenStream;

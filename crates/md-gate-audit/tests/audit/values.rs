@@ -51,6 +51,14 @@ cases! {
     a_handler_closure_is_audited:
         r###"pub fn tool() -> Tool { Tool::new().handler(|Json(i): Json<Issue>| async move { Ok(Reply::text(format!("## {}", i.title))) }) }"###
         => ["unescaped-value heading i.title"];
+    a_handlers_state_and_input_are_followed:
+        r###"pub struct App { client: Client }
+        pub struct Client;
+        impl Client { async fn get(&self) -> Result<Issue, Problem> { self.send().await?.json().await } }
+        pub async fn handle(State(app): State<Arc<App>>) -> Result<String, Problem> {
+            let issue = app.client.get().await.map_err(Problem::from).app_context("get")?;
+            Ok(format!("## {} {}", issue.title, issue.count))
+        }"### => ["unescaped-value heading issue.title"];
     a_template_inside_another_macro_is_audited:
         r###"pub fn body(i: &Issue) -> Value { json!({ "body": format!("## {}", i.title) }) }"### => ["unescaped-value heading i.title"];
     the_fields_of_a_variant_are_followed:
