@@ -67,6 +67,12 @@ pub(super) fn writers<'a>(case: &Case<'a>) -> Vec<Writer<'a>> {
 
     let (mut markdown_files, mut vouched) = (HashSet::new(), HashSet::new());
     for (id, _, readings) in &drafts {
+        if readings
+            .iter()
+            .any(|(exit, reading)| looks_like_markdown(*exit, reading))
+        {
+            markdown_files.insert(case.index[*id].file);
+        }
         let holes = readings
             .iter()
             .filter(|(_, reading)| !reading.is_foreign)
@@ -215,15 +221,20 @@ impl Hints {
             placement.inline,
             Some(Context::LinkLabel | Context::LinkDestination)
         );
-        let is_likely = (self.is_nearby || reading.is_suggestive)
-            && exit != Exit::Stdout
-            && !reading.is_ambiguous;
-        self.is_registered && exit != Exit::Stdout
-            || !self.is_other_format
-                && (self.is_named
-                    && (is_block || is_link || placement.block == Context::Blockquote)
-                    || is_likely && is_block)
+        if self.is_registered && exit != Exit::Stdout {
+            return true;
+        }
+        let by_name =
+            self.is_named && (is_block || is_link || placement.block == Context::Blockquote);
+        // Text that is handed on may be for a progress bar or a prompt.
+        let by_neighbours = self.is_nearby && exit == Exit::Result && !reading.is_ambiguous;
+        !self.is_other_format
+            && (by_name || is_block && (by_neighbours || looks_like_markdown(exit, reading)))
     }
+}
+
+fn looks_like_markdown(exit: Exit, reading: &Reading) -> bool {
+    reading.is_suggestive && !reading.is_ambiguous && !reading.is_foreign && exit != Exit::Stdout
 }
 
 fn has_word(text: &str, words: &[&str]) -> bool {

@@ -38,6 +38,9 @@ cases! {
         r#"pub fn a(i: &Issue) -> String { format!("- {} {}", md_safe::escape::text(&i.title), i.url) }"# => ["unescaped-value list-item i.url"];
     a_compact_row_is_markdown:
         r#"pub fn a(i: &Issue) -> String { format!("| {} | {} |\n", i.title, i.count) }"# => ["unescaped-value table-cell i.title"];
+    a_compact_row_vouches_for_its_file:
+        r##"pub fn row(i: &Issue) -> String { format!("| {} | {} |", i.count, i.open) }
+        pub fn top(i: &Issue) -> String { format!("# {}", i.title) }"## => ["unescaped-value heading i.title"];
     a_title_over_a_list_is_markdown:
         r##"pub fn a(i: &Issue) -> String { format!("# {}\n\n- {}\n", i.title, i.count) }"## => ["unescaped-value heading i.title"];
     a_name_or_a_doc_comment_can_say_markdown:
@@ -48,7 +51,7 @@ cases! {
     a_file_that_writes_markdown_vouches_for_returned_text_only:
         r###"pub fn title(a: &str) -> String { format!("## {a}") }
         pub fn line(b: &str) -> String { format!("- {b}") }
-        pub fn progress(c: &str) { println!("- {c}"); }
+        pub fn progress(c: &str) { println!("- {c}"); bar().set_message(format!("- {c}")); }
         pub fn to_yaml(d: &str) -> String { format!("- {d}") }"### => ["unescaped-value heading a", "unescaped-value list-item b"];
     one_output_format_does_not_vouch_for_another:
         r###"pub fn render(format: Format, a: &str, b: &str) -> String {
