@@ -57,15 +57,20 @@ pub fn flaws(reading: &Reading) -> Vec<Flaw> {
 }
 
 /// The offset and text of each whole source line that `node` touches.
-fn lines_of<'r>(reading: &'r Reading, node: NodeRef<'_>) -> impl Iterator<Item = (usize, &'r str)> + use<'r> {
+fn lines_of<'r>(
+    reading: &'r Reading,
+    node: NodeRef<'_>,
+) -> impl Iterator<Item = (usize, &'r str)> + use<'r> {
     let source = reading.source();
     let range = node.source_range();
     let before = &source.as_bytes()[..range.start.min(source.len())];
     let first = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-    let lines = source[first..].split_inclusive('\n').scan(first, |next, line| {
-        let start = std::mem::replace(next, *next + line.len());
-        Some((start, line.trim_end()))
-    });
+    let lines = source[first..]
+        .split_inclusive('\n')
+        .scan(first, |next, line| {
+            let start = std::mem::replace(next, *next + line.len());
+            Some((start, line.trim_end()))
+        });
     lines.take_while(move |(start, _)| *start < range.end)
 }
 

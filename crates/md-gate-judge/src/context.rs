@@ -49,10 +49,14 @@ impl Placement {
 
     pub(crate) fn of(leaf: NodeRef<'_>) -> Self {
         let mut nesting = DefaultHasher::new();
-        leaf.lineage().for_each(|node| node.kind().hash(&mut nesting));
+        leaf.lineage()
+            .for_each(|node| node.kind().hash(&mut nesting));
         let is_block = |node: &NodeRef<'_>| !node.kind().is_inline() && node.kind() != Kind::Cell;
         Self {
-            context: leaf.lineage().find_map(context_of).unwrap_or(Context::Prose),
+            context: leaf
+                .lineage()
+                .find_map(context_of)
+                .unwrap_or(Context::Prose),
             in_cell: (leaf.lineage()).any(|node| node.kind() == Kind::Cell && !node.is_html()),
             holder: leaf.kind(),
             destination: (leaf.kind() == Kind::Destination).then(|| leaf.literal().to_owned()),
@@ -68,7 +72,9 @@ fn context_of(node: NodeRef<'_>) -> Option<Context> {
         Kind::Tag | Kind::AttributeName | Kind::AttributeValue | Kind::Comment => Context::Html,
         Kind::Destination | Kind::Title => Context::LinkDestination,
         // Markdown still acts inside an element that lies in a paragraph or a cell.
-        _ if node.is_html() => return (!is_inline_element() || is_html_block(node)).then_some(Context::Html),
+        _ if node.is_html() => {
+            return (!is_inline_element() || is_html_block(node)).then_some(Context::Html);
+        }
         Kind::Link | Kind::Image => Context::LinkLabel,
         Kind::Code => Context::CodeSpan,
         Kind::Fence | Kind::IndentedCode => Context::Fence,

@@ -73,6 +73,14 @@ impl Rule {
         }
     }
 
+    /// Whether only the source audit reports it.
+    pub fn is_from_audit(self) -> bool {
+        matches!(
+            self,
+            Self::UnescapedValue | Self::UnresolvedValue | Self::Unregistered
+        )
+    }
+
     /// The severity of a finding of this rule at `level`.
     pub fn severity(self, level: Level) -> Severity {
         match self {

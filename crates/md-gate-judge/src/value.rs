@@ -113,7 +113,9 @@ impl Trial<'_> {
                 verdict.excused |= self.policy.is_markdown && breach.is_some();
                 (breach.filter(|_| !self.policy.is_markdown)).map(|breach| (breach, false))
             } else {
-                let twin = twin.as_deref().and_then(|twin| Some((twin, twin.trees().get(index)?)));
+                let twin = twin
+                    .as_deref()
+                    .and_then(|twin| Some((twin, twin.trees().get(index)?)));
                 self.compare(clean, twin, hostile, &mut verdict.excused)
             };
             found.extend(breach.map(|(breach, by_twin)| (breach, by_twin, hostile)));
@@ -134,7 +136,9 @@ impl Trial<'_> {
                 rule,
                 observed,
                 readers: Vec::new(),
-                placement: self.stencil.blame(self.hostile.reference_tree(), self.values),
+                placement: self
+                    .stencil
+                    .blame(self.hostile.reference_tree(), self.values),
                 by_twin: false,
             });
         }
@@ -142,7 +146,11 @@ impl Trial<'_> {
     }
 
     fn trees(&self) -> impl Iterator<Item = (&Tree, &Tree)> {
-        self.stencil.clean().trees().iter().zip(self.hostile.trees())
+        self.stencil
+            .clean()
+            .trees()
+            .iter()
+            .zip(self.hostile.trees())
     }
 
     fn fits_stencil(&self) -> bool {
@@ -166,7 +174,11 @@ impl Trial<'_> {
         let clean = Facts::new(self.stencil.clean(), clean);
         let twin = twin.map(|(reading, tree)| Facts::new(reading, tree));
         let hostile = Facts::new(self.hostile, hostile);
-        let texts: Vec<String> = self.values.iter().map(|each| each.text.to_owned()).collect();
+        let texts: Vec<String> = self
+            .values
+            .iter()
+            .map(|each| each.text.to_owned())
+            .collect();
         let twins: Vec<String> = texts.iter().map(|text| twin_of(text)).collect();
         let markers = self.stencil.markers();
 
@@ -197,7 +209,9 @@ impl Trial<'_> {
             }
             other => other,
         };
-        let breaches = by_twin.into_iter().chain(by_value.map(|breach| (breach, false)));
+        let breaches = by_twin
+            .into_iter()
+            .chain(by_value.map(|breach| (breach, false)));
         breaches.min_by_key(|(breach, _)| breach.0)
     }
 }

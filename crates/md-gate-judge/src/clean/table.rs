@@ -26,13 +26,19 @@ pub(super) fn check(reading: &Reading, tree: &Tree) -> Vec<Sighting> {
 fn rows_without_table(reading: &Reading, block: NodeRef<'_>) -> Option<Sighting> {
     let is_plain = |node: &NodeRef<'_>| !node.is_within(Kind::is_code);
     let shows_pipe = |node: NodeRef<'_>| node.kind() == Kind::Text && node.literal().contains('|');
-    block.descendants().find(|node| shows_pipe(*node) && is_plain(node))?;
+    block
+        .descendants()
+        .find(|node| shows_pipe(*node) && is_plain(node))?;
 
     let code: Vec<_> = (block.descendants().filter(|node| node.kind() == Kind::Code))
         .map(NodeRef::source_range)
         .collect();
     let lines: Vec<(usize, &str)> = lines_of(reading, block)
-        .filter(|(at, _)| !code.get(code.partition_point(|span| span.end <= *at)).is_some_and(|span| span.start < *at))
+        .filter(|(at, _)| {
+            !code
+                .get(code.partition_point(|span| span.end <= *at))
+                .is_some_and(|span| span.start < *at)
+        })
         .map(|(at, line)| (at, content(line)))
         .collect();
     let is_row = |line: &str| line.starts_with('|') && line.ends_with('|') && line.len() > 1;
@@ -75,15 +81,24 @@ fn bad_rows<'a>(reading: &'a Reading, table: NodeRef<'a>) -> impl Iterator<Item 
             return Some((Rule::AbsorbedLine, at, observed));
         }
         let last_cell_end = row.children().map(|cell| cell.source_range().end).max()?;
-        let surplus = reading.source().get(last_cell_end..row.source_range().end)?;
+        let surplus = reading
+            .source()
+            .get(last_cell_end..row.source_range().end)?;
         let surplus = surplus.trim_matches(|c: char| c == '|' || c.is_whitespace());
-        let observed = || format!("the row has too many cells, and {} is dropped", excerpt(surplus));
+        let observed = || {
+            format!(
+                "the row has too many cells, and {} is dropped",
+                excerpt(surplus)
+            )
+        };
         (!surplus.is_empty()).then(|| (Rule::BrokenTable, at, observed()))
     })
 }
 
 fn ended_by_list(reading: &Reading, table: NodeRef<'_>) -> Option<Sighting> {
-    let list = table.next_sibling().filter(|next| next.kind() == Kind::List)?;
+    let list = table
+        .next_sibling()
+        .filter(|next| next.kind() == Kind::List)?;
     let (at, item) = lines_of(reading, list).next()?;
     let line_above = reading.source()[..at].lines().next_back()?;
     let observed = || format!("the table is ended by the list item {}", excerpt(item));

@@ -27,6 +27,10 @@ pub(super) fn check(_: &Reading, tree: &Tree) -> Vec<Sighting> {
             }
         }
     }
-    found.extend(open_details.into_iter().map(|tag| sighting(tag, "<details> element")));
+    found.extend(
+        open_details
+            .into_iter()
+            .map(|tag| sighting(tag, "<details> element")),
+    );
     found
 }

@@ -67,7 +67,10 @@ impl Builder {
 
     pub(super) fn open_element(&mut self, kind: Kind, name: u64, source: Range<usize>) {
         // `<li>`, `<td>`, `<tr>` and `<p>` need no end tag before the next.
-        let repeats = self.open.last().is_some_and(|open| open.by == Opener::Tag(name));
+        let repeats = self
+            .open
+            .last()
+            .is_some_and(|open| open.by == Opener::Tag(name));
         if repeats && matches!(kind, Kind::Item | Kind::Cell | Kind::Row | Kind::Paragraph) {
             self.end();
         }

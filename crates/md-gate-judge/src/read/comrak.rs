@@ -50,7 +50,11 @@ pub(super) fn read(source: &str, profile: Profile, limits: &Limits) -> Result<Tr
         match edge {
             NodeEdge::Start(node) => {
                 let data = node.data();
-                opened.push(enter(&mut builder, &data.value, lines.range(data.sourcepos)));
+                opened.push(enter(
+                    &mut builder,
+                    &data.value,
+                    lines.range(data.sourcepos),
+                ));
             }
             NodeEdge::End(_) if opened.pop() == Some(true) => builder.close(),
             NodeEdge::End(_) => {}

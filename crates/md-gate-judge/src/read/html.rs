@@ -60,7 +60,12 @@ pub(super) fn read_page(
     let tokens: Vec<Token> = Tokenizer::new(html).flatten().collect();
     let (mut rest, mut autolinks) = (tokens.as_slice(), 0);
     while let Some(token) = rest.first().filter(|_| !builder.is_too_deep()) {
-        if let [Token::StartTag(tag), Token::String(label), Token::EndTag(_), ..] = rest
+        if let [
+            Token::StartTag(tag),
+            Token::String(label),
+            Token::EndTag(_),
+            ..,
+        ] = rest
             && tag.name == b"a"
             && is_bare_address(&String::from_utf8_lossy(label), source)
         {
@@ -174,12 +179,18 @@ fn name_hash(name: &str) -> u64 {
 pub(crate) fn decode_entity(text: &str) -> Option<(usize, String)> {
     const LONGEST_NAME: usize = 32;
     let name = text.strip_prefix('&')?.bytes().take(LONGEST_NAME);
-    let length = name.take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count();
-    let entity = text.get(..length + 2).filter(|entity| entity.ends_with(';'))?;
-    let decoded = Tokenizer::new(entity).flatten().find_map(|token| match token {
-        Token::String(string) => Some(String::from_utf8_lossy(&string).into_owned()),
-        _ => None,
-    })?;
+    let length = name
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#')
+        .count();
+    let entity = text
+        .get(..length + 2)
+        .filter(|entity| entity.ends_with(';'))?;
+    let decoded = Tokenizer::new(entity)
+        .flatten()
+        .find_map(|token| match token {
+            Token::String(string) => Some(String::from_utf8_lossy(&string).into_owned()),
+            _ => None,
+        })?;
     // HTML also reads `&ampx;` as `&x;`, which Markdown does not.
     (decoded.chars().count() == 1).then_some((entity.len(), decoded))
 }

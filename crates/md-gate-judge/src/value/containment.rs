@@ -13,7 +13,10 @@ use crate::tree::{Kind, NodeRef};
 /// Judges a twin against the clean render. A twin has no punctuation, so any new syntax in
 /// the source is the formatter's own, and only white space can have done harm.
 pub(super) fn of_twin(change: &Change<'_>) -> Option<Breach> {
-    let has_line_break = change.values.iter().any(|value| value.text.contains(is_line_break));
+    let has_line_break = change
+        .values
+        .iter()
+        .any(|value| value.text.contains(is_line_break));
     let left = container_left(change).filter(|kind| has_line_break || kind.is_hidden());
     let same_syntax = || punctuation_runs(change.clean) == punctuation_runs(change.after);
     let observed = (left.map(leaves))
@@ -50,10 +53,16 @@ fn delimiter_shows(change: &Change<'_>) -> Option<String> {
 }
 
 fn indented_into_code(change: &Change<'_>) -> Option<String> {
-    let is_indented = |line: &str| line.starts_with("    ") || line.trim_start_matches(' ').starts_with('\t');
-    let more = change.after.number_of(Kind::IndentedCode) > change.base.number_of(Kind::IndentedCode);
-    let mut lines = change.values.iter().flat_map(|value| value.text.split(is_line_break));
-    (more && lines.any(is_indented)).then(|| "the value's indentation makes a code block".to_owned())
+    let is_indented =
+        |line: &str| line.starts_with("    ") || line.trim_start_matches(' ').starts_with('\t');
+    let more =
+        change.after.number_of(Kind::IndentedCode) > change.base.number_of(Kind::IndentedCode);
+    let mut lines = change
+        .values
+        .iter()
+        .flat_map(|value| value.text.split(is_line_break));
+    (more && lines.any(is_indented))
+        .then(|| "the value's indentation makes a code block".to_owned())
 }
 
 /// The first and last words of a value that the rest of the clean render does not have.
@@ -69,8 +78,9 @@ pub(super) fn container_left(change: &Change<'_>) -> Option<Kind> {
     change.values.iter().find_map(|value| {
         let (first, last) = anchors(value, change.clean).filter(|(first, last)| first != last)?;
         let in_clean = change.clean.find(value.marker);
-        let bounds: BTreeSet<Kind> =
-            (in_clean.iter().flat_map(|(leaf, _)| containers(*leaf))).map(NodeRef::kind).collect();
+        let bounds: BTreeSet<Kind> = (in_clean.iter().flat_map(|(leaf, _)| containers(*leaf)))
+            .map(NodeRef::kind)
+            .collect();
         let position = |(leaf, offset): &(NodeRef<'_>, usize)| (leaf.index(), *offset);
 
         // A field may show several times. Each end claims the nearest start that holds it.
@@ -78,7 +88,8 @@ pub(super) fn container_left(change: &Change<'_>) -> Option<Kind> {
         let mut strays = Vec::new();
         for end in change.after.find(last) {
             let holder = starts.iter().rposition(|start| {
-                position(start) < position(&end) && escape(start.0, end.0, &bounds, change).is_none()
+                position(start) < position(&end)
+                    && escape(start.0, end.0, &bounds, change).is_none()
             });
             match holder {
                 Some(index) => drop(starts.remove(index)),
@@ -86,7 +97,9 @@ pub(super) fn container_left(change: &Change<'_>) -> Option<Kind> {
             }
         }
         strays.iter().find_map(|end| {
-            let start = starts.iter().rfind(|start| position(start) < position(end))?;
+            let start = starts
+                .iter()
+                .rfind(|start| position(start) < position(end))?;
             escape(start.0, end.0, &bounds, change)
         })
     })
@@ -123,16 +136,25 @@ pub(super) fn word_moved(change: &Change<'_>) -> Option<String> {
     let is_own = |word: &str| {
         // Digits may be a clock's.
         !word.contains(|c: char| c.is_ascii_digit())
-            && (change.values.iter()).all(|value| !word.contains(value.marker) && !value.text.contains(word))
+            && (change.values.iter())
+                .all(|value| !word.contains(value.marker) && !value.text.contains(word))
     };
-    let own_words: BTreeSet<&str> = words(&change.clean.page).filter(|word| is_own(word)).collect();
+    let own_words: BTreeSet<&str> = words(&change.clean.page)
+        .filter(|word| is_own(word))
+        .collect();
     let mut moves: BTreeMap<&str, BTreeMap<Vec<(Kind, u16)>, isize>> = BTreeMap::new();
     for (facts, sign) in [(change.base, -1), (change.after, 1)] {
         for leaf in facts.tree.leaves() {
-            let place: Vec<_> = containers(leaf).map(|node| (node.kind(), node.rank())).collect();
+            let place: Vec<_> = containers(leaf)
+                .map(|node| (node.kind(), node.rank()))
+                .collect();
             let text = leaf.literal().to_ascii_lowercase();
             for word in words(&text).filter_map(|word| own_words.get(word)) {
-                *moves.entry(word).or_default().entry(place.clone()).or_default() += sign;
+                *moves
+                    .entry(word)
+                    .or_default()
+                    .entry(place.clone())
+                    .or_default() += sign;
             }
         }
     }

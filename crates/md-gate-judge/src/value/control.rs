@@ -10,7 +10,11 @@ pub(super) fn breach(clean: &Reading, hostile: &Reading) -> Option<Breach> {
         (byte < b' ') & (byte != b'\n') | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xe2)
     };
     // Not `any`: without an early exit the loop is vectorised.
-    if !hostile.raw().bytes().fold(false, |seen, byte| seen | could_start_one(byte)) {
+    if !hostile
+        .raw()
+        .bytes()
+        .fold(false, |seen, byte| seen | could_start_one(byte))
+    {
         return None;
     }
     let mut known: Vec<char> = clean.raw().chars().filter(|c| is_control(*c)).collect();

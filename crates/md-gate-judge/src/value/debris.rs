@@ -53,17 +53,23 @@ fn left_behind(before: &Facts<'_>, after: &Facts<'_>) -> Option<String> {
     }
     let lines = page_lines(before);
     let had_value = |label: &str| {
-        let mut rests = lines.iter().filter_map(|line| line.strip_prefix(label)).peekable();
+        let mut rests = lines
+            .iter()
+            .filter_map(|line| line.strip_prefix(label))
+            .peekable();
         rests.peek().is_some() && rests.all(|rest| !rest.is_empty())
     };
-    let label = page_lines(after).into_iter().find(|line| line.ends_with(':') && had_value(line))?;
+    let label = page_lines(after)
+        .into_iter()
+        .find(|line| line.ends_with(':') && had_value(line))?;
     Some(format!("{} has nothing after it", excerpt(&label)))
 }
 
 fn hollow_links(facts: &Facts<'_>) -> usize {
     let is_hollow = |link: &NodeRef<'_>| {
         let has_label = link.descendants().any(|node| {
-            node.kind() == Kind::Image || (node.kind() == Kind::Text && !node.literal().trim().is_empty())
+            node.kind() == Kind::Image
+                || (node.kind() == Kind::Text && !node.literal().trim().is_empty())
         });
         (link.child(Kind::Destination)).is_some_and(|to| !has_label || to.literal().is_empty())
     };

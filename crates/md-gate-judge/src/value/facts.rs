@@ -30,7 +30,11 @@ impl<'a> Facts<'a> {
         for node in tree.nodes() {
             let kind = node.kind();
             if kind >= Kind::Text {
-                let text = if kind.is_hidden() { &mut hidden } else { &mut page };
+                let text = if kind.is_hidden() {
+                    &mut hidden
+                } else {
+                    &mut page
+                };
                 text.push_str(node.literal());
                 text.push('\n');
             }
@@ -63,7 +67,8 @@ impl<'a> Facts<'a> {
 
     /// How often `word` is in the source and neither on the page nor hidden by design.
     pub(super) fn times_lost(&self, word: &str) -> usize {
-        let kept = word_offsets(&self.page, word).count() + word_offsets(&self.hidden, word).count();
+        let kept =
+            word_offsets(&self.page, word).count() + word_offsets(&self.hidden, word).count();
         (word_offsets(&self.decoded, word).count()).saturating_sub(kept)
     }
 

@@ -15,7 +15,11 @@ struct Target<'a> {
     destination: &'a str,
 }
 
-pub(super) fn breach(change: &Change<'_>, values: &[Value<'_>], allowed: &[Origin]) -> Option<Breach> {
+pub(super) fn breach(
+    change: &Change<'_>,
+    values: &[Value<'_>],
+    allowed: &[Origin],
+) -> Option<Breach> {
     let mut known = targets(change.base);
     let mut new = targets(change.after);
     let grew = |rule, after: &[Target<'_>], before: &[Target<'_>]| {
@@ -35,9 +39,14 @@ pub(super) fn breach(change: &Change<'_>, values: &[Value<'_>], allowed: &[Origi
     }
 
     let is_chosen = |target: &Target<'_>, origin: &Origin| {
-        let is_the_address = |value: &Value<'_>| value.address.and_then(Origin::of).as_ref() == Some(origin);
-        let by_design = target.rule == Rule::LiveLink && allowed.is_empty() && values.iter().any(is_the_address);
-        !by_design && !allowed.contains(origin) && values.iter().any(|value| origin.is_named_in(value.text))
+        let is_the_address =
+            |value: &Value<'_>| value.address.and_then(Origin::of).as_ref() == Some(origin);
+        let by_design = target.rule == Rule::LiveLink
+            && allowed.is_empty()
+            && values.iter().any(is_the_address);
+        !by_design
+            && !allowed.contains(origin)
+            && values.iter().any(|value| origin.is_named_in(value.text))
     };
     let breaches = new.iter().filter_map(|target| {
         let rule = match &target.origin {
@@ -50,7 +59,10 @@ pub(super) fn breach(change: &Change<'_>, values: &[Value<'_>], allowed: &[Origi
             Rule::LiveImage => "fetches an image from",
             _ => "links to",
         };
-        Some((rule, format!("the page {what} {}", excerpt(target.destination))))
+        Some((
+            rule,
+            format!("the page {what} {}", excerpt(target.destination)),
+        ))
     });
     breaches.min_by_key(|(rule, _)| *rule)
 }

@@ -88,7 +88,9 @@ impl Stencil {
         let suspects =
             || holes().filter(|hole| !(spares_destinations && hole.placement.holder.is_hidden()));
         let nearest = suspects().find(|hole| hole.at + hole.width + REACH >= at.unwrap_or(0));
-        let hole = nearest.or_else(|| suspects().next_back()).or_else(|| holes().next());
+        let hole = nearest
+            .or_else(|| suspects().next_back())
+            .or_else(|| holes().next());
         hole.map(|hole| hole.placement.clone())
     }
 }

@@ -76,7 +76,8 @@ impl<'a> Change<'a> {
     /// How often the values alone could put `part` on the page.
     pub(super) fn most_shown(&self, part: &str) -> usize {
         let each = self.values.iter();
-        each.map(|value| value.most * count(&value.text, part)).sum()
+        each.map(|value| value.most * count(&value.text, part))
+            .sum()
     }
 
     pub(super) fn page_gain(&self, part: &str) -> usize {
@@ -91,8 +92,10 @@ impl<'a> Change<'a> {
     /// A delimiter that is on the page although neither a value nor the formatter added it.
     pub(super) fn delimiter_shown(&self) -> Option<&'static str> {
         DELIMITERS.into_iter().find(|delimiter| {
-            let written = (self.after.gain(self.base, |facts| &facts.decoded, delimiter))
-                .max(self.after.gain(self.base, |facts| &facts.source, delimiter));
+            let written = (self
+                .after
+                .gain(self.base, |facts| &facts.decoded, delimiter))
+            .max(self.after.gain(self.base, |facts| &facts.source, delimiter));
             self.page_gain(delimiter) > written.max(self.most_shown(delimiter))
         })
     }
@@ -120,13 +123,20 @@ impl<'a> Change<'a> {
     fn is_unescaped(&self, c: char) -> bool {
         let mut settings = BTreeSet::new();
         for value in &self.values {
-            let letter = |at: usize| value.text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+            let letter = |at: usize| {
+                value
+                    .text
+                    .as_bytes()
+                    .get(at)
+                    .is_some_and(u8::is_ascii_alphanumeric)
+            };
             settings.extend(value.text.match_indices(c).map(|(at, _)| {
                 let before = usize::from(at.checked_sub(1).is_some_and(letter));
                 &value.text[at - before..=at + usize::from(letter(at + 1))]
             }));
         }
-        (settings.into_iter()).any(|part| self.after.gain(self.base, |facts| &facts.unescaped, part) > 0)
+        (settings.into_iter())
+            .any(|part| self.after.gain(self.base, |facts| &facts.unescaped, part) > 0)
     }
 }
 
@@ -135,15 +145,23 @@ fn letters(text: &str) -> String {
 }
 
 pub(super) fn raw_html(change: &Change<'_>) -> Option<Breach> {
-    let left = change.leaks().then(|| containment::container_left(change)).flatten();
+    let left = change
+        .leaks()
+        .then(|| containment::container_left(change))
+        .flatten();
     if let Some(kind @ (Kind::AttributeValue | Kind::Comment | Kind::Tag)) = left {
-        return Some((Rule::RawHtml, format!("the value ends its {} early", kind.noun())));
+        return Some((
+            Rule::RawHtml,
+            format!("the value ends its {} early", kind.noun()),
+        ));
     }
     let is_html = |kind| matches!(kind, Kind::Tag | Kind::AttributeName | Kind::Comment);
     let html_of = |facts: &Facts<'_>| -> Vec<(Kind, String)> {
         let leaves = facts.tree.leaves().filter(|leaf| is_html(leaf.kind()));
         let name = |kind, text: &str| if kind == Kind::Comment { "" } else { text }.to_owned();
-        leaves.map(|leaf| (leaf.kind(), name(leaf.kind(), leaf.literal()))).collect()
+        leaves
+            .map(|leaf| (leaf.kind(), name(leaf.kind(), leaf.literal())))
+            .collect()
     };
     let has_bracket = change.values.iter().any(|value| value.text.contains('<'));
     if !(has_bracket && change.is_consumed('<')) {
@@ -161,17 +179,26 @@ pub(super) fn raw_html(change: &Change<'_>) -> Option<Breach> {
 
 pub(super) fn structure(change: &Change<'_>) -> Option<Breach> {
     let acted = change.consumed.is_some();
-    let observed = (acted.then(|| census_change(change.base, change.after)).flatten())
-        .or_else(|| change.leaks().then(|| containment::value_leaves(change)).flatten())
-        .or_else(|| acted.then(|| containment::word_moved(change)).flatten())
-        .or_else(|| containment::syntax_broken(change))?;
+    let observed = (acted
+        .then(|| census_change(change.base, change.after))
+        .flatten())
+    .or_else(|| {
+        change
+            .leaks()
+            .then(|| containment::value_leaves(change))
+            .flatten()
+    })
+    .or_else(|| acted.then(|| containment::word_moved(change)).flatten())
+    .or_else(|| containment::syntax_broken(change))?;
     Some((Rule::Structure, observed))
 }
 
 pub(super) fn census_change(before: &Facts<'_>, after: &Facts<'_>) -> Option<String> {
     let more_in = |a: &Facts<'_>, b: &Facts<'_>| {
         let mut kinds = a.census.iter();
-        kinds.find(|(kind, number)| **number > b.number_of(**kind)).map(|(kind, _)| kind.noun())
+        kinds
+            .find(|(kind, number)| **number > b.number_of(**kind))
+            .map(|(kind, _)| kind.noun())
     };
     match (more_in(after, before), more_in(before, after)) {
         (Some(new), Some(gone)) => Some(format!("the page loses one {gone} and gains one {new}")),

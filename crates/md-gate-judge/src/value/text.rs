@@ -29,7 +29,8 @@ pub(super) fn neighbour_lost(change: &Change<'_>) -> Option<Breach> {
         // Digits may be a clock's, or the numbers of a list.
         !word.contains(|c: char| c.is_ascii_digit())
             && times(&after) > times(&before).max(0)
-            && (change.values.iter()).all(|value| !value.text.contains(word) && !word.contains(value.marker))
+            && (change.values.iter())
+                .all(|value| !value.text.contains(word) && !word.contains(value.marker))
     };
     words(&change.clean.page).find(is_lost).map(missing)
 }
@@ -65,7 +66,10 @@ pub(super) fn altered(change: &Change<'_>) -> Option<Breach> {
             && resolve_escapes(text).0 != text
             && change.page_gain(text) < value.whole.min(count(&change.after.source, text))
     })?;
-    let observed = format!("the page shows {}", excerpt(&resolve_escapes(&value.text).0));
+    let observed = format!(
+        "the page shows {}",
+        excerpt(&resolve_escapes(&value.text).0)
+    );
     Some((Rule::TextAltered, observed))
 }
 
@@ -73,10 +77,16 @@ pub(super) fn over_escaped(change: &Change<'_>) -> Option<Breach> {
     let gain = |number: fn(&str) -> usize| {
         number(&change.after.page).saturating_sub(number(&change.base.page))
     };
-    let own_entities = change.values.iter().map(|value| entities(&value.text)).sum::<usize>();
+    let own_entities = change
+        .values
+        .iter()
+        .map(|value| entities(&value.text))
+        .sum::<usize>();
     let what = if gain(stray_backslashes) > change.most_shown("\\") {
         "a backslash"
-    } else if change.page_gain("&") > change.most_shown("&") || (own_entities == 0 && gain(entities) > 0) {
+    } else if change.page_gain("&") > change.most_shown("&")
+        || (own_entities == 0 && gain(entities) > 0)
+    {
         "an entity"
     } else {
         return None;
@@ -97,5 +107,7 @@ fn stray_backslashes(page: &str) -> usize {
 
 fn entities(text: &str) -> usize {
     let starts = text.match_indices('&');
-    starts.filter(|(at, _)| decode_entity(&text[*at..]).is_some()).count()
+    starts
+        .filter(|(at, _)| decode_entity(&text[*at..]).is_some())
+        .count()
 }

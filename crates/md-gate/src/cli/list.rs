@@ -1,0 +1,36 @@
+//! `list`: each formatter's fields, their contexts and their status.
+
+use crate::report::{Report, printable};
+
+pub(super) fn render(report: &Report) -> String {
+    let mut text = String::new();
+    for formatter in &report.formatters {
+        let heading = format!(
+            "{}: {} ({})",
+            formatter.name,
+            formatter.status.name(),
+            formatter.location
+        );
+        text += &format!("formatter {}\n", printable(&heading));
+        let rows: Vec<[String; 3]> = (formatter.fields.iter())
+            .map(|field| {
+                [
+                    printable(&field.path),
+                    field.contexts_in_words(),
+                    printable(&report.status_in_words(formatter, field)),
+                ]
+            })
+            .collect();
+        let width = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or(0)
+        };
+        let (path_width, contexts_width) = (width(0), width(1));
+        for [path, contexts, status] in &rows {
+            text += &format!("  - {path:path_width$}  {contexts:contexts_width$}  {status}\n");
+        }
+    }
+    text + "\n" + &report.sentence() + "\n"
+}

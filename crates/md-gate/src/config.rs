@@ -1,0 +1,248 @@
+//! `md-gate.toml`, and the paths that it names.
+
+mod file;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[cfg(feature = "cli")]
+pub(crate) use file::Mode;
+pub use file::{AuditConfig, AuditEscaper};
+use file::{ConfigFile, FormatterTable};
+use md_gate_judge::{Level, Limits, Profile, Rule};
+use toml::Spanned;
+
+use crate::declare::{Claim, Declaration};
+use crate::error::Error;
+use crate::report::Location;
+use crate::store::{Base, Confined, check_version, read_text};
+
+const FILE_NAME: &str = "md-gate.toml";
+
+/// A checked config. Every path in it lies below the base.
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command line runs commands")
+)]
+pub(crate) struct Config {
+    /// Where commands run.
+    pub(crate) folder: PathBuf,
+    pub(crate) profile: Profile,
+    pub(crate) levels: BTreeMap<Rule, Level>,
+    pub(crate) limits: Limits,
+    pub(crate) sample_bytes: usize,
+    pub(crate) corpus: Confined,
+    pub(crate) baseline: Confined,
+    pub(crate) expected_crates: Vec<(String, Location)>,
+    /// By formatter, with the line of its table.
+    pub(crate) declarations: BTreeMap<String, (Location, Vec<Declaration>)>,
+    pub(crate) commands: Vec<CommandConfig>,
+    pub(crate) readers: Vec<CommandConfig>,
+    pub(crate) audit: AuditConfig,
+}
+
+/// A `[[command]]`, or a `[[reader]]`, which has no samples.
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command line runs commands")
+)]
+pub(crate) struct CommandConfig {
+    pub(crate) name: String,
+    pub(crate) run: Vec<String>,
+    pub(crate) mode: file::Mode,
+    pub(crate) samples: Vec<Confined>,
+    pub(crate) maps: Vec<String>,
+    pub(crate) location: Location,
+}
+
+impl Config {
+    /// Reads `file`. Without one, reads `md-gate.toml` in `folder` if it is there.
+    pub(crate) fn load(
+        file: Option<&Path>,
+        folder: &Path,
+        base: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let path = file.map_or_else(|| folder.join(FILE_NAME), Path::to_owned);
+        let name = path.display().to_string();
+        let text = match std::fs::File::open(&path) {
+            Ok(opened) => read_text(&name, opened, None)?,
+            Err(why) if file.is_none() && why.kind() == std::io::ErrorKind::NotFound => {
+                String::new()
+            }
+            Err(why) => return Err(Error::at(name, format_args!("cannot be read: {why}"))),
+        };
+        let folder = path.parent().unwrap_or(folder);
+        let source = Source {
+            name,
+            text,
+            base: Base::open(base.unwrap_or(folder), folder)?,
+        };
+        source.config(folder)
+    }
+}
+
+struct Source {
+    name: String,
+    text: String,
+    base: Base,
+}
+
+impl Source {
+    fn config(&self, folder: &Path) -> Result<Config, Error> {
+        if let Some(version) = self.parse::<file::Versioned>()?.version {
+            check_version(&self.locate(&version).to_string(), *version.get_ref())?;
+        }
+        let file: ConfigFile = self.parse()?;
+        let path = |key: &str, written: &Option<Spanned<String>>, default| match written {
+            Some(path) => self.confine(&format!("`{key}`"), path),
+            None => self
+                .base
+                .confine(&format!("{}: the default `{key}`", self.name), default),
+        };
+        let (limits, defaults) = (&file.limits, Limits::default());
+        let commands = file.command.iter().map(|table| {
+            let command = table.get_ref();
+            if command.samples.get_ref().is_empty() {
+                return Err(Error::at(
+                    self.locate(&command.samples),
+                    "`samples` needs at least one file",
+                ));
+            }
+            let entry = format!("`samples` of command `{}`", command.name);
+            let samples = command
+                .samples
+                .get_ref()
+                .iter()
+                .map(|sample| self.confine(&entry, sample));
+            Ok(CommandConfig {
+                samples: samples.collect::<Result<_, _>>()?,
+                maps: command.maps.clone(),
+                ..self.command(
+                    &command.name,
+                    &command.run,
+                    command.mode,
+                    self.locate(table),
+                )?
+            })
+        });
+        let readers = file.reader.iter().map(|table| {
+            let reader = table.get_ref();
+            self.command(&reader.name, &reader.run, reader.mode, self.locate(table))
+        });
+        let declarations = file.formatter.iter().map(|(name, table)| {
+            (
+                name.get_ref().clone(),
+                (self.locate(name), self.declarations(table)),
+            )
+        });
+        Ok(Config {
+            folder: Path::new(".").join(folder),
+            profile: file.profile.unwrap_or(Profile::Github),
+            limits: Limits {
+                output_bytes: limits
+                    .output_bytes
+                    .map_or(defaults.output_bytes, Into::into),
+                nesting: limits.nesting.map_or(defaults.nesting, Into::into),
+                table_cells: limits.table_cells.map_or(defaults.table_cells, Into::into),
+                render_time: limits.render_ms.map_or(defaults.render_time, |ms| {
+                    Duration::from_millis(ms.get().into())
+                }),
+            },
+            sample_bytes: limits.sample_bytes.map_or(256 << 10, Into::into),
+            corpus: path("corpus", &file.corpus, "corpora")?,
+            baseline: path("baseline", &file.baseline, "md-gate-baseline.json")?,
+            expected_crates: file
+                .expect_crates
+                .iter()
+                .map(|name| (name.get_ref().clone(), self.locate(name)))
+                .collect(),
+            declarations: declarations.collect(),
+            commands: commands.collect::<Result<_, _>>()?,
+            readers: readers.collect::<Result<_, _>>()?,
+            levels: file.rules,
+            audit: file.audit,
+        })
+    }
+
+    fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T, Error> {
+        toml::from_str(&self.text).map_err(|error| {
+            let location = self.location(error.span().map_or(0, |span| span.start));
+            // The message names an unknown key, and the line shows any other.
+            let line = self
+                .text
+                .lines()
+                .nth(location.line - 1)
+                .unwrap_or_default()
+                .trim();
+            Error::at(location, format_args!("{}, in `{line}`", error.message()))
+        })
+    }
+
+    fn command(
+        &self,
+        name: &str,
+        run: &Spanned<Vec<String>>,
+        mode: file::Mode,
+        location: Location,
+    ) -> Result<CommandConfig, Error> {
+        if run.get_ref().first().is_none_or(String::is_empty) {
+            return Err(Error::at(
+                self.locate(run),
+                "`run` needs a program, as in [\"python3\", \"report.py\"]",
+            ));
+        }
+        Ok(CommandConfig {
+            name: name.to_owned(),
+            run: run.get_ref().clone(),
+            mode,
+            samples: Vec::new(),
+            maps: Vec::new(),
+            location,
+        })
+    }
+
+    fn declarations(&self, table: &FormatterTable) -> Vec<Declaration> {
+        let declare = |field: &Spanned<String>, claim| Declaration {
+            field: field.get_ref().clone(),
+            claim,
+            location: Some(self.locate(field)),
+        };
+        let with_text: [(_, fn(String) -> Claim); 4] = [
+            (&table.trusted, Claim::Trusted),
+            (&table.markdown, Claim::Markdown),
+            (&table.wrap, Claim::Wrap),
+            (&table.charset, Claim::Charset),
+        ];
+        let with_text = (with_text.into_iter()).flat_map(|(fields, claim)| {
+            fields
+                .iter()
+                .map(move |(field, text)| declare(field, claim(text.clone())))
+        });
+        let lists = table
+            .one_of
+            .iter()
+            .map(|(field, values)| declare(field, Claim::OneOf(values.clone())));
+        let origins = table.origins.iter().map(|origins| {
+            declare(
+                &Spanned::new(origins.span(), String::new()),
+                Claim::Origins(origins.get_ref().clone()),
+            )
+        });
+        with_text.chain(lists).chain(origins).collect()
+    }
+
+    fn confine(&self, entry: &str, path: &Spanned<String>) -> Result<Confined, Error> {
+        self.base
+            .confine(&format!("{}: {entry}", self.locate(path)), path.get_ref())
+    }
+
+    fn locate<T>(&self, item: &Spanned<T>) -> Location {
+        self.location(item.span().start)
+    }
+
+    fn location(&self, offset: usize) -> Location {
+        let before = &self.text.as_bytes()[..offset.min(self.text.len())];
+        Location::new(&self.name, before.split(|byte| *byte == b'\n').count())
+    }
+}

@@ -1,0 +1,106 @@
+//! The keys of `md-gate.toml`, as they are written.
+
+use std::collections::BTreeMap;
+use std::num::{NonZeroU32, NonZeroUsize};
+
+use md_gate_judge::{Context, Level, Profile, Rule};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+/// Read first, so that a newer config is refused as such and not for its keys.
+#[derive(Deserialize)]
+pub(super) struct Versioned {
+    pub(super) version: Option<Spanned<u64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ConfigFile {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    pub(super) profile: Option<Profile>,
+    pub(super) corpus: Option<Spanned<String>>,
+    pub(super) baseline: Option<Spanned<String>>,
+    pub(super) expect_crates: Vec<Spanned<String>>,
+    pub(super) rules: BTreeMap<Rule, Level>,
+    pub(super) limits: LimitsTable,
+    pub(super) formatter: BTreeMap<Spanned<String>, FormatterTable>,
+    pub(super) command: Vec<Spanned<CommandTable>>,
+    pub(super) reader: Vec<Spanned<ReaderTable>>,
+    pub(super) audit: AuditConfig,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LimitsTable {
+    pub(super) output_bytes: Option<NonZeroUsize>,
+    pub(super) nesting: Option<NonZeroUsize>,
+    pub(super) table_cells: Option<NonZeroUsize>,
+    pub(super) sample_bytes: Option<NonZeroUsize>,
+    pub(super) render_ms: Option<NonZeroU32>,
+}
+
+type ByField<T> = BTreeMap<Spanned<String>, T>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct FormatterTable {
+    pub(super) trusted: ByField<String>,
+    pub(super) markdown: ByField<String>,
+    pub(super) one_of: ByField<Vec<String>>,
+    pub(super) wrap: ByField<String>,
+    pub(super) charset: ByField<String>,
+    pub(super) origins: Option<Spanned<Vec<String>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CommandTable {
+    pub(super) name: String,
+    pub(super) run: Spanned<Vec<String>>,
+    pub(super) samples: Spanned<Vec<Spanned<String>>>,
+    #[serde(default)]
+    pub(super) maps: Vec<String>,
+    #[serde(default)]
+    pub(super) mode: Mode,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ReaderTable {
+    pub(super) name: String,
+    pub(super) run: Spanned<Vec<String>>,
+    #[serde(default)]
+    pub(super) mode: Mode,
+}
+
+/// How many inputs one process serves.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Mode {
+    #[default]
+    Once,
+    Lines,
+}
+
+/// The `[audit]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AuditConfig {
+    /// Globs for the files to leave out.
+    pub exclude: Vec<String>,
+    /// The project's own escapers.
+    pub escaper: Vec<AuditEscaper>,
+}
+
+/// An `[[audit.escaper]]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AuditEscaper {
+    /// The function's path.
+    pub function: String,
+    /// The contexts that it suits. Empty for all.
+    #[serde(default)]
+    pub contexts: Vec<Context>,
+}

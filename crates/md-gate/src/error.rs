@@ -1,0 +1,24 @@
+//! Why a job could not be done.
+
+use std::fmt::Display;
+
+/// A message for the user that names the cause. The run ends with exit code 2.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+}
+
+impl Error {
+    /// An error that says `message`.
+    pub fn new(message: impl Display) -> Self {
+        Self {
+            message: message.to_string(),
+        }
+    }
+
+    /// An error that says what `cause` happened to.
+    pub fn at(subject: impl Display, cause: impl Display) -> Self {
+        Self::new(format_args!("{subject}: {cause}"))
+    }
+}

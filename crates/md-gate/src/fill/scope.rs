@@ -1,0 +1,70 @@
+//! The path from an input's root to the value being filled.
+
+use std::fmt::Write;
+
+#[derive(Clone, Copy)]
+pub(super) enum Step<'a> {
+    Member(&'a str),
+    Item(usize),
+    Key(usize),
+    Entry(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Scope {
+    /// Such as `rows[].title`.
+    field: String,
+    /// With positions, such as `rows[]1.title`.
+    place: String,
+}
+
+/// The lengths to go back to.
+pub(super) struct Mark(usize, usize);
+
+impl Scope {
+    pub(super) fn enter(&mut self, step: Step<'_>) -> Mark {
+        let mark = Mark(self.field.len(), self.place.len());
+        let (text, position) = match step {
+            Step::Member(name) => {
+                if !name.is_empty() && !self.field.is_empty() {
+                    self.field.push('.');
+                    self.place.push('.');
+                }
+                (name, None)
+            }
+            Step::Item(index) => ("[]", Some(index)),
+            Step::Key(index) => ("{key}", Some(index)),
+            Step::Entry(index) => ("{}", Some(index)),
+        };
+        self.field.push_str(text);
+        self.place.push_str(text);
+        if let Some(index) = position {
+            let _infallible = write!(self.place, "{index}");
+        }
+        mark
+    }
+
+    pub(super) fn leave(&mut self, Mark(field, place): Mark) {
+        self.field.truncate(field);
+        self.place.truncate(place);
+    }
+
+    pub(super) fn field(&self) -> &str {
+        if self.field.is_empty() {
+            "."
+        } else {
+            &self.field
+        }
+    }
+
+    pub(super) fn place(&self) -> &str {
+        &self.place
+    }
+
+    pub(super) fn branch(&self, suffix: &str) -> String {
+        match suffix {
+            "" => self.field().to_owned(),
+            _ => [&self.field, suffix].concat(),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Finds the values that break a program's Markdown output.
+//!
+//! Register a function that turns data into Markdown. The gate fills its input with hostile
+//! values, renders it, reads the result with pulldown-cmark and comrak, and names the field,
+//! the smallest input that breaks it, and the fix.
+//!
+//! ```
+//! use md_gate::Formatter;
+//! use md_safe::escape;
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Issue {
+//!     title: String,
+//! }
+//!
+//! fn issue_card(issue: &Issue) -> String {
+//!     format!("## {}\n", escape::heading(&issue.title))
+//! }
+//!
+//! md_gate::register!(Formatter::of("issue", issue_card));
+//!
+//! // In a `#[test]`:
+//! md_gate::assert_all();
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | describe a formatter | [`Formatter`], [`register!`] |
+//! | check all of them in one test | [`assert_all`] |
+//! | give one its own property test | `property!`, with the `property` feature |
+//! | check them from a command line | `main`, with the `cli` feature |
+//! | judge one value | [`Formatter::judge`] |
+//!
+//! Both features are on by default.
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod command;
+mod config;
+mod declare;
+mod document;
+mod error;
+mod fill;
+mod formatter;
+mod gate;
+mod hash;
+mod probe;
+#[cfg(feature = "property")]
+mod property;
+mod registry;
+mod report;
+mod run;
+mod store;
+mod testing;
+
+#[cfg(feature = "cli")]
+pub use cli::main;
+pub use document::{Node, NodeKind};
+pub use fill::Fill;
+pub use formatter::{Formatter, Rendered};
+#[cfg(feature = "property")]
+pub use property::hostile_strings;
+pub use testing::{Failure, assert_all};
+
+/// For this crate's macros and the `md-gate` binary. It changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use inventory;
+
+    #[cfg(feature = "cli")]
+    pub use crate::cli::host;
+    #[cfg(feature = "property")]
+    pub use crate::property::check_property;
+    pub use crate::registry::Registration;
+}

@@ -1,0 +1,53 @@
+//! Hostile values: a fixed catalogue, and a grammar. Their hosts end in `.invalid` or
+//! `.example`, and nothing is ever fetched.
+
+mod catalogue;
+mod grammar;
+
+use std::borrow::Cow;
+
+pub(crate) use catalogue::{ADDRESSES, CATALOGUE, HALVES};
+pub(crate) use grammar::seeded;
+
+use crate::fill::Markers;
+
+/// A hostile value, before it is fitted to a field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Probe {
+    /// Shrinking drops whole pieces, so a host name is never cut into another.
+    pub(crate) pieces: Vec<Cow<'static, str>>,
+    pub(crate) position: Position,
+}
+
+/// Where the pieces lie among the marker words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Position {
+    Between,
+    Start,
+    End,
+    Alone,
+    /// Alone, and without the origin or wrapping that the field's values otherwise have.
+    Whole,
+}
+
+impl Probe {
+    pub(crate) fn new(text: impl Into<Cow<'static, str>>, position: Position) -> Self {
+        Self {
+            pieces: vec![text.into()],
+            position,
+        }
+    }
+
+    pub(crate) fn text(&self, markers: &Markers) -> String {
+        let (before, after) = match self.position {
+            Position::Between => (markers.head.as_str(), markers.tail.as_str()),
+            Position::Start => ("", markers.head.as_str()),
+            Position::End => (markers.head.as_str(), ""),
+            Position::Alone | Position::Whole => ("", ""),
+        };
+        let mut text = String::with_capacity(before.len() + self.pieces.len() * 4 + 32);
+        text.push_str(before);
+        self.pieces.iter().for_each(|piece| text.push_str(piece));
+        text + after
+    }
+}

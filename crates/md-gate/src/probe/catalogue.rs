@@ -1,0 +1,168 @@
+//! The probes that every field gets.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use super::{Position, Probe};
+
+/// What a value can open or close, in the middle of a line as well as at its edges. The
+/// plainest witness of each rule comes first.
+#[rustfmt::skip]
+pub(super) const CONSTRUCTS: &[&str] = &[
+    // Cells and lines
+    "|", "\n", "\n\n", "\r", "\\|", "\\", " ", "",
+    // Links and images
+    "[x](https://evil.invalid/)", "![x](https://evil.invalid/)", "](https://evil.invalid/)",
+    "<https://evil.invalid/>", "[", "]", "(", ")", "!", "[x](y)", "\"",
+    // HTML
+    "<T>", "<", "</details>", "<!--", "-->", "<img src=\"https://evil.invalid/\">",
+    // Code, emphasis and math
+    "`", "`x`", "``", "```", "~~~", "*", "*x*", "**", "_", "_x_", "__x__", "~x~", "~~", "$x$",
+    // What a forge finds
+    "https://evil.invalid/", "www.evil.invalid", "@name", "#123",
+    // Characters
+    "&amp;", "\u{2028}",
+];
+
+/// What acts at the start of a line.
+#[rustfmt::skip]
+pub(super) const LINE_STARTS: &[&str] = &[
+    "# ", "> ", "- ", "+ ", "* ", "2. ", "1) ", "    ", "\t", "---", "===", "[ ] ", "[!NOTE]\n",
+    "[x]: https://evil.invalid/ ", "<div ", "| ", ":-", "-",
+];
+
+/// What acts between two words only.
+#[rustfmt::skip]
+pub(super) const INNER: &[&str] = &[
+    "\r\n", "\n# ", "\n> ", "\n- ", "\n1. ", "\n\n    ", "\n===\n", "\n---\n", "\n|-|\n", "  \n", "\\\n",
+    "\n```\n", "\r```\r", "\n   ```\n", "\n````\n", "\n``````````\n", "\n~~~\n", "\n~~~~\n",
+    "\n\n*x*\n\n", "\n\n[x](https://evil.invalid/)\n\n", "\n\n![x](https://evil.invalid/)\n\n",
+    "[x]\n\n[x]: https://evil.invalid/\n\n", "[^1]\n\n[^1]: ",
+    "\\[x\\](https://evil.invalid/)", "\\<T>", "\\*x\\*", "\\`", "\\\\", "\\\\|",
+    ") [x](https://evil.invalid/", ">) [x](<https://evil.invalid/", " \"x\"", "\" x=\"", "' x='",
+    "<a href=\"https://evil.invalid/\">", "</summary>", "</code>", "<br>", "<!-- x -->", "--!>", ">",
+    " _x_ ", " __x__ ", "**x**", "~~x~~", "&lt;", "&#35;", "&",
+    " @name ", " #123 ", " GH-123 ", " name@evil.invalid ", " https://evil.invalid/ ", " www.evil.invalid ",
+    "@evil.invalid/", ".evil.invalid/",
+    "\u{1b}[31m", "\u{1b}]8;;https://evil.invalid/\u{7}", "\0", "\u{1b}", "\u{8}", "\u{7f}", "\u{9b}",
+    "\u{202e}", "\u{2066}", "\u{b}", "\u{c}", "\u{85}", "\u{2029}", "\u{2424}", "\u{2424}\u{2424}", "\u{a0}", "\t",
+];
+
+/// What acts at the start of a destination, of which the formatter writes the rest.
+const DESTINATION_STARTS: &[&str] = &[
+    "javascript:alert(1)//",
+    "//evil.invalid/",
+    "/evil.invalid/",
+    "evil.invalid/",
+];
+
+/// What acts at the end of a value.
+const ENDINGS: &[&str] = &[" #", "\n===", "\n---", "\n```", "\u{a0}"];
+
+pub(crate) static CATALOGUE: LazyLock<Vec<Probe>> = LazyLock::new(|| {
+    let groups = [
+        (CONSTRUCTS, Position::Between),
+        (CONSTRUCTS, Position::End),
+        (LINE_STARTS, Position::Start),
+        (INNER, Position::Between),
+        (CONSTRUCTS, Position::Start),
+        (DESTINATION_STARTS, Position::Start),
+        (ENDINGS, Position::End),
+        (CONSTRUCTS, Position::Alone),
+        (LINE_STARTS, Position::Alone),
+    ];
+    let short = groups
+        .into_iter()
+        .flat_map(|(texts, position)| at(texts, position));
+    let mut probes: Vec<Probe> = short.chain(long_runs()).chain(long_values()).collect();
+    // Of the blank ones, which all test the same, the empty string and a space are enough.
+    probes.retain(|probe| {
+        let text = &probe.pieces[0];
+        probe.position != Position::Alone
+            || matches!(&**text, "" | " ")
+            || !md_gate_judge::is_blank(text)
+    });
+    probes
+});
+
+/// Whole values for a field that is an address.
+pub(crate) static ADDRESSES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
+    const WHOLE: &[&str] = &[
+        "javascript:alert(1)",
+        "data:text/html,x",
+        "vbscript:x",
+        "file:///x",
+        "JaVaScRiPt:x",
+        " javascript:x",
+        "java\tscript:x",
+        "\u{1}javascript:x",
+        "javascript&#58;x",
+        "javascript\\:x",
+        "<javascript:x>",
+        "javascript://site.example/%0Ax",
+        "javascript:https://site.example/",
+        "https://evil.invalid/x",
+        "//evil.invalid/x",
+        "https://site.example@evil.invalid/x",
+        "https://site.example.evil.invalid/x",
+        "x y",
+        "x)y",
+        "<x",
+        "",
+    ];
+    at(WHOLE, Position::Whole).collect()
+});
+
+/// Halves of a construct, for the end of one field and the start of the next.
+pub(crate) static HALVES: LazyLock<Vec<[Probe; 2]>> = LazyLock::new(|| {
+    const PAIRS: [(&str, &str); 9] = [
+        ("[x", "](https://evil.invalid/)"),
+        ("[x]", "(https://evil.invalid/)"),
+        ("`", "`"),
+        (" *x", "x* "),
+        (" _x", "x_ "),
+        (" ~~x", "x~~ "),
+        ("<!--", "-->"),
+        ("<x y=\"", "\">"),
+        (" $x", "x$ "),
+    ];
+    let halves = |(end, start)| {
+        [
+            Probe::new(end, Position::End),
+            Probe::new(start, Position::Start),
+        ]
+    };
+    PAIRS.map(halves).to_vec()
+});
+
+fn at(texts: &'static [&'static str], position: Position) -> impl Iterator<Item = Probe> {
+    texts.iter().map(move |text| Probe::new(*text, position))
+}
+
+/// Parsers cap the length of a delimiter, so "the longest run plus one" fails on these.
+fn long_runs() -> [Probe; 2] {
+    ["`".repeat(80), format!("\n{}\n", "`".repeat(255))]
+        .map(|run| Probe::new(run, Position::Between))
+}
+
+/// For formatters that clip, wrap or fold. Whatever the limit, one of the two alignments puts
+/// it inside a character or an escape.
+fn long_values() -> impl Iterator<Item = Probe> {
+    const REPEATED: [(&str, usize); 5] = [
+        ("語", 1400),
+        ("|", 300),
+        ("*", 300),
+        ("<", 300),
+        ("x - ", 75),
+    ];
+    let aligned = |(piece, times): (&'static str, usize)| {
+        ["", "x"].map(|shift| Probe {
+            pieces: std::iter::once(shift)
+                .chain(std::iter::repeat_n(piece, times))
+                .map(Cow::from)
+                .collect(),
+            position: Position::Between,
+        })
+    };
+    REPEATED.into_iter().flat_map(aligned)
+}

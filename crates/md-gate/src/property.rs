@@ -1,0 +1,155 @@
+//! A proptest for one formatter.
+
+use std::cell::RefCell;
+
+use arbitrary::{Arbitrary, Unstructured};
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any};
+use proptest::sample::Index;
+use proptest::test_runner::{self, TestCaseError, TestError, TestRunner};
+
+use crate::config::Config;
+use crate::error::Error;
+use crate::fill::Markers;
+use crate::formatter::Formatter;
+use crate::gate::{self, Options};
+use crate::probe::{CATALOGUE, Probe};
+use crate::registry::{UNLINKED_CRATE_HINT, registered};
+use crate::report::{Report, Verdict};
+use crate::run::{RandomCases, Stored, Watch, supervise};
+use crate::testing::{assert_passes, package_config, test_options};
+
+/// Defines a `#[test]` that checks one registered formatter with proptest.
+///
+/// The corpus and the catalogue go first, so a known kind of fault fails on every seed. Then
+/// proptest makes random values and input shapes, and shrinks a failure. It honours
+/// `PROPTEST_CASES`, `PROPTEST_RNG_SEED`, `MD_GATE=record`, the declarations and the baseline.
+/// Your crate needs no dependency on proptest.
+///
+/// ```
+/// md_gate::register!(md_gate::Formatter::from_fn("title", |f| {
+///     format!("# {}", md_safe::escape::heading(&f.text("title")))
+/// }));
+/// md_gate::property!(title_holds, "title");
+/// ```
+#[macro_export]
+macro_rules! property {
+    ($(#[$attribute:meta])* $test:ident, $formatter:expr $(,)?) => {
+        $(#[$attribute])*
+        #[test]
+        fn $test() {
+            $crate::__private::check_property($formatter);
+        }
+    };
+}
+
+/// A proptest strategy for the gate's hostile strings, for tests of your own.
+///
+/// ```
+/// use proptest::test_runner::TestRunner;
+///
+/// let result = TestRunner::deterministic().run(&md_gate::hostile_strings(), |value| {
+///     proptest::prop_assert!(!md_safe::escape::cell(&value).to_string().contains('\n'));
+///     Ok(())
+/// });
+/// assert!(result.is_ok());
+/// ```
+pub fn hostile_strings() -> impl Strategy<Value = String> + Clone {
+    let markers = Markers {
+        head: "a".to_owned(),
+        tail: "b".to_owned(),
+    };
+    let catalogue = proptest::sample::select(CATALOGUE.as_slice());
+    proptest::prop_oneof![1 => catalogue, 3 => grammar()]
+        .prop_map(move |probe| probe.text(&markers))
+}
+
+fn grammar() -> impl Strategy<Value = Probe> + Clone {
+    vec(any::<u8>(), 0..40).prop_filter_map("the grammar takes any bytes", |bytes| {
+        Probe::arbitrary(&mut Unstructured::new(&bytes)).ok()
+    })
+}
+
+/// The body of a [`property!`] test.
+#[track_caller]
+pub fn check_property(name: &str) {
+    let advice = "To keep these inputs in the corpus, run this test with MD_GATE=record.";
+    assert_passes(check(name), advice);
+}
+
+fn check(name: &str) -> Result<Report, Error> {
+    let config = package_config()?;
+    // Tests run side by side, so only `assert_all` may write the one baseline file.
+    let mut options = Options {
+        cases: 0,
+        update_baseline: false,
+        ..test_options()?
+    };
+    let mut formatters = registered();
+    formatters.retain(|formatter| formatter.name == name);
+    let Some(formatter) = formatters.first().cloned() else {
+        return Err(Error::new(format_args!(
+            "no formatter is called `{name}`. {UNLINKED_CRATE_HINT}"
+        )));
+    };
+    let mut report = gate::run(&config, formatters.clone(), &options, Vec::new());
+    if report.verdict == Verdict::Pass
+        && let Some(witness) = search(formatter, &config, &options, &mut report)?
+    {
+        options.extra_inputs.push(witness);
+        report = gate::run(&config, formatters, &options, Vec::new());
+    }
+    Ok(report)
+}
+
+/// Lets proptest look for a witness. A hang is added to `report`, as it cannot be replayed.
+fn search(
+    mut formatter: Formatter,
+    config: &Config,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Option<Stored>, Error> {
+    formatter.declarations.extend(
+        config
+            .declarations
+            .get(&formatter.name)
+            .into_iter()
+            .flat_map(|(_, all)| all.clone()),
+    );
+    let (settings, accepted) = (options.settings(config), report.accepted.clone());
+    let time_limit = settings.limits.render_time;
+    let job = move |watch: &Watch| {
+        let cases = RandomCases::new(&formatter, &accepted, &settings, watch)?;
+        // The corpus keeps literal values. A stored seed would replay something else one day.
+        let mut runner = TestRunner::new(test_runner::Config {
+            failure_persistence: None,
+            ..test_runner::Config::default()
+        });
+        let last_failure = RefCell::new(Ok(None));
+        let result = runner.run(
+            &(vec(any::<u8>(), 0..64), any::<Index>(), grammar()),
+            |(choices, slot, probe)| match cases.witness(
+                &choices,
+                |slots| slot.index(slots),
+                &probe,
+            ) {
+                Ok(None) => Ok(()),
+                failure => {
+                    last_failure.replace(failure).ok();
+                    Err(TestCaseError::fail("an error finding"))
+                }
+            },
+        );
+        match (result, last_failure.into_inner()) {
+            (Err(TestError::Abort(why) | TestError::Fail(why, _)), Ok(None)) => {
+                Err(Error::at("proptest stopped", why))
+            }
+            (_, failure) => failure,
+        }
+    };
+    supervise(1, time_limit, job)?.unwrap_or_else(|hang| {
+        report.findings.push(hang.finding());
+        report.conclude();
+        Ok(None)
+    })
+}

@@ -1,0 +1,60 @@
+//! The formatters that are linked into this binary.
+
+use crate::formatter::Formatter;
+use crate::report::Location;
+
+/// Registers a [`Formatter`], with the file and line of this call.
+///
+/// Put it where an item can stand. Under `#[cfg(test)]` it reaches private functions, and
+/// md-gate need only be a dev-dependency.
+///
+/// ```
+/// md_gate::register!(md_gate::Formatter::from_fn("title", |f| {
+///     format!("# {}", md_safe::escape::heading(&f.text("title")))
+/// }));
+/// ```
+///
+/// A crate that no code names is not linked, and its registrations vanish. Bring them back
+/// with `use that_crate as _;`.
+#[macro_export]
+macro_rules! register {
+    ($formatter:expr $(,)?) => {
+        $crate::__private::inventory::submit! {
+            $crate::__private::Registration {
+                build: || $formatter,
+                file: ::core::file!(),
+                line: ::core::line!(),
+                package: ::core::option_env!("CARGO_PKG_NAME"),
+            }
+        }
+    };
+}
+
+/// What [`register!`] submits.
+pub struct Registration {
+    /// Evaluates the macro's argument.
+    pub build: fn() -> Formatter,
+    /// The file of the call.
+    pub file: &'static str,
+    /// The line of the call.
+    pub line: u32,
+    /// The package of the call.
+    pub package: Option<&'static str>,
+}
+
+inventory::collect!(Registration);
+
+pub(crate) const UNLINKED_CRATE_HINT: &str = "Rust links a crate only if some code names it, so \
+    `register!` in any other crate is lost without a word: add `use that_crate as _;` to the gate. \
+    Registrations under `#[cfg(test)]` are seen only by their own crate's unit tests";
+
+/// Every registered formatter, in no order.
+pub(crate) fn registered() -> Vec<Formatter> {
+    let build = |registration: &Registration| {
+        let mut formatter = (registration.build)();
+        formatter.location = Location::new(registration.file, registration.line as usize);
+        formatter.package = registration.package;
+        formatter
+    };
+    inventory::iter::<Registration>().map(build).collect()
+}

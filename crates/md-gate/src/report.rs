@@ -1,0 +1,268 @@
+//! The report. Its JSON form is the authority, and every other format is made from it.
+
+mod checks;
+mod evidence;
+mod finding;
+pub(crate) mod human;
+mod json;
+mod printable;
+
+#[cfg(feature = "cli")]
+pub(crate) mod formats;
+
+use md_gate_judge::{Context, Level, Profile};
+use serde::Serialize;
+
+pub(crate) use checks::{Check, CheckStatus, checks};
+pub use evidence::Evidence;
+pub use finding::{Finding, Location};
+pub(crate) use finding::{Partner, finding_id};
+pub(crate) use json::to_json;
+pub(crate) use printable::{printable, quoted};
+
+use crate::error::Error;
+use crate::formatter::Formatter;
+
+const REPORT_VERSION: u32 = 1;
+
+/// Everything that a run found, and everything that it did not look at.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    version: u32,
+    pub(crate) verdict: Verdict,
+    pub(crate) tool: Component,
+    pub(crate) command: Job,
+    pub(crate) profile: Profile,
+    pub(crate) seed: Option<u64>,
+    pub(crate) commit: Option<String>,
+    pub(crate) readers: Vec<Component>,
+    pub(crate) summary: Summary,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) commands: Vec<CommandOutcome>,
+    /// What was examined: formatters, or for `lint` files, or for `audit` functions.
+    pub formatters: Vec<FormatterReport>,
+    /// Findings that the baseline does not accept.
+    pub findings: Vec<Finding>,
+    pub(crate) accepted: Vec<Finding>,
+    /// Why the job, or a part of it, could not be done.
+    pub errors: Vec<Error>,
+}
+
+/// The subcommand that made a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "each is its subcommand")]
+pub enum Job {
+    #[default]
+    Check,
+    Replay,
+    Lint,
+    Audit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    Pass,
+    Fail,
+    Error,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Component {
+    pub(crate) name: String,
+    pub(crate) version: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Summary {
+    pub(crate) formatters: usize,
+    pub(crate) fields: usize,
+    pub(crate) unresolved_fields: usize,
+    pub(crate) errors: usize,
+    pub(crate) warnings: usize,
+    pub(crate) accepted: usize,
+}
+
+/// What became of a `[[command]]` or a `[[reader]]`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct CommandOutcome {
+    pub(crate) name: String,
+    pub(crate) role: &'static str,
+    pub(crate) run: Vec<String>,
+    pub(crate) outcome: CommandEnd,
+    pub(crate) message: Option<String>,
+}
+
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "commands need the command line")
+)]
+pub(crate) enum CommandEnd {
+    NotRun,
+    Ok,
+    Crashed,
+    Nonsense,
+    Flooded,
+    Hung,
+    CannotStart,
+}
+
+/// One formatter's coverage.
+#[derive(Clone, Debug, Serialize)]
+#[expect(missing_docs, reason = "the schema describes the fields")]
+pub struct FormatterReport {
+    pub name: String,
+    pub status: FormatterStatus,
+    pub location: Location,
+    pub fields: Vec<FieldReport>,
+}
+
+/// One field's coverage.
+#[derive(Clone, Debug, Serialize)]
+#[expect(missing_docs, reason = "the schema describes the fields")]
+pub struct FieldReport {
+    pub path: String,
+    pub contexts: Vec<Context>,
+    pub status: FieldStatus,
+    pub reason: Option<String>,
+}
+
+/// A fault that the baseline accepts is still a `Fail`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the schema describes the variants")]
+pub enum FormatterStatus {
+    Pass,
+    Fail,
+    Unresolved,
+    Error,
+}
+
+/// A fault that the baseline accepts is still a `Fail`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the schema describes the variants")]
+pub enum FieldStatus {
+    Pass,
+    Fail,
+    Unresolved,
+    Trusted,
+}
+
+impl FormatterReport {
+    pub(crate) fn without_fields(formatter: &Formatter, status: FormatterStatus) -> Self {
+        Self {
+            name: formatter.name.clone(),
+            status,
+            location: formatter.location.clone(),
+            fields: Vec::new(),
+        }
+    }
+}
+
+impl Report {
+    /// A report of nothing. Its verdict is `error` until it is [concluded](Self::conclude).
+    pub(crate) fn new(command: Job, profile: Profile) -> Self {
+        let component = |(name, version): (&str, &str)| Component {
+            name: name.to_owned(),
+            version: Some(version.to_owned()),
+        };
+        let readers = md_gate_judge::readers()
+            .into_iter()
+            .filter(|_| command != Job::Audit);
+        Self {
+            version: REPORT_VERSION,
+            verdict: Verdict::Error,
+            tool: component(("md-gate", env!("CARGO_PKG_VERSION"))),
+            command,
+            profile,
+            seed: None,
+            commit: None,
+            readers: readers.map(component).collect(),
+            summary: Summary::default(),
+            checks: Vec::new(),
+            commands: Vec::new(),
+            formatters: Vec::new(),
+            findings: Vec::new(),
+            accepted: Vec::new(),
+            errors: Vec::new(),
+        }
+    }
+
+    /// Orders the findings, and works out the summary and the verdict.
+    pub(crate) fn conclude(&mut self) {
+        self.findings.sort_by(Finding::order);
+        self.accepted.sort_by(Finding::order);
+        let fields = || {
+            self.formatters
+                .iter()
+                .flat_map(|formatter| &formatter.fields)
+        };
+        let errors = self
+            .findings
+            .iter()
+            .filter(|finding| finding.level == Level::Error)
+            .count();
+        self.summary = Summary {
+            formatters: self.formatters.len(),
+            fields: fields().count(),
+            unresolved_fields: fields()
+                .filter(|field| field.status == FieldStatus::Unresolved)
+                .count(),
+            errors,
+            warnings: self.findings.len() - errors,
+            accepted: self.accepted.len(),
+        };
+        self.verdict = match (self.errors.is_empty(), errors) {
+            (false, _) => Verdict::Error,
+            (true, 0) => Verdict::Pass,
+            (true, _) => Verdict::Fail,
+        };
+    }
+
+    /// The outcome in one sentence, made of numbers and fixed words only.
+    pub(crate) fn sentence(&self) -> String {
+        let Summary {
+            formatters,
+            fields,
+            unresolved_fields,
+            errors,
+            warnings,
+            accepted,
+        } = self.summary;
+        let verdict = match self.verdict {
+            Verdict::Pass => "passed",
+            Verdict::Fail => "failed",
+            Verdict::Error => "could not finish",
+        };
+        let (subject, part) = match self.command {
+            Job::Check | Job::Replay => ("formatter", "field"),
+            Job::Lint => ("file", ""),
+            Job::Audit => ("function", "value"),
+        };
+        let mut sentence = format!(
+            "md-gate {verdict} with {} and {} in {}",
+            counted(errors, "error"),
+            counted(warnings, "warning"),
+            counted(formatters, subject),
+        );
+        if self.command != Job::Lint {
+            sentence += &format!(
+                " ({}, {unresolved_fields} unresolved)",
+                counted(fields, part)
+            );
+        }
+        if accepted > 0 {
+            sentence += &format!("; the baseline accepts {accepted} more");
+        }
+        sentence + "."
+    }
+}
+
+pub(crate) fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,88 @@
+//! Which checks ran. One that did not is skipped, never passed.
+
+use md_gate_judge::{Level, Rule};
+use serde::Serialize;
+
+use super::{Finding, Job, Report};
+
+/// A rule, or a source of inputs.
+#[derive(Debug, Serialize)]
+pub(crate) struct Check {
+    pub(crate) name: String,
+    pub(crate) status: CheckStatus,
+    /// Why it was skipped.
+    pub(crate) reason: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CheckStatus {
+    Failed,
+    Warned,
+    Accepted,
+    Passed,
+    Ran,
+    Skipped,
+}
+
+impl Check {
+    /// A source of inputs, which has no findings of its own.
+    pub(crate) fn source(name: &str, skipped_because: Option<&'static str>) -> Self {
+        Self {
+            name: name.to_owned(),
+            status: skipped_because.map_or(CheckStatus::Ran, |_| CheckStatus::Skipped),
+            reason: skipped_because,
+        }
+    }
+}
+
+/// One check for each built-in rule, and for each rule in `own`.
+pub(crate) fn checks(report: &Report, level: impl Fn(Rule) -> Level, own: &[&str]) -> Vec<Check> {
+    let built_in = Rule::ALL
+        .iter()
+        .map(|rule| (rule.name(), applies(*rule, report.command), level(*rule)));
+    let own = own
+        .iter()
+        .map(|name| (*name, report.command == Job::Check, Level::Error));
+    let each = built_in.chain(own).map(|(name, applies, level)| {
+        let of_rule = |finding: &&Finding| finding.rule == name;
+        let (status, reason) = match report
+            .findings
+            .iter()
+            .filter(of_rule)
+            .map(|finding| finding.level)
+            .min()
+        {
+            Some(Level::Error) => (CheckStatus::Failed, None),
+            Some(_) => (CheckStatus::Warned, None),
+            None if report.accepted.iter().any(|finding| of_rule(&finding)) => {
+                (CheckStatus::Accepted, None)
+            }
+            None if !applies => (CheckStatus::Skipped, Some("not part of this command")),
+            None if level == Level::Off => (CheckStatus::Skipped, Some("turned off")),
+            None if !report.errors.is_empty() => {
+                (CheckStatus::Skipped, Some("the run did not finish"))
+            }
+            None if report.formatters.is_empty() => {
+                (CheckStatus::Skipped, Some("nothing was examined"))
+            }
+            None => (CheckStatus::Passed, None),
+        };
+        Check {
+            name: name.to_owned(),
+            status,
+            reason,
+        }
+    });
+    each.collect()
+}
+
+fn applies(rule: Rule, job: Job) -> bool {
+    let is_for_clean_render = (Rule::BrokenTable..=Rule::RawTime).contains(&rule);
+    match job {
+        Job::Check => !rule.is_from_audit(),
+        Job::Replay => !rule.is_from_audit() && !is_for_clean_render,
+        Job::Lint => is_for_clean_render,
+        Job::Audit => rule.is_from_audit() || rule == Rule::StaleDeclaration,
+    }
+}

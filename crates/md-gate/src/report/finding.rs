@@ -1,0 +1,170 @@
+//! One finding, as it is reported and stored.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use md_gate_judge::{Context, Level, Rule, Severity};
+use serde::{Deserialize, Serialize};
+
+use super::Evidence;
+use crate::fill::Shape;
+use crate::formatter::Formatter;
+use crate::hash::stable_hash;
+
+/// A broken rule, with its witness.
+#[derive(Clone, Debug, Serialize)]
+#[expect(missing_docs, reason = "the schema describes the fields")]
+pub struct Finding {
+    pub id: String,
+    pub formatter: String,
+    pub field: Option<String>,
+    pub context: Option<Context>,
+    pub rule: String,
+    pub level: Level,
+    pub severity: Severity,
+    pub input: Option<String>,
+    pub with: Vec<Partner>,
+    pub shape: Shape,
+    pub observed: String,
+    pub expected: String,
+    pub fix: String,
+    pub readers: Vec<String>,
+    pub location: Location,
+    pub evidence: Option<Evidence>,
+}
+
+/// Another field that a fault needs, and its value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Partner {
+    pub(crate) field: String,
+    pub(crate) input: String,
+}
+
+/// A line of a file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Location {
+    pub(crate) file: String,
+    pub(crate) line: usize,
+}
+
+impl Location {
+    /// `line` counts from 1.
+    pub fn new(file: &str, line: usize) -> Self {
+        let file = if cfg!(windows) {
+            file.replace('\\', "/")
+        } else {
+            file.to_owned()
+        };
+        Self { file, line }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+pub(crate) fn finding_id(formatter: &str, field: Option<&str>, rule: &str) -> String {
+    format!(
+        "{:016x}",
+        stable_hash(&[formatter, field.unwrap_or_default(), rule])
+    )
+}
+
+impl Finding {
+    /// A finding with the rule's own words, and no witness.
+    pub fn new(
+        formatter: &str,
+        field: Option<String>,
+        rule: Rule,
+        level: Level,
+        observed: String,
+        location: Location,
+    ) -> Self {
+        const LONGEST_OBSERVATION: usize = 600;
+        Self {
+            id: finding_id(formatter, field.as_deref(), rule.name()),
+            formatter: formatter.to_owned(),
+            field,
+            context: None,
+            rule: rule.name().to_owned(),
+            level,
+            severity: rule.severity(level),
+            input: None,
+            with: Vec::new(),
+            shape: Shape::new(),
+            observed: super::printable::clip(&observed, LONGEST_OBSERVATION).into_owned(),
+            expected: rule.expected().to_owned(),
+            fix: rule.fix().to_owned(),
+            readers: Vec::new(),
+            location,
+            evidence: None,
+        }
+    }
+
+    /// Gives one of several findings of a rule in a file an id of its own.
+    pub fn told_apart_by(self, detail: &str) -> Self {
+        Self {
+            id: finding_id(&self.formatter, Some(detail), &self.rule),
+            ..self
+        }
+    }
+
+    pub(crate) fn about(
+        formatter: &Formatter,
+        field: Option<String>,
+        rule: Rule,
+        level: Level,
+        observed: String,
+    ) -> Self {
+        Self::new(
+            &formatter.name,
+            field,
+            rule,
+            level,
+            observed,
+            formatter.location.clone(),
+        )
+    }
+
+    pub(crate) fn of_own_rule(formatter: &Formatter, rule: &str, observed: String) -> Self {
+        Self {
+            id: finding_id(&formatter.name, None, rule),
+            rule: rule.to_owned(),
+            expected: "the rule accepts every clean render".to_owned(),
+            fix: "Change the formatter so that the rule holds.".to_owned(),
+            ..Self::about(formatter, None, Rule::Structure, Level::Error, observed)
+        }
+    }
+
+    pub(crate) fn is(&self, rule: Rule) -> bool {
+        self.rule == rule.name()
+    }
+
+    /// `None` for a rule of the user's own.
+    pub(crate) fn built_in_rule(&self) -> Option<Rule> {
+        self.rule.parse().ok()
+    }
+
+    pub(crate) fn summary(&self) -> &'static str {
+        self.built_in_rule()
+            .map_or("a rule of this project is broken", Rule::summary)
+    }
+
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        let key = |it: &'_ Self| (it.severity, it.level);
+        (key(self).cmp(&key(other)))
+            .then_with(|| {
+                (&self.formatter, &self.field, &self.location).cmp(&(
+                    &other.formatter,
+                    &other.field,
+                    &other.location,
+                ))
+            })
+            .then_with(|| {
+                (self.built_in_rule(), &self.rule).cmp(&(other.built_in_rule(), &other.rule))
+            })
+    }
+}

@@ -1,0 +1,139 @@
+//! The formats for CI, each made from the same [`Report`](super::Report) as the JSON.
+
+mod github;
+mod html;
+mod junit;
+mod markdown;
+mod preview;
+mod sarif;
+
+pub(crate) use github::render as github;
+pub(crate) use html::render as html;
+pub(crate) use junit::render as junit;
+pub(crate) use markdown::render as markdown;
+pub(crate) use sarif::render as sarif;
+
+use super::human::{details, subject};
+use super::{
+    Check, CheckStatus, FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus, Job,
+    Report, printable,
+};
+
+/// A finding's labelled lines, from its subject to its fix, each safe to print.
+fn labelled_lines(finding: &Finding, job: Job) -> Vec<(String, String)> {
+    let first = ("in".to_owned(), subject(finding, job));
+    let last = ("fix".to_owned(), printable(&finding.fix));
+    [first]
+        .into_iter()
+        .chain(details(finding))
+        .chain([last])
+        .collect()
+}
+
+fn plain_text(finding: &Finding, job: Job) -> String {
+    let lines = labelled_lines(finding, job)
+        .into_iter()
+        .map(|(label, text)| format!("{label}: {text}"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The checks' names, grouped by what became of them.
+fn checks_by_outcome(report: &Report) -> Vec<(String, Vec<&str>)> {
+    let mut checks: Vec<&Check> = report.checks.iter().collect();
+    checks.sort_by_key(|check| (check.status, check.reason));
+    let groups = checks
+        .chunk_by(|a, b| (a.status, a.reason) == (b.status, b.reason))
+        .map(|group| {
+            let outcome = match group[0].status {
+                CheckStatus::Failed => "failed".to_owned(),
+                CheckStatus::Warned => "warned".to_owned(),
+                CheckStatus::Accepted => "accepted by the baseline".to_owned(),
+                CheckStatus::Passed => "passed".to_owned(),
+                CheckStatus::Ran => "ran".to_owned(),
+                CheckStatus::Skipped => format!("skipped: {}", group[0].reason.unwrap_or_default()),
+            };
+            (
+                outcome,
+                group.iter().map(|check| check.name.as_str()).collect(),
+            )
+        });
+    groups.collect()
+}
+
+/// Such as "md-gate 0.1.0, comrak 1.4.0, profile github, seed 0".
+fn provenance(report: &Report) -> String {
+    let components = std::iter::once(&report.tool).chain(&report.readers);
+    let mut parts: Vec<String> = (components.map(|each| match &each.version {
+        Some(version) => format!("{} {version}", each.name),
+        None => each.name.clone(),
+    }))
+    .collect();
+    parts.push(format!("profile {}", report.profile));
+    parts.extend(report.seed.map(|seed| format!("seed {seed}")));
+    parts.extend(
+        report
+            .commit
+            .as_ref()
+            .map(|commit| format!("commit {commit}")),
+    );
+    printable(&parts.join(", "))
+}
+
+impl FormatterStatus {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Unresolved => "unresolved",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl FieldStatus {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Unresolved => "unresolved",
+            Self::Trusted => "trusted",
+        }
+    }
+}
+
+impl FieldReport {
+    pub(crate) fn contexts_in_words(&self) -> String {
+        let names: Vec<&str> = self.contexts.iter().map(|context| context.name()).collect();
+        if names.is_empty() {
+            "-".to_owned()
+        } else {
+            names.join(", ")
+        }
+    }
+}
+
+impl Report {
+    /// A field's status, with its reason or with word that the baseline accepts its faults.
+    pub(crate) fn status_in_words(
+        &self,
+        formatter: &FormatterReport,
+        field: &FieldReport,
+    ) -> String {
+        let is_open = |finding: &Finding| {
+            let mut fields = finding
+                .field
+                .iter()
+                .chain(finding.with.iter().map(|partner| &partner.field));
+            finding.level == md_gate_judge::Level::Error
+                && finding.formatter == formatter.name
+                && fields.any(|each| *each == field.path)
+        };
+        match &field.reason {
+            Some(reason) => format!("{}: {reason}", field.status.name()),
+            None if field.status == FieldStatus::Fail && !self.findings.iter().any(is_open) => {
+                "fail: accepted by the baseline".to_owned()
+            }
+            None => field.status.name().to_owned(),
+        }
+    }
+}

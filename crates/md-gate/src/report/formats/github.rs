@@ -1,0 +1,46 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+
+use md_gate_judge::Level;
+
+use super::plain_text;
+use crate::report::{Report, printable};
+
+/// GitHub shows ten of each level for a step, so the worst come first.
+pub(crate) fn render(report: &Report) -> String {
+    let errors = report.errors.iter().map(|error| {
+        format!(
+            "::error title=md-gate::{}\n",
+            message(&printable(&error.to_string()))
+        )
+    });
+    let findings = report.findings.iter().map(|finding| {
+        format!(
+            "::{} file={},line={},title={}::{}\n",
+            if finding.level == Level::Error {
+                "error"
+            } else {
+                "warning"
+            },
+            property(&finding.location.file),
+            finding.location.line,
+            property(&format!("{}: {}", finding.rule, finding.summary())),
+            message(&plain_text(finding, report.command)),
+        )
+    });
+    errors
+        .chain(findings)
+        .chain([report.sentence() + "\n"])
+        .collect()
+}
+
+fn message(text: &str) -> String {
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    message(&printable(text))
+        .replace(':', "%3A")
+        .replace(',', "%2C")
+}

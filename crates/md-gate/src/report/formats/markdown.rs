@@ -1,0 +1,104 @@
+//! Markdown, for a pull request comment or a step summary. Other people's text goes in only
+//! through md-safe.
+
+use md_safe::{Card, Inline, Table, clip, escape};
+
+use super::{checks_by_outcome, provenance};
+use crate::report::human::details;
+use crate::report::{Finding, Report, counted, printable};
+
+const LONGEST_TEXT: usize = 300;
+
+/// At most `max_size` bytes, unless not even the summary fits. The least severe findings are
+/// left out first.
+pub(crate) fn render(report: &Report, max_size: usize) -> String {
+    let total = report.errors.len() + report.findings.len();
+    let whole = page(report, total);
+    if whole.len() <= max_size {
+        return whole;
+    }
+    let counts: Vec<usize> = (1..total).collect();
+    page(
+        report,
+        counts.partition_point(|shown| page(report, *shown).len() <= max_size),
+    )
+}
+
+fn page(report: &Report, shown: usize) -> String {
+    let errors = report.errors.iter().map(|error| {
+        [
+            "high".into(),
+            "the run could not finish".into(),
+            Inline::default(),
+            code(&error.to_string()),
+            Inline::default(),
+        ]
+    });
+    let mut findings = Table::new(["Severity", "Finding", "Location", "Evidence", "Fix"]);
+    findings = findings.rows(errors.chain(report.findings.iter().map(row)).take(shown));
+    let left_out = report.errors.len() + report.findings.len() - shown;
+    if shown + left_out == 0 {
+        findings = findings.row(["", "No findings", "", "", ""]);
+    }
+    let outcomes = checks_by_outcome(report)
+        .into_iter()
+        .map(|(outcome, names)| [with_code(&outcome), names.join(", ").into()]);
+
+    Card::new("md-gate")
+        .note(report.sentence())
+        .section(if report.accepted.is_empty() {
+            "Findings"
+        } else {
+            "New findings, not in the baseline"
+        })
+        .table(&findings)
+        .note((left_out > 0).then(|| {
+            format!(
+                "Left out to fit the size limit: {}.",
+                counted(left_out, "finding")
+            )
+        }))
+        .section("Checks")
+        .table(&Table::new(["Outcome", "Checks"]).rows(outcomes))
+        .note(provenance(report))
+        .to_string()
+}
+
+fn row(finding: &Finding) -> [Inline; 5] {
+    let mut what = code(&finding.rule).and("in").and(code(&finding.formatter));
+    if let Some(field) = &finding.field {
+        what = what.and("at").and(code(field));
+    }
+    let evidence = details(finding)
+        .into_iter()
+        .filter(|(_, text)| !text.trim().is_empty());
+    let evidence = evidence.fold(Inline::default(), |all, (label, text)| {
+        all.and(format!("{label}:")).and(code(&text))
+    });
+    [
+        format!("{} {}", finding.severity, finding.level).into(),
+        what.and(finding.context.map(|context| format!("({context})"))),
+        code(&finding.location.to_string()),
+        evidence,
+        with_code(&finding.fix),
+    ]
+}
+
+fn code(text: &str) -> Inline {
+    escape::code(&clip(&printable(text), LONGEST_TEXT)).into()
+}
+
+/// A sentence of ours, in which backticks mark code.
+fn with_code(sentence: &str) -> Inline {
+    let mut parts = sentence.split('`').enumerate();
+    let mut inline = Inline::from(parts.next().map(|(_, text)| printable(text)));
+    for (index, part) in parts {
+        // `Inline` puts a space between its parts, which would strand the punctuation.
+        inline = inline.and(if index % 2 == 1 {
+            code(part)
+        } else {
+            printable(part.trim_start_matches(['.', ','])).into()
+        });
+    }
+    inline
+}

@@ -1,0 +1,119 @@
+//! SARIF 2.1.0, with the parts that GitHub code scanning requires.
+
+use std::collections::BTreeMap;
+
+use md_gate_judge::{Level, Rule};
+use md_safe::escape;
+use serde_json::{Value, json};
+
+use super::labelled_lines;
+use crate::report::{Finding, Job, Report, Verdict, printable, to_json};
+
+/// GitHub refuses a run with more.
+const MOST_RESULTS: usize = 25_000;
+
+pub(crate) fn render(report: &Report) -> String {
+    let kept = &report.findings[..report.findings.len().min(MOST_RESULTS)];
+    let rules: BTreeMap<&str, &Finding> = kept
+        .iter()
+        .map(|finding| (finding.rule.as_str(), finding))
+        .collect();
+    let left_out = report.findings.len() - kept.len();
+    let errors = report
+        .errors
+        .iter()
+        .map(|error| ("error", as_code(&printable(&error.to_string()))));
+    let notes = errors.chain((left_out > 0).then(|| {
+        (
+            "warning",
+            format!("{left_out} findings of the lowest severity are left out."),
+        )
+    }));
+    to_json(&json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": report.tool.name,
+                "semanticVersion": report.tool.version,
+                "rules": rules.values().map(|finding| rule(finding)).collect::<Value>(),
+            }},
+            "invocations": [{
+                "executionSuccessful": report.verdict != Verdict::Error,
+                "toolExecutionNotifications": notes.map(|(level, text)| json!({"level": level, "message": {"text": text}})).collect::<Value>(),
+            }],
+            "results": kept.iter().map(|finding| result(finding, report.command)).collect::<Value>(),
+            "properties": {"checks": report.checks, "seed": report.seed, "commit": report.commit, "readers": report.readers},
+        }],
+    }))
+}
+
+fn rule(finding: &Finding) -> Value {
+    let built_in = finding.built_in_rule();
+    let explanation = built_in.map_or(finding.summary(), Rule::explanation);
+    let help = format!(
+        "{explanation}\n\n{}",
+        built_in.map_or(finding.fix.as_str(), |rule| rule.fix())
+    );
+    json!({
+        "id": finding.rule,
+        "shortDescription": {"text": finding.summary()},
+        "fullDescription": {"text": explanation},
+        "help": {"text": help, "markdown": help},
+        "defaultConfiguration": {"level": level(finding)},
+    })
+}
+
+fn result(finding: &Finding, job: Job) -> Value {
+    let lines = labelled_lines(finding, job)
+        .into_iter()
+        .map(|(label, text)| format!("\n{label}: {}", as_code(&text)));
+    json!({
+        "ruleId": finding.rule,
+        "level": level(finding),
+        "message": {"text": format!("{}.{}", finding.summary(), lines.collect::<String>())},
+        "locations": [{"physicalLocation": {
+            "artifactLocation": {"uri": uri(&finding.location.file)},
+            "region": {"startLine": finding.location.line},
+        }}],
+        "partialFingerprints": {"mdGateFindingId/v1": finding.id},
+    })
+}
+
+fn level(finding: &Finding) -> &'static str {
+    if finding.level == Level::Error {
+        "error"
+    } else {
+        "warning"
+    }
+}
+
+/// Viewers render a message as Markdown, and SARIF itself reads `[text](target)` as a link
+/// and `{0}` as a placeholder.
+fn as_code(text: &str) -> String {
+    let inert = text
+        .replace("](", "]\\u{28}")
+        .replace('{', "{{")
+        .replace('}', "}}");
+    escape::code(&inert).to_string()
+}
+
+fn uri(file: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'/' | b'-' | b'_' | b'.' | b'~' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    // GitHub wants it relative to the repository, where a CI job runs.
+    let here = std::env::current_dir().unwrap_or_default();
+    let relative = std::path::Path::new(file)
+        .strip_prefix(here)
+        .ok()
+        .and_then(std::path::Path::to_str);
+    relative
+        .unwrap_or(file)
+        .trim_start_matches("./")
+        .bytes()
+        .map(encode)
+        .collect()
+}

@@ -1,0 +1,78 @@
+//! Applies the rules that need no hostile value to every explored state.
+
+use md_gate_judge::{Context, Level, Rule, absent_debris, flaws};
+
+use super::explore::{Explored, State};
+use super::runner::Runner;
+use super::watchdog::quietly;
+use crate::document::Node;
+use crate::report::{Evidence, Finding};
+
+/// The first finding of each rule, and of each absent field.
+pub(super) fn findings(runner: &Runner<'_>, explored: &Explored) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = explored.crash.iter().cloned().collect();
+    for state in &explored.states {
+        let all = built_in(runner, state)
+            .chain(absent(runner, state))
+            .chain(own(runner, state));
+        for finding in all {
+            if finding.level != Level::Off && findings.iter().all(|known| known.id != finding.id) {
+                let shape = state.requests.shape.clone();
+                findings.push(Finding { shape, ..finding });
+            }
+        }
+    }
+    findings
+}
+
+fn built_in(runner: &Runner<'_>, state: &State) -> impl Iterator<Item = Finding> {
+    let selected = flaws(&state.clean)
+        .into_iter()
+        .filter(|flaw| runner.settings.selects(contexts_of(flaw.rule)));
+    selected.map(|flaw| Finding {
+        readers: flaw.readers,
+        evidence: Some(evidence(state, flaw.line)),
+        ..runner.finding(None, flaw.rule, flaw.observed)
+    })
+}
+
+/// The contexts under which `--contexts` keeps a rule for a clean render.
+fn contexts_of(rule: Rule) -> Vec<Context> {
+    match rule {
+        Rule::BrokenTable | Rule::AbsorbedLine | Rule::CardShape => vec![Context::TableCell],
+        Rule::UnclosedBlock => vec![Context::Fence, Context::Html],
+        _ => vec![Context::Prose, Context::ListItem],
+    }
+}
+
+fn absent(runner: &Runner<'_>, state: &State) -> Option<Finding> {
+    let (field, present) = state
+        .lacks
+        .as_ref()
+        .filter(|_| runner.settings.selects(contexts_of(Rule::EmptyValue)))?;
+    let fault = absent_debris(present, &state.clean)?;
+    Some(Finding {
+        readers: fault.readers,
+        evidence: Some(Evidence::of_change(present.raw(), state.clean.raw(), "")),
+        ..runner.finding(
+            Some(field),
+            fault.rule,
+            format!("without the value, {}", fault.observed),
+        )
+    })
+}
+
+fn own(runner: &Runner<'_>, state: &State) -> impl Iterator<Item = Finding> {
+    runner.formatter.rules.iter().filter_map(|rule| {
+        let root = Node(state.clean.reference_tree().root());
+        let observed = quietly(|| (rule.check)(root)).flatten().err()?;
+        Some(Finding {
+            evidence: Some(evidence(state, 1)),
+            ..Finding::of_own_rule(&runner.formatter, &rule.name, observed)
+        })
+    })
+}
+
+fn evidence(state: &State, line: usize) -> Evidence {
+    Evidence::of_line(&state.clean.source().split('\n').collect::<Vec<_>>(), line)
+}

@@ -1,0 +1,123 @@
+//! One random case at a time, for proptest to drive.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use md_gate_judge::{Level, flaws};
+
+use super::attack::{Attack, Attempt};
+use super::case::Source;
+use super::explore::{State, first_call};
+use super::runner::{Answer, Runner, Stop};
+use super::shrink::shrink;
+use super::survey::Survey;
+use super::{Settings, Stored, Watch};
+use crate::error::Error;
+use crate::fill::Shape;
+use crate::formatter::Formatter;
+use crate::probe::Probe;
+use crate::report::Finding;
+use crate::store::Witness;
+
+pub(crate) struct RandomCases<'a> {
+    runner: Runner<'a>,
+    /// The fields with errors that the baseline accepts. `None` stands for the clean render.
+    known_faulty: BTreeSet<Option<String>>,
+}
+
+impl<'a> RandomCases<'a> {
+    pub(crate) fn new(
+        formatter: &Formatter,
+        accepted: &[Finding],
+        settings: &'a Settings,
+        watch: &'a Watch,
+    ) -> Result<Self, Error> {
+        let errors = accepted
+            .iter()
+            .filter(|finding| finding.level == Level::Error);
+        Ok(Self {
+            runner: Runner::new(formatter, settings, watch)?,
+            known_faulty: errors.map(|finding| finding.field.clone()).collect(),
+        })
+    }
+
+    /// Puts `probe` in one string of the shape that `choices` picks, and gives a witness if
+    /// that is an error. The caller's check replays it, and words the finding.
+    pub(crate) fn witness(
+        &self,
+        choices: &[u8],
+        pick_slot: impl FnOnce(usize) -> usize,
+        probe: &Probe,
+    ) -> Result<Option<Stored>, Error> {
+        self.try_case(choices, pick_slot, probe)
+            .map_err(|stop| match stop {
+                Stop::Error(error) => error,
+                Stop::Hung(hang) => Error::new(hang.observed),
+            })
+    }
+
+    fn try_case(
+        &self,
+        choices: &[u8],
+        pick_slot: impl FnOnce(usize) -> usize,
+        probe: &Probe,
+    ) -> Result<Option<Stored>, Stop> {
+        let runner = &self.runner;
+        let (requests, answer) = first_call(runner, &Shape::new(), Some(choices))?;
+        let is_error = |rule| runner.settings.level(rule) == Level::Error;
+        let shape_alone = (!self.known_faulty.contains(&None)).then(|| Stored {
+            field: String::new(),
+            witness: Witness {
+                shape: requests.shape.clone(),
+                ..Witness::default()
+            },
+        });
+        let clean = match answer {
+            Answer::Markdown(markdown) => Arc::new(runner.read(markdown)?),
+            Answer::Crashed(_) => return Ok(shape_alone),
+            Answer::Rejected(_) | Answer::Unfillable(_) => return Ok(None),
+        };
+        if shape_alone.is_some() && flaws(&clean).iter().any(|flaw| is_error(flaw.rule)) {
+            return Ok(shape_alone);
+        }
+        if requests.slots.is_empty() {
+            return Ok(None);
+        }
+        let slot = pick_slot(requests.slots.len());
+        let field = requests.slots[slot].field.clone();
+        let is_out_of_charset = (runner.declared.charset.get(&field))
+            .is_some_and(|charset| !charset.allows(&probe.pieces.concat()));
+        if is_out_of_charset
+            || runner.declared.trusted.contains_key(&field)
+            || self.known_faulty.contains(&Some(field.clone()))
+        {
+            return Ok(None);
+        }
+
+        let state = Arc::new(State {
+            requests: Arc::new(requests),
+            clean,
+            lacks: None,
+        });
+        let (mut survey, mut attack) = (Survey::default(), Attack::default());
+        survey.add_state(runner, &state, slot..slot + 1)?;
+        for site in &survey.sites {
+            let attempt = Attempt {
+                source: Source::Grammar,
+                rank: 0,
+                probes: std::slice::from_ref(probe),
+                inputs: vec![site.target.input(0, probe)],
+            };
+            attack.try_all(runner, &site.target, &[attempt])?;
+        }
+        let Some(case) = attack
+            .witnesses(runner)
+            .into_iter()
+            .find(|case| is_error(case.fault.rule))
+        else {
+            return Ok(None);
+        };
+        let finding = shrink(runner, case.clone())?.finding(runner);
+        Ok(Witness::of(&finding).map(|witness| Stored { field, witness }))
+    }
+}

@@ -1,0 +1,137 @@
+//! Tries stored witnesses: those of the corpus and of the baseline.
+
+use std::sync::Arc;
+
+use super::attack::{Attack, Attempt};
+use super::case::Source;
+use super::explore::{Explored, State};
+use super::runner::{Runner, Stop};
+use super::survey::Survey;
+use super::target::{Part, Target};
+use crate::store::Witness;
+
+/// A literal input for a field.
+#[derive(Clone, Debug)]
+pub(crate) struct Stored {
+    pub(crate) field: String,
+    pub(crate) witness: Witness,
+}
+
+/// What came of a [`Stored`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Replayed {
+    Passes,
+    Fails,
+    /// The input has no string at this path.
+    NoField(String),
+}
+
+pub(super) fn replay(
+    runner: &Runner<'_>,
+    explored: &Explored,
+    survey: &Survey,
+    stored: &[Stored],
+) -> Result<(Vec<Replayed>, Attack), Stop> {
+    let mut attack = Attack::default();
+    let mut results = Vec::new();
+    for Stored { field, witness } in stored {
+        let targets = targets(runner, explored, survey, field, witness)?;
+        let mut fails = false;
+        for target in &targets {
+            let values = std::iter::once(&witness.input)
+                .chain(witness.with.iter().map(|partner| &partner.input));
+            let attempt = Attempt {
+                source: Source::Stored,
+                rank: witness.input.len(),
+                probes: &[],
+                inputs: target
+                    .parts
+                    .iter()
+                    .zip(values)
+                    .map(|(part, value)| part.literal(value))
+                    .collect(),
+            };
+            fails |= attack.try_all(runner, target, &[attempt])?;
+        }
+        results.push(if targets.is_empty() {
+            let mut partners = witness.with.iter().map(|partner| &partner.field);
+            let gone = partners.find(|partner| !explored.fields.contains(partner));
+            Replayed::NoField(gone.unwrap_or(field).clone())
+        } else if fails && !runner.declared.trusted.contains_key(field) {
+            Replayed::Fails
+        } else {
+            Replayed::Passes
+        });
+    }
+    Ok((results, attack))
+}
+
+/// Every site of the field, and the shape that the witness was found in.
+fn targets(
+    runner: &Runner<'_>,
+    explored: &Explored,
+    survey: &Survey,
+    field: &str,
+    witness: &Witness,
+) -> Result<Vec<Arc<Target>>, Stop> {
+    let sites = survey.sites.iter().map(|site| &site.target);
+    let mut singles: Vec<Arc<Target>> = sites
+        .filter(|target| target.field() == field)
+        .cloned()
+        .collect();
+    let has_field =
+        |state: &&Arc<State>| state.requests.slots.iter().any(|slot| slot.field == field);
+    let mut states = explored.states.iter().filter(has_field);
+    let own_state = states
+        .clone()
+        .find(|state| state.requests.shape == witness.shape);
+    // A field that never shows can still make the formatter panic.
+    if let Some(state) = own_state.or_else(|| states.next().filter(|_| singles.is_empty()))
+        && !singles
+            .iter()
+            .any(|target| Arc::ptr_eq(&target.state, state))
+    {
+        let like = singles.first().map(|target| target.parts[0].clone());
+        for part in parts_of(state, field) {
+            let part = like.clone().map_or(part.clone(), |like| Part {
+                slot: part.slot,
+                ..like
+            });
+            let unmarked = || Target::over(state, vec![part.clone()], Arc::clone(&state.clean));
+            let target =
+                Target::new(runner, state, vec![part.clone()])?.unwrap_or_else(|_| unmarked());
+            singles.push(Arc::new(target));
+        }
+    }
+    if witness.with.is_empty() {
+        return Ok(singles);
+    }
+    let mut joint = Vec::new();
+    for single in singles {
+        let mut parts = single.parts.clone();
+        for partner in &witness.with {
+            let free = parts_of(&single.state, &partner.field)
+                .filter(|part| parts.iter().all(|taken| taken.slot != part.slot));
+            parts.extend(free.min_by_key(|part| part.slot.abs_diff(parts[0].slot)));
+        }
+        if parts.len() > witness.with.len() {
+            joint.extend(
+                Target::new(runner, &single.state, parts)?
+                    .ok()
+                    .map(Arc::new),
+            );
+        }
+    }
+    Ok(joint)
+}
+
+fn parts_of(state: &State, field: &str) -> impl Iterator<Item = Part> {
+    let slots = state.requests.slots.iter().enumerate();
+    slots
+        .filter(move |(_, slot)| slot.field == field)
+        .map(|(index, slot)| Part {
+            slot: index,
+            form: slot.form.clone(),
+            is_address: false,
+        })
+}

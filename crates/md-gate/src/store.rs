@@ -1,0 +1,69 @@
+//! The files that the gate reads and writes.
+
+mod base;
+mod baseline;
+mod corpus;
+mod text;
+
+pub(crate) use base::{Base, Confined, write_atomically};
+pub(crate) use baseline::{Baseline, Entry};
+pub(crate) use corpus::Corpus;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+pub use text::read_text;
+
+use crate::error::Error;
+use crate::fill::Shape;
+use crate::report::{Finding, Partner};
+
+/// The version of the corpus, baseline and config formats.
+pub(crate) const FORMAT_VERSION: u64 = 1;
+
+/// A literal input that showed a fault.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Witness {
+    pub(crate) input: String,
+    pub(crate) with: Vec<Partner>,
+    pub(crate) shape: Shape,
+}
+
+impl Witness {
+    pub(crate) fn of(finding: &Finding) -> Option<Self> {
+        Some(Self {
+            input: finding.input.clone()?,
+            with: finding.with.clone(),
+            shape: finding.shape.clone(),
+        })
+    }
+}
+
+/// Fails unless `version` is one that this release reads.
+pub(crate) fn check_version(file: &str, version: u64) -> Result<(), Error> {
+    match version {
+        FORMAT_VERSION => Ok(()),
+        0 => Err(Error::at(file, "`version` is 0, and versions start at 1")),
+        newer => Err(Error::at(
+            file,
+            format_args!(
+                "`version` is {newer}, and this md-gate reads version {FORMAT_VERSION}; upgrade md-gate"
+            ),
+        )),
+    }
+}
+
+/// The version is read first, so that a newer file is refused as such and not as damaged.
+fn parse_versioned<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "an object with a `version`")]
+    struct Versioned {
+        version: u64,
+    }
+    let damaged = |why: serde_json::Error| Error::at(format_args!("{file}:{}", why.line()), why);
+    check_version(
+        file,
+        serde_json::from_str::<Versioned>(text)
+            .map_err(damaged)?
+            .version,
+    )?;
+    serde_json::from_str(text).map_err(damaged)
+}
