@@ -1,0 +1,44 @@
+//! The `md-gate` binary: a gate's subcommands, and `init`, `lint`, `disarm` and `audit`.
+
+mod audit;
+mod disarm;
+mod init;
+mod input;
+mod lint;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use md_gate::__private::host::{self, GateCommand};
+
+#[derive(Parser)]
+#[command(name = "md-gate", version, about = host::ABOUT)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Gate(GateCommand),
+    /// Set up `cargo xtask md-gate` in the package or workspace in this folder
+    Init(init::Args),
+    /// Check finished Markdown for broken tables, open blocks and lines that run together
+    Lint(lint::Args),
+    /// Put the images of untrusted Markdown, or its links too, into code spans
+    Disarm(disarm::Args),
+    /// Read Rust source for unescaped values and formatters that nobody registered
+    Audit(audit::Args),
+}
+
+fn main() -> ExitCode {
+    let (cli, matches) = host::parse::<Cli>();
+    match cli.command {
+        Command::Gate(command) => command.run(&matches),
+        Command::Init(args) => host::exit_code(init::run(&args)),
+        Command::Lint(args) => lint::run(&args, &matches),
+        Command::Disarm(args) => host::exit_code(disarm::run(&args)),
+        Command::Audit(args) => audit::run(&args, &matches),
+    }
+}
