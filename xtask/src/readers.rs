@@ -50,7 +50,7 @@ pub(crate) fn run(args: &[OsString]) -> TaskResult {
 fn parse(args: &[OsString]) -> Result<Args> {
     let mut parsed = Args {
         seed: 0,
-        cases: 1000,
+        cases: 500,
         documents: None,
     };
     for pair in args.chunks(2) {

@@ -22,7 +22,9 @@
 // that `layout` and `spans` show all of them to agree on. The output has no trigger. The parser
 // chooses what to `wrap`, and gives a second opinion in `verify`.
 
+mod autolink;
 mod bare;
+mod definition;
 mod error;
 mod fence;
 mod html;

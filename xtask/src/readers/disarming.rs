@@ -93,14 +93,19 @@ pub(super) fn check(renderers: &Renderers, kind: &str, documents: &[String]) -> 
     Ok(passed)
 }
 
-/// Checks that a document keeps every byte if no renderer finds a link or a fetch in it.
+/// Checks that a document keeps every byte if no renderer finds a link, an image or HTML in it.
 pub(super) fn check_left_alone(renderers: &Renderers, documents: &[String]) -> Result<bool> {
     let untrusted = MODES[1];
     let options = untrusted.options()?;
     let mut tally = Tally::default();
     for (document, pages) in documents.iter().zip(renderers.render(documents)?) {
         let mut rendered = pages.iter().filter_map(|(_, page)| page.as_ref());
-        if rendered.all(|page| untrusted.fault(page).is_none()) {
+        // A tag or a definition does not show, so it takes its punctuation off the page.
+        let shows_all =
+            |page: &Page, mark| page.text.matches(mark).count() >= document.matches(mark).count();
+        if rendered.all(|page| {
+            untrusted.fault(page).is_none() && shows_all(page, "<") && shows_all(page, "]:")
+        }) {
             let disarmed = disarm(document, &options)?;
             let changed =
                 (disarmed.text() != document).then(|| format!("it became {:?}", disarmed.text()));

@@ -48,7 +48,9 @@ impl Page {
                     page.text.push_str(&text);
                     page.prose.push_str(if in_code { " " } else { &text });
                 }
-                Token::Comment(_) | Token::Doctype(_) | Token::ProcessingInstruction(_) => page.shape.push("!".into()),
+                Token::Comment(_) | Token::Doctype(_) | Token::ProcessingInstruction(_) => {
+                    page.shape.push("!".into())
+                }
                 Token::Error(_) => {}
             }
         }

@@ -1,19 +1,23 @@
 //! Installs the renderers and runs them.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::rc::Rc;
 
 use super::Result;
 use super::page::Page;
 use crate::workspace_root;
 
 /// What each renderer made of one document. A renderer that threw has no page.
-pub(super) type Pages = Vec<(String, Option<Page>)>;
+pub(super) type Pages = Rc<[(String, Option<Page>)]>;
 
 pub(super) struct Renderers {
     folder: PathBuf,
+    /// Most documents come out the same in several checks.
+    rendered: RefCell<HashMap<String, Pages>>,
 }
 
 impl Renderers {
@@ -34,7 +38,10 @@ impl Renderers {
         ] {
             fs::copy(source.join(name), folder.join(name))?;
         }
-        let renderers = Self { folder };
+        let renderers = Self {
+            folder,
+            rendered: RefCell::default(),
+        };
         let stamp = renderers.folder.join("installed");
         if !fs::read(&stamp).is_ok_and(|installed| installed == pins) {
             eprintln!("installing the renderers in {}", renderers.folder.display());
@@ -48,7 +55,21 @@ impl Renderers {
     }
 
     /// The pages of each document, in order.
-    pub(super) fn render(&self, documents: &[impl serde::Serialize]) -> Result<Vec<Pages>> {
+    pub(super) fn render(&self, documents: &[String]) -> Result<Vec<Pages>> {
+        let mut rendered = self.rendered.borrow_mut();
+        let new: BTreeSet<_> = documents
+            .iter()
+            .filter(|text| !rendered.contains_key(*text))
+            .collect();
+        let pages = self.run(&new)?;
+        rendered.extend(new.into_iter().cloned().zip(pages));
+        Ok(documents
+            .iter()
+            .map(|text| rendered[text].clone())
+            .collect())
+    }
+
+    fn run(&self, documents: &BTreeSet<&String>) -> Result<Vec<Pages>> {
         let input = self
             .folder
             .join(format!("input-{}.json", std::process::id()));
@@ -57,7 +78,7 @@ impl Renderers {
             .map(|(program, script)| self.output(program, script, File::open(&input)?.into()));
         fs::remove_file(&input)?;
 
-        let mut pages: Vec<Pages> = documents.iter().map(|_| Vec::new()).collect();
+        let mut pages: Vec<Vec<_>> = documents.iter().map(|_| Vec::new()).collect();
         for output in outputs {
             let rendered: BTreeMap<String, Vec<Option<String>>> = serde_json::from_slice(&output?)?;
             for (renderer, html) in rendered {
@@ -69,7 +90,7 @@ impl Renderers {
                 }
             }
         }
-        Ok(pages)
+        Ok(pages.into_iter().map(Pages::from).collect())
     }
 
     fn output(&self, program: &str, args: &str, stdin: Stdio) -> Result<Vec<u8>> {

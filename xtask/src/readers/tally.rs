@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::page::Page;
 use super::renderers::Pages;
 
-const FAULTS_SHOWN: usize = 30;
+const FAULTS_SHOWN: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -37,7 +37,7 @@ impl Tally {
 
     /// Counts a case that md-safe did not see, to show that `fault` can find something.
     pub(super) fn control(&mut self, pages: &Pages, fault: impl Fn(&str, &Page) -> Option<String>) {
-        for (renderer, page) in pages {
+        for (renderer, page) in pages.iter() {
             let failed = page
                 .as_ref()
                 .is_some_and(|page| fault(renderer, page).is_some());

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Options;
-use super::line::Start;
+use super::line::{self, Start};
+use crate::chars::JOINER;
 
 /// Schemes that are linked even without `//`.
 const SCHEMES: [&str; 7] = [
@@ -46,24 +47,26 @@ pub(super) fn find(
     options: &Options,
     mut report: impl FnMut(Address),
 ) {
-    let mut offset = range.start;
-    for line in text[range].split_inclusive('\n') {
-        let content = offset + Start::of(line).prefix.len();
-        let mut starts_cell = false;
-        for source in line.split_inclusive(' ') {
-            if source.contains([':', '.', '@', '&', '/']) {
-                let word = Word::decode(source, offset, offset <= content || starts_cell);
-                word.find(text, options, &mut report);
-            }
-            if source != " " {
-                starts_cell = source.ends_with("| ") || source.ends_with("# ");
-            }
-            offset += source.len();
+    let mut word = Word::default();
+    for (line_start, line) in line::with_offsets(&text[range.clone()]) {
+        let is_mark = |byte| matches!(byte, b':' | b'.' | b'@' | b'&' | b'/');
+        let content = Start::of(line).prefix.len();
+        let mut end = 0;
+        while let Some(distance) = line[end..].bytes().position(is_mark) {
+            let mark = end + distance;
+            let start = line[..mark].rfind(' ').map_or(0, |space| space + 1);
+            end = line[mark..]
+                .find(' ')
+                .map_or(line.len(), |length| mark + length);
+            word.decode(&line[start..end], range.start + line_start + start);
+            word.starts_block = start <= content || line[..start].trim_end().ends_with(['|', '#']);
+            word.find(text, options, &mut report);
         }
     }
 }
 
 /// Text without a space, as the page shows it.
+#[derive(Default)]
 struct Word {
     shown: String,
     /// The source offset of each byte of `shown`, and of its end.
@@ -72,21 +75,17 @@ struct Word {
 }
 
 impl Word {
-    fn decode(source: &str, offset: usize, starts_block: bool) -> Self {
-        let mut shown = String::with_capacity(source.len());
-        let mut offsets = Vec::with_capacity(source.len() + 1);
+    fn decode(&mut self, source: &str, offset: usize) {
+        self.shown.clear();
+        self.offsets.clear();
         let mut at = 0;
         while let Some((c, length)) = decode_first(&source[at..]) {
-            shown.push(c);
-            offsets.resize(shown.len(), offset + at);
+            self.shown.push(c);
+            self.offsets
+                .extend(std::iter::repeat_n(offset + at, c.len_utf8()));
             at += length;
         }
-        offsets.push(offset + at);
-        Self {
-            shown,
-            offsets,
-            starts_block,
-        }
+        self.offsets.push(offset + at);
     }
 
     fn find(&self, text: &str, options: &Options, report: &mut impl FnMut(Address)) {
@@ -170,14 +169,11 @@ fn continues(after: &str) -> bool {
 fn scheme_start(before: &str, after: &str) -> Option<usize> {
     let head = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '+');
     let scheme = before[head.len()..].trim_start_matches(|c: char| !c.is_ascii_alphabetic());
-    let is_url = if let Some(host) = after.strip_prefix("//") {
-        !scheme.is_empty() && continues(host)
-    } else {
-        after.starts_with(|c: char| c.is_alphanumeric() || "/%@+._-".contains(c))
+    let is_url = !scheme.is_empty() && after.strip_prefix("//").is_some_and(continues)
+        || after.starts_with(|c: char| c.is_alphanumeric() || "/%@+._-".contains(c))
             && SCHEMES
                 .iter()
-                .any(|known| known.eq_ignore_ascii_case(scheme))
-    };
+                .any(|known| known.eq_ignore_ascii_case(scheme));
     is_url.then_some(before.len() - scheme.len())
 }
 
@@ -191,7 +187,8 @@ fn www_start(before: &str, after: &str) -> Option<usize> {
 
 fn mailbox_start(before: &str, after: &str) -> Option<usize> {
     let head = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || ".+-_".contains(c));
-    let has_mailbox = head.len() < before.len() || before.ends_with(|c| ";:&=$,\"".contains(c));
+    let has_mailbox =
+        head.len() < before.len() || before.ends_with(|c| "!\"#$%&'*,/:;=?^`{|}~".contains(c));
     (has_mailbox && starts_with_host(after)).then_some(head.len())
 }
 
@@ -202,7 +199,10 @@ fn starts_schemeless_host(before: &str, after: &str) -> bool {
 }
 
 fn starts_with_host(text: &str) -> bool {
-    let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || ".-_".contains(c));
+    // markdown-it takes symbols for letters.
+    let rest = text.trim_start_matches(|c: char| {
+        c.is_alphanumeric() || ".-_$+=^`|~".contains(c) || !c.is_ascii() && c != JOINER
+    });
     let host = &text[..text.len() - rest.len()];
     host.trim_end_matches('.').contains('.')
 }

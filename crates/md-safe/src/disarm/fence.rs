@@ -1,7 +1,7 @@
 //! Fences, and whether every reader opens and closes one in the same places.
 
 use super::line::{self, Start};
-use super::lists::Containers;
+use super::lists::{BLANK_LINES_ENDING_LIST, Containers};
 use crate::chars;
 
 /// A line that some reader could take for the start of a fence.
@@ -30,6 +30,7 @@ impl<'a> Opener<'a> {
             return None;
         }
         let is_nested = !self.prefix.is_empty() || !containers.are_closed();
+        let mut blank_lines = 0;
         for (offset, line) in line::with_offsets(rest) {
             let inner = match line.strip_prefix(self.prefix) {
                 Some(inner) => inner,
@@ -39,7 +40,15 @@ impl<'a> Opener<'a> {
             if self.is_closed_by(inner) {
                 return Some(offset + line.len());
             }
-            if self.may_be_closed_by(inner) || is_nested && may_end_container(inner, containers) {
+            blank_lines = if chars::is_blank(inner) {
+                blank_lines + 1
+            } else {
+                0
+            };
+            if self.may_be_closed_by(inner)
+                || blank_lines >= BLANK_LINES_ENDING_LIST && !containers.are_closed()
+                || is_nested && may_end_container(inner, containers)
+            {
                 return None;
             }
         }
@@ -82,6 +91,6 @@ fn may_end_container(inner: &str, containers: &Containers) -> bool {
     let is_rule_or_blank = inner
         .chars()
         .all(|c| "-*_".contains(c) || chars::is_space(c));
-    inner.contains(line::may_break)
+    line::has_break(inner)
         || containers.are_disputed() && (Start::of(inner).has_marker() || is_rule_or_blank)
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::fence::Opener;
 use super::line::{self, Start};
 use super::lists::Containers;
-use super::lookahead::Lookahead;
-use super::{html, trigger};
+use super::{definition, html};
 
 /// Text that no inline construct reaches into or out of. It may be several blocks.
 pub(super) struct Stretch {
@@ -17,7 +16,7 @@ pub(super) struct Stretch {
 
 pub(super) fn stretches(text: &str) -> Vec<Stretch> {
     let mut html = html::Blocks::new(text);
-    let mut definitions = Definitions::new(text);
+    let mut definitions = definition::Labels::new(text);
     let mut containers = Containers::default();
     let mut stretches: Vec<Stretch> = Vec::new();
     // After a fence that readers dispute, one's opening line may be another's closing line.
@@ -32,23 +31,22 @@ pub(super) fn stretches(text: &str) -> Vec<Stretch> {
         }
         let end = offset + line.len();
         let in_html = offset < html.reach() || !after_block && ends_in_html(&stretches);
+        let start = Start::of(line);
         if line.is_empty() {
+            containers.advance(line, &start, after_blank);
             after_blank = true;
             after_block = offset >= html.reach();
             continue;
         }
 
-        let start = Start::of(line);
-        in_step &= !line.contains(line::may_break);
+        in_step = in_step && !line::has_break(line);
         let is_indented = line.starts_with("    ") || line.starts_with('\t');
         let may_be_code = in_step && !in_html;
         if may_be_code && is_indented && after_blank && containers.are_closed() && start.quotes == 0
         {
             continue;
         }
-        if start.has_marker() || !start.content.is_empty() {
-            containers.advance(line, &start, after_blank);
-        }
+        containers.advance(line, &start, after_blank);
         after_blank = false;
 
         if let Some(opener) = Opener::of(&start).filter(|_| in_step) {
@@ -56,7 +54,7 @@ pub(super) fn stretches(text: &str) -> Vec<Stretch> {
             let agreed = opener
                 .agreed_end(&text[body..], &containers)
                 .filter(|length| {
-                    let is_cut = definitions.reach > offset
+                    let is_cut = definitions.reach() > offset
                         || !containers.are_closed() && definitions.start_in(body..body + length);
                     may_be_code && !is_cut
                 });
@@ -86,37 +84,4 @@ pub(super) fn stretches(text: &str) -> Vec<Stretch> {
 
 fn ends_in_html(stretches: &[Stretch]) -> bool {
     stretches.last().is_some_and(|last| last.may_be_html)
-}
-
-/// Link definitions as marked 0.3 finds them: the label runs over blank lines and fences, and one
-/// ends the list that it is in.
-struct Definitions<'a> {
-    text: &'a str,
-    bracket: Lookahead<'a>,
-    /// Where the furthest label ends.
-    reach: usize,
-}
-
-impl<'a> Definitions<'a> {
-    fn new(text: &'a str) -> Self {
-        let bracket = Lookahead::new(text, b"]");
-        Self {
-            text,
-            bracket,
-            reach: 0,
-        }
-    }
-
-    fn start_in(&mut self, lines: Range<usize>) -> bool {
-        let mut found = false;
-        for at in line::content_offsets(&self.text[lines.clone()]).map(|at| lines.start + at) {
-            if self.text[at..].starts_with('[')
-                && let Some((close, _)) = self.bracket.from(at)
-                && (close == self.reach || trigger::defined_url(&self.text[close..]).is_some())
-            {
-                (self.reach, found) = (close, true);
-            }
-        }
-        found
-    }
 }

@@ -64,12 +64,38 @@ pub(super) fn may_break(c: char) -> bool {
     chars::is_line_break(c) || c == NEWLINE_SYMBOL
 }
 
-/// Where the content of each line starts, for every reader's idea of a line.
-pub(super) fn content_offsets(text: &str) -> impl Iterator<Item = usize> {
+pub(super) fn has_break(text: &str) -> bool {
+    // Most text is printable ASCII, which is quicker to check.
+    !text
+        .bytes()
+        .fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte))
+        && text.contains(may_break)
+}
+
+/// Each line with its offset and its ending, for every reader's idea of a line.
+fn possible_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive(may_break).scan(0, |offset, line| {
         let start = *offset;
         *offset += line.len();
-        Some(start + Start::of(line).prefix.len())
+        Some((start, line))
+    })
+}
+
+/// Where the content of each line starts.
+pub(super) fn content_offsets(text: &str) -> impl Iterator<Item = usize> {
+    possible_lines(text).map(|(start, line)| start + Start::of(line).prefix.len())
+}
+
+/// Where a definition's label could open. To a reader without footnotes, a footnote is one.
+pub(super) fn label_offsets(text: &str) -> impl Iterator<Item = usize> {
+    possible_lines(text).flat_map(|(start, line)| {
+        let Start {
+            prefix, content, ..
+        } = Start::of(line);
+        let footnotes = prefix.match_indices('[').map(|(at, _)| at);
+        let label = content.starts_with('[').then_some(prefix.len());
+        // Of several footnote labels only the first can be a definition's, to any one reader.
+        footnotes.take(1).chain(label).map(move |at| start + at)
     })
 }
 

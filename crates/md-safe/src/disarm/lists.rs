@@ -1,12 +1,19 @@
 //! Which list or quote a line is in, as far as all readers agree.
 
 use super::line::{self, Start};
+use crate::chars;
+
+/// To marked 0.3, this many blank lines end a list, even inside a fence.
+pub(super) const BLANK_LINES_ENDING_LIST: usize = 2;
 
 /// The containers that are open after the lines seen so far.
 #[derive(Default)]
 pub(super) struct Containers {
     items: Vec<Item>,
     in_quote: bool,
+    blank_lines: usize,
+    /// To marked 0.3, the blank line after a bare bullet is its content and ends nothing.
+    after_bare_bullet: bool,
     /// Readers may differ on what is open, until a blank line and then an unindented one.
     disputed: bool,
 }
@@ -30,8 +37,20 @@ impl Containers {
         self.items.last().map_or(0, |item| item.content_column)
     }
 
-    /// Takes in a line that is not blank.
+    /// Takes in a line. Not every reader counts a line of spaces as blank, so `after_blank` says
+    /// whether the line before was empty.
     pub(super) fn advance(&mut self, line: &str, start: &Start<'_>, after_blank: bool) {
+        if !start.has_marker() && start.content.is_empty() {
+            self.blank_lines += 1;
+            return;
+        }
+        let after_blank = after_blank && !self.after_bare_bullet;
+        if std::mem::take(&mut self.blank_lines) >= BLANK_LINES_ENDING_LIST {
+            if after_blank && !line.starts_with(chars::is_space) && !self.disputed {
+                self.items.clear();
+            }
+            self.disputed |= !self.items.is_empty();
+        }
         let indent = line::indent(line);
         let is_plain_quote = line.starts_with('>') && start.quotes == 1 && start.bullets == 0;
         if after_blank && start.prefix.is_empty() {
@@ -49,6 +68,7 @@ impl Containers {
             self.disputed |= self.in_quote || indent < self.content_column();
             self.disputed |= indent < start.prefix.len() && !self.items.is_empty();
         }
+        self.after_bare_bullet = start.bullets > 0 && start.content.is_empty();
     }
 
     fn close_items_past(&mut self, indent: usize) {

@@ -82,7 +82,7 @@ impl<'a> Open<'a> {
     fn new(text: &'a str) -> Self {
         Self {
             text,
-            table: text.split(line::may_break).any(line::is_delimiter_row),
+            table: text.contains('|') && text.split(line::may_break).any(line::is_delimiter_row),
             star: false,
             underscore: false,
             tilde: false,
@@ -100,7 +100,9 @@ impl<'a> Open<'a> {
 
     fn can_take(&self, span: Range<usize>) -> bool {
         let code = &self.text[span.clone()];
-        self.url
+        // marked 0.3 skips the spaces, and takes the closing backtick for content.
+        chars::is_blank(code.trim_matches('`'))
+            || self.url
             || span.start < self.reach
             || self.table && code.contains('|')
             || self.star && code.contains('*')

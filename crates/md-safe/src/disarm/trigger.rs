@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::autolink::Autolinks;
+use super::definition::Definition;
 use super::html::Tags;
-use super::lookahead::Lookahead;
 use super::{Options, bare, layout, line, spans};
-use crate::chars::{self, JOINER};
+use crate::chars::JOINER;
 
 pub(super) struct Trigger {
     pub(super) kind: Kind,
@@ -42,7 +43,7 @@ pub(super) fn find(text: &str, options: &Options) -> Vec<Trigger> {
         options,
         found: Vec::new(),
         possible_references: Vec::new(),
-        label_open: false,
+        label: Label::Closed,
         has_foreign_definition: false,
         passes_raw: false,
     };
@@ -75,27 +76,24 @@ pub(super) fn break_all(text: &str, triggers: &[Trigger]) -> String {
     broken + &text[copied..]
 }
 
-/// If the `]` that starts `text` could end a definition's label, the text from its URL on.
-pub(super) fn defined_url(text: &str) -> Option<&str> {
-    let after_colon = text.strip_prefix("]:")?;
-    let url = after_colon.trim_start_matches(|c| chars::is_space(c) || c == '>');
-    // A later label cuts the search short, so that a run of them is not read again for each.
-    let length = url.find([' ', '\t', '\n', '\r', '\u{a0}', '\u{2424}', ']']);
-    let after_url = url[length.unwrap_or(url.len())..].trim_start_matches([' ', '\t', '\u{a0}']);
-    let is_sentence = after_url.starts_with(|c| !"\"'(]".contains(c) && !line::may_break(c));
-    (!after_colon.trim_ascii().is_empty() && (!is_sentence || url.starts_with('<'))).then_some(url)
-}
-
 struct Finder<'a> {
     text: &'a str,
     options: &'a Options,
     found: Vec<Trigger>,
     /// Each `![` that is an image only if a definition gives it a URL.
     possible_references: Vec<Trigger>,
-    /// A line began with `[`, and no `]` has ended that label.
-    label_open: bool,
+    label: Label,
     has_foreign_definition: bool,
     passes_raw: bool,
+}
+
+/// The state of a `[` that began a line, and so may begin a definition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Label {
+    Closed,
+    Open,
+    /// marked 0.3 has ended the label at a `\]`, and the other readers go on.
+    PastEscapedBracket,
 }
 
 impl Finder<'_> {
@@ -147,11 +145,14 @@ impl Finder<'_> {
         };
         let brackets = gaps(code, text.len()).flat_map(|gap| offsets_of(text, gap, &['[', ']']));
         let brackets: Vec<usize> = brackets.collect();
+        if brackets.is_empty() && self.label == Label::Closed {
+            return;
+        }
         let last_foreign_target = brackets
             .iter()
             .rev()
             .find(|&&at| is_foreign_target(self, at));
-        let mut line_starts = line::content_offsets(text).peekable();
+        let mut labels = line::label_offsets(text).peekable();
         let mut seen_opener = false;
 
         for &at in &brackets {
@@ -163,8 +164,10 @@ impl Finder<'_> {
                 self.close_label(base + at);
                 continue;
             }
-            while line_starts.next_if(|&start| start < at).is_some() {}
-            self.label_open |= line_starts.peek() == Some(&at) || text[at..].starts_with("[^");
+            while labels.next_if(|&start| start < at).is_some() {}
+            if labels.peek() == Some(&at) {
+                self.label = Label::Open;
+            }
             seen_opener |= !line::escapes_next(before);
             if before
                 .strip_suffix('!')
@@ -183,7 +186,7 @@ impl Finder<'_> {
             }
         }
         // A definition is found before any code span, so its label can end inside one.
-        if self.label_open {
+        if self.label != Label::Closed {
             for span in code {
                 let closers = offsets_of(text, span.clone(), &[']']);
                 closers.for_each(|at| self.close_label(base + at));
@@ -192,16 +195,22 @@ impl Finder<'_> {
     }
 
     fn close_label(&mut self, at: usize) {
-        if self.label_open
-            && let Some(url) = defined_url(&self.text[at..])
-            && !self.allows(self.text.len() - url.len())
+        let is_escaped = line::escapes_next(&self.text[..at]);
+        let ends_label;
+        (ends_label, self.label) = match self.label {
+            Label::Closed => return,
+            label if is_escaped => (label == Label::Open, Label::PastEscapedBracket),
+            _ => (true, Label::Closed),
+        };
+        if ends_label
+            && let Some(definition) = Definition::after(self.text, at)
+            && !self.allows(definition.url_start)
         {
             self.has_foreign_definition = true;
             if self.options.untrusted {
                 self.add(Kind::Link, at);
             }
         }
-        self.label_open &= line::escapes_next(&self.text[..at]);
     }
 
     fn allows(&self, url_start: usize) -> bool {
@@ -231,35 +240,6 @@ fn settled_label_end(text: &str) -> Option<usize> {
     let after = text[end..].strip_prefix(']')?;
     let next_bracket = after.matches(['[', ']']).next();
     (next_bracket != Some("]")).then_some(end)
-}
-
-/// Angle-bracket links, as loosely as any reader matches them.
-struct Autolinks<'a> {
-    text: &'a str,
-    end: Lookahead<'a>,
-    mark: Lookahead<'a>,
-}
-
-impl<'a> Autolinks<'a> {
-    fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            end: Lookahead::new(text, b" >"),
-            mark: Lookahead::new(text, b":@"),
-        }
-    }
-
-    fn starts_at(&mut self, at: usize) -> bool {
-        let Some((end, b'>')) = self.end.from(at) else {
-            return false;
-        };
-        let inside = &self.text[at + 1..end];
-        let Some((mark, _)) = self.mark.from(at).filter(|&(mark, _)| mark < end) else {
-            return inside.starts_with("www");
-        };
-        // `<m:abc>` has too short a scheme, and `<std::string>` is a link in CommonMark.
-        mark - at > 2 || self.text[mark..].starts_with('@') || inside.contains(['@', '/', '<'])
-    }
 }
 
 /// The parts of `0..length` that `ranges`, which are in order, leave out.
