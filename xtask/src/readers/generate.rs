@@ -48,6 +48,13 @@ const WHOLE_LINES: &[&str] = &[
     "a | b\n-|-", "<div>", "</div>", "<details>", "</details>", "<pre>", "<!--", "-->", "[r", "[r]:",
 ];
 
+#[rustfmt::skip]
+const DELIMITERS: &[&str] = &[
+    "*", "**", "*a", "**a", " *a", "a*", "a**", "_", "__", "_a", "a_", "~~", "~~a", "$", "[", "]", "![",
+    "](", "[a](b", "[a]", ")", "(", " \"", "\"", "'", "<", "<b ", ">", "<!--", "-->", "`", "``", "`a`",
+    "\\", "|", "\n", "\n-|-\n", "\n- ", "a:", "http://a", "a.test/", "a", " ", " ", "",
+];
+
 /// Pairs of values, for a writer's two neighbouring places. Each fragment comes up alone first.
 pub(super) fn value_pairs(rng: &mut Rng, count: usize) -> Vec<[String; 2]> {
     let groups = [SYNTAX, SYNTAX, SYNTAX, INVISIBLE, LIVE, HALVES];
@@ -60,8 +67,18 @@ pub(super) fn value_pairs(rng: &mut Rng, count: usize) -> Vec<[String; 2]> {
 }
 
 pub(super) fn documents(rng: &mut Rng, count: usize) -> Vec<String> {
-    let mut document = || (0..rng.usize(1..=7)).map(|_| block(rng)).collect();
+    let mut document = || match rng.u8(..3) {
+        0 => tangle(rng),
+        _ => (0..rng.usize(1..=7)).map(|_| block(rng)).collect(),
+    };
     (0..count).map(|_| document()).collect()
+}
+
+/// A code span after something that may close inside it, which would set its content free.
+fn tangle(rng: &mut Rng) -> String {
+    let [before, inside, after] = [6, 3, 3].map(|most| join(rng, &[DELIMITERS], most));
+    let (start, live) = (pick(rng, LINE_STARTS), pick(rng, LIVE));
+    format!("{start}{before}`{inside} {live} `{after}")
 }
 
 fn block(rng: &mut Rng) -> String {

@@ -62,11 +62,12 @@ impl Containers {
             self.in_quote = false;
             self.disputed |= !self.open_item(indent, start);
         } else {
+            // Readers count a tab or a no-break space differently.
+            self.disputed |= indent < start.prefix.len() && !self.items.is_empty();
             if after_blank {
                 self.close_items_past(indent);
             }
             self.disputed |= self.in_quote || indent < self.content_column();
-            self.disputed |= indent < start.prefix.len() && !self.items.is_empty();
         }
         self.after_bare_bullet = start.bullets > 0 && start.content.is_empty();
     }

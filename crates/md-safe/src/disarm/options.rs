@@ -69,7 +69,7 @@ impl Options {
         })?;
         let rest =
             host.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || ".-:".contains(c));
-        let after_punctuation = rest.trim_start_matches([')', '>', '.', ',', ';', '!', '*', '"']);
+        let after_punctuation = rest.trim_start_matches([')', '>', '.', ',', ';', '"']);
         let host_ends = rest.starts_with(['/', '?', '#'])
             || after_punctuation.is_empty()
             || after_punctuation.starts_with([' ', '\n', '\r']);

@@ -104,11 +104,14 @@ impl<'a> Open<'a> {
         chars::is_blank(code.trim_matches('`'))
             || self.url
             || span.start < self.reach
+            || span.start < self.emphasis_end && self.emphasis_end < span.end
             || self.table && code.contains('|')
             || self.star && code.contains('*')
             || self.tilde && code.contains('~')
             || self.dollar && code.contains('$')
             || self.underscore && can_close_underscore(code)
+// Mattermost emphasises any one character between underscores.
+|| self.text[..span.start].ends_with('_') && code.starts_with("`_")
             || self.bracket && !has_flat_brackets(code)
     }
 
@@ -194,7 +197,9 @@ fn has_flat_brackets(code: &str) -> bool {
             return false;
         }
     }
-    !code.contains("\\[") && !code.contains("\\]")
+    // In a label, marked ends a span at any run of backticks, and then minds backslashes.
+    let has_inner_run = code.trim_matches('`').contains('`');
+    !code.contains("\\[") && !code.contains("\\]") && !(has_inner_run && code.contains(']'))
 }
 
 /// Whether `rest`, which follows `](`, ends at its first `)` for every reader.

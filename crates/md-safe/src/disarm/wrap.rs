@@ -66,7 +66,7 @@ struct Plan<'a> {
     options: &'a Options,
     found: &'a mut Found,
     targets: Vec<Target>,
-    /// The run of text events so far, or none inside a code block.
+    /// The run of text events so far.
     prose: Option<Range<usize>>,
     loose_backticks: u64,
     /// The marker of a last fence that is left open, which not every reader takes for code.
@@ -75,21 +75,23 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn visit(&mut self, event: &Event<'_>, range: Range<usize>) {
-        if self
+        let is_wrapped = self
             .targets
             .last()
-            .is_some_and(|last| range.start < last.range.end)
-        {
-            return;
-        }
+            .is_some_and(|last| range.start < last.range.end);
         if let Event::Text(_) = event {
-            self.prose.get_or_insert(range.clone()).end = range.end;
+            if !is_wrapped {
+                self.prose.get_or_insert(range.clone()).end = range.end;
+            }
             return;
         }
         if let Some(prose) = self.prose.take()
             && !matches!(event, Event::End(TagEnd::CodeBlock))
         {
             self.add_addresses(prose);
+        }
+        if is_wrapped {
+            return;
         }
         match event {
             Event::Start(Tag::Image {
