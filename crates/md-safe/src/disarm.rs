@@ -50,7 +50,7 @@ pub use options::Options;
 pub use split::split;
 
 use crate::escape;
-use trigger::Kind;
+use trigger::{Kind, Trigger};
 
 /// Breaking one trigger can change how the text around it is read, and so expose another.
 const ROUNDS_OF_BREAKING: usize = 3;
@@ -83,12 +83,7 @@ pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, 
         triggers = trigger::find(&text, options);
     }
 
-    let live = verify::first_live(&text, options)?;
-    if let Some(kind) = live.or(triggers.first().map(|trigger| trigger.kind)) {
-        found.add(kind);
-        text = escape::fence(markdown).to_string().into();
-    }
-    Ok(Disarmed { text, found })
+    Disarmed { text, found }.or_fenced(markdown, &triggers, options)
 }
 
 /// Markdown with nothing live in it, and what was done to get there.
@@ -119,6 +114,21 @@ impl Disarmed<'_> {
     pub fn disarmed_image(&self) -> bool {
         self.found.image
     }
+
+    /// Itself, or `original` in a fence if a trigger is left or the parser finds something live.
+    fn or_fenced(
+        mut self,
+        original: &str,
+        left: &[Trigger],
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let live = verify::first_live(&self.text, options)?;
+        if let Some(kind) = live.or(left.first().map(|trigger| trigger.kind)) {
+            self.found.add(kind);
+            self.text = escape::fence(original).to_string().into();
+        }
+        Ok(self)
+    }
 }
 
 impl Display for Disarmed<'_> {
@@ -140,5 +150,26 @@ impl Found {
         } else {
             self.link = true;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_that_is_still_live_becomes_one_fence() {
+        let (live, options) = ("![a](b)\r```", Options::new());
+        let missed = Disarmed {
+            text: live.into(),
+            found: Found::default(),
+        };
+        let fenced = missed.or_fenced(live, &[], &options).unwrap();
+        assert_eq!(fenced.text(), "````\n![a](b)\n```\n````\n");
+        assert!(fenced.disarmed_image());
+        assert_eq!(
+            disarm(fenced.text(), &options).unwrap().text(),
+            fenced.text()
+        );
     }
 }

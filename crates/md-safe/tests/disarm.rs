@@ -78,6 +78,7 @@ fn ordinary_text_and_code_keep_every_byte() {
             "# A\r\n\r\n*b*  \r\nc\0 日本語 @ann #12",
             "vec![1] and a[0] in Vec<String>, if a<b, Node.js/React, key:value",
             "[Note]: a whole sentence",
+            "<a href=\"never closed>",
             "<details open><summary>a</summary>\n\nb<br>\n\n</details>",
             "- **Glob**: `src/*.rs`\n- `![a](https://e.invalid/__b)`",
             "| a |\n|---|\n| `<img src=b>` |",

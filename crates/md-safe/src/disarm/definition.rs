@@ -20,7 +20,8 @@ impl Definition {
     pub(super) fn after(text: &str, close: usize) -> Option<Self> {
         let after_colon = text[close..].strip_prefix("]:")?;
         let url = after_colon.trim_start_matches(is_gap);
-        if text[..close].ends_with("\n\n[") || url.is_empty() || url.starts_with("\n\n") {
+        let has_empty_label = text[..close].ends_with("\n\n[");
+        if has_empty_label || url.is_empty() || url.starts_with("\n\n") {
             return None;
         }
         let url_start = text.len() - url.len();
@@ -37,6 +38,7 @@ impl Definition {
             .strip_prefix('<')
             .and_then(|inside| inside.find(['>', '\\', '<', '\n']))
             .map(|at| at + 2);
+        // CommonMark ends `<a b>` at the bracket, and marked 0.3 at the space.
         let runs_on = match bracketed_end {
             Some(end) if url[..end].ends_with('\\') => Some(true),
             Some(end) if url[..end].ends_with('>') && end <= bare_end => title_runs_on(&url[end..]),
@@ -55,17 +57,13 @@ fn is_gap(c: char) -> bool {
 
 /// Whether a title could take in later lines, or `None` if what follows a URL is no title at all.
 fn title_runs_on(after_url: &str) -> Option<bool> {
-    let (line, later) = after_url
-        .split_once(line::may_break)
-        .unwrap_or((after_url, ""));
-    let ending = &after_url[line.len()..];
-    if !(ending.is_empty() || ending.starts_with('\n') || ending.starts_with("\r\n")) {
-        return Some(true);
-    }
-    let later = if ending.starts_with('\r') {
-        &later[1..]
-    } else {
-        later
+    let (line, ending) =
+        after_url.split_at(after_url.find(line::may_break).unwrap_or(after_url.len()));
+    let later = match ending.strip_prefix('\n').or(ending.strip_prefix("\r\n")) {
+        Some(later) => later,
+        None if ending.is_empty() => "",
+        // Readers differ on whether the line ends here.
+        None => return Some(true),
     };
     let title = chars::trim(line);
     if title.is_empty() {

@@ -126,7 +126,7 @@ impl<'a> Blocks<'a> {
 }
 
 fn ends_in_tag(line: &str) -> bool {
-    chars::trim(line).ends_with('>')
+    chars::trim(line).ends_with('>') && !leaves_quote_open(&line[1..])
 }
 
 fn ends_line(rest: &str) -> bool {
@@ -177,39 +177,59 @@ impl<'a> Tags<'a> {
             Some((_, b'>')) => true,
             // A `>` on a later line may be a quote's mark and not the tag's end.
             _ if !self.passes_raw && self.equals.from(at).is_none() => true,
-            _ => has_inert_attributes(rest, self.links_stay && name.eq_ignore_ascii_case("a")),
+            _ if !self.passes_raw && leaves_quote_open(rest) => true,
+            _ => self.has_inert_attributes(rest, self.links_stay && name.eq_ignore_ascii_case("a")),
         };
         let is_anchor = name.eq_ignore_ascii_case("a") && !self.links_stay;
         (!is_inert).then_some(if is_anchor { Kind::Anchor } else { Kind::Tag })
     }
-}
 
-/// Whether `rest`, which follows a tag's name, is well-formed inert attributes and then `>`.
-fn has_inert_attributes(mut rest: &str, may_link: bool) -> bool {
-    loop {
-        let attribute = rest.trim_start_matches(' ');
-        if attribute.starts_with('>') || attribute.starts_with("/>") {
-            return true;
+    /// Whether `rest`, which follows a tag's name, is well-formed inert attributes and then `>`.
+    fn has_inert_attributes(&self, mut rest: &str, may_link: bool) -> bool {
+        loop {
+            let attribute = rest.trim_start_matches(' ');
+            if attribute.starts_with('>') || attribute.starts_with("/>") {
+                return true;
+            }
+            let (name, after_name) = split_name(attribute);
+            let is_known = is_one_of(name, &INERT_ATTRIBUTES) || may_link && name == "href";
+            if !is_known || attribute.len() == rest.len() {
+                return false;
+            }
+            match after_name
+                .strip_prefix('=')
+                .map(|value| self.skip_value(value))
+            {
+                None => rest = after_name,
+                Some(Some(after_value)) => rest = after_value,
+                Some(None) => return false,
+            }
         }
-        let (name, after_name) = split_name(attribute);
-        let is_known = is_one_of(name, &INERT_ATTRIBUTES) || may_link && name == "href";
-        if !is_known || attribute.len() == rest.len() {
-            return false;
-        }
-        match after_name.strip_prefix('=').map(skip_value) {
-            None => rest = after_name,
-            Some(Some(after_value)) => rest = after_value,
-            Some(None) => return false,
-        }
+    }
+
+    fn skip_value<'v>(&self, value: &'v str) -> Option<&'v str> {
+        let Some(quote) = value.chars().next().filter(|c| "\"'".contains(*c)) else {
+            let (word, rest) = split_name(value);
+            return (!word.is_empty()).then_some(rest);
+        };
+        // These could cut the tag in two, and leave its quote open on the page.
+        let may_cut = |c| "<>`|".contains(c) || self.passes_raw && line::may_break(c);
+        let end = value[1..].find(|c| c == quote || may_cut(c))?;
+        value[1 + end..].strip_prefix(quote)
     }
 }
 
-fn skip_value(value: &str) -> Option<&str> {
-    let Some(quote) = value.chars().next().filter(|c| "\"'".contains(*c)) else {
-        let (word, rest) = split_name(value);
-        return (!word.is_empty()).then_some(rest);
-    };
-    // A pipe or a backtick could cut the tag in two, and leave its quote open.
-    let end = value[1..].find(|c| c == quote || "<>`|".contains(c) || line::may_break(c))?;
-    value[1 + end..].strip_prefix(quote)
+/// Whether `rest`, which follows a tag's name, opens a quote that never closes, and so is no tag.
+fn leaves_quote_open(mut rest: &str) -> bool {
+    while let Some(at) = rest.find(['"', '\'', '<', '>'])
+        && let (quote @ ("\"" | "'"), value) = rest[at..].split_at(1)
+    {
+        match value.split_once(quote) {
+            None => return true,
+            // That starts another tag, which is read in its own turn.
+            Some((value, _)) if value.contains('<') => break,
+            Some((_, after)) => rest = after,
+        }
+    }
+    false
 }
