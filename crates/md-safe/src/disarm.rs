@@ -72,7 +72,9 @@ pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, 
     let mut triggers = trigger::find(&text, options);
     if !triggers.is_empty() {
         text = wrap::in_code_spans(markdown, &triggers, options, &mut found)?.into();
-        triggers = trigger::find(&text, options);
+        if text != markdown {
+            triggers = trigger::find(&text, options);
+        }
     }
     for _ in 0..ROUNDS_OF_BREAKING {
         if triggers.is_empty() {

@@ -114,11 +114,13 @@ fn pages(markdown: &str) -> [Page; 2] {
 
 fn pulldown_page(markdown: &str) -> Page {
     use pulldown_cmark::{Event, Options, Parser};
-    let options = Options::all()
-        - Options::ENABLE_SMART_PUNCTUATION
-        - Options::ENABLE_SUPERSCRIPT
-        - Options::ENABLE_OLD_FOOTNOTES
-        | Options::ENABLE_FOOTNOTES;
+    let options = Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_GFM
+        | Options::ENABLE_HEADING_ATTRIBUTES
+        | Options::ENABLE_MATH
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TABLES
+        | Options::ENABLE_TASKLISTS;
     let mut page = Page::default();
     for event in Parser::new_ext(markdown, options) {
         match event {

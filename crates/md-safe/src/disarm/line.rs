@@ -37,6 +37,12 @@ impl<'a> Start<'a> {
 
 /// What follows a bullet, a list number, or the label of a footnote, which holds blocks as well.
 fn strip_bullet(text: &str) -> Option<&str> {
+    if !matches!(
+        text.as_bytes().first(),
+        Some(b'[' | b'-' | b'+' | b'*' | b'0'..=b'9')
+    ) {
+        return None;
+    }
     if let Some(label) = text.strip_prefix("[^") {
         return label[label.find(']')?..].strip_prefix("]:");
     }
@@ -74,10 +80,21 @@ pub(super) fn has_break(text: &str) -> bool {
 
 /// Each line with its offset and its ending, for every reader's idea of a line.
 fn possible_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive(may_break).scan(0, |offset, line| {
-        let start = *offset;
-        *offset += line.len();
-        Some((start, line))
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = Some(&text[start..]).filter(|rest| !rest.is_empty())?;
+        // Printable ASCII ends no line, and is quicker to pass as bytes.
+        let plain = rest
+            .bytes()
+            .take_while(|byte| (b' '..=b'~').contains(byte))
+            .count();
+        let length = plain
+            + rest[plain..]
+                .split_inclusive(may_break)
+                .next()
+                .map_or(0, str::len);
+        start += length;
+        Some((start - length, &rest[..length]))
     })
 }
 

@@ -199,7 +199,7 @@ fn has_flat_brackets(code: &str) -> bool {
     }
     // In a label, marked ends a span at any run of backticks, and then minds backslashes.
     let has_inner_run = code.trim_matches('`').contains('`');
-    !code.contains("\\[") && !code.contains("\\]") && !(has_inner_run && code.contains(']'))
+    !(code.contains("\\[") || code.contains("\\]") || has_inner_run && code.contains(']'))
 }
 
 /// Whether `rest`, which follows `](`, ends at its first `)` for every reader.

@@ -111,7 +111,7 @@ impl Finder<'_> {
         let links_stay = !self.options.untrusted;
         let mut tags = Tags::new(text, links_stay, self.passes_raw || stretch.may_be_html);
         let mut autolinks = Autolinks::new(text);
-        for at in prose().flat_map(|gap| offsets_of(text, gap, &['<'])) {
+        for at in prose().flat_map(|gap| offsets_of(text, gap, b"<")) {
             if !links_stay && autolinks.starts_at(at) && !self.allows(base + at + 1) {
                 self.add(Kind::Autolink, base + at);
             } else if let Some(kind) = tags.judge(at) {
@@ -143,7 +143,7 @@ impl Finder<'_> {
                 && text[close..].starts_with("](")
                 && !finder.allows(base + close + 2)
         };
-        let brackets = gaps(code, text.len()).flat_map(|gap| offsets_of(text, gap, &['[', ']']));
+        let brackets = gaps(code, text.len()).flat_map(|gap| offsets_of(text, gap, b"[]"));
         let brackets: Vec<usize> = brackets.collect();
         if brackets.is_empty() && self.label == Label::Closed {
             return;
@@ -188,7 +188,7 @@ impl Finder<'_> {
         // A definition is found before any code span, so its label can end inside one.
         if self.label != Label::Closed {
             for span in code {
-                let closers = offsets_of(text, span.clone(), &[']']);
+                let closers = offsets_of(text, span.clone(), b"]");
                 closers.for_each(|at| self.close_label(base + at));
             }
         }
@@ -249,9 +249,10 @@ fn gaps(ranges: &[Range<usize>], length: usize) -> impl Iterator<Item = Range<us
     starts.zip(ends).map(|(start, end)| start..end)
 }
 
-fn offsets_of(text: &str, range: Range<usize>, marks: &[char]) -> impl Iterator<Item = usize> {
-    let base = range.start;
-    text[range]
-        .match_indices(marks)
-        .map(move |(at, _)| base + at)
+fn offsets_of<const N: usize>(
+    text: &str,
+    range: Range<usize>,
+    marks: &[u8; N],
+) -> impl Iterator<Item = usize> {
+    range.filter(move |&at| marks.contains(&text.as_bytes()[at]))
 }
