@@ -61,7 +61,8 @@ impl Limits {
     }
 
     /// Checks what can be counted without parsing. A parser pads each row to the header's width,
-    /// so a few kilobytes of table can ask it for gigabytes.
+    /// so a few kilobytes of table can ask it for gigabytes, and it visits each open container
+    /// for each line.
     pub(super) fn check_source(&self, source: &str) -> Result<(), Error> {
         self.check(Limit::InputSize, source.len())?;
         let (mut columns, mut cells) = (0, 0_usize);
@@ -76,8 +77,36 @@ impl Limits {
             }
             cells = cells.saturating_add(columns);
             self.check(Limit::TableCells, cells)?;
-            self.check(Limit::Nesting, line::Start::of(line).quotes)?;
+            self.check(Limit::Nesting, container_depth(line))?;
         }
         Ok(())
+    }
+}
+
+/// About how many quotes and lists are open once `line` has opened its own.
+fn container_depth(line: &str) -> usize {
+    let start = line::Start::of(line);
+    if !start.has_marker() {
+        return 0;
+    }
+    // Indentation continues the items of earlier lines, at about a tab each.
+    let markers = start.quotes + start.bullets;
+    let spaces = start.prefix.matches(' ').count().saturating_sub(markers);
+    markers + start.prefix.matches('\t').count() + spaces / 4
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn deep_lists_are_refused_before_parsing() {
+        for source in ["- ".repeat(300) + "a", "\t".repeat(300) + "- a"] {
+            let refusal = Error::LimitExceeded {
+                limit: Limit::Nesting,
+                max: 200,
+            };
+            assert_eq!(Limits::default().check_source(&source), Err(refusal));
+        }
     }
 }
