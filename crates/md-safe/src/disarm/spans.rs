@@ -82,7 +82,7 @@ impl<'a> Open<'a> {
     fn new(text: &'a str) -> Self {
         Self {
             text,
-            table: text.split(line::may_break).any(line::is_delimiter_row),
+            table: text.contains('|') && text.split(line::may_break).any(line::is_delimiter_row),
             star: false,
             underscore: false,
             tilde: false,
@@ -100,13 +100,18 @@ impl<'a> Open<'a> {
 
     fn can_take(&self, span: Range<usize>) -> bool {
         let code = &self.text[span.clone()];
-        self.url
+        // marked 0.3 skips the spaces, and takes the closing backtick for content.
+        chars::is_blank(code.trim_matches('`'))
+            || self.url
             || span.start < self.reach
+            || span.start < self.emphasis_end && self.emphasis_end < span.end
             || self.table && code.contains('|')
             || self.star && code.contains('*')
             || self.tilde && code.contains('~')
             || self.dollar && code.contains('$')
             || self.underscore && can_close_underscore(code)
+// Mattermost emphasises any one character between underscores.
+|| self.text[..span.start].ends_with('_') && code.starts_with("`_")
             || self.bracket && !has_flat_brackets(code)
     }
 
@@ -192,7 +197,9 @@ fn has_flat_brackets(code: &str) -> bool {
             return false;
         }
     }
-    !code.contains("\\[") && !code.contains("\\]")
+    // In a label, marked ends a span at any run of backticks, and then minds backslashes.
+    let has_inner_run = code.trim_matches('`').contains('`');
+    !(code.contains("\\[") || code.contains("\\]") || has_inner_run && code.contains(']'))
 }
 
 /// Whether `rest`, which follows `](`, ends at its first `)` for every reader.

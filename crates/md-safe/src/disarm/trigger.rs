@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::autolink::Autolinks;
+use super::definition::Definition;
 use super::html::Tags;
-use super::lookahead::Lookahead;
 use super::{Options, bare, layout, line, spans};
-use crate::chars::{self, JOINER};
+use crate::chars::JOINER;
 
 pub(super) struct Trigger {
     pub(super) kind: Kind,
@@ -42,7 +43,7 @@ pub(super) fn find(text: &str, options: &Options) -> Vec<Trigger> {
         options,
         found: Vec::new(),
         possible_references: Vec::new(),
-        label_open: false,
+        label: Label::Closed,
         has_foreign_definition: false,
         passes_raw: false,
     };
@@ -75,27 +76,24 @@ pub(super) fn break_all(text: &str, triggers: &[Trigger]) -> String {
     broken + &text[copied..]
 }
 
-/// If the `]` that starts `text` could end a definition's label, the text from its URL on.
-pub(super) fn defined_url(text: &str) -> Option<&str> {
-    let after_colon = text.strip_prefix("]:")?;
-    let url = after_colon.trim_start_matches(|c| chars::is_space(c) || c == '>');
-    // A later label cuts the search short, so that a run of them is not read again for each.
-    let length = url.find([' ', '\t', '\n', '\r', '\u{a0}', '\u{2424}', ']']);
-    let after_url = url[length.unwrap_or(url.len())..].trim_start_matches([' ', '\t', '\u{a0}']);
-    let is_sentence = after_url.starts_with(|c| !"\"'(]".contains(c) && !line::may_break(c));
-    (!after_colon.trim_ascii().is_empty() && (!is_sentence || url.starts_with('<'))).then_some(url)
-}
-
 struct Finder<'a> {
     text: &'a str,
     options: &'a Options,
     found: Vec<Trigger>,
     /// Each `![` that is an image only if a definition gives it a URL.
     possible_references: Vec<Trigger>,
-    /// A line began with `[`, and no `]` has ended that label.
-    label_open: bool,
+    label: Label,
     has_foreign_definition: bool,
     passes_raw: bool,
+}
+
+/// The state of a `[` that began a line, and so may begin a definition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Label {
+    Closed,
+    Open,
+    /// marked 0.3 has ended the label at a `\]`, and the other readers go on.
+    PastEscapedBracket,
 }
 
 impl Finder<'_> {
@@ -113,7 +111,7 @@ impl Finder<'_> {
         let links_stay = !self.options.untrusted;
         let mut tags = Tags::new(text, links_stay, self.passes_raw || stretch.may_be_html);
         let mut autolinks = Autolinks::new(text);
-        for at in prose().flat_map(|gap| offsets_of(text, gap, &['<'])) {
+        for at in prose().flat_map(|gap| offsets_of(text, gap, b"<")) {
             if !links_stay && autolinks.starts_at(at) && !self.allows(base + at + 1) {
                 self.add(Kind::Autolink, base + at);
             } else if let Some(kind) = tags.judge(at) {
@@ -145,13 +143,16 @@ impl Finder<'_> {
                 && text[close..].starts_with("](")
                 && !finder.allows(base + close + 2)
         };
-        let brackets = gaps(code, text.len()).flat_map(|gap| offsets_of(text, gap, &['[', ']']));
+        let brackets = gaps(code, text.len()).flat_map(|gap| offsets_of(text, gap, b"[]"));
         let brackets: Vec<usize> = brackets.collect();
+        if brackets.is_empty() && self.label == Label::Closed {
+            return;
+        }
         let last_foreign_target = brackets
             .iter()
             .rev()
             .find(|&&at| is_foreign_target(self, at));
-        let mut line_starts = line::content_offsets(text).peekable();
+        let mut labels = line::label_offsets(text).peekable();
         let mut seen_opener = false;
 
         for &at in &brackets {
@@ -163,8 +164,10 @@ impl Finder<'_> {
                 self.close_label(base + at);
                 continue;
             }
-            while line_starts.next_if(|&start| start < at).is_some() {}
-            self.label_open |= line_starts.peek() == Some(&at) || text[at..].starts_with("[^");
+            while labels.next_if(|&start| start < at).is_some() {}
+            if labels.peek() == Some(&at) {
+                self.label = Label::Open;
+            }
             seen_opener |= !line::escapes_next(before);
             if before
                 .strip_suffix('!')
@@ -183,25 +186,31 @@ impl Finder<'_> {
             }
         }
         // A definition is found before any code span, so its label can end inside one.
-        if self.label_open {
+        if self.label != Label::Closed {
             for span in code {
-                let closers = offsets_of(text, span.clone(), &[']']);
+                let closers = offsets_of(text, span.clone(), b"]");
                 closers.for_each(|at| self.close_label(base + at));
             }
         }
     }
 
     fn close_label(&mut self, at: usize) {
-        if self.label_open
-            && let Some(url) = defined_url(&self.text[at..])
-            && !self.allows(self.text.len() - url.len())
+        let is_escaped = line::escapes_next(&self.text[..at]);
+        let ends_label;
+        (ends_label, self.label) = match self.label {
+            Label::Closed => return,
+            label if is_escaped => (label == Label::Open, Label::PastEscapedBracket),
+            _ => (true, Label::Closed),
+        };
+        if ends_label
+            && let Some(definition) = Definition::after(self.text, at)
+            && !self.allows(definition.url_start)
         {
             self.has_foreign_definition = true;
             if self.options.untrusted {
                 self.add(Kind::Link, at);
             }
         }
-        self.label_open &= line::escapes_next(&self.text[..at]);
     }
 
     fn allows(&self, url_start: usize) -> bool {
@@ -233,35 +242,6 @@ fn settled_label_end(text: &str) -> Option<usize> {
     (next_bracket != Some("]")).then_some(end)
 }
 
-/// Angle-bracket links, as loosely as any reader matches them.
-struct Autolinks<'a> {
-    text: &'a str,
-    end: Lookahead<'a>,
-    mark: Lookahead<'a>,
-}
-
-impl<'a> Autolinks<'a> {
-    fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            end: Lookahead::new(text, b" >"),
-            mark: Lookahead::new(text, b":@"),
-        }
-    }
-
-    fn starts_at(&mut self, at: usize) -> bool {
-        let Some((end, b'>')) = self.end.from(at) else {
-            return false;
-        };
-        let inside = &self.text[at + 1..end];
-        let Some((mark, _)) = self.mark.from(at).filter(|&(mark, _)| mark < end) else {
-            return inside.starts_with("www");
-        };
-        // `<m:abc>` has too short a scheme, and `<std::string>` is a link in CommonMark.
-        mark - at > 2 || self.text[mark..].starts_with('@') || inside.contains(['@', '/', '<'])
-    }
-}
-
 /// The parts of `0..length` that `ranges`, which are in order, leave out.
 fn gaps(ranges: &[Range<usize>], length: usize) -> impl Iterator<Item = Range<usize>> {
     let starts = std::iter::once(0).chain(ranges.iter().map(|range| range.end));
@@ -269,9 +249,10 @@ fn gaps(ranges: &[Range<usize>], length: usize) -> impl Iterator<Item = Range<us
     starts.zip(ends).map(|(start, end)| start..end)
 }
 
-fn offsets_of(text: &str, range: Range<usize>, marks: &[char]) -> impl Iterator<Item = usize> {
-    let base = range.start;
-    text[range]
-        .match_indices(marks)
-        .map(move |(at, _)| base + at)
+fn offsets_of<const N: usize>(
+    text: &str,
+    range: Range<usize>,
+    marks: &[u8; N],
+) -> impl Iterator<Item = usize> {
+    range.filter(move |&at| marks.contains(&text.as_bytes()[at]))
 }
