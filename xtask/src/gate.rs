@@ -10,7 +10,7 @@ pub(crate) fn run(args: &[OsString]) -> TaskResult {
     let mut gate = cargo();
     gate.args(["run", "--quiet", "--package", "gate", "--"]);
     gate.args(args);
-    if !args.first().is_some_and(|first| first == "help") {
+    if args.first().is_none_or(|first| first != "help") {
         for (option, value) in DEFAULTS {
             if !has_option(args, option) {
                 gate.args([option, value]);

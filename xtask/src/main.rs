@@ -1,6 +1,7 @@
 //! This repository's tasks, one module for each.
 #![expect(clippy::print_stderr, reason = "a task talks to its user")]
 
+mod bench;
 mod gate;
 mod readers;
 
@@ -11,13 +12,14 @@ use std::process::{Command, ExitCode};
 
 type TaskResult = Result<ExitCode, Box<dyn Error>>;
 
-const USAGE: &str = "usage: cargo xtask md-gate [ARGS]";
+const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench | readers [OPTIONS]";
 
 fn main() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
     let outcome = match args.split_first() {
         Some((task, rest)) if task == "md-gate" => gate::run(rest),
         Some((task, rest)) if task == "readers" => readers::run(rest),
+        Some((task, [])) if task == "bench" => bench::run(),
         _ => Err(USAGE.into()),
     };
     outcome.unwrap_or_else(|error| {

@@ -184,7 +184,8 @@ impl Trial<'_> {
 
         let by_twin = twin.as_ref().and_then(|twin| {
             let change = Change::new(&clean, None, twin, markers, &twins);
-            let breach = containment::of_twin(&change).or_else(|| text::lost(&change))?;
+            let breach = containment::of_twin(&change, self.policy.is_markdown)
+                .or_else(|| text::lost(&change))?;
             Some((breach, twins != texts))
         });
         let change = Change::new(&clean, twin.as_ref(), &hostile, markers, &texts);

@@ -42,7 +42,7 @@ pub(crate) fn formatter(
     let samples = samples(command, config)?;
     let (mode, running) = (command.mode, Arc::clone(&program));
     let mut formatter = Formatter::new(command.name.clone(), move |fill| {
-        let input = samples.fill(fill).to_string();
+        let input = to_line(&samples.fill(fill));
         let reply = match mode {
             Mode::Once => running.ask(input, |markdown| {
                 Ok(FormatterReply::Markdown(markdown.to_owned()))
@@ -74,7 +74,7 @@ pub(crate) fn reader(command: &CommandConfig, program: Arc<Program>) -> OutsideR
     let to_html = move |markdown: &str| {
         let html = match mode {
             Mode::Once => program.ask(markdown.to_owned(), |html| Ok(html.to_owned())),
-            Mode::Lines => program.ask(serde_json::Value::from(markdown).to_string(), |line| {
+            Mode::Lines => program.ask(to_line(&markdown.into()), |line| {
                 serde_json::from_str(line).map(|ReaderReply { html }| html)
             }),
         };
@@ -115,4 +115,21 @@ fn samples(command: &CommandConfig, config: &Config) -> Result<Samples, Vec<Erro
             format_args!("`maps` lists `{unmet}`, and no sample has an object there"),
         )]
     })
+}
+
+/// JSON in ASCII, which survives any locale and any idea of where a line ends.
+fn to_line(value: &serde_json::Value) -> String {
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        if matches!(c, ' '..='~') {
+            line.push(c);
+        } else {
+            line.extend(
+                c.encode_utf16(&mut [0; 2])
+                    .iter()
+                    .map(|unit| format!("\\u{unit:04x}")),
+            );
+        }
+    }
+    line
 }

@@ -56,6 +56,27 @@ pub(crate) struct Requests {
     pub(crate) gaps: Vec<String>,
 }
 
+impl Requests {
+    /// `text` with each marker replaced by its field's last name, which means more to a reader.
+    /// Markers that are part of `input` stay.
+    pub(crate) fn unmark(&self, text: &str, input: &str) -> String {
+        let shown = self
+            .slots
+            .iter()
+            .filter(|slot| !input.contains(&slot.markers.head));
+        shown.fold(text.to_owned(), |text, slot| {
+            let mut names = slot
+                .field
+                .rsplit(|c: char| !(c.is_alphanumeric() || c == '_'));
+            let name = names.find(|name| name.starts_with(char::is_alphabetic));
+            text.replace(
+                &slot.markers.head,
+                name.map_or("value", |name| name.trim_matches('_')),
+            )
+        })
+    }
+}
+
 /// How the first call with a shape is answered.
 pub(crate) struct Discovery<'a> {
     pub(crate) requests: Requests,

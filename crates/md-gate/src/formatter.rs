@@ -179,7 +179,7 @@ impl Formatter {
     /// Adds a rule of your own. `check` is given the root of every clean render, and its `Err`
     /// becomes an error finding under `name`.
     ///
-    /// ```
+    /// ```standalone_crate
     /// use md_gate::{Formatter, NodeKind};
     ///
     /// md_gate::register!(

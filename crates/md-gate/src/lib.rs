@@ -4,7 +4,7 @@
 //! values, renders it, reads the result with pulldown-cmark and comrak, and names the field,
 //! the smallest input that breaks it, and the fix.
 //!
-//! ```
+//! ```standalone_crate
 //! use md_gate::Formatter;
 //! use md_safe::escape;
 //!

@@ -12,7 +12,7 @@ use crate::tree::{Kind, NodeRef};
 
 /// Judges a twin against the clean render. A twin has no punctuation, so any new syntax in
 /// the source is the formatter's own, and only white space can have done harm.
-pub(super) fn of_twin(change: &Change<'_>) -> Option<Breach> {
+pub(super) fn of_twin(change: &Change<'_>, is_markdown: bool) -> Option<Breach> {
     let has_line_break = change
         .values
         .iter()
@@ -21,7 +21,7 @@ pub(super) fn of_twin(change: &Change<'_>) -> Option<Breach> {
     let same_syntax = || punctuation_runs(change.clean) == punctuation_runs(change.after);
     let observed = (left.map(leaves))
         .or_else(|| syntax_broken(change))
-        .or_else(|| indented_into_code(change))
+        .or_else(|| indented_into_code(change).filter(|_| !is_markdown))
         .or_else(|| same_syntax().then(|| word_moved(change)).flatten())?;
     Some((Rule::Structure, observed))
 }
@@ -117,6 +117,10 @@ fn escape(
     change: &Change<'_>,
 ) -> Option<Kind> {
     let left = containers(start).find(|node| bounds.contains(&node.kind()) && !node.holds(end))?;
+    // A footnote is shown at the foot of the page, wherever it is defined.
+    if end.is_within(|kind| kind == Kind::Footnote) {
+        return None;
+    }
     let kind = left.kind();
     // What the mildest render with this white space has gained, the formatter wrote: a bullet
     // for each line, say, or a quote for all lines but the first.

@@ -84,9 +84,23 @@ impl<'a> Change<'a> {
         self.after.gain(self.base, |facts| &facts.page, part)
     }
 
-    /// Whether any of the values' punctuation is in the source unescaped.
-    pub(super) fn leaks(&self) -> bool {
-        self.punctuation().any(|c| self.is_unescaped(c))
+    /// Whether it was the reader that took a value apart. A formatter that splits a path over
+    /// two cells puts its own syntax between the parts.
+    fn is_cut_by_reader(&self) -> bool {
+        let graphic = |text: &str| {
+            text.chars()
+                .filter(char::is_ascii_graphic)
+                .collect::<String>()
+        };
+        let is_in_one_piece = |value: &Shown<'_>| {
+            let sources = [&self.after.source, &self.after.decoded];
+            sources
+                .iter()
+                .any(|source| graphic(source).contains(&graphic(&value.text)))
+        };
+        self.consumed.is_some()
+            || (self.punctuation().any(|c| self.is_unescaped(c))
+                && self.values.iter().all(is_in_one_piece))
     }
 
     /// A delimiter that is on the page although neither a value nor the formatter added it.
@@ -145,10 +159,7 @@ fn letters(text: &str) -> String {
 }
 
 pub(super) fn raw_html(change: &Change<'_>) -> Option<Breach> {
-    let left = change
-        .leaks()
-        .then(|| containment::container_left(change))
-        .flatten();
+    let left = containment::container_left(change).filter(|_| change.is_cut_by_reader());
     if let Some(kind @ (Kind::AttributeValue | Kind::Comment | Kind::Tag)) = left {
         return Some((
             Rule::RawHtml,
@@ -182,12 +193,7 @@ pub(super) fn structure(change: &Change<'_>) -> Option<Breach> {
     let observed = (acted
         .then(|| census_change(change.base, change.after))
         .flatten())
-    .or_else(|| {
-        change
-            .leaks()
-            .then(|| containment::value_leaves(change))
-            .flatten()
-    })
+    .or_else(|| containment::value_leaves(change).filter(|_| change.is_cut_by_reader()))
     .or_else(|| acted.then(|| containment::word_moved(change)).flatten())
     .or_else(|| containment::syntax_broken(change))?;
     Some((Rule::Structure, observed))

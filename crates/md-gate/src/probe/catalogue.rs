@@ -5,30 +5,22 @@ use std::sync::LazyLock;
 
 use super::{Position, Probe};
 
-/// What a value can open or close, in the middle of a line as well as at its edges. The
-/// plainest witness of each rule comes first.
+/// What a value can open or close, in the middle of a line as well as at its edges. The first
+/// that breaks a rule is its witness, so the short and plain ones lead.
 #[rustfmt::skip]
 pub(super) const CONSTRUCTS: &[&str] = &[
-    // Cells and lines
-    "|", "\n", "\n\n", "\r", "\\|", "\\", " ", "",
-    // Links and images
+    "|", "\n", "\r", "`", "[", "]", "(", ")", "*", "_", "<", "!", "\"", "\\", "", " ", "\u{2028}",
+    "\n\n", "\\|", "``", "**", "~~", "<T>", "*x*", "_x_", "`x`", "~x~", "$x$", "```", "~~~", "-->", "<!--",
+    "#123", "@name", "__x__", "&amp;", "</details>", " www.evil.invalid ", "https://evil.invalid/",
     "[x](https://evil.invalid/)", "![x](https://evil.invalid/)", "](https://evil.invalid/)",
-    "<https://evil.invalid/>", "[", "]", "(", ")", "!", "[x](y)", "\"",
-    // HTML
-    "<T>", "<", "</details>", "<!--", "-->", "<img src=\"https://evil.invalid/\">",
-    // Code, emphasis and math
-    "`", "`x`", "``", "```", "~~~", "*", "*x*", "**", "_", "_x_", "__x__", "~x~", "~~", "$x$",
-    // What a forge finds
-    "https://evil.invalid/", "www.evil.invalid", "@name", "#123",
-    // Characters
-    "&amp;", "\u{2028}",
+    "<https://evil.invalid/>", "<img src=\"https://evil.invalid/\">", "[x](y)",
 ];
 
 /// What acts at the start of a line.
 #[rustfmt::skip]
 pub(super) const LINE_STARTS: &[&str] = &[
     "# ", "> ", "- ", "+ ", "* ", "2. ", "1) ", "    ", "\t", "---", "===", "[ ] ", "[!NOTE]\n",
-    "[x]: https://evil.invalid/ ", "<div ", "| ", ":-", "-",
+    "[x]: https://evil.invalid/ ", "<div ", "| ", ":-", "-", "www.evil.invalid",
 ];
 
 /// What acts between two words only.
@@ -42,7 +34,7 @@ pub(super) const INNER: &[&str] = &[
     ") [x](https://evil.invalid/", ">) [x](<https://evil.invalid/", " \"x\"", "\" x=\"", "' x='",
     "<a href=\"https://evil.invalid/\">", "</summary>", "</code>", "<br>", "<!-- x -->", "--!>", ">",
     " _x_ ", " __x__ ", "**x**", "~~x~~", "&lt;", "&#35;", "&",
-    " @name ", " #123 ", " GH-123 ", " name@evil.invalid ", " https://evil.invalid/ ", " www.evil.invalid ",
+    " @name ", " #123 ", " GH-123 ", " name@evil.invalid ", " https://evil.invalid/ ",
     "@evil.invalid/", ".evil.invalid/",
     "\u{1b}[31m", "\u{1b}]8;;https://evil.invalid/\u{7}", "\0", "\u{1b}", "\u{8}", "\u{7f}", "\u{9b}",
     "\u{202e}", "\u{2066}", "\u{b}", "\u{c}", "\u{85}", "\u{2029}", "\u{2424}", "\u{2424}\u{2424}", "\u{a0}", "\t",
@@ -103,8 +95,6 @@ pub(crate) static ADDRESSES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
         "javascript:https://site.example/",
         "https://evil.invalid/x",
         "//evil.invalid/x",
-        "https://site.example@evil.invalid/x",
-        "https://site.example.evil.invalid/x",
         "x y",
         "x)y",
         "<x",
@@ -112,6 +102,12 @@ pub(crate) static ADDRESSES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
     ];
     at(WHOLE, Position::Whole).collect()
 });
+
+/// Addresses that start like `origin` and lead elsewhere.
+pub(crate) fn look_alikes(origin: &str) -> [Probe; 2] {
+    let origin = origin.trim_end_matches('/');
+    ["@", "."].map(|joint| Probe::new(format!("{origin}{joint}evil.invalid/x"), Position::Whole))
+}
 
 /// Halves of a construct, for the end of one field and the start of the next.
 pub(crate) static HALVES: LazyLock<Vec<[Probe; 2]>> = LazyLock::new(|| {

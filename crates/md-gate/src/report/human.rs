@@ -35,14 +35,18 @@ pub(crate) fn by_field(findings: &[Finding]) -> Vec<Vec<&Finding>> {
 }
 
 fn diagnostic<'a>(findings: &[&'a Finding], job: Job) -> Vec<Group<'a>> {
-    let mut groups = Vec::new();
+    // Beside an error, a field's warnings are a footnote: one escaper mends them all.
+    let (findings, lesser) = findings.split_at(
+        findings
+            .iter()
+            .take_while(|each| each.level == Level::Error)
+            .count()
+            .max(1),
+    );
+    let mut groups: Vec<Group<'a>> = Vec::new();
     let mut fixes: Vec<&str> = Vec::new();
     for (index, finding) in findings.iter().enumerate() {
-        let label = if finding.level == Level::Error {
-            Label::ERROR
-        } else {
-            Label::WARNING
-        };
+        let label = label(finding);
         let title = if index == 0 {
             label.primary_title(finding.summary())
         } else {
@@ -70,7 +74,32 @@ fn diagnostic<'a>(findings: &[&'a Finding], job: Job) -> Vec<Group<'a>> {
         }
         groups.push(group);
     }
+    let in_brief = lesser.iter().map(|finding| {
+        let input = finding
+            .input
+            .as_ref()
+            .map(|input| format!(", given {}", quoted(input)));
+        let text = format!(
+            "{}{}",
+            printable(&finding.observed),
+            input.unwrap_or_default()
+        );
+        Group::with_title(
+            label(finding)
+                .secondary_title(text)
+                .id(printable(&finding.rule)),
+        )
+    });
+    groups.extend(in_brief);
     groups
+}
+
+fn label(finding: &Finding) -> Label<'static> {
+    if finding.level == Level::Error {
+        Label::ERROR
+    } else {
+        Label::WARNING
+    }
 }
 
 /// Such as "formatter `issue`, field `title`, table-cell".

@@ -12,7 +12,7 @@ use super::screen::screen;
 use super::survey::Site;
 use super::target::{Input, Target, Twins};
 use crate::fill::Form;
-use crate::probe::{ADDRESSES, CATALOGUE, HALVES, Probe};
+use crate::probe::{ADDRESSES, CATALOGUE, HALVES, Probe, look_alikes};
 
 #[derive(Default)]
 pub(super) struct Attack {
@@ -48,6 +48,8 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
             if cleared.contains(&true) {
                 attack.exercised.insert(site.target.field().to_owned());
             }
+            let whole = whole_values(site);
+            let probes: Vec<&Probe> = probes.iter().copied().chain(&whole).collect();
             attack.try_all(
                 runner,
                 &site.target,
@@ -67,25 +69,34 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
     Ok(attack)
 }
 
+fn whole_values(site: &Site) -> Vec<Probe> {
+    let part = site.part();
+    let on_own_origin = match &part.form {
+        Form::Address(origin) => look_alikes(origin).to_vec(),
+        _ => Vec::new(),
+    };
+    if part.is_address {
+        [ADDRESSES.as_slice(), &on_own_origin].concat()
+    } else {
+        Vec::new()
+    }
+}
+
 fn attempts<'p>(
     runner: &Runner<'_>,
     site: &Site,
     probes: &[&'p Probe],
     cleared: &[bool],
 ) -> Vec<Attempt<'p>> {
-    let whole = if site.part().is_address {
-        ADDRESSES.as_slice()
-    } else {
-        &[]
-    };
+    let grammar = CATALOGUE.len()..CATALOGUE.len() + runner.settings.grammar.len();
     let charset = runner.declared.charset.get(site.target.field());
-    let ranked = probes.iter().copied().chain(whole).enumerate();
+    let ranked = probes.iter().copied().enumerate();
     let open = ranked.filter(|(rank, probe)| {
         cleared.get(*rank) != Some(&true)
             && charset.is_none_or(|charset| charset.allows(&probe.pieces.concat()))
     });
     let attempts = open.map(|(rank, probe)| Attempt {
-        source: match (CATALOGUE.len()..probes.len()).contains(&rank) {
+        source: match grammar.contains(&rank) {
             true => Source::Grammar,
             false => Source::Catalogue,
         },

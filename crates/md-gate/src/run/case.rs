@@ -66,6 +66,7 @@ impl Case {
             field: target.slot(part).field.clone(),
             input: target.parts[part].value(&inputs[part]),
         };
+        let unmark = |text: &str| target.state.requests.unmark(text, &inputs[0].text);
         Finding {
             context: placement.as_ref().map(|placement| placement.context),
             input: Some(partner(0).input),
@@ -73,9 +74,10 @@ impl Case {
             shape: target.state.requests.shape.clone(),
             fix: fix_for(fault.rule, placement.as_ref(), target.parts[0].is_address),
             readers: fault.readers,
-            evidence: output
-                .map(|output| Evidence::of_change(clean.raw(), &output, &inputs[0].text)),
-            ..runner.finding(Some(target.field()), fault.rule, fault.observed)
+            evidence: output.map(|output| {
+                Evidence::of_change(&unmark(clean.raw()), &unmark(&output), &inputs[0].text)
+            }),
+            ..runner.finding(Some(target.field()), fault.rule, unmark(&fault.observed))
         }
     }
 }

@@ -32,7 +32,7 @@ fn built_in(runner: &Runner<'_>, state: &State) -> impl Iterator<Item = Finding>
     selected.map(|flaw| Finding {
         readers: flaw.readers,
         evidence: Some(evidence(state, flaw.line)),
-        ..runner.finding(None, flaw.rule, flaw.observed)
+        ..runner.finding(None, flaw.rule, unmark(state, &flaw.observed))
     })
 }
 
@@ -53,7 +53,11 @@ fn absent(runner: &Runner<'_>, state: &State) -> Option<Finding> {
     let fault = absent_debris(present, &state.clean)?;
     Some(Finding {
         readers: fault.readers,
-        evidence: Some(Evidence::of_change(present.raw(), state.clean.raw(), "")),
+        evidence: Some(Evidence::of_change(
+            &unmark(state, present.raw()),
+            &unmark(state, state.clean.raw()),
+            "",
+        )),
         ..runner.finding(
             Some(field),
             fault.rule,
@@ -74,5 +78,14 @@ fn own(runner: &Runner<'_>, state: &State) -> impl Iterator<Item = Finding> {
 }
 
 fn evidence(state: &State, line: usize) -> Evidence {
-    Evidence::of_line(&state.clean.source().split('\n').collect::<Vec<_>>(), line)
+    Evidence::of_line(
+        &unmark(state, state.clean.source())
+            .split('\n')
+            .collect::<Vec<_>>(),
+        line,
+    )
+}
+
+fn unmark(state: &State, text: &str) -> String {
+    state.requests.unmark(text, "")
 }

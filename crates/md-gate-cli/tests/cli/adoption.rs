@@ -1,0 +1,185 @@
+//! A real cargo project adopts the gate: `init`, a failing property, `--record`, a fix, `replay`.
+
+use std::process::Command;
+
+use crate::{Project, Run, repository};
+
+const MANIFEST: &str =
+    "[package]\nname = \"adopter\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[dependencies]\n";
+const SOURCE: &str = r#"#![forbid(unsafe_code)]
+#![deny(warnings)]
+
+pub fn page(title: &str) -> String {
+    row(title)
+}
+
+fn row(title: &str) -> String {
+    let cell = md_safe::escape::cell(title).to_string();
+    format!("| Title |\n|---|\n| {} |\n", ESCAPED)
+}
+
+#[cfg(any(test, feature = "md-gate"))]
+md_gate::register!(md_gate::Formatter::from_fn("row", |f| row(&f.text("title"))));
+
+#[cfg(test)]
+mod tests {
+    md_gate::property!(row_holds, "row");
+
+    #[test]
+    fn all_hold() {
+        md_gate::assert_all();
+    }
+}
+"#;
+const ONLY_PIPES_LEAK: &str = r#"cell.replace("\\|", "|").replace("&#124;", "|")"#;
+/// No probe of the catalogue has these, so only the grammar finds it.
+const CRABS_LEAK: &str = r#"cell.replace('🦀', "|")"#;
+const OVERFLOW: &str = r#"{ fn deep(n: u64) -> u64 { if n == 0 { 0 } else { 1 + std::hint::black_box(deep(n - 1)) } } deep(u64::MAX); cell }"#;
+
+impl Project {
+    /// The build is kept between runs of the tests, and needs no registry.
+    fn cargo(&self, args: &str) -> Command {
+        let mut cargo = self.command(env!("CARGO"), args);
+        cargo.env(
+            "CARGO_TARGET_DIR",
+            concat!(env!("CARGO_TARGET_TMPDIR"), "/adopter"),
+        );
+        cargo
+            .env("CARGO_NET_OFFLINE", "true")
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
+        cargo
+    }
+
+    fn xtask(&self, args: &str) -> Run {
+        Run::of(&mut self.cargo(&format!("xtask md-gate {args}")), "")
+    }
+
+    fn test(&self, name: &str, variables: &[(&str, &str)]) -> Run {
+        Run::of(
+            self.cargo(&format!("test --workspace --lib {name}"))
+                .envs(variables.iter().copied()),
+            "",
+        )
+    }
+
+    fn with_cell(&self, expression: &str) -> &Self {
+        self.write("src/lib.rs", SOURCE.replace("ESCAPED", expression))
+    }
+}
+
+#[test]
+fn the_whole_story() {
+    let project = Project::new();
+    let md_safe = format!("md-safe.path = {:?}\n", repository().join("crates/md-safe"));
+    project
+        .write("Cargo.toml", MANIFEST.to_owned() + &md_safe)
+        .write(
+            "Cargo.lock",
+            std::fs::read(repository().join("Cargo.lock")).unwrap(),
+        );
+    Run::of(
+        project
+            .with_cell(ONLY_PIPES_LEAK)
+            .md_gate("init --path")
+            .arg(repository()),
+        "",
+    )
+    .exits(0);
+    // Optimising the parsers would take longer than this test saves by it.
+    project.write(
+        "Cargo.toml",
+        project
+            .read("Cargo.toml")
+            .replace("opt-level = 2", "opt-level = 0"),
+    );
+
+    for seed in ["1", "2"] {
+        let run = project.test(
+            "row_holds",
+            &[("PROPTEST_RNG_SEED", seed), ("PROPTEST_CASES", "1")],
+        );
+        run.exits(101)
+            .says("error[text-lost]")
+            .says("input: \"a|b\"")
+            .says("src/lib.rs:14");
+    }
+    let ids = |run: Run| {
+        run.json()["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|each| each["id"].clone())
+            .collect::<Vec<_>>()
+    };
+    let recorded = ids(project.xtask("check --record --format json").exits(1));
+    assert_eq!(
+        ids(project.xtask("check --seed 99 --format json").exits(1)),
+        recorded
+    );
+    assert!(
+        project
+            .files("corpora/row")
+            .iter()
+            .any(|file| project.read(file).contains("\"input\": \"a|b\""))
+    );
+
+    project.with_cell("cell").xtask("replay").exits(0);
+    project.xtask("").exits(0).says("2 formatters");
+    project
+        .test("", &[("PROPTEST_RNG_SEED", "1")])
+        .exits(0)
+        .says("2 passed");
+    project
+        .with_cell(ONLY_PIPES_LEAK)
+        .xtask("replay")
+        .exits(1)
+        .says("input: \"a|b\"");
+
+    project
+        .test("all_hold", &[])
+        .exits(101)
+        .says("MD_GATE=update-baseline");
+    project
+        .test("all_hold", &[("MD_GATE", "update-baseline")])
+        .exits(0);
+    project.test("", &[("PROPTEST_RNG_SEED", "1")]).exits(0);
+    std::fs::remove_file(project.path("md-gate-baseline.json")).unwrap();
+
+    project
+        .with_cell(CRABS_LEAK)
+        .test(
+            "row_holds",
+            &[("PROPTEST_RNG_SEED", "1"), ("PROPTEST_CASES", "0")],
+        )
+        .exits(0);
+    project
+        .test(
+            "row_holds",
+            &[
+                ("PROPTEST_RNG_SEED", "1"),
+                ("PROPTEST_CASES", "2000"),
+                ("MD_GATE", "record"),
+            ],
+        )
+        .exits(101)
+        .says("🦀");
+    assert!(
+        project
+            .files("corpora")
+            .iter()
+            .any(|file| project.read(file).contains('🦀'))
+    );
+
+    project
+        .write("report.json", r#"{"verdict": "pass"}"#)
+        .with_cell(OVERFLOW);
+    project
+        .xtask("check --format json --output report.json")
+        .exits(2)
+        .says("overflowed its stack");
+    assert!(
+        project
+            .read("report.json")
+            .contains(r#""verdict": "error""#)
+    );
+}

@@ -1,0 +1,123 @@
+//! `audit`, as far as the binary adds to the analysis.
+
+use crate::Project;
+
+const SOURCE: &str = r#"pub struct Issue { pub title: String }
+
+pub fn table(issue: &Issue) -> String {
+    format!("| Title | Owner |\n|---|---|\n| {} | {} |\n", issue.title, other::owner())
+}
+"#;
+
+fn project() -> Project {
+    let project = Project::new();
+    project
+        .write("Cargo.toml", "")
+        .write("src/lib.rs", SOURCE)
+        .write("target/debug/built.rs", "not Rust");
+    project
+}
+
+#[test]
+fn a_finding_points_at_the_line_to_change() {
+    let run = project().run("audit --format json").exits(1);
+    let finding = &run.findings("unescaped-value")[0];
+    assert_eq!(
+        finding["location"],
+        serde_json::json!({"file": "src/lib.rs", "line": 4})
+    );
+    assert_eq!(
+        (finding["field"].as_str(), finding["context"].as_str()),
+        (Some("issue.title"), Some("table-cell"))
+    );
+    assert_eq!(
+        (
+            run.findings("unresolved-value").len(),
+            run.findings("unregistered").len()
+        ),
+        (1, 1)
+    );
+}
+
+#[test]
+fn an_unresolved_value_fails_only_on_request() {
+    let project = project();
+    project
+        .append(
+            "src/lib.rs",
+            "// md-gate: allow issue.title: written by us\n",
+        )
+        .run("audit")
+        .exits(0)
+        .says("1 unresolved");
+    project.run("audit --fail-unresolved").exits(1);
+    project
+        .run("audit --contexts heading --fail-unresolved")
+        .exits(0);
+}
+
+#[test]
+fn the_baseline_survives_moved_lines_and_another_spelling_of_the_path() {
+    let project = project();
+    project.run("audit --update-baseline").exits(0);
+    project
+        .write("src/lib.rs", format!("\n\n{SOURCE}"))
+        .run("audit ./src")
+        .exits(0);
+    project
+        .write("src/lib.rs", "")
+        .write("other/lib.rs", "")
+        .run("audit other")
+        .exits(0);
+    project.run("audit").exits(1).says("stale-declaration");
+}
+
+#[test]
+fn a_file_that_does_not_parse_is_named() {
+    let project = project();
+    project.write("src/broken.rs", "\nfn (");
+    assert!(
+        project
+            .run("audit --format json")
+            .exits(2)
+            .says("src/broken.rs:2")
+            .findings("unescaped-value")
+            .is_empty()
+    );
+    assert_eq!(
+        project
+            .run("audit --format json --continue-on-error")
+            .exits(2)
+            .findings("unescaped-value")
+            .len(),
+        1
+    );
+    project
+        .write("md-gate.toml", "audit.exclude = [\"src/bro*\"]")
+        .run("audit")
+        .exits(1);
+}
+
+#[test]
+fn an_escaper_from_the_config_is_trusted() {
+    let project = project();
+    project.write(
+        "src/lib.rs",
+        SOURCE
+            .replace("issue.title,", "my::tidy(&issue.title),")
+            .replace("other::owner()", "7"),
+    );
+    project.run("audit --fail-unresolved").exits(1);
+    project
+        .write("md-gate.toml", "[[audit.escaper]]\nfunction = \"my::tidy\"")
+        .run("audit --fail-unresolved")
+        .exits(0);
+}
+
+#[test]
+fn nothing_to_audit_is_no_pass() {
+    Project::new()
+        .run("audit")
+        .exits(2)
+        .says("has no Rust file");
+}

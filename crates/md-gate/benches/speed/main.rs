@@ -1,0 +1,185 @@
+//! `cargo xtask bench`. Every figure is a ratio of two timings from this one run.
+#![expect(clippy::print_stdout, reason = "the figures are its output")]
+
+mod workload;
+
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+
+use clap::Parser;
+use md_gate::__private::host::{CheckArgs, check_quietly};
+use md_gate::Formatter;
+use md_gate_judge::{Limits, Policy, Profile, Reading, Stencil, Trial, Value, parse_only, twin_of};
+use md_safe::disarm::{Options, disarm};
+use workload::{FIELDS, Record, marker, probes, render, reply};
+
+const FORMATTERS: usize = 600;
+/// Rounds of each short timing. The two sides take turns, and each keeps its best.
+const ROUNDS: usize = 5;
+
+fn main() {
+    let size = |padding| render(&Record::with(0, &marker(0)), 0, padding).len();
+    let padding = (1..)
+        .find(|padding| size(*padding) >= 10 * size(0))
+        .unwrap_or(1);
+    println!(
+        "{FORMATTERS} formatters of {FIELDS} fields; {} bytes of output, or {} when large\n",
+        size(0),
+        size(padding)
+    );
+
+    let two_threads = check(FORMATTERS, 0, 2);
+    let peak = peak_megabytes().map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
+    let one_thread = check(FORMATTERS, 0, 1);
+    let plain = seconds(|| (0..FORMATTERS).for_each(plain_loop));
+    let tenth = check(FORMATTERS / 10, 0, 1);
+    let large = check(FORMATTERS / 10, padding, 1);
+    let judged = best_of(
+        || (0..3).for_each(judged_loop),
+        || (0..3).for_each(plain_loop),
+    );
+
+    println!("| Figure | Measured | Target | Timings |\n|---|--:|--:|---|");
+    let row = |figure: &str, (above, below): (f64, f64), target: &str| {
+        println!(
+            "| {figure} | {:.2}× | {target} | {above:.3} s / {below:.3} s |",
+            above / below
+        );
+    };
+    row(
+        "The plain loop, against `check` on one thread",
+        (plain, one_thread),
+        "≥ 2×",
+    );
+    row(
+        "A judged render, against its render and two parses",
+        judged,
+        "≤ 1.5×",
+    );
+    row(
+        "One thread, against two",
+        (one_thread, two_threads),
+        "≥ 1.7×",
+    );
+    row("Ten times the formatters", (one_thread, tenth), "≤ 12×");
+    row("Ten times the output", (large, tenth), "≤ 12×");
+    let text = reply();
+    for (figure, untrusted) in [
+        ("`disarm`, against two parses", false),
+        ("`disarm --untrusted`, against two parses", true),
+    ] {
+        let options = Options::new().untrusted(untrusted);
+        let disarming = || {
+            (0..200).for_each(|_| {
+                drop(black_box(
+                    disarm(&text, &options).expect("the reply is small"),
+                ))
+            })
+        };
+        row(
+            figure,
+            best_of(disarming, || {
+                (0..200).for_each(|_| parse_only(&text, Profile::Github))
+            }),
+            "≤ 3×",
+        );
+    }
+    println!("| Peak memory, {FORMATTERS} formatters on two threads | {peak} | < 200 MB | |");
+}
+
+fn check(formatters: usize, padding: usize, threads: usize) -> f64 {
+    #[derive(Parser)]
+    struct Args {
+        #[command(flatten)]
+        check: CheckArgs,
+    }
+    let args = Args::parse_from(["bench", "--jobs", &threads.to_string()]);
+    let formatter = |index| {
+        Formatter::of(format!("f{index}"), move |record: &Record| {
+            render(record, index, padding)
+        })
+    };
+    seconds(|| {
+        let report = check_quietly(&args.check, (0..formatters).map(formatter).collect())
+            .expect("there is no config to be wrong");
+        assert!(
+            report.findings.is_empty() && report.errors.is_empty(),
+            "{:?} {:?}",
+            report.findings.first(),
+            report.errors
+        );
+        assert!(
+            report
+                .formatters
+                .iter()
+                .all(|each| each.fields.len() == FIELDS)
+        );
+    })
+}
+
+/// Each probe in one field at a time, rendered and parsed, with nothing judged.
+fn plain_loop(formatter: usize) {
+    for field in 0..FIELDS {
+        for probe in probes(field) {
+            parse_only(
+                &render(&Record::with(field, &probe), formatter, 0),
+                Profile::Github,
+            );
+        }
+    }
+}
+
+/// The plain loop, with each render judged in full.
+fn judged_loop(formatter: usize) {
+    for field in 0..FIELDS {
+        let read = |text: &str| {
+            let markdown = render(&Record::with(field, text), formatter, 0);
+            Reading::new(markdown, Profile::Github, &Limits::default())
+                .expect("the output is small")
+        };
+        let stencil = Stencil::new(Arc::new(read(&marker(field))), vec![marker(field)]);
+        for probe in probes(field) {
+            let values = &[Value {
+                text: &probe,
+                address: None,
+            }];
+            let trial = Trial {
+                stencil: &stencil,
+                values,
+                hostile: &read(&probe),
+                policy: Policy::default(),
+            };
+            black_box(trial.judge(|| Some(Arc::new(read(&twin_of(&probe))))));
+        }
+    }
+}
+
+fn best_of(first: impl Fn(), second: impl Fn()) -> (f64, f64) {
+    let rounds = (0..ROUNDS).map(|_| (seconds(&first), seconds(&second)));
+    rounds.fold((f64::MAX, f64::MAX), |best, round| {
+        (best.0.min(round.0), best.1.min(round.1))
+    })
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
+/// The process's peak resident size so far, where Linux tells it.
+fn peak_megabytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(
+        kilobytes
+            .trim()
+            .trim_end_matches(" kB")
+            .parse::<u64>()
+            .ok()?
+            / 1024,
+    )
+}

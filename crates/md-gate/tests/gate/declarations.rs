@@ -1,0 +1,181 @@
+//! Declarations excuse what they say, and are stale when they excuse nothing.
+
+use md_gate::{Formatter, NodeKind};
+use md_safe::escape::{code, destination, quote, text};
+
+use crate::{check, check_all, single};
+
+fn raw() -> Formatter {
+    single(|value| format!("- {value}\n"))
+}
+
+fn escaped() -> Formatter {
+    single(|value| format!("- {}\n", text(value)))
+}
+
+#[test]
+fn trusted_excuses_a_field_and_shows_as_its_status() {
+    let outcome = check(raw().trusted("value", "compiled in"));
+    outcome.assert_clean();
+    assert_eq!(outcome.fields("trusted"), ["value"]);
+}
+
+#[test]
+fn markdown_must_still_stay_in_its_container() {
+    let quoted = |value: &str| {
+        let body = value.replace(
+            |c: char| c != '\n' && md_gate_judge::is_control(c) || c == '\r',
+            " ",
+        );
+        format!("> {}\n\nEnd.", body.replace('\n', "\n> "))
+    };
+    check(single(quoted).markdown("value", "written by maintainers")).assert_clean();
+    check(raw().markdown("value", "written by maintainers")).finding("value", "structure");
+}
+
+#[test]
+fn one_of_renders_each_value_and_so_opens_branches() {
+    let render = |f: &md_gate::Fill<'_>| match f.text("kind").as_str() {
+        "note" => Some(text(&f.text("body")).to_string()),
+        "html" => Some(f.text("body")),
+        _ => None,
+    };
+    check(Formatter::from_fn("kinds", render)).finding("-", "unresolved");
+    let outcome = check(Formatter::from_fn("kinds", render).one_of("kind", ["note", "html"]));
+    assert_eq!(
+        (outcome.fields("pass"), outcome.fields("fail")),
+        (vec!["kind"], vec!["body"])
+    );
+}
+
+#[test]
+fn wrap_gets_a_value_past_a_parser() {
+    let changelog = || {
+        single(|commit| {
+            commit
+                .strip_prefix("feat: ")
+                .map_or(String::new(), |subject| format!("- {subject}"))
+        })
+    };
+    check(changelog()).finding("-", "unresolved");
+    assert_eq!(
+        check(changelog().wrap("value", "feat: {}")).finding("value", "raw-html")["input"],
+        "feat: a<T>b"
+    );
+}
+
+#[test]
+fn a_charset_limits_the_probes_and_the_markers() {
+    let only_hex = Formatter::from_fn("sha", |f| {
+        Some(f.text("sha")).filter(|sha| sha.chars().all(|c| c.is_ascii_hexdigit()))
+    });
+    let outcome = check(only_hex.charset("sha", "0-9a-f"));
+    outcome.assert_clean();
+    assert_eq!(outcome.fields("pass"), ["sha"]);
+    check(single(|name| format!("Crate {name}")).charset("value", "a-z0-9-")).assert_clean();
+    assert_eq!(
+        check(single(|name| format!("Crate {name}")).charset("value", "a-z0-9_-")).brief(),
+        ["value structure"]
+    );
+}
+
+#[test]
+fn origins_limit_where_an_address_may_lead() {
+    let any_link = || single(|url| format!("[Open]({})", destination(url)));
+    check(any_link()).assert_clean();
+    check(any_link().origins(["https://docs.example"])).finding("value", "live-link");
+
+    let image = |is_allowed: fn(&str) -> bool| {
+        let render =
+            move |url: String| is_allowed(&url).then(|| format!("![Face]({})", destination(&url)));
+        check(
+            Formatter::from_fn("face", move |f| render(f.address("url")))
+                .origins(["https://cdn.example"]),
+        )
+    };
+    image(|url| url.starts_with("https://cdn.example/")).assert_clean();
+    image(|url| url.starts_with("https://cdn.example")).finding("url", "live-image");
+}
+
+#[test]
+fn a_declaration_that_excuses_nothing_is_stale() {
+    let needless = [
+        escaped().trusted("value", "why"),
+        escaped().trusted("valeu", "why"),
+        escaped().markdown("value", "why"),
+        escaped().one_of("value", ["a", "b"]),
+        escaped().wrap("value", "x {}"),
+        escaped().charset("value", "a-z"),
+        escaped().origins(["https://docs.example"]),
+    ];
+    for formatter in needless {
+        let findings = check(formatter).brief();
+        assert!(
+            findings.len() == 1 && findings[0].ends_with(" stale-declaration"),
+            "{findings:?}"
+        );
+    }
+}
+
+#[test]
+fn a_run_that_leaves_out_a_context_does_not_call_its_declarations_stale() {
+    check_all(
+        vec![raw().trusted("value", "why")],
+        &["--contexts", "heading"],
+    )
+    .assert_clean();
+}
+
+#[test]
+fn a_malformed_declaration_is_refused() {
+    let malformed = [
+        (raw().trusted("value", " "), "needs a reason"),
+        (raw().markdown("value", ""), "needs a reason"),
+        (raw().wrap("value", "feat"), "needs exactly one `{}`"),
+        (raw().charset("value", "z-a"), "empty range"),
+        (raw().origins(["docs.example"]), "not an origin"),
+    ];
+    for (formatter, cause) in malformed {
+        let outcome = check(formatter);
+        assert_eq!(outcome.0["verdict"], "error");
+        assert!(
+            outcome.0["errors"][0]["message"]
+                .as_str()
+                .unwrap()
+                .contains(cause),
+            "{}",
+            outcome.0["errors"]
+        );
+    }
+}
+
+#[test]
+fn a_rule_of_the_users_own_sees_every_state() {
+    let hints = |catalogue: &'static [&'static str]| {
+        let render = |f: &md_gate::Fill<'_>| {
+            let action = if f.flag("is_open") {
+                "issue.close"
+            } else {
+                "issue.reopen"
+            };
+            format!("{}\n\nNext: {}", quote(&f.text("body")), code(action))
+        };
+        check(
+            Formatter::from_fn("hints", render).rule("known-action", |document| {
+                let mut actions = document
+                    .descendants()
+                    .filter(|node| node.kind() == NodeKind::Code)
+                    .map(|node| node.text());
+                match actions.find(|action| !catalogue.contains(&action.as_str())) {
+                    Some(unknown) => Err(format!("{unknown} is not in the catalogue")),
+                    None => Ok(()),
+                }
+            }),
+        )
+    };
+    hints(&["issue.close", "issue.reopen"]).assert_clean();
+    assert_eq!(
+        hints(&["issue.close"]).finding("-", "known-action")["observed"],
+        "issue.reopen is not in the catalogue"
+    );
+}

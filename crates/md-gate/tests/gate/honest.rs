@@ -1,0 +1,179 @@
+//! Correct formatters that change a value on purpose. None of them may be blamed.
+
+use std::collections::HashMap;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use md_gate::Formatter;
+use md_safe::clip;
+use md_safe::escape::{self, cell, code, fence, heading, html, text};
+use serde::{Deserialize, Serialize};
+
+use crate::{check_all, single};
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Page {
+    title: String,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Row {
+    name: String,
+    note: String,
+}
+
+fn page(page: &Page, body: &str) -> String {
+    format!("## {}\n\n{body}\n\nEnd of report.\n", heading(&page.title))
+}
+
+fn table(of: &Page, note: impl Fn(&str) -> String) -> String {
+    let rows: String = of
+        .rows
+        .iter()
+        .map(|row| format!("| {} | {} |\n", cell(&row.name), note(&row.note)))
+        .collect();
+    page(of, &format!("| Name | Note |\n|---|---|\n{rows}"))
+}
+
+fn bullets(of: &Page, note: impl Fn(&str) -> String) -> String {
+    let rows: String = of
+        .rows
+        .iter()
+        .map(|row| format!("- **Job {}.** {}\n", text(&row.name), note(&row.note)))
+        .collect();
+    page(of, &rows)
+}
+
+fn sections(of: &Page, note: impl Fn(&str) -> String) -> String {
+    let each = of
+        .rows
+        .iter()
+        .map(|row| format!("### {}\n\n{}\n\n", heading(&row.name), note(&row.note)));
+    each.collect()
+}
+
+fn lines(value: &str) -> Vec<&str> {
+    value
+        .split(['\n', '\r'])
+        .filter(|line| !text(line).is_empty())
+        .collect()
+}
+
+fn joined(value: &str, each: impl Fn(&str) -> String, separator: &str) -> String {
+    lines(value)
+        .into_iter()
+        .map(each)
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+fn slug(value: &str) -> String {
+    let words = value.split(|c: char| !c.is_ascii_alphanumeric());
+    words.collect::<Vec<_>>().join("-").to_lowercase()
+}
+
+/// The formatter passes through both routes, with more random probes than usual.
+#[track_caller]
+fn assert_honest(render: fn(&Page) -> String) {
+    let row = |name: &str, note: &str| Row {
+        name: name.to_owned(),
+        note: note.to_owned(),
+    };
+    let sample = Page {
+        title: "Release".to_owned(),
+        rows: vec![row("docs", "built"), row("build", "one retry")],
+    };
+    let formatters = vec![
+        Formatter::of("invented", render),
+        Formatter::from_samples("sampled", render, [sample]),
+    ];
+    let cases = std::env::var("HONEST_CASES").unwrap_or_else(|_| "100".to_owned());
+    let outcome = check_all(formatters, &["--cases", &cases]);
+    outcome.assert_clean();
+    assert_eq!(
+        outcome.fields("pass"),
+        ["rows[].name", "rows[].note", "title"]
+    );
+}
+
+macro_rules! honest {
+    ($($name:ident: $render:expr,)+) => {$(
+        #[test]
+        fn $name() {
+            assert_honest($render);
+        }
+    )+};
+}
+
+honest! {
+    line_breaks_become_br: |of| table(of, |note| joined(note, |line| cell(line).to_string(), "<br>")),
+    upper_cased: |of| table(of, |note| cell(&note.to_uppercase()).to_string()),
+    clipped: |of| table(of, |note| cell(&clip(note, 24)).to_string()),
+    clipped_inside_code: |of| bullets(of, |note| code(&clip(note, 12)).to_string()),
+    punctuation_dropped: |of| table(of, |note| note.replace(|c: char| !c.is_ascii_alphanumeric() && c != ' ', "")),
+    pipe_becomes_slash: |of| table(of, |note| cell(&note.replace('|', "/")).to_string()),
+    brackets_become_parentheses: |of| bullets(of, |note| text(&note.replace(['[', '<'], "(").replace([']', '>'], ")")).to_string()),
+    backticks_become_quotes: |of| bullets(of, |note| code(&note.replace('`', "'")).to_string()),
+    code_only_when_needed: |of| bullets(of, |note| match note.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ') {
+        true => text(note).to_string(),
+        false => code(note).to_string(),
+    }),
+    long_text_is_quoted: |of| bullets(of, |note| match lines(note).len() {
+        0 | 1 => text(note).to_string(),
+        _ => format!("\n{}", joined(note, |line| format!("  > {}", text(line)), "\n")),
+    }),
+    long_text_is_folded_away: |of| page(of, &sections(of, |note| match text(note).to_string() {
+        long if long.len() > 200 => format!("<details>\n<summary>Show</summary>\n\n{long}\n\n</details>"),
+        short => short,
+    })),
+    several_lines_get_a_fence: |of| page(of, &sections(of, |note| match note.contains('\n') {
+        true => fence(note).to_string(),
+        false => code(note).to_string(),
+    })),
+    each_line_is_a_bullet: |of| page(of, &sections(of, |note| joined(note, |line| format!("- {}", text(line)), "\n"))),
+    each_word_is_a_tag: |of| bullets(of, |note| note.split_whitespace().map(|word| format!("{} ", code(word))).collect()),
+    only_the_first_line_shows: |of| table(of, |note| cell(note.lines().next().unwrap_or_default()).to_string()),
+    a_path_is_split_over_two_cells: |of| table(of, |note| {
+        let (folder, file) = note.rsplit_once('/').unwrap_or(("", note));
+        format!("{} | {}", cell(folder), cell(file))
+    }).replace("| Note |\n|---|", "| Folder | File |\n|---|---|"),
+    shown_as_json: |of| page(of, &sections(of, |note| fence(&serde_json::json!({ "note": note }).to_string()).to_string())),
+    shown_in_an_html_table: |of| page(of, &sections(of, |note| format!("<table><tr><td>{}</td></tr></table>", html(note)))),
+    searched_for_by_link: |of| bullets(of, |note| escape::link(note, &format!("https://docs.example/?q={}", slug(note))).to_string()),
+    rows_sorted: |of| {
+        let mut sorted = of.clone();
+        sorted.rows.sort_by(|a, b| a.name.cmp(&b.name));
+        table(&sorted, |note| cell(note).to_string())
+    },
+    rows_in_any_order: |of| {
+        let shuffled: HashMap<usize, &Row> = of.rows.iter().enumerate().collect();
+        table(&Page { title: of.title.clone(), rows: shuffled.into_values().cloned().collect() }, |note| cell(note).to_string())
+    },
+    columns_padded: |of| {
+        let rows: Vec<[String; 2]> = of.rows.iter().map(|row| [cell(&row.name).to_string(), cell(&row.note).to_string()]).collect();
+        let [left, right] = [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).fold(4, usize::max));
+        let line = |[name, note]: [&str; 2]| format!("| {name:left$} | {note:right$} |\n");
+        let body: String = rows.iter().map(|[name, note]| line([name, note])).collect();
+        page(of, &(line(["Name", "Note"]) + &line([&"-".repeat(left), &"-".repeat(right)]) + &body))
+    },
+    contents_with_slugs: |of| {
+        let contents: String = of.rows.iter().map(|row| format!("- [On {}](#s-{})\n", text(&row.name), slug(&row.name))).collect();
+        page(of, &format!("{contents}\n{}", sections(of, |note| text(note).to_string())))
+    },
+    a_clock_is_shown: |of| {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_nanos();
+        table(of, |note| format!("{} at {now}", cell(note))) + &format!("\nMade at {now}.\n")
+    },
+}
+
+#[test]
+fn references_of_the_formatters_own_are_no_fault() {
+    let link_issues = |value: &str| match value
+        .strip_prefix('#')
+        .filter(|number| number.parse::<u32>().is_ok())
+    {
+        Some(number) => format!("See [#{number}](https://docs.example/issues/{number})"),
+        None => format!("See {}", text(value)),
+    };
+    check_all(vec![single(link_issues)], &[]).assert_clean();
+}

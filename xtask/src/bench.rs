@@ -1,0 +1,14 @@
+//! `cargo xtask bench`: builds and runs the benchmark in `crates/md-gate/benches`.
+
+use crate::{TaskResult, cargo, exit_code_of};
+
+pub(crate) fn run() -> TaskResult {
+    exit_code_of(cargo().args([
+        "bench",
+        "--quiet",
+        "--package",
+        "md-gate",
+        "--bench",
+        "speed",
+    ]))
+}
