@@ -12,14 +12,14 @@ use std::process::{Command, ExitCode};
 
 type TaskResult = Result<ExitCode, Box<dyn Error>>;
 
-const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench | readers [OPTIONS]";
+const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench [FORMATTERS] | readers [OPTIONS]";
 
 fn main() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
     let outcome = match args.split_first() {
         Some((task, rest)) if task == "md-gate" => gate::run(rest),
         Some((task, rest)) if task == "readers" => readers::run(rest),
-        Some((task, [])) if task == "bench" => bench::run(),
+        Some((task, rest)) if task == "bench" => bench::run(rest),
         _ => Err(USAGE.into()),
     };
     outcome.unwrap_or_else(|error| {

@@ -18,7 +18,13 @@ use toml_file::TomlFile;
 const GATE: &str = "markdown-gate";
 const FEATURE: &str = "md-gate";
 /// A run is mostly parsing and judging, which are many times slower unoptimised.
-const OPTIMISED: [&str; 4] = ["comrak", "md-gate", "md-gate-judge", "pulldown-cmark"];
+const OPTIMISED: [&str; 5] = [
+    "comrak",
+    "md-gate",
+    "md-gate-judge",
+    "memchr",
+    "pulldown-cmark",
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

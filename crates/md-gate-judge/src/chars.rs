@@ -73,10 +73,12 @@ pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 pub(crate) fn count(text: &str, part: &str) -> usize {
-    if part.is_empty() {
-        return 0;
+    match part.as_bytes() {
+        [] => 0,
+        [byte] => memchr::memchr_iter(*byte, text.as_bytes()).count(),
+        [first, ..] if memchr::memchr(*first, text.as_bytes()).is_none() => 0,
+        bytes => memchr::memmem::find_iter(text.as_bytes(), bytes).count(),
     }
-    text.matches(part).count()
 }
 
 /// The start of `text` on one line, in quotes, for a message.

@@ -3,7 +3,7 @@
 use super::facts::Facts;
 use super::syntax::Change;
 use super::{Breach, Fault};
-use crate::chars::excerpt;
+use crate::chars::{count, excerpt};
 use crate::read::Reading;
 use crate::rule::Rule;
 use crate::tree::{Kind, NodeRef};
@@ -43,7 +43,8 @@ fn left_behind(before: &Facts<'_>, after: &Facts<'_>) -> Option<String> {
             let lines = facts.unescaped.lines().filter(|line| !line.contains("```"));
             lines.filter(|line| line.contains(pair)).count()
         };
-        times(after) > times(before)
+        count(&after.unescaped, pair) > count(&before.unescaped, pair)
+            && times(after) > times(before)
     });
     if let Some(pair) = touching {
         return Some(format!("{} is left with nothing in it", excerpt(pair)));
@@ -51,7 +52,13 @@ fn left_behind(before: &Facts<'_>, after: &Facts<'_>) -> Option<String> {
     if hollow_links(after) > hollow_links(before) {
         return Some("a link is left with no label or no address".to_owned());
     }
-    let lines = page_lines(before);
+    let mut labels = page_lines(after);
+    labels.retain(|line| line.ends_with(':'));
+    let lines = if labels.is_empty() {
+        Vec::new()
+    } else {
+        page_lines(before)
+    };
     let had_value = |label: &str| {
         let mut rests = lines
             .iter()
@@ -59,10 +66,8 @@ fn left_behind(before: &Facts<'_>, after: &Facts<'_>) -> Option<String> {
             .peekable();
         rests.peek().is_some() && rests.all(|rest| !rest.is_empty())
     };
-    let label = page_lines(after)
-        .into_iter()
-        .find(|line| line.ends_with(':') && had_value(line))?;
-    Some(format!("{} has nothing after it", excerpt(&label)))
+    let label = labels.iter().find(|label| had_value(label))?;
+    Some(format!("{} has nothing after it", excerpt(label)))
 }
 
 fn hollow_links(facts: &Facts<'_>) -> usize {
@@ -77,6 +82,9 @@ fn hollow_links(facts: &Facts<'_>) -> usize {
 }
 
 fn page_lines(facts: &Facts<'_>) -> Vec<String> {
+    if !facts.page.contains(':') {
+        return Vec::new();
+    }
     let page = facts.tree.root().page_text();
     page.lines().map(|line| line.trim().to_owned()).collect()
 }

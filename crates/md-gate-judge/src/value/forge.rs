@@ -71,6 +71,9 @@ fn addresses((_, tree): Document<'_>) -> Vec<String> {
 }
 
 fn has_url(word: &str) -> bool {
+    if !word.contains([':', '.']) {
+        return false;
+    }
     let is_host = |rest: &str| rest.starts_with(char::is_alphanumeric);
     let with_scheme = word.match_indices("://").any(|(at, _)| {
         let scheme = word[..at].rsplit(|c: char| !c.is_ascii_alphabetic()).next();

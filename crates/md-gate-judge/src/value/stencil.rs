@@ -182,7 +182,14 @@ fn outline_of(tree: &Tree, mut on_leaf: impl FnMut(NodeRef<'_>, usize)) -> Vec<u
             outline.push(NODE_END);
         }
         match data.kind {
-            Kind::Break if !node.is_html() => {}
+            // A value may bring its own breaks and paragraphs, and `<code>` may stand in for
+            // backticks. If the value itself wrote such a tag, its text is missing.
+            Kind::Break | Kind::Paragraph => {}
+            Kind::Tag
+                if matches!(
+                    tree.nodes[data.parent as usize].kind,
+                    Kind::Break | Kind::Code
+                ) => {}
             Kind::Text => {
                 on_leaf(node, outline.len());
                 push_gist(&mut outline, node.literal());

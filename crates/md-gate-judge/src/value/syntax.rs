@@ -106,11 +106,13 @@ impl<'a> Change<'a> {
     /// A delimiter that is on the page although neither a value nor the formatter added it.
     pub(super) fn delimiter_shown(&self) -> Option<&'static str> {
         DELIMITERS.into_iter().find(|delimiter| {
-            let written = (self
-                .after
-                .gain(self.base, |facts| &facts.decoded, delimiter))
-            .max(self.after.gain(self.base, |facts| &facts.source, delimiter));
-            self.page_gain(delimiter) > written.max(self.most_shown(delimiter))
+            let shown = self.page_gain(delimiter);
+            shown > self.most_shown(delimiter)
+                && shown
+                    > self
+                        .after
+                        .gain(self.base, |facts| &facts.decoded, delimiter)
+                && shown > self.after.gain(self.base, |facts| &facts.source, delimiter)
         })
     }
 

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`. Every figure is a ratio of two timings from this one run.
+//! `cargo xtask bench [FORMATTERS]`. Every figure is a ratio of two timings from this one run.
 #![expect(clippy::print_stdout, reason = "the figures are its output")]
 
 mod workload;
@@ -19,27 +19,18 @@ const FORMATTERS: usize = 600;
 const ROUNDS: usize = 5;
 
 fn main() {
+    let formatters = std::env::args()
+        .find_map(|arg| arg.parse().ok())
+        .unwrap_or(FORMATTERS);
     let size = |padding| render(&Record::with(0, &marker(0)), 0, padding).len();
     let padding = (1..)
         .find(|padding| size(*padding) >= 10 * size(0))
         .unwrap_or(1);
     println!(
-        "{FORMATTERS} formatters of {FIELDS} fields; {} bytes of output, or {} when large\n",
+        "{formatters} formatters of {FIELDS} fields; {} bytes of output, or {} when large\n",
         size(0),
         size(padding)
     );
-
-    let two_threads = check(FORMATTERS, 0, 2);
-    let peak = peak_megabytes().map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
-    let one_thread = check(FORMATTERS, 0, 1);
-    let plain = seconds(|| (0..FORMATTERS).for_each(plain_loop));
-    let tenth = check(FORMATTERS / 10, 0, 1);
-    let large = check(FORMATTERS / 10, padding, 1);
-    let judged = best_of(
-        || (0..3).for_each(judged_loop),
-        || (0..3).for_each(plain_loop),
-    );
-
     println!("| Figure | Measured | Target | Timings |\n|---|--:|--:|---|");
     let row = |figure: &str, (above, below): (f64, f64), target: &str| {
         println!(
@@ -47,10 +38,19 @@ fn main() {
             above / below
         );
     };
+
+    let two_threads = check(formatters, 0, 2);
+    let peak = peak_megabytes().map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
+    let one_thread = check(formatters, 0, 1);
+    let plain = seconds(|| (0..formatters).for_each(plain_loop));
     row(
         "The plain loop, against `check` on one thread",
         (plain, one_thread),
         "≥ 2×",
+    );
+    let judged = best_of(
+        || (0..3).for_each(judged_loop),
+        || (0..3).for_each(plain_loop),
     );
     row(
         "A judged render, against its render and two parses",
@@ -62,8 +62,15 @@ fn main() {
         (one_thread, two_threads),
         "≥ 1.7×",
     );
+    let tenth = check(formatters / 10, 0, 1);
     row("Ten times the formatters", (one_thread, tenth), "≤ 12×");
-    row("Ten times the output", (large, tenth), "≤ 12×");
+    row(
+        "Ten times the output",
+        (check(formatters / 10, padding, 1), tenth),
+        "≤ 12×",
+    );
+    println!("| Peak memory, on two threads | {peak} | < 200 MB | |");
+
     let text = reply();
     for (figure, untrusted) in [
         ("`disarm`, against two parses", false),
@@ -85,7 +92,6 @@ fn main() {
             "≤ 3×",
         );
     }
-    println!("| Peak memory, {FORMATTERS} formatters on two threads | {peak} | < 200 MB | |");
 }
 
 fn check(formatters: usize, padding: usize, threads: usize) -> f64 {

@@ -95,7 +95,7 @@ pub(crate) fn render(record: &Record, formatter: usize, padding: usize) -> Strin
     blocks.rotate_left(formatter % 3);
     let help = "### Help\n\n- Ask for the **next page** with `page`.\n- Narrow the search with a label or an author.\n\n".repeat(padding);
     format!(
-        "## {}\n\n{}\n{help}The list is sorted by the time of the last change. Ask for the next page to see more.\n",
+        "## {}\n\n{}\n{help}The list is sorted by the time of the last change. Ask for the next page to see more, or name a label or an author to see fewer. Times are in UTC, and sizes are in bytes before compression.\n",
         heading(&record.title),
         blocks.join("\n"),
     )

@@ -7,6 +7,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
+use memchr::memmem;
+
 use super::explore::State;
 use super::runner::{Runner, Stop, Values};
 use super::target::Part;
@@ -63,7 +65,7 @@ pub(super) fn treatments(
         for (part, (hasher, is_shown)) in parts.iter().zip(&mut hashers) {
             let [head, tail] =
                 [&markers(part).head, &markers(part).tail].map(|word| word.to_ascii_lowercase());
-            for (at, _) in lower.match_indices(&head) {
+            for at in memmem::find_iter(lower.as_bytes(), &head) {
                 *is_shown = true;
                 hash_showing(&lower, at, head.len(), &tail, hasher);
             }
@@ -77,12 +79,14 @@ pub(super) fn treatments(
 }
 
 fn hash_showing(output: &str, at: usize, head_len: usize, tail: &str, hasher: &mut DefaultHasher) {
+    let find = |text: &str, word: &str| memmem::find(text.as_bytes(), word.as_bytes());
     let rest = &output[at + head_len..];
-    let own = &rest[..rest.find(Markers::HEAD_START).unwrap_or(rest.len())];
+    let own = &rest[..find(rest, Markers::HEAD_START).unwrap_or(rest.len())];
     // A value that lost its tail was clipped or cut at a line.
-    let (between, after) = own
-        .split_once(tail)
-        .unwrap_or((own.lines().next().unwrap_or_default(), ""));
+    let (between, after) = match find(own, tail) {
+        Some(end) => (&own[..end], &own[end + tail.len()..]),
+        None => (own.lines().next().unwrap_or_default(), ""),
+    };
     let before = &output.as_bytes()[at.saturating_sub(EDGE)..at];
     // Padding and clocks vary.
     let steady: Vec<u8> = between
@@ -107,7 +111,7 @@ pub(super) fn surroundings(output: &str, marker: &str) -> [u64; 2] {
         hasher.write_u8(0);
     }
     let [mut before, mut after] = [DefaultHasher::new(), DefaultHasher::new()];
-    for (at, _) in output.match_indices(marker) {
+    for at in memmem::find_iter(output.as_bytes(), marker) {
         hash_side(output[..at].chars().rev().chain(['\n']), &mut before);
         hash_side(
             output[at + marker.len()..].chars().chain(['\n']),

@@ -1,0 +1,90 @@
+//! What this repository's gate finds, and what it does not.
+#![cfg(test)]
+
+use std::collections::BTreeSet;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+/// The fields of each published crate that break on awkward everyday values.
+const FAULTY: [(&str, &str); 7] = [
+    ("tabled", "header first_cell last_cell"),
+    ("comfy-table", "header first_cell last_cell"),
+    ("markdown-tables", "first_cell last_cell"),
+    (
+        "clap-markdown",
+        "about help long_help value_name default_value possible_value subcommand",
+    ),
+    (
+        "markdown-builder",
+        "header paragraph list_item link_text link_url to_inline to_code_block",
+    ),
+    ("pulldown-cmark-to-cmark", "inline_code inline_code_in_cell"),
+    ("criterion-table", "group column row"),
+];
+
+static WITHOUT_BASELINE: LazyLock<Value> = LazyLock::new(|| check("--no-baseline", 1));
+
+fn check(args: &str, code: i32) -> Value {
+    let mut gate = Command::new(env!("CARGO_BIN_EXE_gate"));
+    gate.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    let output = gate
+        .args(format!("check --config gate/md-gate.toml --base . --format json {args}").split(' '))
+        .output()
+        .unwrap();
+    assert_eq!(
+        output.status.code(),
+        Some(code),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn errors() -> impl Iterator<Item = [&'static str; 3]> {
+    let errors = WITHOUT_BASELINE["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["level"] == "error");
+    errors.map(|finding| {
+        ["formatter", "field", "rule"].map(|key| finding[key].as_str().unwrap_or_default())
+    })
+}
+
+#[test]
+fn every_known_faulty_field_is_found_and_only_confirmed_ones_besides() {
+    let found = errors().filter(|[.., rule]| *rule != "control-char");
+    let found: BTreeSet<(&str, &str)> = found
+        .map(|[formatter, field, _]| (formatter, field))
+        .collect();
+    let known = FAULTY
+        .iter()
+        .flat_map(|(formatter, fields)| fields.split(' ').map(|field| (*formatter, field)));
+    // cmark-gfm breaks on the witnesses of these two as well.
+    let confirmed = ["cell", "link_url"].map(|field| ("pulldown-cmark-to-cmark", field));
+    assert_eq!(found, known.chain(confirmed).collect());
+    assert!(errors().any(|error| error == ["tabled", "last_cell", "text-lost"]));
+}
+
+#[test]
+fn the_shortcuts_and_the_threads_change_no_finding() {
+    assert_eq!(
+        check("--no-baseline --exhaustive --jobs 3", 1),
+        *WITHOUT_BASELINE
+    );
+}
+
+#[test]
+fn our_own_formatters_have_no_finding_in_any_profile() {
+    for profile in ["github", "commonmark", "mattermost"] {
+        let report = check(
+            &format!(
+                "--only md-* --only tracker/* --no-baseline --fail-unresolved --profile {profile}"
+            ),
+            0,
+        );
+        assert_eq!(report["findings"], Value::Array(Vec::new()), "{profile}");
+    }
+}
