@@ -1,50 +1,58 @@
-//! This repository's tasks, one module for each.
-#![expect(clippy::print_stderr, reason = "a task talks to its user")]
+//! This repository's tasks. Each is another package's program, so that this one builds at once.
 
-mod bench;
-mod gate;
-mod readers;
-
-use std::error::Error;
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::{Command, ExitCode};
 
-type TaskResult = Result<ExitCode, Box<dyn Error>>;
-
 const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench [FORMATTERS] | readers [OPTIONS]";
+const GATE_DEFAULTS: [[&str; 2]; 2] = [["--config", "gate/md-gate.toml"], ["--base", "."]];
 
 fn main() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
     let outcome = match args.split_first() {
-        Some((task, rest)) if task == "md-gate" => gate::run(rest),
-        Some((task, rest)) if task == "readers" => readers::run(rest),
-        Some((task, rest)) if task == "bench" => bench::run(rest),
-        _ => Err(USAGE.into()),
+        Some((task, rest)) if task == "md-gate" => {
+            cargo("run --package gate", &with_gate_defaults(rest))
+        }
+        Some((task, rest)) if task == "bench" => {
+            cargo("bench --package md-gate --bench speed", rest)
+        }
+        Some((task, rest)) if task == "readers" => cargo("run --package readers", rest),
+        _ => Err(USAGE.to_owned()),
     };
+    #[expect(clippy::print_stderr, reason = "a task talks to its user")]
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::from(2)
     })
 }
 
-fn workspace_root() -> &'static Path {
-    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
-    xtask.parent().unwrap_or(xtask)
+fn with_gate_defaults(args: &[OsString]) -> Vec<OsString> {
+    let has_option = |option| {
+        args.iter()
+            .any(|arg| arg.to_string_lossy().split('=').next() == Some(option))
+    };
+    let is_help = args.first().is_some_and(|first| first == "help");
+    let defaults = GATE_DEFAULTS
+        .iter()
+        .filter(|[option, _]| !is_help && !has_option(*option));
+    args.iter()
+        .cloned()
+        .chain(defaults.flatten().map(OsString::from))
+        .collect()
 }
 
-/// The cargo that started this task, set to run in the workspace root.
-fn cargo() -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.current_dir(workspace_root());
-    command
-}
-
-/// Runs `command` and passes its exit code on. A death by signal is exit 2.
-fn exit_code_of(command: &mut Command) -> TaskResult {
-    let status = command.status()?;
+/// Runs a program through cargo in the workspace root, and passes its exit code on. A failed
+/// build or a death by signal is an error.
+fn cargo(subcommand: &str, args: &[OsString]) -> Result<ExitCode, String> {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    let status = cargo
+        .args(subcommand.split(' '))
+        .arg("--")
+        .args(args)
+        .status();
+    let status = status.map_err(|why| format!("cannot start cargo: {why}"))?;
     match status.code().map(u8::try_from) {
         Some(Ok(code @ 0..=2)) => Ok(ExitCode::from(code)),
-        _ => Err(format!("the task did not finish: {status}").into()),
+        _ => Err(format!("the task did not finish: {status}")),
     }
 }

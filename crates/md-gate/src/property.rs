@@ -15,7 +15,7 @@ use crate::formatter::Formatter;
 use crate::gate::{self, Options};
 use crate::probe::{CATALOGUE, Probe};
 use crate::registry::{UNLINKED_CRATE_HINT, registered};
-use crate::report::{Report, Verdict};
+use crate::report::{Report, Verdict, quoted};
 use crate::run::{RandomCases, Stored, Watch, supervise};
 use crate::testing::{assert_passes, package_config, test_options};
 
@@ -96,8 +96,14 @@ fn check(name: &str) -> Result<Report, Error> {
     if report.verdict == Verdict::Pass
         && let Some(witness) = search(formatter, &config, &options, &mut report)?
     {
+        let input = quoted(&witness.witness.input);
         options.extra_inputs.push(witness);
         report = gate::run(&config, formatters, &options, Vec::new());
+        if report.verdict == Verdict::Pass {
+            return Err(Error::new(format_args!(
+                "`{name}` failed on {input} and then passed on it, so its output depends on more than its input"
+            )));
+        }
     }
     Ok(report)
 }

@@ -237,7 +237,8 @@ impl Report {
         let verdict = match self.verdict {
             Verdict::Pass => "passed",
             Verdict::Fail => "failed",
-            Verdict::Error => "could not finish",
+            Verdict::Error if formatters == 0 => return "md-gate could not run.".to_owned(),
+            Verdict::Error => "stopped short",
         };
         let (subject, part) = match self.command {
             Job::Check | Job::Replay => ("formatter", "field"),

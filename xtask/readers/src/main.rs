@@ -16,7 +16,6 @@ use std::process::ExitCode;
 
 use fastrand::Rng;
 
-use crate::TaskResult;
 use renderers::Renderers;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -30,7 +29,15 @@ struct Args {
     documents: Option<PathBuf>,
 }
 
-pub(crate) fn run(args: &[OsString]) -> TaskResult {
+#[expect(clippy::print_stderr, reason = "a task talks to its user")]
+fn main() -> ExitCode {
+    run(&std::env::args_os().skip(1).collect::<Vec<_>>()).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(2)
+    })
+}
+
+fn run(args: &[OsString]) -> Result<ExitCode> {
     let args = parse(args)?;
     let given = args.documents.as_deref().map(read_documents).transpose()?;
     let renderers = Renderers::install()?;

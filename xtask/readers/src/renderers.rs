@@ -9,7 +9,6 @@ use std::rc::Rc;
 
 use super::Result;
 use super::page::Page;
-use crate::workspace_root;
 
 /// What each renderer made of one document. A renderer that threw has no page.
 pub(super) type Pages = Rc<[(String, Option<Page>)]>;
@@ -24,8 +23,8 @@ impl Renderers {
     /// Installs the pinned packages under the target folder, unless the same pins are there.
     pub(super) fn install() -> Result<Self> {
         let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-        let folder = workspace_root().join(target).join("readers");
-        let source = workspace_root().join("xtask/readers");
+        let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+        let folder = source.join("../..").join(target).join("readers");
         let mut pins = fs::read(source.join("package.json"))?;
         pins.extend(fs::read(source.join("requirements.txt"))?);
 

@@ -11,7 +11,7 @@ const LABEL_HEADERS: [&str; 5] = ["field", "property", "attribute", "key", "item
 const TIMESTAMP: &[u8] = b"0000-00-00T00:00";
 
 pub(super) fn check(_: &Reading, tree: &Tree) -> Vec<Sighting> {
-    let mut found = Vec::new();
+    let (mut found, mut previous) = (Vec::new(), "");
     for node in tree.nodes() {
         let mut report = |rule, observed| found.push((rule, node.source_range().start, observed));
         if node.kind() == Kind::Table && is_one_object(node) {
@@ -20,7 +20,7 @@ pub(super) fn check(_: &Reading, tree: &Tree) -> Vec<Sighting> {
                 "the table lists the fields of one object".to_owned(),
             );
         } else if node.kind() == Kind::Text && !node.is_within(Kind::is_code) {
-            if let Some(flag) = raw_flag(node) {
+            if let Some(flag) = raw_flag(node, std::mem::replace(&mut previous, node.literal())) {
                 report(Rule::RawBool, format!("a flag shows as {}", excerpt(flag)));
             }
             if node
@@ -45,26 +45,25 @@ fn is_one_object(table: NodeRef<'_>) -> bool {
     matches!(&header[..], [label, value] if LABEL_HEADERS.contains(&label.as_str()) && value == "value")
 }
 
-/// `true` or `false` as a whole cell, or as all that follows a label.
-fn raw_flag(text: NodeRef<'_>) -> Option<&str> {
-    text.literal().lines().find_map(|line| {
-        let (label, value) = line
-            .rsplit_once(':')
-            .map_or((None, line), |(label, value)| (Some(label), value));
-        let value = value.trim();
-        let is_flag = ["true", "false"]
-            .iter()
-            .any(|flag| value.eq_ignore_ascii_case(flag));
-        let stands_alone = || {
-            let block = text.lineage().find(|node| !node.kind().is_inline());
-            block.is_some_and(|block| {
-                let page = block.page_text();
-                (block.kind() == Kind::Cell && page == value)
-                    || page.contains(&format!(": {value}"))
-            })
-        };
-        (is_flag && (label.is_some() || stands_alone())).then_some(value)
-    })
+/// `true` or `false` as a whole cell, or as all that follows a label. `previous` is the text
+/// before this one, which may be a bold label with its colon inside.
+fn raw_flag<'t>(text: NodeRef<'t>, previous: &str) -> Option<&'t str> {
+    let is_whole_cell =
+        |parent: NodeRef<'_>| parent.kind() == Kind::Cell && parent.children().nth(1).is_none();
+    let may_be_bare = previous.ends_with(':') || text.parent().is_some_and(is_whole_cell);
+    text.literal()
+        .lines()
+        .enumerate()
+        .find_map(|(index, line)| {
+            let after_label = line.rsplit_once(':').map(|(_, value)| value);
+            let value = after_label
+                .or((index == 0 && may_be_bare).then_some(line))?
+                .trim();
+            ["true", "false"]
+                .iter()
+                .any(|flag| value.eq_ignore_ascii_case(flag))
+                .then_some(value)
+        })
 }
 
 fn is_timestamp(text: &[u8]) -> bool {

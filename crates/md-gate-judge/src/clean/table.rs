@@ -69,9 +69,13 @@ fn cells(row: &str) -> usize {
 fn bad_rows<'a>(reading: &'a Reading, table: NodeRef<'a>) -> impl Iterator<Item = Sighting> {
     let text = |row| reading.source_of(row).trim();
     let header = table.children().next().map_or("", text);
+    let delimiter = lines_of(reading, table)
+        .nth(1)
+        .map_or("", |(_, line)| content(line));
+    let has_outer_pipes = header.starts_with('|') && delimiter.starts_with('|');
     table.children().skip(1).filter_map(move |row| {
         let (line, at) = (text(row), row.source_range().start);
-        let is_prose = if header.starts_with('|') {
+        let is_prose = if has_outer_pipes {
             !line.starts_with('|') && !line.ends_with('|')
         } else {
             !line.contains('|') && row.children().nth(1).is_some()

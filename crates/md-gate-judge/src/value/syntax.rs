@@ -185,7 +185,8 @@ pub(super) fn raw_html(change: &Change<'_>) -> Option<Breach> {
     let (kind, name) = (after.iter()).find(|one| times(&after, *one) > times(&before, *one))?;
     let observed = match kind {
         Kind::Comment => "the value makes an HTML comment".to_owned(),
-        _ => format!("{} is read as an {}", excerpt(name), kind.noun()),
+        Kind::Tag => format!("the value makes the HTML tag <{name}>"),
+        _ => format!("the value makes the attribute {}", excerpt(name)),
     };
     Some((Rule::RawHtml, observed))
 }

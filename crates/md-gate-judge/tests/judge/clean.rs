@@ -17,7 +17,7 @@ pub(crate) const FIXTURES: &[(Rule, &str, usize, &str)] = &[
     (Rule::BrokenTable, "| A | B |\n|---|---|\n| 1 | 2 |\n\n| 3 | 4 |\n", 5, "|x| is the size of x, and so is |y|\n"),
     (Rule::AbsorbedLine, "| A | B |\n|---|---|\n| 1 | 2 |\nPage 2 of 7 | 84 items | 20 per page\n", 4,
         "| A | B |\n|---|---|\n| 1 | 2 |\n\nPage 2 of 7 | 84 items | 20 per page\n"),
-    (Rule::AbsorbedLine, "A | B\n--|--\n1 | 2\nGenerated file.\n", 4, "A | B\n--|--\n1 | 2\n## Next\n"),
+    (Rule::AbsorbedLine, "A | B\n--|--\n1 | 2\nGenerated file.\n", 4, "| A | B |\n--|--\n1 | 2\n## Next\n"),
     (Rule::UnclosedBlock, "Text\n\n```\ncode\n", 3, "Text\n\n```\ncode\n```"),
     (Rule::UnclosedBlock, "> ~~~~\n> code\n> ~~~\n", 1, "> ~~~\n> code\n> ~~~~\n"),
     (Rule::UnclosedBlock, "<!-- state\n\nText\n", 1, "<!-- state -->\n\nText\n"),
@@ -29,6 +29,7 @@ pub(crate) const FIXTURES: &[(Rule, &str, usize, &str)] = &[
     (Rule::CardShape, "| Field | Value |\n|---|---|\n| ID | 7 |\n", 1, "| Variable | Value |\n|---|---|\n| ID | 7 |\n"),
     (Rule::RawBool, "- **Draft**: true\n", 1, "- **Draft**: `true`\n- It is true\n"),
     (Rule::RawBool, "| Draft |\n|---|\n| false |\n", 3, "| Draft |\n|---|\n| no |\n"),
+    (Rule::RawBool, "- **Draft:** True\n", 1, "- **Draft:** true to form\n"),
     (Rule::RawTime, "- **Opened**: 2030-01-02T03:04:05Z\n", 1, "- **Opened**: 2030-01-02 03:04 UTC\n"),
 ];
 

@@ -2,6 +2,9 @@
 
 use md_gate_judge::{Profile, Rule};
 
+// md-gate: allow rule: a built-in rule's name
+// md-gate: allow profile: a built-in profile's name
+
 /// A section of Markdown, which also reads well as it is.
 pub(super) fn explanation(rule: Rule) -> String {
     let default = rule.default_level();

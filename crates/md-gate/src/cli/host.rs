@@ -225,12 +225,12 @@ fn report_on(
         outputs.reserve(&unfinished(Error::new("the run did not finish")))?;
         let mut report = work().unwrap_or_else(unfinished);
         report.commit = commit::current();
+        let written = outputs.write(&report);
         report
             .errors
             .iter()
             .for_each(|error| tell(&format!("error: {error}")));
-        outputs.write(&report)?;
-        Ok(report)
+        written.map(|()| report)
     };
     let report: Report = match run() {
         Ok(report) => report,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use md_gate_judge::{Level, flaws};
+use md_gate_judge::{Level, Rule, flaws};
 
 use super::attack::{Attack, Attempt};
 use super::case::Source;
@@ -74,7 +74,7 @@ impl<'a> RandomCases<'a> {
         });
         let clean = match answer {
             Answer::Markdown(markdown) => Arc::new(runner.read(markdown)?),
-            Answer::Crashed(_) => return Ok(shape_alone),
+            Answer::Crashed(_) => return Ok(shape_alone.filter(|_| is_error(Rule::Panic))),
             Answer::Rejected(_) | Answer::Unfillable(_) => return Ok(None),
         };
         if shape_alone.is_some() && flaws(&clean).iter().any(|flaw| is_error(flaw.rule)) {
