@@ -72,6 +72,10 @@ pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
+pub(crate) fn letters(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphabetic).collect()
+}
+
 pub(crate) fn count(text: &str, part: &str) -> usize {
     match part.as_bytes() {
         [] => 0,

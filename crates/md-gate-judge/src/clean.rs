@@ -2,8 +2,11 @@
 
 mod run_on;
 mod style;
+mod swallowed;
 mod table;
 mod unclosed;
+
+pub(crate) use unclosed::left_open;
 
 use crate::read::Reading;
 use crate::rule::Rule;
@@ -25,8 +28,13 @@ pub struct Flaw {
 /// A broken rule at a byte of the source.
 type Sighting = (Rule, usize, String);
 
-const CHECKS: [fn(&Reading, &Tree) -> Vec<Sighting>; 4] =
-    [table::check, unclosed::check, run_on::check, style::check];
+const CHECKS: [fn(&Reading, &Tree) -> Vec<Sighting>; 5] = [
+    table::check,
+    swallowed::check,
+    unclosed::check,
+    run_on::check,
+    style::check,
+];
 
 /// Every flaw of the document, by line, whatever the rules' levels.
 pub fn flaws(reading: &Reading) -> Vec<Flaw> {

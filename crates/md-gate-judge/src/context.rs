@@ -30,6 +30,8 @@ pub struct Placement {
     pub context: Context,
     /// Whether that construct lies in a table cell, or is one.
     pub in_cell: bool,
+    /// Whether it is text in a fence or an HTML element, which a later line has to close.
+    pub needs_closing: bool,
     /// The kind of node that holds the marker: text, a destination, an info string.
     pub holder: Kind,
     /// The whole destination, if the marker is in one.
@@ -58,6 +60,8 @@ impl Placement {
                 .find_map(context_of)
                 .unwrap_or(Context::Prose),
             in_cell: (leaf.lineage()).any(|node| node.kind() == Kind::Cell && !node.is_html()),
+            needs_closing: leaf.kind() == Kind::Text
+                && leaf.is_within(|kind| matches!(kind, Kind::Fence | Kind::Element)),
             holder: leaf.kind(),
             destination: (leaf.kind() == Kind::Destination).then(|| leaf.literal().to_owned()),
             nesting: nesting.finish(),

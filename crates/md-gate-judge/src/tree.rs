@@ -226,11 +226,8 @@ impl<'t> NodeRef<'t> {
         for node in std::iter::once(self).chain(self.descendants()) {
             match node.kind() {
                 Kind::Text => text.push_str(node.literal()),
-                kind if (kind == Kind::Break || !kind.is_inline()) && !text.is_empty() => {
-                    if !text.ends_with('\n') {
-                        text.push('\n');
-                    }
-                }
+                _ if text.is_empty() || text.ends_with('\n') => {}
+                kind if kind == Kind::Break || !kind.is_inline() => text.push('\n'),
                 _ => {}
             }
         }

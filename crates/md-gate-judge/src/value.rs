@@ -4,6 +4,7 @@
 //! value's letters and white space, and the hostile one with the value itself. A formatter may
 //! change a value as it likes. It is at fault only if the *reader* changed it.
 
+mod choices;
 mod containment;
 mod control;
 mod debris;

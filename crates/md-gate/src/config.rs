@@ -21,10 +21,6 @@ use crate::store::{Base, Confined, check_version, read_text};
 const FILE_NAME: &str = "md-gate.toml";
 
 /// A checked config. Every path in it lies below the base.
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only the command line runs commands")
-)]
 pub(crate) struct Config {
     /// Where commands run.
     pub(crate) folder: PathBuf,
@@ -43,10 +39,6 @@ pub(crate) struct Config {
 }
 
 /// A `[[command]]`, or a `[[reader]]`, which has no samples.
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only the command line runs commands")
-)]
 pub(crate) struct CommandConfig {
     pub(crate) name: String,
     pub(crate) run: Vec<String>,
@@ -208,8 +200,8 @@ impl Source {
             claim,
             location: Some(self.locate(field)),
         };
-        let with_text: [(_, fn(String) -> Claim); 4] = [
-            (&table.trusted, Claim::Trusted),
+        let with_text = [
+            (&table.trusted, Claim::Trusted as fn(String) -> Claim),
             (&table.markdown, Claim::Markdown),
             (&table.wrap, Claim::Wrap),
             (&table.charset, Claim::Charset),

@@ -49,10 +49,6 @@ type OwnCheck = dyn Fn(Node<'_>) -> Result<(), String> + Send + Sync;
 
 /// What came of one call.
 #[derive(Debug)]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only a command hangs or fails to start")
-)]
 pub(crate) enum Outcome {
     Markdown(String),
     Rejected(String),

@@ -32,6 +32,15 @@
 //! | judge one value | [`Formatter::judge`] |
 //!
 //! Both features are on by default.
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(
+        dead_code,
+        unreachable_pub,
+        unused_imports,
+        reason = "only the command line uses these"
+    )
+)]
 
 #[cfg(feature = "cli")]
 mod cli;
@@ -45,6 +54,8 @@ mod fill;
 mod formatter;
 mod gate;
 mod hash;
+#[cfg(doctest)]
+mod manual;
 mod probe;
 #[cfg(feature = "property")]
 mod property;

@@ -6,7 +6,7 @@ mod grammar;
 
 use std::borrow::Cow;
 
-pub(crate) use catalogue::{ADDRESSES, CATALOGUE, HALVES, look_alikes};
+pub(crate) use catalogue::{ADDRESSES, CATALOGUE, HALVES, OVERSIZED, look_alikes};
 pub(crate) use grammar::seeded;
 
 use crate::fill::Markers;

@@ -51,7 +51,7 @@ pub struct Report {
 /// The subcommand that made a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "each is its subcommand")]
+#[allow(missing_docs, reason = "each is its subcommand")]
 pub enum Job {
     #[default]
     Check,
@@ -97,10 +97,6 @@ pub(crate) struct CommandOutcome {
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "commands need the command line")
-)]
 pub(crate) enum CommandEnd {
     NotRun,
     Ok,
@@ -113,7 +109,7 @@ pub(crate) enum CommandEnd {
 
 /// One formatter's coverage.
 #[derive(Clone, Debug, Serialize)]
-#[expect(missing_docs, reason = "the schema describes the fields")]
+#[allow(missing_docs, reason = "the schema describes the fields")]
 pub struct FormatterReport {
     pub name: String,
     pub status: FormatterStatus,
@@ -123,7 +119,7 @@ pub struct FormatterReport {
 
 /// One field's coverage.
 #[derive(Clone, Debug, Serialize)]
-#[expect(missing_docs, reason = "the schema describes the fields")]
+#[allow(missing_docs, reason = "the schema describes the fields")]
 pub struct FieldReport {
     pub path: String,
     pub contexts: Vec<Context>,
@@ -134,7 +130,7 @@ pub struct FieldReport {
 /// A fault that the baseline accepts is still a `Fail`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "the schema describes the variants")]
+#[allow(missing_docs, reason = "the schema describes the variants")]
 pub enum FormatterStatus {
     Pass,
     Fail,
@@ -145,7 +141,7 @@ pub enum FormatterStatus {
 /// A fault that the baseline accepts is still a `Fail`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "the schema describes the variants")]
+#[allow(missing_docs, reason = "the schema describes the variants")]
 pub enum FieldStatus {
     Pass,
     Fail,

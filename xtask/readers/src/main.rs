@@ -2,6 +2,8 @@
 //!
 //! Each check also runs with md-safe left out, and fails unless every renderer then shows a fault.
 
+#![expect(clippy::print_stderr, reason = "a task talks to its user")]
+
 mod disarming;
 mod generate;
 mod page;
@@ -29,7 +31,6 @@ struct Args {
     documents: Option<PathBuf>,
 }
 
-#[expect(clippy::print_stderr, reason = "a task talks to its user")]
 fn main() -> ExitCode {
     run(&std::env::args_os().skip(1).collect::<Vec<_>>()).unwrap_or_else(|error| {
         eprintln!("error: {error}");

@@ -1,7 +1,8 @@
 //! The `md-gate` binary, run as a user runs it, in temporary folders.
 //!
 //! A test that needs more than cargo and `sh` is ignored here, and run by `.ci/run`.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 mod adoption;
 mod audit;

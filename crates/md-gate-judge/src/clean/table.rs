@@ -35,9 +35,8 @@ fn rows_without_table(reading: &Reading, block: NodeRef<'_>) -> Option<Sighting>
         .collect();
     let lines: Vec<(usize, &str)> = lines_of(reading, block)
         .filter(|(at, _)| {
-            !code
-                .get(code.partition_point(|span| span.end <= *at))
-                .is_some_and(|span| span.start < *at)
+            let next_span = code.get(code.partition_point(|span| span.end <= *at));
+            next_span.is_none_or(|span| span.start >= *at)
         })
         .map(|(at, line)| (at, content(line)))
         .collect();
@@ -83,6 +82,14 @@ fn bad_rows<'a>(reading: &'a Reading, table: NodeRef<'a>) -> impl Iterator<Item 
         if is_prose {
             let observed = format!("{} is read as a row of the table above it", excerpt(line));
             return Some((Rule::AbsorbedLine, at, observed));
+        }
+        // A single dash is a common stand-in for an empty cell.
+        if is_delimiter_row(line) && row.children().all(|cell| cell.page_text().contains("---")) {
+            return Some((
+                Rule::BrokenTable,
+                at,
+                "a second table has no blank line before it, and joins the first".to_owned(),
+            ));
         }
         let last_cell_end = row.children().map(|cell| cell.source_range().end).max()?;
         let surplus = reading

@@ -122,9 +122,9 @@ fn text(rule: Rule) -> Text {
         ),
         Rule::BrokenTable => (
             "a table is broken before any value touches it",
-            "Pipe rows form no table, the header and the delimiter row differ in width, a row has more cells than the header, or a list item follows a row with no blank line between them.",
+            "Pipe rows form no table: the delimiter row is missing or differs in width from the header, or the rows are indented, or follow HTML with no blank line. Or a row has more cells than the header, or a list item or another table follows a row with no blank line between them.",
             "pipe rows form a table, and every cell is shown",
-            "Write tables with `md_safe::Table`, and single objects with `md_safe::Card`.",
+            "Put a blank line before and after each table. Write tables with `md_safe::Table`, and single objects with `md_safe::Card`.",
         ),
         Rule::AbsorbedLine => (
             "a line of prose became a table row",
@@ -140,7 +140,7 @@ fn text(rule: Rule) -> Text {
         ),
         Rule::RunOn => (
             "lines run together",
-            "Lines that were meant to stand apart are joined: `**Label**:` lines merge into one paragraph, an unindented line joins the list item above it, or `---` turns the line above it into a heading.",
+            "Lines that were meant to stand apart are joined: `**Label**:` lines merge into one paragraph, an unindented line joins the list item above it, `---` turns the line above it into a heading, or a heading, list or fence follows HTML with no blank line and shows as text.",
             "blocks are separated by a blank line",
             "Put a blank line between blocks, or write the rows with `md_safe::Card`.",
         ),
@@ -178,7 +178,7 @@ fn text(rule: Rule) -> Text {
             "the formatter could not be exercised",
             "The input type cannot be filled, or none of its strings reached the output. What was not exercised is never called safe. A single field that was never shown is only counted, and is a finding under `--fail-unresolved`.",
             "the gate's values reach the output",
-            "Register a sample with `from_samples`, or declare the form that the field takes with `wrap` or `one_of`.",
+            "Give a sample in which the strings show (in Rust, with `from_samples`), or declare the form that the field takes with `wrap` or `one_of`.",
         ),
         Rule::UnescapedValue => (
             "a raw value is written into a Markdown construct",

@@ -7,6 +7,7 @@ use super::facts::{Facts, word_offsets};
 use super::syntax::{Change, Shown};
 use super::text;
 use crate::chars::{excerpt, is_line_break, words};
+use crate::clean::left_open;
 use crate::rule::Rule;
 use crate::tree::{Kind, NodeRef};
 
@@ -43,13 +44,14 @@ fn leaves(kind: Kind) -> String {
 }
 
 pub(super) fn syntax_broken(change: &Change<'_>) -> Option<String> {
-    let left_open = change.after.unclosed() > change.base.unclosed();
-    delimiter_shows(change).or_else(|| left_open.then(|| "a fence or comment is left open".into()))
+    let is_left_open = left_open(change.after.tree).len() > left_open(change.base.tree).len();
+    delimiter_shows(change)
+        .or_else(|| is_left_open.then(|| "a fence, comment or <details> is left open".into()))
 }
 
 fn delimiter_shows(change: &Change<'_>) -> Option<String> {
     let delimiter = excerpt(change.delimiter_shown()?);
-    Some(format!("the formatter's own {delimiter} shows as text"))
+    Some(format!("a {delimiter} that was syntax shows as text"))
 }
 
 fn indented_into_code(change: &Change<'_>) -> Option<String> {
@@ -135,6 +137,9 @@ fn escape(
     (!containers(end).any(is_added)).then_some(kind)
 }
 
+/// The kind and rank of each container around a word, from the innermost.
+type Place = Vec<(Kind, u16)>;
+
 /// A word of the formatter's own that lies in other containers than before.
 pub(super) fn word_moved(change: &Change<'_>) -> Option<String> {
     let is_own = |word: &str| {
@@ -146,7 +151,7 @@ pub(super) fn word_moved(change: &Change<'_>) -> Option<String> {
     let own_words: BTreeSet<&str> = words(&change.clean.page)
         .filter(|word| is_own(word))
         .collect();
-    let mut moves: BTreeMap<&str, BTreeMap<Vec<(Kind, u16)>, isize>> = BTreeMap::new();
+    let mut moves: BTreeMap<&str, BTreeMap<Place, isize>> = BTreeMap::new();
     for (facts, sign) in [(change.base, -1), (change.after, 1)] {
         for leaf in facts.tree.leaves() {
             let place: Vec<_> = containers(leaf)

@@ -1,5 +1,6 @@
 //! `empty-value`: what a blank or absent value leaves behind.
 
+use super::containment::word_moved;
 use super::facts::Facts;
 use super::syntax::Change;
 use super::{Breach, Fault};
@@ -28,11 +29,37 @@ pub fn absent_debris(present: &Reading, absent: &Reading) -> Option<Fault> {
 }
 
 pub(super) fn left_by_blank(clean: &Facts<'_>, blank: &Facts<'_>) -> Option<Breach> {
+    let change = Change::new(clean, None, blank, &[], &[]);
     let shown = || {
-        let delimiter = Change::new(clean, None, blank, &[], &[]).delimiter_shown()?;
-        Some(format!("{} shows with nothing in it", excerpt(delimiter)))
+        Some(format!(
+            "{} shows with nothing in it",
+            excerpt(change.delimiter_shown()?)
+        ))
     };
-    let observed = left_behind(clean, blank).or_else(shown)?;
+    let heading = || {
+        (blank.number_of(Kind::Heading) > clean.number_of(Kind::Heading))
+            .then(|| "what is left underlines a heading".to_owned())
+    };
+    // In a row with no leading pipe, an empty first cell makes the next pipe the leading one.
+    let starts_bare = |row: NodeRef<'_>| {
+        !row.is_html()
+            && clean
+                .source
+                .get(row.source_range())
+                .is_some_and(|line| !line.is_empty() && !line.starts_with('|'))
+    };
+    let shifted = || {
+        clean
+            .tree
+            .of_kind(Kind::Row)
+            .any(starts_bare)
+            .then(|| word_moved(&change))
+            .flatten()
+    };
+    let observed = left_behind(clean, blank)
+        .or_else(shown)
+        .or_else(heading)
+        .or_else(shifted)?;
     Some((Rule::EmptyValue, observed))
 }
 

@@ -7,7 +7,7 @@ use crate::read::{Reading, decode_entity};
 use crate::tree::{Kind, NodeRef, Tree};
 
 /// Takes an escape's place in [`Facts::unescaped`].
-const ESCAPED: char = '\u{1}';
+pub(super) const ESCAPED: char = '\u{1}';
 
 pub(super) struct Facts<'a> {
     pub(super) tree: &'a Tree,
@@ -59,10 +59,6 @@ impl<'a> Facts<'a> {
 
     pub(super) fn number_of(&self, kind: Kind) -> usize {
         self.census.get(&kind).copied().unwrap_or(0)
-    }
-
-    pub(super) fn unclosed(&self) -> usize {
-        self.tree.nodes().filter(|node| node.is_unclosed()).count()
     }
 
     /// How often `word` is in the source and neither on the page nor hidden by design.

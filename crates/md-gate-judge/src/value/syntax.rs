@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::facts::Facts;
+use super::choices::is_formatters_own;
+use super::facts::{ESCAPED, Facts};
 use super::{Breach, containment};
-use crate::chars::{count, excerpt, twin_of};
+use crate::chars::{count, excerpt, letters, twin_of};
 use crate::rule::Rule;
 use crate::tree::Kind;
 
@@ -105,14 +106,16 @@ impl<'a> Change<'a> {
 
     /// A delimiter that is on the page although neither a value nor the formatter added it.
     pub(super) fn delimiter_shown(&self) -> Option<&'static str> {
-        DELIMITERS.into_iter().find(|delimiter| {
+        // A lone `[` is often a formatter's own text, so it counts only where a link was cut short.
+        let is_link_cut = self.after.number_of(Kind::Link) < self.base.number_of(Kind::Link)
+            && self.page_gain("[") > self.page_gain("]");
+        let mut delimiters = DELIMITERS.into_iter().chain(is_link_cut.then_some("["));
+        delimiters.find(|delimiter| {
             let shown = self.page_gain(delimiter);
+            let written = |view| self.after.gain(self.base, view, delimiter);
             shown > self.most_shown(delimiter)
-                && shown
-                    > self
-                        .after
-                        .gain(self.base, |facts| &facts.decoded, delimiter)
-                && shown > self.after.gain(self.base, |facts| &facts.source, delimiter)
+                && shown > written(|facts| &facts.decoded)
+                && shown > written(|facts| &facts.source)
         })
     }
 
@@ -132,32 +135,51 @@ impl<'a> Change<'a> {
             && shown < due.sum()
             && shown + hidden < self.after.gain(self.base, |facts| &facts.decoded, &part)
             && self.is_unescaped(c)
+            && !is_formatters_own(c, self)
     }
 
-    /// Looks for `c` with the letters beside it, so that the same character in the
-    /// formatter's own syntax is not taken for the value's.
+    /// Looks for `c` with its neighbours, so that the same character in the formatter's own
+    /// syntax is not taken for the value's.
     fn is_unescaped(&self, c: char) -> bool {
-        let mut settings = BTreeSet::new();
-        for value in &self.values {
-            let letter = |at: usize| {
-                value
-                    .text
-                    .as_bytes()
-                    .get(at)
-                    .is_some_and(u8::is_ascii_alphanumeric)
-            };
-            settings.extend(value.text.match_indices(c).map(|(at, _)| {
-                let before = usize::from(at.checked_sub(1).is_some_and(letter));
-                &value.text[at - before..=at + usize::from(letter(at + 1))]
-            }));
-        }
-        (settings.into_iter())
-            .any(|part| self.after.gain(self.base, |facts| &facts.unescaped, part) > 0)
+        let each = self.values.iter().flat_map(|value| {
+            let text = value.text.as_bytes();
+            value
+                .text
+                .match_indices(c)
+                .flat_map(move |(at, _)| settings(text, at))
+        });
+        let is_gained =
+            |part: &String| self.after.gain(self.base, |facts| &facts.unescaped, part) > 0;
+        each.collect::<BTreeSet<_>>().iter().any(is_gained)
     }
 }
 
-fn letters(text: &str) -> String {
-    text.chars().filter(char::is_ascii_alphabetic).collect()
+/// How the character at `at` looks in the source if it is unescaped: with the letters beside
+/// it, or else with one neighbour, which may itself be escaped.
+fn settings(text: &[u8], at: usize) -> Vec<String> {
+    let graphic = |at: Option<usize>| {
+        text.get(at?)
+            .copied()
+            .filter(u8::is_ascii_graphic)
+            .map(char::from)
+    };
+    let (before, c, after) = (
+        graphic(at.checked_sub(1)),
+        Some(char::from(text[at])),
+        graphic(Some(at + 1)),
+    );
+    let [letter_before, letter_after] =
+        [before, after].map(|side| side.filter(char::is_ascii_alphanumeric));
+    let forms = match (before, after) {
+        _ if letter_before.or(letter_after).is_some() => vec![[letter_before, c, letter_after]],
+        (_, Some(_)) => vec![[None, c, after], [None, c, Some(ESCAPED)]],
+        (Some(_), None) => vec![[before, c, None], [Some(ESCAPED), c, None]],
+        (None, None) => vec![[None, c, None]],
+    };
+    forms
+        .iter()
+        .map(|form| form.iter().flatten().collect())
+        .collect()
 }
 
 pub(super) fn raw_html(change: &Change<'_>) -> Option<Breach> {

@@ -16,7 +16,10 @@ pub(super) fn lost(change: &Change<'_>) -> Option<Breach> {
         let (first, last) = anchors(value, change.clean)?;
         // A reference label, for one, is never on the page.
         let by_design = change.clean.times_lost(value.marker);
-        let mut ends = [last, first].into_iter();
+        // A number may be that of a list which the formatter makes.
+        let mut ends = [last, first]
+            .into_iter()
+            .filter(|word| word.contains(char::is_alphabetic));
         ends.find(|word| change.after.times_lost(word) > by_design * count(&value.text, word))
     });
     own.map(missing).or_else(|| neighbour_lost(change))

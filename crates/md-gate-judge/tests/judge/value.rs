@@ -61,6 +61,8 @@ pub(crate) const FIXTURES: &[(Rule, &str, &str, &str)] = &[
     (Rule::EmptyValue, "- **{}** text", "", "a"),
     (Rule::EmptyValue, "- **Label**: {}", " ", "a"),
     (Rule::EmptyValue, "[{}](https://docs.example/)", "", "a"),
+    (Rule::EmptyValue, "Changes\n- {}", "", "a"),
+    (Rule::EmptyValue, "H | I\n--|--\n{} | next", "", "a"),
     (Rule::OverEscaped, "`{escaped}`", "a*b", "a-b"),
     (Rule::OverEscaped, "`{entities}`", "a<b", "a-b"),
 ];

@@ -151,14 +151,25 @@ fn long_values() -> impl Iterator<Item = Probe> {
         ("<", 300),
         ("x - ", 75),
     ];
-    let aligned = |(piece, times): (&'static str, usize)| {
-        ["", "x"].map(|shift| Probe {
-            pieces: std::iter::once(shift)
-                .chain(std::iter::repeat_n(piece, times))
-                .map(Cow::from)
-                .collect(),
-            position: Position::Between,
-        })
+    let aligned = |(piece, times)| {
+        let (plain, mut shifted) = (repeated(piece, times), repeated(piece, times));
+        shifted.pieces.insert(0, "x".into());
+        [plain, shifted]
     };
-    REPEATED.into_iter().flat_map(aligned)
+    REPEATED
+        .into_iter()
+        .flat_map(aligned)
+        .chain([repeated("x\n", 60)])
+}
+
+/// Longer than a GitHub comment may be, in characters and in lines, for a block that is left
+/// open when the whole document is cut.
+pub(crate) static OVERSIZED: LazyLock<Probe> =
+    LazyLock::new(|| repeated("one more line of a very long log\n", 2100));
+
+fn repeated(piece: &'static str, times: usize) -> Probe {
+    Probe {
+        pieces: vec![Cow::Borrowed(piece); times],
+        position: Position::Between,
+    }
 }

@@ -13,7 +13,7 @@ use crate::hash::stable_hash;
 
 /// A broken rule, with its witness.
 #[derive(Clone, Debug, Serialize)]
-#[expect(missing_docs, reason = "the schema describes the fields")]
+#[allow(missing_docs, reason = "the schema describes the fields")]
 pub struct Finding {
     pub id: String,
     pub formatter: String,

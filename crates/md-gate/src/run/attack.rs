@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use md_gate_judge::{Level, Placement, Rule};
+use md_gate_judge::{Context, Level, Limits, Placement, Rule};
 
 use super::case::{Case, Source};
 use super::ordered::try_map;
@@ -12,7 +12,7 @@ use super::screen::screen;
 use super::survey::Site;
 use super::target::{Input, Target, Twins};
 use crate::fill::Form;
-use crate::probe::{ADDRESSES, CATALOGUE, HALVES, Probe, look_alikes};
+use crate::probe::{ADDRESSES, CATALOGUE, HALVES, OVERSIZED, Probe, look_alikes};
 
 #[derive(Default)]
 pub(super) struct Attack {
@@ -48,8 +48,8 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
             if cleared.contains(&true) {
                 attack.exercised.insert(site.target.field().to_owned());
             }
-            let whole = whole_values(site);
-            let probes: Vec<&Probe> = probes.iter().copied().chain(&whole).collect();
+            let special = special_probes(runner, site);
+            let probes: Vec<&Probe> = probes.iter().copied().chain(&special).collect();
             attack.try_all(
                 runner,
                 &site.target,
@@ -69,17 +69,22 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
     Ok(attack)
 }
 
-fn whole_values(site: &Site) -> Vec<Probe> {
-    let part = site.part();
-    let on_own_origin = match &part.form {
-        Form::Address(origin) => look_alikes(origin).to_vec(),
-        _ => Vec::new(),
-    };
+/// The probes that only some sites need.
+fn special_probes(runner: &Runner<'_>, site: &Site) -> Vec<Probe> {
+    let (part, mut probes) = (site.part(), Vec::new());
     if part.is_address {
-        [ADDRESSES.as_slice(), &on_own_origin].concat()
-    } else {
-        Vec::new()
+        probes.extend(ADDRESSES.iter().cloned());
+        if let Form::Address(origin) = &part.form {
+            probes.extend(look_alikes(origin));
+        }
     }
+    // Not in a cell, where padding would repeat it in every row.
+    let is_in_block = site.placements.iter().any(|at| at.needs_closing)
+        && !site.contexts().contains(&Context::TableCell);
+    if is_in_block && runner.settings.limits.output_bytes >= Limits::default().output_bytes {
+        probes.push(OVERSIZED.clone());
+    }
+    probes
 }
 
 fn attempts<'p>(

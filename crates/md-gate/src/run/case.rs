@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use md_gate_judge::Fault;
+use md_gate_judge::{Fault, Rule};
 
 use super::attack::Attempt;
-use super::fix::fix_for;
+use super::fix::{CLIP_FIRST, fix_for};
 use super::runner::Runner;
 use super::target::{Input, Target};
 use crate::probe::Probe;
@@ -52,11 +52,15 @@ impl Case {
     pub(super) fn finding(self, runner: &Runner<'_>) -> Finding {
         let Self {
             target,
+            probes,
             inputs,
             fault,
             output,
             ..
         } = self;
+        // If shrinking could not make it short, its length is the cause.
+        let is_too_long = fault.rule == Rule::Structure
+            && probes.first().is_some_and(|probe| probe.pieces.len() > 8);
         let clean = target.stencil.clean();
         let marker = target.slot(0).markers.head.to_ascii_lowercase();
         let placement = fault
@@ -72,7 +76,11 @@ impl Case {
             input: Some(partner(0).input),
             with: (1..inputs.len()).map(partner).collect(),
             shape: target.state.requests.shape.clone(),
-            fix: fix_for(fault.rule, placement.as_ref(), target.parts[0].is_address),
+            fix: if is_too_long {
+                CLIP_FIRST.to_owned()
+            } else {
+                fix_for(fault.rule, placement.as_ref(), target.parts[0].is_address)
+            },
             readers: fault.readers,
             evidence: output.map(|output| {
                 Evidence::of_change(&unmark(clean.raw()), &unmark(&output), &inputs[0].text)

@@ -2,6 +2,8 @@
 
 use md_gate_judge::{Context, Kind, Placement, Rule};
 
+pub(super) const CLIP_FIRST: &str = "Clip or wrap the value before it is escaped, as with `md_safe::clip`, and never the finished Markdown.";
+
 pub(super) fn fix_for(rule: Rule, placement: Option<&Placement>, is_address: bool) -> String {
     let has_own_remedy = matches!(
         rule,

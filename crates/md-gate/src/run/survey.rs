@@ -233,7 +233,9 @@ impl Survey {
             .as_deref()
             .unwrap_or(state.clean.raw())
             .to_ascii_lowercase();
-        if !lower.contains(&marker) {
+        // Letters that are written as entities show only after parsing.
+        let is_in_source = lower.contains(&marker);
+        if !is_in_source && !lower.contains("&#") {
             return Ok(None);
         }
         let clean = match rendered {
@@ -241,7 +243,7 @@ impl Survey {
             None => Arc::clone(&state.clean),
         };
         let placements = clean.placements(&marker);
-        Ok(Some(Showing {
+        Ok((is_in_source || !placements.is_empty()).then_some(Showing {
             part,
             clean,
             lower,

@@ -87,18 +87,34 @@ faults! {
 }
 
 #[test]
-fn clipping_the_whole_comment_leaves_its_fence_open() {
-    let outcome = check(single(|value| {
-        clip(&fence(&value.replace('`', "")).to_string(), 1000).into_owned()
-    }));
-    assert_eq!(outcome.brief(), ["value structure"]);
-    assert!(
-        outcome.finding("value", "structure")["input"]
-            .as_str()
-            .unwrap()
-            .len()
-            > 1000
-    );
+fn cutting_finished_markdown_is_found_at_any_usual_limit() {
+    let cuts: [fn(&str) -> String; 5] = [
+        |v| clip(&fence(v).to_string(), 1000).into_owned(),
+        |v| clip(&fence(v).to_string(), 65_536).into_owned(),
+        |v| {
+            fence(v)
+                .to_string()
+                .split_inclusive('\n')
+                .take(500)
+                .collect()
+        },
+        |v| clip(&format!("<details>\n\n{}\n\n</details>", text(v)), 60_000).into_owned(),
+        |v| clip(&format!("[On {}](https://docs.example/)", text(v)), 300).into_owned(),
+    ];
+    for cut in cuts {
+        let outcome = check_all(
+            vec![single(move |value| {
+                cut(&value.replace(|c: char| c.is_ascii_punctuation(), ""))
+            })],
+            &["--cases", "0"],
+        );
+        assert!(
+            outcome.finding("value", "structure")["fix"]
+                .as_str()
+                .unwrap()
+                .contains("md_safe::clip")
+        );
+    }
 }
 
 #[test]

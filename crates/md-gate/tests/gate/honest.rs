@@ -140,6 +140,11 @@ honest! {
     shown_as_json: |of| page(of, &sections(of, |note| fence(&serde_json::json!({ "note": note }).to_string()).to_string())),
     shown_in_an_html_table: |of| page(of, &sections(of, |note| format!("<table><tr><td>{}</td></tr></table>", html(note)))),
     searched_for_by_link: |of| bullets(of, |note| escape::link(note, &format!("https://docs.example/?q={}", slug(note))).to_string()),
+    a_placeholder_is_styled: |of| table(of, |note| if note.contains(char::is_alphanumeric) { cell(note).to_string() } else { "_none_".to_owned() }),
+    addresses_are_redacted: |of| bullets(of, |note| note.split(' ').map(|word| if word.contains("://") { "`[url]` ".to_owned() } else { format!("{} ", text(word)) }).collect()),
+    only_the_file_name_shows: |of| table(of, |note| escape::code_cell(note.rsplit('/').next().unwrap_or_default()).to_string()),
+    lines_are_numbered: |of| page(of, &sections(of, |note| lines(note).iter().zip(1..).map(|(line, number)| format!("{number}. {}\n", text(line))).collect())),
+    letters_become_entities: |of| table(of, |note| note.chars().filter(char::is_ascii_alphabetic).map(|c| format!("&#{};", u32::from(c))).collect()),
     rows_sorted: |of| {
         let mut sorted = of.clone();
         sorted.rows.sort_by(|a, b| a.name.cmp(&b.name));

@@ -206,8 +206,8 @@ fn a_formatter_that_hangs_is_named_with_its_input_and_the_run_ends() {
     let config = folder.path().join("md-gate.toml");
     std::fs::write(&config, "limits.render_ms = 1000").unwrap();
     let stuck = single(|value| {
-        while value == "|" {
-            std::thread::park();
+        if value == "|" {
+            std::thread::sleep(std::time::Duration::MAX);
         }
         text(value).to_string()
     });

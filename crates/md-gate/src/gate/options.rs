@@ -1,0 +1,72 @@
+//! What a run is asked to do.
+
+use std::sync::Arc;
+
+use md_gate_judge::{Context, Profile};
+use wildmatch::WildMatch;
+
+use super::Selection;
+use crate::config::Config;
+use crate::error::Error;
+use crate::probe;
+use crate::report::{Check, Job};
+use crate::run::{OutsideReader, Settings, Stored};
+use crate::store::Baseline;
+
+pub(crate) const DEFAULT_CASES: usize = 32;
+
+/// What the command line, or a test, asks for.
+#[derive(Clone, Default)]
+pub(crate) struct Options {
+    pub(crate) job: Job,
+    pub(crate) selection: Selection,
+    pub(crate) contexts: Vec<Context>,
+    pub(crate) profile: Option<Profile>,
+    pub(crate) seed: u64,
+    pub(crate) cases: usize,
+    /// 0 for one thread per core.
+    pub(crate) threads: usize,
+    pub(crate) exhaustive: bool,
+    pub(crate) record: bool,
+    pub(crate) update_baseline: bool,
+    pub(crate) no_baseline: bool,
+    pub(crate) fail_unresolved: Vec<WildMatch>,
+    pub(crate) continue_on_error: bool,
+    pub(crate) readers: Vec<Arc<OutsideReader>>,
+    /// Inputs to try besides the stored ones.
+    pub(crate) extra_inputs: Vec<Stored>,
+    /// Called with the number of formatters as each one is finished.
+    pub(crate) on_progress: Option<Arc<dyn Fn(usize) + Send + Sync>>,
+}
+
+impl Options {
+    pub(crate) fn settings(&self, config: &Config) -> Settings {
+        Settings {
+            profile: self.profile.unwrap_or(config.profile),
+            levels: config.levels.clone(),
+            limits: config.limits,
+            is_replay: self.job == Job::Replay,
+            grammar: probe::seeded(self.seed, self.cases),
+            exhaustive: self.exhaustive,
+            contexts: self.contexts.clone(),
+            fail_unresolved: self.fail_unresolved.clone(),
+            readers: self.readers.clone(),
+        }
+    }
+
+    pub(crate) fn load_baseline(&self, config: &Config) -> Result<Baseline, Error> {
+        match self.no_baseline {
+            true => Ok(Baseline::empty(&config.baseline)),
+            false => Baseline::load(&config.baseline),
+        }
+    }
+
+    pub(crate) fn baseline_check(&self, baseline: &Baseline) -> Check {
+        let reason = if self.no_baseline {
+            "`--no-baseline` was given"
+        } else {
+            "it has no entry"
+        };
+        Check::source("baseline", baseline.entries.is_empty().then_some(reason))
+    }
+}
