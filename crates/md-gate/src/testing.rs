@@ -145,13 +145,7 @@ impl Formatter {
             input: value.to_owned(),
             ..Witness::default()
         };
-        let (formatter, stored) = (
-            self.clone(),
-            [Stored {
-                field: field.to_owned(),
-                witness,
-            }],
-        );
+        let (formatter, stored) = (self.clone(), [Stored::new(field.to_owned(), witness)]);
         let mut report = Report::new(Job::Replay, settings.profile);
         match supervise(1, settings.limits.render_time, move |watch| {
             examine(&formatter, &stored, &settings, watch)

@@ -66,7 +66,7 @@ fn a_link_at_a_default_path_or_in_the_corpus_is_refused() {
 
 #[test]
 fn a_formatters_name_cannot_lead_out() {
-    for name in ["../../outside/x", "/tmp/x"] {
+    for name in ["../../outside/x", "/x"] {
         assert_refused(
             project().write("md-gate.toml", COMMAND.replace("notes", name)),
             &["md-gate.toml:3", name],
@@ -83,9 +83,9 @@ fn a_formatters_name_cannot_lead_out() {
 #[test]
 fn base_widens_the_boundary() {
     let project = Project::with_command(STRICT);
-    project.write("../shared.json", r#"{"note": "x"}"#).write(
+    project.write("../common.json", r#"{"note": "x"}"#).write(
         "md-gate.toml",
-        COMMAND.replace("sample.json", "../shared.json"),
+        COMMAND.replace("sample.json", "../common.json"),
     );
     project.check("").exits(2);
     project.check("--base ..").exits(0);

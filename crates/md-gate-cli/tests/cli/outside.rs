@@ -64,7 +64,7 @@ fn table_with_readers(leaked: &str) -> Project {
         example.replace("markdown: changelog(JSON.parse(line))", &table),
     );
     std::os::unix::fs::symlink(
-        repository().join("target/readers/node_modules"),
+        concat!(env!("CARGO_TARGET_TMPDIR"), "/../readers/node_modules"),
         project.path("node_modules"),
     )
     .unwrap();

@@ -56,6 +56,17 @@ fn a_baseline_accepts_old_faults_and_not_new_ones() {
 }
 
 #[test]
+fn an_entrys_witness_brings_up_no_other_finding() {
+    let project = Project::with_command(
+        &STRICT.replace("case $value in", "case $value in 'int | None') exit 1 ;;"),
+    );
+    project
+        .write(BASELINE, BASELINE_V1.replace("a|b", "int | None"))
+        .check("")
+        .exits(0);
+}
+
+#[test]
 fn an_entry_that_excuses_nothing_fails_until_it_is_dropped() {
     let project = Project::with_command(STRICT);
     let stale = project

@@ -15,8 +15,8 @@ use md_safe::disarm::{Options, disarm};
 use workload::{FIELDS, Record, marker, probes, render, reply};
 
 const FORMATTERS: usize = 600;
-/// Rounds of each short timing. The two sides take turns, and each keeps its best.
-const ROUNDS: usize = 5;
+/// The two sides of a short timing take this many turns, so that both meet the same noise.
+const TURNS: usize = 360;
 
 fn main() {
     let formatters = std::env::args()
@@ -42,16 +42,13 @@ fn main() {
     let two_threads = check(formatters, 0, 2);
     let peak = peak_megabytes().map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
     let one_thread = check(formatters, 0, 1);
-    let plain = seconds(|| (0..formatters).for_each(plain_loop));
+    let plain = seconds(|| (0..formatters * FIELDS).for_each(plain_loop));
     row(
         "The plain loop, against `check` on one thread",
         (plain, one_thread),
         "≥ 2×",
     );
-    let judged = best_of(
-        || (0..3).for_each(judged_loop),
-        || (0..3).for_each(plain_loop),
-    );
+    let judged = in_turns(judged_loop, plain_loop);
     row(
         "A judged render, against its render and two parses",
         judged,
@@ -77,18 +74,14 @@ fn main() {
         ("`disarm --untrusted`, against two parses", true),
     ] {
         let options = Options::new().untrusted(untrusted);
-        let disarming = || {
-            (0..200).for_each(|_| {
-                drop(black_box(
-                    disarm(&text, &options).expect("the reply is small"),
-                ))
-            })
+        let disarming = |_| {
+            drop(black_box(
+                disarm(&text, &options).expect("the reply is small"),
+            ))
         };
         row(
             figure,
-            best_of(disarming, || {
-                (0..200).for_each(|_| parse_only(&text, Profile::Github))
-            }),
+            in_turns(disarming, |_| parse_only(&text, Profile::Github)),
             "≤ 3×",
         );
     }
@@ -124,48 +117,43 @@ fn check(formatters: usize, padding: usize, threads: usize) -> f64 {
     })
 }
 
-/// Each probe in one field at a time, rendered and parsed, with nothing judged.
-fn plain_loop(formatter: usize) {
-    for field in 0..FIELDS {
-        for probe in probes(field) {
-            parse_only(
-                &render(&Record::with(field, &probe), formatter, 0),
-                Profile::Github,
-            );
-        }
+/// Each probe in one field of one formatter, rendered and parsed, with nothing judged.
+fn plain_loop(turn: usize) {
+    let (formatter, field) = (turn / FIELDS, turn % FIELDS);
+    for probe in probes(field) {
+        parse_only(
+            &render(&Record::with(field, &probe), formatter, 0),
+            Profile::Github,
+        );
     }
 }
 
 /// The plain loop, with each render judged in full.
-fn judged_loop(formatter: usize) {
-    for field in 0..FIELDS {
-        let read = |text: &str| {
-            let markdown = render(&Record::with(field, text), formatter, 0);
-            Reading::new(markdown, Profile::Github, &Limits::default())
-                .expect("the output is small")
+fn judged_loop(turn: usize) {
+    let (formatter, field) = (turn / FIELDS, turn % FIELDS);
+    let read = |text: &str| {
+        let markdown = render(&Record::with(field, text), formatter, 0);
+        Reading::new(markdown, Profile::Github, &Limits::default()).expect("the output is small")
+    };
+    let stencil = Stencil::new(Arc::new(read(&marker(field))), vec![marker(field)]);
+    for probe in probes(field) {
+        let values = &[Value {
+            text: &probe,
+            address: None,
+        }];
+        let trial = Trial {
+            stencil: &stencil,
+            values,
+            hostile: &read(&probe),
+            policy: Policy::default(),
         };
-        let stencil = Stencil::new(Arc::new(read(&marker(field))), vec![marker(field)]);
-        for probe in probes(field) {
-            let values = &[Value {
-                text: &probe,
-                address: None,
-            }];
-            let trial = Trial {
-                stencil: &stencil,
-                values,
-                hostile: &read(&probe),
-                policy: Policy::default(),
-            };
-            black_box(trial.judge(|| Some(Arc::new(read(&twin_of(&probe))))));
-        }
+        black_box(trial.judge(|| Some(Arc::new(read(&twin_of(&probe))))));
     }
 }
 
-fn best_of(first: impl Fn(), second: impl Fn()) -> (f64, f64) {
-    let rounds = (0..ROUNDS).map(|_| (seconds(&first), seconds(&second)));
-    rounds.fold((f64::MAX, f64::MAX), |best, round| {
-        (best.0.min(round.0), best.1.min(round.1))
-    })
+fn in_turns(first: impl Fn(usize), second: impl Fn(usize)) -> (f64, f64) {
+    let turns = (0..TURNS).map(|turn| (seconds(|| first(turn)), seconds(|| second(turn))));
+    turns.fold((0.0, 0.0), |sum, turn| (sum.0 + turn.0, sum.1 + turn.1))
 }
 
 fn seconds(work: impl FnOnce()) -> f64 {

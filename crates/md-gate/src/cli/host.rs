@@ -255,16 +255,23 @@ fn report_on(
 }
 
 fn next_step(finding: &Finding, job: Job) -> String {
+    const ACCEPT: &str = "`--update-baseline` accepts today's findings";
     let rule = finding
         .built_in_rule()
         .map_or(String::new(), |rule| format!(" {rule}"));
     let explain = format!("`explain{rule}` says more");
+    // Only a name that no shell would act on is offered for pasting.
+    let name = &finding.formatter;
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-./:".contains(c));
     match job {
         Job::Lint => format!("note: {explain}."),
-        Job::Audit => format!("note: {explain}, and `--update-baseline` accepts today's findings."),
-        Job::Check | Job::Replay => format!(
-            "note: `--only {}` repeats the first error, {explain}, and `--update-baseline` accepts today's findings.",
-            finding.formatter
-        ),
+        _ if !finding.can_be_accepted() => format!("note: {explain}."),
+        Job::Check | Job::Replay if is_plain => {
+            format!("note: `--only {name}` repeats the first error, {explain}, and {ACCEPT}.")
+        }
+        Job::Check | Job::Replay | Job::Audit => format!("note: {explain}, and {ACCEPT}."),
     }
 }

@@ -143,6 +143,11 @@ impl Finding {
         self.rule == rule.name()
     }
 
+    /// Whether the baseline can hold it. The other two are mended by editing the gate itself.
+    pub(crate) fn can_be_accepted(&self) -> bool {
+        !self.is(Rule::StaleDeclaration) && !self.is(Rule::DuplicateName)
+    }
+
     /// `None` for a rule of the user's own.
     pub(crate) fn built_in_rule(&self) -> Option<Rule> {
         self.rule.parse().ok()

@@ -201,9 +201,17 @@ impl Attack {
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        self.best.extend(other.best);
+        for (key, case) in other.best {
+            if self.best.get(&key).is_none_or(|best| case.rank < best.rank) {
+                self.best.insert(key, case);
+            }
+        }
         self.exercised.extend(other.exercised);
         self.excused.extend(other.excused);
+    }
+
+    pub(super) fn retain_rules(&mut self, is_kept: impl Fn(Rule) -> bool) {
+        self.best.retain(|(_, rule, _), _| is_kept(*rule));
     }
 
     pub(super) fn has_fault(&self, field: &str) -> bool {

@@ -65,12 +65,14 @@ impl<'a> RandomCases<'a> {
         let runner = &self.runner;
         let (requests, answer) = first_call(runner, &Shape::new(), Some(choices))?;
         let is_error = |rule| runner.settings.level(rule) == Level::Error;
-        let shape_alone = (!self.known_faulty.contains(&None)).then(|| Stored {
-            field: String::new(),
-            witness: Witness {
-                shape: requests.shape.clone(),
-                ..Witness::default()
-            },
+        let shape_alone = (!self.known_faulty.contains(&None)).then(|| {
+            Stored::new(
+                String::new(),
+                Witness {
+                    shape: requests.shape.clone(),
+                    ..Witness::default()
+                },
+            )
         });
         let clean = match answer {
             Answer::Markdown(markdown) => Arc::new(runner.read(markdown)?),
@@ -118,6 +120,6 @@ impl<'a> RandomCases<'a> {
             return Ok(None);
         };
         let finding = shrink(runner, case.clone())?.finding(runner);
-        Ok(Witness::of(&finding).map(|witness| Stored { field, witness }))
+        Ok(Witness::of(&finding).map(|witness| Stored::new(field, witness)))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use md_gate_judge::Rule;
+
 use super::attack::{Attack, Attempt};
 use super::case::Source;
 use super::explore::{Explored, State};
@@ -15,6 +17,19 @@ use crate::store::Witness;
 pub(crate) struct Stored {
     pub(crate) field: String,
     pub(crate) witness: Witness,
+    /// A baseline's witness speaks for its own rule alone, so that accepting one finding
+    /// never brings up another.
+    pub(crate) only_rule: Option<Rule>,
+}
+
+impl Stored {
+    pub(crate) fn new(field: String, witness: Witness) -> Self {
+        Self {
+            field,
+            witness,
+            only_rule: None,
+        }
+    }
 }
 
 /// What came of a [`Stored`].
@@ -34,9 +49,14 @@ pub(super) fn replay(
 ) -> Result<(Vec<Replayed>, Attack), Stop> {
     let mut attack = Attack::default();
     let mut results = Vec::new();
-    for Stored { field, witness } in stored {
+    for Stored {
+        field,
+        witness,
+        only_rule,
+    } in stored
+    {
         let targets = targets(runner, explored, survey, field, witness)?;
-        let mut fails = false;
+        let (mut own, mut fails) = (Attack::default(), false);
         for target in &targets {
             let values = std::iter::once(&witness.input)
                 .chain(witness.with.iter().map(|partner| &partner.input));
@@ -51,8 +71,10 @@ pub(super) fn replay(
                     .map(|(part, value)| part.literal(value))
                     .collect(),
             };
-            fails |= attack.try_all(runner, target, &[attempt])?;
+            fails |= own.try_all(runner, target, &[attempt])?;
         }
+        own.retain_rules(|rule| only_rule.is_none_or(|only| only == rule));
+        attack.merge(own);
         results.push(if targets.is_empty() {
             let mut partners = witness.with.iter().map(|partner| &partner.field);
             let gone = partners.find(|partner| !explored.fields.contains(partner));

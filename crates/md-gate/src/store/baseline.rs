@@ -69,6 +69,7 @@ impl Entry {
         Some(Stored {
             field: self.field.clone()?,
             witness,
+            only_rule: self.built_in_rule(),
         })
     }
 }
@@ -114,7 +115,7 @@ impl Baseline {
             report
                 .findings
                 .iter()
-                .filter(|finding| can_be_accepted(finding))
+                .filter(|finding| finding.can_be_accepted())
         };
         let found: BTreeSet<&str> = findings().map(|finding| finding.id.as_str()).collect();
         // A witness that still fails stays, so that the diff shows only what changed.
@@ -146,7 +147,7 @@ impl Baseline {
     ) {
         let known: BTreeSet<String> = self.entries.iter().map(Entry::id).collect();
         let is_accepted =
-            |finding: &Finding| can_be_accepted(finding) && known.contains(&finding.id);
+            |finding: &Finding| finding.can_be_accepted() && known.contains(&finding.id);
         (report.accepted, report.findings) = std::mem::take(&mut report.findings)
             .into_iter()
             .partition(is_accepted);
@@ -183,9 +184,4 @@ impl Baseline {
             )
         }));
     }
-}
-
-/// These two are mended by editing the gate itself.
-fn can_be_accepted(finding: &Finding) -> bool {
-    !finding.is(Rule::StaleDeclaration) && !finding.is(Rule::DuplicateName)
 }

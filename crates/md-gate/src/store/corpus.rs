@@ -72,6 +72,7 @@ impl Corpus {
             let Stored {
                 field: known_field,
                 witness,
+                ..
             } = &entry.stored;
             (&entry.formatter, known_field, &witness.input, &witness.with)
                 == (&finding.formatter, field, &input, &with)
@@ -143,10 +144,7 @@ fn read_entry(path: &Confined) -> Result<CorpusEntry, Error> {
     } = parse_versioned(&path.shown, &path.read(None)?)?;
     Ok(CorpusEntry {
         formatter,
-        stored: Stored {
-            field,
-            witness: Witness { input, with, shape },
-        },
+        stored: Stored::new(field, Witness { input, with, shape }),
         location: Location::new(&path.shown, 1),
     })
 }
