@@ -7,8 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use crate::reports::hostile_project;
 use crate::{Project, Run, repository};
 
-/// A copy of an example, which passes as it is and fails once `escaping` is taken out.
-fn assert_example_is_gated(folder: &str, script: &str, escaping: (&str, &str), field: &str) {
+fn copy_of_example(folder: &str) -> Project {
     let project = Project::new();
     for entry in repository()
         .join("examples")
@@ -23,6 +22,11 @@ fn assert_example_is_gated(folder: &str, script: &str, escaping: (&str, &str), f
         )
         .unwrap();
     }
+    project
+}
+
+/// The example passes as it is, and fails once `escaping` is taken out.
+fn assert_is_gated(project: &Project, script: &str, escaping: (&str, &str), field: &str) {
     assert_eq!(
         project.check("--fail-unresolved").exits(0).json()["findings"],
         serde_json::json!([])
@@ -37,14 +41,29 @@ fn assert_example_is_gated(folder: &str, script: &str, escaping: (&str, &str), f
 #[test]
 #[ignore = "needs python3"]
 fn the_python_example() {
-    assert_example_is_gated("python", "report.py", ("text(name)", "name"), "jobs{key}");
+    let project = copy_of_example("python");
+    // A version manager's wrapper can take ten times as long to start as Python does.
+    let python = Run::of(
+        project
+            .command("python3", "-c")
+            .arg("import sys; print(sys.executable)"),
+        "",
+    )
+    .stdout;
+    project.write(
+        "md-gate.toml",
+        project
+            .read("md-gate.toml")
+            .replace("python3", python.trim()),
+    );
+    assert_is_gated(&project, "report.py", ("text(name)", "name"), "jobs{key}");
 }
 
 #[test]
 #[ignore = "needs node"]
 fn the_javascript_example() {
-    assert_example_is_gated(
-        "javascript",
+    assert_is_gated(
+        &copy_of_example("javascript"),
         "changelog.mjs",
         ("text(change.subject)", "change.subject"),
         "changes[].subject",
