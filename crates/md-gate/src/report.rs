@@ -149,6 +149,17 @@ pub enum FieldStatus {
     Trusted,
 }
 
+impl Job {
+    /// What this job calls a formatter, and a field.
+    fn nouns(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Check | Self::Replay => ("formatter", "field"),
+            Self::Lint => ("file", ""),
+            Self::Audit => ("function", "value"),
+        }
+    }
+}
+
 impl FormatterReport {
     pub(crate) fn without_fields(formatter: &Formatter, status: FormatterStatus) -> Self {
         Self {
@@ -236,11 +247,7 @@ impl Report {
             Verdict::Error if formatters == 0 => return "md-gate could not run.".to_owned(),
             Verdict::Error => "stopped short",
         };
-        let (subject, part) = match self.command {
-            Job::Check | Job::Replay => ("formatter", "field"),
-            Job::Lint => ("file", ""),
-            Job::Audit => ("function", "value"),
-        };
+        let (subject, part) = self.command.nouns();
         let mut sentence = format!(
             "md-gate {verdict} with {} and {} in {}",
             counted(errors, "error"),

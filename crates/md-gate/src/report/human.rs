@@ -104,11 +104,7 @@ fn label(finding: &Finding) -> Label<'static> {
 
 /// Such as "formatter `issue`, field `title`, table-cell".
 pub(crate) fn subject(finding: &Finding, job: Job) -> String {
-    let (whole, part) = match job {
-        Job::Check | Job::Replay => ("formatter", "field"),
-        Job::Lint => ("file", ""),
-        Job::Audit => ("function", "value"),
-    };
+    let (whole, part) = job.nouns();
     let mut subject = format!("{whole} `{}`", finding.formatter);
     subject.extend(
         finding
