@@ -28,6 +28,7 @@ mod definition;
 mod error;
 mod fence;
 mod html;
+mod kind;
 mod layout;
 mod limits;
 mod line;
@@ -44,13 +45,13 @@ mod wrap;
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-pub use error::Error;
-pub use limits::Limit;
+pub use error::{Error, Limit};
 pub use options::Options;
 pub use split::split;
 
 use crate::escape;
-use trigger::{Kind, Trigger};
+use kind::Found;
+use trigger::Trigger;
 
 /// Breaking one trigger can change how the text around it is read, and so expose another.
 const ROUNDS_OF_BREAKING: usize = 3;
@@ -136,22 +137,6 @@ impl Disarmed<'_> {
 impl Display for Disarmed<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Found {
-    link: bool,
-    image: bool,
-}
-
-impl Found {
-    fn add(&mut self, kind: Kind) {
-        if kind.is_image() {
-            self.image = true;
-        } else {
-            self.link = true;
-        }
     }
 }
 

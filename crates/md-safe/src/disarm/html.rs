@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::kind::Kind;
 use super::line;
 use super::lookahead::Lookahead;
-use super::trigger::Kind;
 use crate::chars;
 
 /// Elements that fetch, run or redirect, or that change how the markup inside them is read.

@@ -1,41 +1,6 @@
 //! Bounds on the work that one input can ask for.
 
-use std::fmt::{self, Display};
-
-use super::{Error, line};
-
-/// A bound on the input, which [`Options::limit`](super::Options::limit) can change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// Bytes of input: 1 MiB by default.
-    InputSize,
-    /// Quotes, lists, emphases and links inside one another: 200 by default.
-    Nesting,
-    /// Cells in all tables, with those that pad a short row: 500,000 by default.
-    TableCells,
-}
-
-impl Limit {
-    /// The value that applies unless it is changed.
-    pub const fn default_max(self) -> usize {
-        match self {
-            Self::InputSize => 1 << 20,
-            Self::Nesting => 200,
-            Self::TableCells => 500_000,
-        }
-    }
-}
-
-impl Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::InputSize => "input size",
-            Self::Nesting => "nesting",
-            Self::TableCells => "table cells",
-        })
-    }
-}
+use super::{Error, Limit, line};
 
 /// The value of each [`Limit`].
 #[derive(Clone, Copy, Debug)]

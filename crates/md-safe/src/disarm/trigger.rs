@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::autolink::Autolinks;
 use super::definition::Definition;
 use super::html::Tags;
+use super::kind::Kind;
 use super::{Options, bare, layout, line, spans};
 use crate::chars::JOINER;
 
@@ -13,27 +14,6 @@ pub(super) struct Trigger {
     pub(super) start: usize,
     /// Where one more character makes it inert.
     pub(super) weak_point: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// `![`
-    Image,
-    /// `<img`, or any tag that could fetch.
-    Tag,
-    /// `<a`
-    Anchor,
-    /// `](`, or the `]:` of a definition.
-    Link,
-    /// `<scheme:…>`
-    Autolink,
-    Address,
-}
-
-impl Kind {
-    pub(super) fn is_image(self) -> bool {
-        matches!(self, Self::Image | Self::Tag)
-    }
 }
 
 /// Every trigger outside the code that all readers agree on, by rising weak point.

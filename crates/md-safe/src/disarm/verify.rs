@@ -3,8 +3,8 @@
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::html::Tags;
+use super::kind::Kind;
 use super::parser::{self, Source};
-use super::trigger::Kind;
 use super::{Error, Options};
 
 /// The first thing in `text` that `options` forbid and a CommonMark reader makes live.

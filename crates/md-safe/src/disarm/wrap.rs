@@ -5,10 +5,11 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use super::fence::Opener;
+use super::kind::{Found, Kind};
 use super::line::{self, Start};
 use super::parser::{self, Source};
-use super::trigger::{Kind, Trigger};
-use super::{Error, Found, Options, bare};
+use super::trigger::Trigger;
+use super::{Error, Options, bare};
 use crate::chars;
 
 /// `text` with what a CommonMark reader makes of each trigger in backticks.
