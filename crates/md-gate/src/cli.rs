@@ -3,10 +3,13 @@
 mod args;
 mod check;
 mod commit;
+mod exit;
 mod explain;
 pub mod host;
 mod list;
 mod output;
+mod session;
+mod subcommands;
 
 use std::process::ExitCode;
 

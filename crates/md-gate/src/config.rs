@@ -15,7 +15,7 @@ use toml::Spanned;
 
 use crate::declare::{Claim, Declaration};
 use crate::error::Error;
-use crate::report::Location;
+use crate::location::Location;
 use crate::store::{Base, Confined, check_version, read_text};
 
 const FILE_NAME: &str = "md-gate.toml";

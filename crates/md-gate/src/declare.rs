@@ -6,9 +6,8 @@ use std::ops::RangeInclusive;
 use md_gate_judge::Origin;
 
 use crate::error::Error;
-use crate::fill::Form;
-use crate::formatter::Formatter;
-use crate::report::Location;
+use crate::location::Location;
+use crate::template::Form;
 
 /// One declaration, as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,11 +54,15 @@ pub(crate) struct Declared {
 }
 
 impl Declared {
-    pub(crate) fn of(formatter: &Formatter) -> Result<Self, Error> {
+    /// `name` and `location` are the formatter's.
+    pub(crate) fn of(
+        declarations: &[Declaration],
+        name: &str,
+        location: &Location,
+    ) -> Result<Self, Error> {
         let mut declared = Self::default();
-        for declaration in &formatter.declarations {
+        for declaration in declarations {
             declared.add(declaration).map_err(|problem| {
-                let location = declaration.location.as_ref().unwrap_or(&formatter.location);
                 let (keyword, field) = (declaration.claim.keyword(), &declaration.field);
                 let of_field = if field.is_empty() {
                     String::new()
@@ -67,11 +70,8 @@ impl Declared {
                     format!(" of `{field}`")
                 };
                 Error::at(
-                    location,
-                    format_args!(
-                        "formatter `{}`: `{keyword}`{of_field} {problem}",
-                        formatter.name
-                    ),
+                    declaration.location.as_ref().unwrap_or(location),
+                    format_args!("formatter `{name}`: `{keyword}`{of_field} {problem}"),
                 )
             })?;
         }

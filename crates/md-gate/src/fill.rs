@@ -1,7 +1,7 @@
 //! Gives a formatter its input: strings named by path, and a choice at each branch.
 
-mod form;
 mod invent;
+mod markers;
 mod sample;
 mod scope;
 
@@ -10,12 +10,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use arbitrary::Unstructured;
-pub(crate) use form::{Form, Markers};
 pub(crate) use invent::Inventor;
+pub(crate) use markers::Markers;
 pub(crate) use sample::Samples;
 use scope::{Scope, Step};
 
 use crate::declare::Declared;
+use crate::template::Form;
 
 /// The arm taken at each branch, by the branch's name. A branch that is not here takes its first.
 pub(crate) type Shape = BTreeMap<String, String>;
@@ -123,7 +124,7 @@ impl Fill<'_> {
     /// A URL that an outsider supplied. It is probed in its path, its origin and its scheme.
     pub fn address(&self, name: &str) -> String {
         self.within(Step::Member(name), || {
-            self.string(|| Form::address(self.declared), None)
+            self.string(|| Form::address(&self.declared.origins), None)
         })
     }
 
@@ -244,7 +245,7 @@ impl<'a> Fill<'a> {
                     let form = self.declared.wrap.get(field).cloned().unwrap_or_else(form);
                     let markers = Markers::new(index, self.declared.charset.get(field));
                     let invented = || match form {
-                        Form::Text if *padded => Form::padded(&markers).holding(&markers.head),
+                        Form::Text if *padded => Form::padded(&markers.head).holding(&markers.head),
                         _ => form.holding(&markers.head),
                     };
                     requests.slots.push(Slot {

@@ -11,7 +11,7 @@ use crate::declare::{Claim, Declaration};
 use crate::document::Node;
 use crate::error::Error;
 use crate::fill::{Fill, Inventor, Samples};
-use crate::report::Location;
+use crate::location::Location;
 
 /// A function that writes Markdown, with a way to fill its input.
 ///

@@ -54,6 +54,7 @@ mod fill;
 mod formatter;
 mod gate;
 mod hash;
+mod location;
 #[cfg(doctest)]
 mod manual;
 mod probe;
@@ -63,6 +64,7 @@ mod registry;
 mod report;
 mod run;
 mod store;
+mod template;
 mod testing;
 
 #[cfg(feature = "cli")]

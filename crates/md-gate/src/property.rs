@@ -16,7 +16,8 @@ use crate::gate::{self, Options};
 use crate::probe::{CATALOGUE, Probe};
 use crate::registry::{UNLINKED_CRATE_HINT, registered};
 use crate::report::{Report, Verdict, quoted};
-use crate::run::{RandomCases, Stored, Watch, supervise};
+use crate::run::{RandomCases, Watch, supervise};
+use crate::store::Stored;
 use crate::testing::{assert_passes, package_config, test_options};
 
 /// Defines a `#[test]` that checks one registered formatter with proptest.

@@ -1,7 +1,7 @@
 //! The formatters that are linked into this binary.
 
 use crate::formatter::Formatter;
-use crate::report::Location;
+use crate::location::Location;
 
 /// Registers a [`Formatter`], with the file and line of this call.
 ///

@@ -13,15 +13,16 @@ pub(crate) mod formats;
 use md_gate_judge::{Context, Level, Profile};
 use serde::Serialize;
 
-pub(crate) use checks::{Check, CheckStatus, checks};
+pub(crate) use checks::checks;
 pub use evidence::Evidence;
-pub use finding::{Finding, Location};
+pub use finding::Finding;
 pub(crate) use finding::{Partner, finding_id};
 pub(crate) use json::to_json;
 pub(crate) use printable::{printable, quoted};
 
 use crate::error::Error;
 use crate::formatter::Formatter;
+use crate::location::Location;
 
 const REPORT_VERSION: u32 = 1;
 
@@ -82,6 +83,26 @@ pub(crate) struct Summary {
     pub(crate) errors: usize,
     pub(crate) warnings: usize,
     pub(crate) accepted: usize,
+}
+
+/// A rule, or a source of inputs.
+#[derive(Debug, Serialize)]
+pub(crate) struct Check {
+    pub(crate) name: String,
+    pub(crate) status: CheckStatus,
+    /// Why it was skipped.
+    pub(crate) reason: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CheckStatus {
+    Failed,
+    Warned,
+    Accepted,
+    Passed,
+    Ran,
+    Skipped,
 }
 
 /// What became of a `[[command]]` or a `[[reader]]`.
@@ -156,6 +177,17 @@ impl Job {
             Self::Check | Self::Replay => ("formatter", "field"),
             Self::Lint => ("file", ""),
             Self::Audit => ("function", "value"),
+        }
+    }
+}
+
+impl Check {
+    /// A source of inputs, which has no findings of its own.
+    pub(crate) fn source(name: &str, skipped_because: Option<&'static str>) -> Self {
+        Self {
+            name: name.to_owned(),
+            status: skipped_because.map_or(CheckStatus::Ran, |_| CheckStatus::Skipped),
+            reason: skipped_because,
         }
     }
 }

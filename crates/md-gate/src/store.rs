@@ -4,6 +4,7 @@ mod base;
 mod baseline;
 mod corpus;
 mod text;
+mod witness;
 
 pub(crate) use base::{Base, Confined, write_atomically};
 pub(crate) use baseline::{Baseline, Entry};
@@ -11,31 +12,12 @@ pub(crate) use corpus::Corpus;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 pub use text::read_text;
+pub(crate) use witness::{Stored, Witness};
 
 use crate::error::Error;
-use crate::fill::Shape;
-use crate::report::{Finding, Partner};
 
 /// The version of the corpus, baseline and config formats.
 pub(crate) const FORMAT_VERSION: u64 = 1;
-
-/// A literal input that showed a fault.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Witness {
-    pub(crate) input: String,
-    pub(crate) with: Vec<Partner>,
-    pub(crate) shape: Shape,
-}
-
-impl Witness {
-    pub(crate) fn of(finding: &Finding) -> Option<Self> {
-        Some(Self {
-            input: finding.input.clone()?,
-            with: finding.with.clone(),
-            shape: finding.shape.clone(),
-        })
-    }
-}
 
 /// Fails unless `version` is one that this release reads.
 pub(crate) fn check_version(file: &str, version: u64) -> Result<(), Error> {

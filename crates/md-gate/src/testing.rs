@@ -11,8 +11,8 @@ use crate::formatter::Formatter;
 use crate::gate::{self, DEFAULT_CASES, Options, Selection};
 use crate::registry::registered;
 use crate::report::{Job, Report, Verdict, human, printable};
-use crate::run::{Replayed, Settings, Stored, examine, supervise};
-use crate::store::Witness;
+use crate::run::{Replayed, Settings, examine, supervise};
+use crate::store::{Stored, Witness};
 
 const SWITCH: &str = "MD_GATE";
 

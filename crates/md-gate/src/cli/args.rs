@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use md_gate_judge::{Context, Profile};
+use md_gate_judge::{Context, Limits, Profile};
 use wildmatch::WildMatch;
 
 use crate::config::Config;
@@ -146,6 +146,11 @@ impl CheckArgs {
             ..self.report.options(job, Some(&self.fields))
         }
     }
+}
+
+/// The limits that the config sets.
+pub fn limits(args: &ConfigArgs) -> Result<Limits, Error> {
+    Ok(args.load()?.limits)
 }
 
 fn globs(patterns: &[String]) -> Vec<WildMatch> {

@@ -12,6 +12,11 @@ use crate::formatter::Formatter;
 use crate::gate;
 use crate::report::{Job, Report};
 
+/// Runs `check` on `formatters` and writes nothing, for the benchmark.
+pub fn check_quietly(args: &CheckArgs, formatters: Vec<Formatter>) -> Result<Report, Error> {
+    run(args, Job::Check, formatters)
+}
+
 pub(super) fn run(
     args: &CheckArgs,
     job: Job,

@@ -7,10 +7,11 @@ use anstream::{AutoStream, ColorChoice};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use clap::ArgMatches;
+use md_gate_judge::Profile;
 
 use super::args::{Format, ReportArgs};
 use crate::error::Error;
-use crate::report::{Report, formats, human, printable, to_json};
+use crate::report::{Finding, Job, Report, formats, human, printable, to_json};
 use crate::store::write_atomically;
 
 /// Where each format goes.
@@ -97,6 +98,14 @@ impl Outputs {
             Format::Html => formats::html(report),
         }
     }
+}
+
+/// The `markdown` format of `finding` and `error`, so that the gate can be pointed at itself.
+pub fn markdown_report(finding: Finding, error: Error) -> String {
+    let mut report = Report::new(Job::Check, Profile::Github);
+    (report.findings, report.errors) = (vec![finding], vec![error]);
+    report.conclude();
+    formats::markdown(&report, usize::MAX)
 }
 
 fn has_colour() -> bool {

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::process::{Failure, Process};
 use crate::config::{CommandConfig, Config, Mode};
-use crate::report::{CommandEnd, CommandOutcome, Location, quoted};
+use crate::location::Location;
+use crate::report::{CommandEnd, CommandOutcome, quoted};
 
 pub(crate) struct Program {
     name: String,

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::{FLAG_ARMS, Fill, Form, Step};
+use super::{FLAG_ARMS, Fill, Step};
+use crate::template::Form;
 
 /// The examples of one formatter.
 pub(crate) struct Samples {

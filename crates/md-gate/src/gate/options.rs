@@ -10,8 +10,8 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::probe;
 use crate::report::{Check, Job};
-use crate::run::{OutsideReader, Settings, Stored};
-use crate::store::Baseline;
+use crate::run::{OutsideReader, Settings};
+use crate::store::{Baseline, Stored};
 
 pub(crate) const DEFAULT_CASES: usize = 32;
 

@@ -1,40 +1,8 @@
 //! Which checks ran. One that did not is skipped, never passed.
 
 use md_gate_judge::{Level, Rule};
-use serde::Serialize;
 
-use super::{Finding, Job, Report};
-
-/// A rule, or a source of inputs.
-#[derive(Debug, Serialize)]
-pub(crate) struct Check {
-    pub(crate) name: String,
-    pub(crate) status: CheckStatus,
-    /// Why it was skipped.
-    pub(crate) reason: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum CheckStatus {
-    Failed,
-    Warned,
-    Accepted,
-    Passed,
-    Ran,
-    Skipped,
-}
-
-impl Check {
-    /// A source of inputs, which has no findings of its own.
-    pub(crate) fn source(name: &str, skipped_because: Option<&'static str>) -> Self {
-        Self {
-            name: name.to_owned(),
-            status: skipped_because.map_or(CheckStatus::Ran, |_| CheckStatus::Skipped),
-            reason: skipped_because,
-        }
-    }
-}
+use super::{Check, CheckStatus, Finding, Job, Report};
 
 /// One check for each built-in rule, and for each rule in `own`.
 pub(crate) fn checks(report: &Report, level: impl Fn(Rule) -> Level, own: &[&str]) -> Vec<Check> {

@@ -1,7 +1,6 @@
 //! One finding, as it is reported and stored.
 
 use std::cmp::Ordering;
-use std::fmt;
 
 use md_gate_judge::{Context, Level, Rule, Severity};
 use serde::{Deserialize, Serialize};
@@ -10,6 +9,7 @@ use super::Evidence;
 use crate::fill::Shape;
 use crate::formatter::Formatter;
 use crate::hash::stable_hash;
+use crate::location::Location;
 
 /// A broken rule, with its witness.
 #[derive(Clone, Debug, Serialize)]
@@ -39,31 +39,6 @@ pub struct Finding {
 pub struct Partner {
     pub(crate) field: String,
     pub(crate) input: String,
-}
-
-/// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Location {
-    pub(crate) file: String,
-    pub(crate) line: usize,
-}
-
-impl Location {
-    /// `line` counts from 1.
-    pub fn new(file: &str, line: usize) -> Self {
-        let file = if cfg!(windows) {
-            file.replace('\\', "/")
-        } else {
-            file.to_owned()
-        };
-        Self { file, line }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
 }
 
 pub(crate) fn finding_id(formatter: &str, field: Option<&str>, rule: &str) -> String {

@@ -11,8 +11,8 @@ use super::runner::{Runner, Stop};
 use super::screen::screen;
 use super::survey::Site;
 use super::target::{Input, Target, Twins};
-use crate::fill::Form;
 use crate::probe::{ADDRESSES, CATALOGUE, HALVES, OVERSIZED, Probe, look_alikes};
+use crate::template::Form;
 
 #[derive(Default)]
 pub(super) struct Attack {

@@ -3,8 +3,8 @@
 use md_gate_judge::{Context, Level, Rule, absent_debris, flaws};
 
 use super::explore::{Explored, State};
+use super::panics::quietly;
 use super::runner::Runner;
-use super::watchdog::quietly;
 use crate::document::Node;
 use crate::report::{Evidence, Finding};
 

@@ -11,13 +11,13 @@ use super::explore::{State, first_call};
 use super::runner::{Answer, Runner, Stop};
 use super::shrink::shrink;
 use super::survey::Survey;
-use super::{Settings, Stored, Watch};
+use super::{Settings, Watch};
 use crate::error::Error;
 use crate::fill::Shape;
 use crate::formatter::Formatter;
 use crate::probe::Probe;
 use crate::report::Finding;
-use crate::store::Witness;
+use crate::store::{Stored, Witness};
 
 pub(crate) struct RandomCases<'a> {
     runner: Runner<'a>,

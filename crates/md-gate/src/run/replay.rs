@@ -2,35 +2,13 @@
 
 use std::sync::Arc;
 
-use md_gate_judge::Rule;
-
 use super::attack::{Attack, Attempt};
 use super::case::Source;
 use super::explore::{Explored, State};
 use super::runner::{Runner, Stop};
 use super::survey::Survey;
 use super::target::{Part, Target};
-use crate::store::Witness;
-
-/// A literal input for a field.
-#[derive(Clone, Debug)]
-pub(crate) struct Stored {
-    pub(crate) field: String,
-    pub(crate) witness: Witness,
-    /// A baseline's witness speaks for its own rule alone, so that accepting one finding
-    /// never brings up another.
-    pub(crate) only_rule: Option<Rule>,
-}
-
-impl Stored {
-    pub(crate) fn new(field: String, witness: Witness) -> Self {
-        Self {
-            field,
-            witness,
-            only_rule: None,
-        }
-    }
-}
+use crate::store::{Stored, Witness};
 
 /// What came of a [`Stored`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use arbitrary::Unstructured;
 use md_gate_judge::{Reading, Rule};
 
-use super::Settings;
-use super::watchdog::{Call, Hang, Watch, quietly};
+use super::call::{Call, Hang};
+use super::panics::quietly;
+use super::settings::Settings;
+use super::watchdog::Watch;
 use crate::declare::Declared;
 use crate::error::Error;
 use crate::fill::{Discovery, Fill, Requests, Shape};
@@ -53,7 +55,11 @@ impl<'a> Runner<'a> {
         watch: &'a Watch,
     ) -> Result<Self, Error> {
         Ok(Self {
-            declared: Declared::of(formatter)?,
+            declared: Declared::of(
+                &formatter.declarations,
+                &formatter.name,
+                &formatter.location,
+            )?,
             formatter: Arc::new(formatter.clone()),
             settings,
             watch,

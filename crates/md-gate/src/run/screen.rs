@@ -8,8 +8,8 @@ use super::runner::{Runner, Stop};
 use super::survey::Site;
 use super::target::{Part, Target};
 use super::treatment::treatments;
-use crate::fill::Form;
 use crate::probe::{Position, Probe};
+use crate::template::Form;
 
 /// A field that does not show this as typed would spoil the screen for all the others.
 const ENTRY_TEST: &str = "*x* _|<T>[x](y)`\\&amp;\n\n# x";

@@ -9,8 +9,8 @@ use super::explore::{Explored, State};
 use super::runner::{Answer, Runner, Stop};
 use super::target::{Part, Target};
 use super::treatment::{surroundings, treatments};
-use crate::fill::Form;
 use crate::report::Finding;
+use crate::template::Form;
 
 /// One slot of one state, in one form.
 pub(super) struct Site {
@@ -157,7 +157,7 @@ impl Survey {
         let (text, address) = match &own.form {
             Form::Address(_) => (other(Form::Text)?, first),
             Form::Text if runner.declared.charset.contains_key(&slot.field) => (first, None),
-            Form::Text => (first, other(Form::address(&runner.declared))?),
+            Form::Text => (first, other(Form::address(&runner.declared.origins))?),
             Form::Wrapped { .. } | Form::Fixed(_) => return Ok(first.into_iter().collect()),
         };
         let is_destination = |showing: &Showing| {
@@ -184,7 +184,7 @@ impl Survey {
                 vec![as_address(address)]
             }
             // An address may only have got through by being longer than a marker.
-            (None, address) => other(Form::padded(&slot.markers))?
+            (None, address) => other(Form::padded(&slot.markers.head))?
                 .or(address.map(as_address))
                 .into_iter()
                 .collect(),

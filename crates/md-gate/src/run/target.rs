@@ -7,8 +7,9 @@ use md_gate_judge::{Fault, Policy, Reading, Rule, Stencil, Trial, Value, Verdict
 
 use super::explore::State;
 use super::runner::{Answer, Runner, Stop, Values};
-use crate::fill::{Form, Slot};
+use crate::fill::Slot;
 use crate::probe::{Position, Probe};
+use crate::template::Form;
 
 pub(super) struct Target {
     pub(super) state: Arc<State>,

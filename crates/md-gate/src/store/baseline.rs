@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use md_gate_judge::{Context, Level, Rule};
 use serde::{Deserialize, Serialize};
 
-use super::{Confined, FORMAT_VERSION, Witness, parse_versioned};
+use super::{Confined, FORMAT_VERSION, Stored, Witness, parse_versioned};
 use crate::error::Error;
 use crate::fill::Shape;
-use crate::report::{Finding, Location, Partner, Report, finding_id, to_json};
-use crate::run::Stored;
+use crate::location::Location;
+use crate::report::{Finding, Partner, Report, finding_id, to_json};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -5,12 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confined, FORMAT_VERSION, Witness, parse_versioned};
+use super::{Confined, FORMAT_VERSION, Stored, Witness, parse_versioned};
 use crate::error::Error;
 use crate::fill::Shape;
 use crate::hash::stable_hash;
-use crate::report::{Finding, Location, Partner, to_json};
-use crate::run::Stored;
+use crate::location::Location;
+use crate::report::{Finding, Partner, to_json};
 
 /// Deeper than any layout needs, and an end to a loop of links.
 const DEEPEST_FOLDER: usize = 8;

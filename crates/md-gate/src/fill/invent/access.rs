@@ -5,45 +5,49 @@ use serde::de::{
     DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use super::Refusal;
-use super::deserializer::Invent;
+use super::attempt::Refusal;
 use crate::fill::Step;
 
-impl Invent<'_, '_, '_> {
+/// The deserializer of the whole, which also makes each part.
+pub(super) trait Parent: for<'de> Deserializer<'de, Error = Refusal> + Copy {
+    fn within<T>(self, step: Step<'_>, inside: impl FnOnce() -> T) -> T;
+
+    fn is_alias(self, owner: &'static str, name: &'static str) -> bool;
+
     fn at<'de, S: DeserializeSeed<'de>>(
         self,
         step: Step<'_>,
         seed: S,
     ) -> Result<S::Value, Refusal> {
-        self.0.fill.within(step, || seed.deserialize(self))
+        self.within(step, || seed.deserialize(self))
     }
 }
 
-pub(super) struct Items<'t, 'a, 'f> {
-    invent: Invent<'t, 'a, 'f>,
+pub(super) struct Items<P> {
+    parent: P,
     indexes: std::ops::Range<usize>,
     /// Each position of a tuple is a field of its own.
     is_tuple: bool,
 }
 
-impl<'t, 'a, 'f> Items<'t, 'a, 'f> {
-    pub(super) fn of_list(invent: Invent<'t, 'a, 'f>, length: usize) -> Self {
+impl<P> Items<P> {
+    pub(super) fn of_list(parent: P, length: usize) -> Self {
         Self {
-            invent,
+            parent,
             indexes: 0..length,
             is_tuple: false,
         }
     }
 
-    pub(super) fn of_tuple(invent: Invent<'t, 'a, 'f>, length: usize) -> Self {
+    pub(super) fn of_tuple(parent: P, length: usize) -> Self {
         Self {
             is_tuple: true,
-            ..Self::of_list(invent, length)
+            ..Self::of_list(parent, length)
         }
     }
 }
 
-impl<'de> SeqAccess<'de> for Items<'_, '_, '_> {
+impl<'de, P: Parent> SeqAccess<'de> for Items<P> {
     type Error = Refusal;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
@@ -52,32 +56,32 @@ impl<'de> SeqAccess<'de> for Items<'_, '_, '_> {
     ) -> Result<Option<S::Value>, Refusal> {
         let element = self.indexes.next().map(|index| {
             if self.is_tuple {
-                self.invent.at(Step::Member(&index.to_string()), seed)
+                self.parent.at(Step::Member(&index.to_string()), seed)
             } else {
-                self.invent.at(Step::Item(index), seed)
+                self.parent.at(Step::Item(index), seed)
             }
         });
         element.transpose()
     }
 }
 
-pub(super) struct Entries<'t, 'a, 'f> {
-    invent: Invent<'t, 'a, 'f>,
+pub(super) struct Entries<P> {
+    parent: P,
     length: usize,
     keys_given: usize,
 }
 
-impl<'t, 'a, 'f> Entries<'t, 'a, 'f> {
-    pub(super) fn new(invent: Invent<'t, 'a, 'f>, length: usize) -> Self {
+impl<P> Entries<P> {
+    pub(super) fn new(parent: P, length: usize) -> Self {
         Self {
-            invent,
+            parent,
             length,
             keys_given: 0,
         }
     }
 }
 
-impl<'de> MapAccess<'de> for Entries<'_, '_, '_> {
+impl<'de, P: Parent> MapAccess<'de> for Entries<P> {
     type Error = Refusal;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -88,30 +92,26 @@ impl<'de> MapAccess<'de> for Entries<'_, '_, '_> {
             return Ok(None);
         }
         self.keys_given += 1;
-        self.invent.at(Step::Key(self.keys_given), seed).map(Some)
+        self.parent.at(Step::Key(self.keys_given), seed).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Refusal> {
-        self.invent.at(Step::Entry(self.keys_given), seed)
+        self.parent.at(Step::Entry(self.keys_given), seed)
     }
 }
 
-pub(super) struct Fields<'t, 'a, 'f> {
-    invent: Invent<'t, 'a, 'f>,
+pub(super) struct Fields<P> {
+    parent: P,
     owner: &'static str,
     names: std::slice::Iter<'static, &'static str>,
     previous: &'static str,
     current: &'static str,
 }
 
-impl<'t, 'a, 'f> Fields<'t, 'a, 'f> {
-    pub(super) fn new(
-        invent: Invent<'t, 'a, 'f>,
-        owner: &'static str,
-        names: &'static [&'static str],
-    ) -> Self {
+impl<P> Fields<P> {
+    pub(super) fn new(parent: P, owner: &'static str, names: &'static [&'static str]) -> Self {
         Self {
-            invent,
+            parent,
             owner,
             names: names.iter(),
             previous: "",
@@ -131,17 +131,16 @@ impl<'t, 'a, 'f> Fields<'t, 'a, 'f> {
     }
 }
 
-impl<'de> MapAccess<'de> for Fields<'_, '_, '_> {
+impl<'de, P: Parent> MapAccess<'de> for Fields<P> {
     type Error = Refusal;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Refusal> {
-        let aliases = &self.invent.0.lessons.aliases;
         let Some(name) = self
             .names
-            .find(|name| !aliases.contains(&(self.owner, **name)))
+            .find(|name| !self.parent.is_alias(self.owner, name))
         else {
             return Ok(None);
         };
@@ -150,18 +149,18 @@ impl<'de> MapAccess<'de> for Fields<'_, '_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Refusal> {
-        self.invent.at(Step::Member(self.current), seed)
+        self.parent.at(Step::Member(self.current), seed)
     }
 }
 
 /// A variant's contents lie under its name, as in JSON.
 #[derive(Clone, Copy)]
-pub(super) struct Variant<'t, 'a, 'f> {
-    pub(super) invent: Invent<'t, 'a, 'f>,
+pub(super) struct Variant<P> {
+    pub(super) parent: P,
     pub(super) name: &'static str,
 }
 
-impl<'de> EnumAccess<'de> for Variant<'_, '_, '_> {
+impl<'de, P: Parent> EnumAccess<'de> for Variant<P> {
     type Error = Refusal;
     type Variant = Self;
 
@@ -173,7 +172,7 @@ impl<'de> EnumAccess<'de> for Variant<'_, '_, '_> {
     }
 }
 
-impl<'de> VariantAccess<'de> for Variant<'_, '_, '_> {
+impl<'de, P: Parent> VariantAccess<'de> for Variant<P> {
     type Error = Refusal;
 
     fn unit_variant(self) -> Result<(), Refusal> {
@@ -181,7 +180,7 @@ impl<'de> VariantAccess<'de> for Variant<'_, '_, '_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
-        self.invent.at(Step::Member(self.name), seed)
+        self.parent.at(Step::Member(self.name), seed)
     }
 
     fn tuple_variant<V: Visitor<'de>>(
@@ -189,8 +188,8 @@ impl<'de> VariantAccess<'de> for Variant<'_, '_, '_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Refusal> {
-        let contents = || self.invent.deserialize_tuple(length, visitor);
-        self.invent.0.fill.within(Step::Member(self.name), contents)
+        let contents = || self.parent.deserialize_tuple(length, visitor);
+        self.parent.within(Step::Member(self.name), contents)
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -198,7 +197,7 @@ impl<'de> VariantAccess<'de> for Variant<'_, '_, '_> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Refusal> {
-        let contents = || self.invent.deserialize_struct(self.name, names, visitor);
-        self.invent.0.fill.within(Step::Member(self.name), contents)
+        let contents = || self.parent.deserialize_struct(self.name, names, visitor);
+        self.parent.within(Step::Member(self.name), contents)
     }
 }

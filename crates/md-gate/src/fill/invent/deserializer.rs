@@ -4,9 +4,9 @@ use std::any::type_name;
 
 use serde::de::{Deserializer, Expected, Visitor};
 
-use super::access::{Entries, Fields, Items, Variant};
-use super::{Attempt, Refusal};
-use crate::fill::FLAG_ARMS;
+use super::access::{Entries, Fields, Items, Parent, Variant};
+use super::attempt::{Attempt, Refusal};
+use crate::fill::{FLAG_ARMS, Step};
 
 const JSON_ARMS: [&str; 6] = ["string", "object", "array", "number", "bool", "null"];
 
@@ -43,6 +43,16 @@ impl Invent<'_, '_, '_> {
             "bool" => visitor.visit_bool(true),
             _ => visitor.visit_unit(),
         })
+    }
+}
+
+impl Parent for Invent<'_, '_, '_> {
+    fn within<T>(self, step: Step<'_>, inside: impl FnOnce() -> T) -> T {
+        self.0.fill.within(step, inside)
+    }
+
+    fn is_alias(self, owner: &'static str, name: &'static str) -> bool {
+        self.0.lessons.aliases.contains(&(owner, name))
     }
 }
 
@@ -204,7 +214,7 @@ impl<'de> Deserializer<'de> for Invent<'_, '_, '_> {
                 .get(index)
                 .ok_or_else(|| self.hidden("an enum with no usable variant"))?;
             visitor
-                .visit_enum(Variant { invent: self, name })
+                .visit_enum(Variant { parent: self, name })
                 .map_err(|refusal| match refusal {
                     Refusal::Endless(None) if is_leaving && index + 1 < names.len() => {
                         Refusal::Endless(Some(owner))

@@ -1,0 +1,96 @@
+//! How a subcommand ends: its report, its exit code and the next step.
+
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use md_gate_judge::{Level, Profile, Rule};
+
+use super::args::ReportArgs;
+use super::commit;
+use super::output::{Outputs, tell};
+use crate::error::Error;
+use crate::report::{Finding, Job, Report, Verdict, checks};
+
+const COULD_NOT_BE_DONE: u8 = 2;
+
+/// 0, or 2 after the error is told.
+pub fn exit_code(result: Result<(), Error>) -> ExitCode {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(&format!("error: {error}"));
+            ExitCode::from(COULD_NOT_BE_DONE)
+        }
+    }
+}
+
+/// Writes the report that `work` makes, and gives its exit code.
+pub(super) fn report_on(
+    args: &ReportArgs,
+    matches: &ArgMatches,
+    job: Job,
+    is_list: bool,
+    work: impl FnOnce() -> Result<Report, Error>,
+) -> ExitCode {
+    let unfinished = |error| {
+        let mut report = Report::new(job, args.profile.unwrap_or(Profile::Github));
+        report.errors.push(error);
+        report.checks = checks(&report, |rule| report.profile.level(rule), &[]);
+        report
+    };
+    let run = || {
+        let mut outputs = Outputs::new(args, matches)?;
+        outputs.is_list = is_list;
+        outputs.reserve(&unfinished(Error::new("the run did not finish")))?;
+        let mut report = work().unwrap_or_else(unfinished);
+        report.commit = commit::current();
+        let written = outputs.write(&report);
+        report
+            .errors
+            .iter()
+            .for_each(|error| tell(&format!("error: {error}")));
+        written.map(|()| report)
+    };
+    let report: Report = match run() {
+        Ok(report) => report,
+        Err(error) => return exit_code(Err(error)),
+    };
+    // `list` is a view. It fails only for what `--fail-unresolved` asks about.
+    let fails_a_list = |finding: &Finding| finding.is(Rule::Unresolved) && finding.field.is_some();
+    match report.verdict {
+        Verdict::Error => ExitCode::from(COULD_NOT_BE_DONE),
+        Verdict::Fail if !is_list || report.findings.iter().any(fails_a_list) => {
+            if let Some(finding) = report
+                .findings
+                .iter()
+                .find(|finding| finding.level == Level::Error)
+            {
+                tell(&next_step(finding, job));
+            }
+            ExitCode::FAILURE
+        }
+        Verdict::Fail | Verdict::Pass => ExitCode::SUCCESS,
+    }
+}
+
+fn next_step(finding: &Finding, job: Job) -> String {
+    const ACCEPT: &str = "`--update-baseline` accepts today's findings";
+    let rule = finding
+        .built_in_rule()
+        .map_or(String::new(), |rule| format!(" {rule}"));
+    let explain = format!("`explain{rule}` says more");
+    // Only a name that no shell would act on is offered for pasting.
+    let name = &finding.formatter;
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-./:".contains(c));
+    match job {
+        Job::Lint => format!("note: {explain}."),
+        _ if !finding.can_be_accepted() => format!("note: {explain}."),
+        Job::Check | Job::Replay if is_plain => {
+            format!("note: `--only {name}` repeats the first error, {explain}, and {ACCEPT}.")
+        }
+        Job::Check | Job::Replay | Job::Audit => format!("note: {explain}, and {ACCEPT}."),
+    }
+}

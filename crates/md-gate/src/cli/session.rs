@@ -1,0 +1,101 @@
+//! A subcommand that makes its own findings, and shares the gate's config, baseline and reports.
+
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use md_gate_judge::{Level, Limits, Profile, Rule};
+
+use super::args::{FieldArgs, ReportArgs};
+use super::exit::report_on;
+use crate::config::{AuditConfig, Config};
+use crate::error::Error;
+use crate::gate::Options;
+use crate::report::{Job, Report, checks};
+use crate::run::Settings;
+use crate::store::Entry;
+
+/// The config and options of a `lint` or an `audit`.
+pub struct Session {
+    config: Config,
+    options: Options,
+    settings: Settings,
+}
+
+impl Session {
+    /// Lets `work` fill a report, and writes it. `work` says which baseline entries it covered,
+    /// by their formatter. Without `fields` there is no baseline.
+    pub fn run<C: Fn(&str) -> bool>(
+        job: Job,
+        args: &ReportArgs,
+        fields: Option<&FieldArgs>,
+        matches: &ArgMatches,
+        work: impl FnOnce(&Self, &mut Report) -> C,
+    ) -> ExitCode {
+        report_on(args, matches, job, false, || {
+            let (config, options) = (args.config.load()?, args.options(job, fields));
+            let session = Self {
+                settings: options.settings(&config),
+                config,
+                options,
+            };
+            let mut report = Report::new(job, session.profile());
+            let was_examined = work(&session, &mut report);
+            if !args.continue_on_error && !report.errors.is_empty() {
+                report.errors.truncate(1);
+                (report.findings, report.formatters) = (Vec::new(), Vec::new());
+            } else if fields.is_some() {
+                session.settle(&mut report, was_examined)?;
+            }
+            report
+                .checks
+                .extend(checks(&report, |rule| session.level(rule), &[]));
+            report.conclude();
+            Ok(report)
+        })
+    }
+
+    /// The profile of this run.
+    pub fn profile(&self) -> Profile {
+        self.settings.profile
+    }
+
+    /// The limits of this run.
+    pub fn limits(&self) -> &Limits {
+        &self.settings.limits
+    }
+
+    /// The level of `rule` in this run.
+    pub fn level(&self, rule: Rule) -> Level {
+        self.settings.level(rule)
+    }
+
+    /// Whether `--fail-unresolved` names this value.
+    pub fn must_resolve(&self, owner: &str, value: &str) -> bool {
+        self.settings.must_resolve(owner, value)
+    }
+
+    /// The `[audit]` table.
+    pub fn audit(&self) -> &AuditConfig {
+        &self.config.audit
+    }
+
+    fn settle(
+        &self,
+        report: &mut Report,
+        was_examined: impl Fn(&str) -> bool,
+    ) -> Result<(), Error> {
+        let mut baseline = self.options.load_baseline(&self.config)?;
+        let is_covered = |entry: &Entry| {
+            let is_looked_for = |rule: Rule| rule.is_from_audit() && self.level(rule) != Level::Off;
+            entry.built_in_rule().is_some_and(is_looked_for)
+                && self.settings.selects(entry.context)
+                && was_examined(&entry.formatter)
+        };
+        if self.options.update_baseline {
+            baseline.update(report, is_covered)?;
+        }
+        baseline.apply(report, self.level(Rule::StaleDeclaration), is_covered);
+        report.checks.push(self.options.baseline_check(&baseline));
+        Ok(())
+    }
+}

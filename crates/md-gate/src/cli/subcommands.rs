@@ -1,0 +1,78 @@
+//! The subcommands that every gate has.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Parser, Subcommand};
+use md_gate_judge::Rule;
+
+use super::args::{CheckArgs, ConfigArgs};
+use super::exit::{exit_code, report_on};
+use super::output::print;
+use super::{check, explain};
+use crate::registry::registered;
+use crate::report::Job;
+
+/// The first line of `--help`.
+pub const ABOUT: &str =
+    "Finds the values that break a program's Markdown output. With no subcommand, runs `check`";
+
+/// The subcommands that every gate has.
+#[derive(Debug, Subcommand)]
+pub enum GateCommand {
+    /// Fill each formatter with hostile values, and report what breaks
+    Check(CheckArgs),
+    /// Try only the inputs in the corpus
+    Replay(CheckArgs),
+    /// Show each formatter's fields, with their contexts and status
+    List(CheckArgs),
+    /// Describe a rule, or all of them
+    Explain {
+        /// Such as text-lost
+        rule: Option<Rule>,
+        #[command(flatten)]
+        #[expect(
+            missing_docs,
+            reason = "accepted and ignored, as an xtask always passes them"
+        )]
+        config: ConfigArgs,
+    },
+}
+
+/// Parses the process's arguments. With no subcommand they are those of `check`.
+pub fn parse<P: Parser>() -> (P, ArgMatches) {
+    let mut args: Vec<OsString> = std::env::args_os().collect();
+    let is_option_of_check = |arg: &OsString| {
+        arg.as_encoded_bytes().starts_with(b"-")
+            && !["-h", "--help", "-V", "--version"]
+                .iter()
+                .any(|own| arg == own)
+    };
+    if args.get(1).is_none_or(is_option_of_check) {
+        args.insert(args.len().min(1), "check".into());
+    }
+    let matches = P::command().bin_name("md-gate").get_matches_from(args);
+    (
+        P::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()),
+        matches,
+    )
+}
+
+impl GateCommand {
+    /// Runs on every registered formatter and configured command.
+    pub fn run(&self, matches: &ArgMatches) -> ExitCode {
+        let (args, job) = match self {
+            Self::Check(args) | Self::List(args) => (args, Job::Check),
+            Self::Replay(args) => (args, Job::Replay),
+            Self::Explain { rule, .. } => {
+                return exit_code(print(
+                    &rule.map_or_else(explain::reference, explain::explanation),
+                ));
+            }
+        };
+        let is_list = matches!(self, Self::List(_));
+        report_on(&args.report, matches, job, is_list, || {
+            check::run(args, job, registered())
+        })
+    }
+}

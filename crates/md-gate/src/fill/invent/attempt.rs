@@ -1,0 +1,137 @@
+//! One attempt at a value, why it can fail, and what earlier failures taught.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+
+use crate::fill::{Fill, Markers};
+use crate::template::Form;
+
+pub(super) const USE_SAMPLES: &str =
+    "register it with `Formatter::from_samples`, `from_arbitrary` or `from_fn`";
+
+#[derive(Clone, Default)]
+pub(super) struct Lessons {
+    /// By field, an index for [`Form::well_known`].
+    pub(super) forms: BTreeMap<String, usize>,
+    /// By struct, the field names that only repeat another.
+    pub(super) aliases: BTreeSet<(&'static str, &'static str)>,
+    /// By enum, the variant that ends a recursion.
+    pub(super) exits: BTreeMap<&'static str, usize>,
+}
+
+/// One attempt at a value.
+pub(super) struct Attempt<'a, 'f> {
+    pub(super) fill: &'a Fill<'f>,
+    pub(super) lessons: &'a Lessons,
+    /// The visitors' types, from the root down.
+    pub(super) enclosing: RefCell<Vec<&'static str>>,
+    /// How many of them are past the bound of a recursion.
+    past_bound: Cell<usize>,
+    /// The path of the last scalar, and whether it was a string. A `try_from` refuses a value
+    /// only after it was handed over.
+    pub(super) last_scalar: RefCell<(String, bool)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error("{0}")]
+    Value(String),
+    #[error("`{0}` is given twice")]
+    Duplicate(&'static str),
+    #[error("`{1}` is an alias")]
+    Alias(&'static str, &'static str),
+    /// With the innermost enum that may have a way out.
+    #[error("its recursion has no end")]
+    Endless(Option<&'static str>),
+    #[error("serde hides the shape of `{field}` ({cause}); {USE_SAMPLES}")]
+    Hidden { field: String, cause: &'static str },
+    #[error("it holds more than {} strings; {USE_SAMPLES}", Markers::DISTINCT)]
+    TooLarge,
+}
+
+impl serde::de::Error for Refusal {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::Value(message.to_string())
+    }
+
+    fn duplicate_field(field: &'static str) -> Self {
+        Self::Duplicate(field)
+    }
+}
+
+impl<'a, 'f> Attempt<'a, 'f> {
+    pub(super) fn new(fill: &'a Fill<'f>, lessons: &'a Lessons) -> Self {
+        Self {
+            fill,
+            lessons,
+            enclosing: RefCell::default(),
+            past_bound: Cell::new(0),
+            last_scalar: RefCell::default(),
+        }
+    }
+
+    pub(super) fn string(&self) -> Result<String, Refusal> {
+        self.note_scalar(true);
+        if (self.fill.discovery())
+            .is_some_and(|found| found.requests.slots.len() >= Markers::DISTINCT)
+        {
+            return Err(Refusal::TooLarge);
+        }
+        let form = || {
+            let index = self
+                .lessons
+                .forms
+                .get(&self.fill.field())
+                .copied()
+                .unwrap_or(0);
+            Form::well_known(index, &self.fill.declared.origins).unwrap_or(Form::Text)
+        };
+        Ok(self.fill.string(form, None))
+    }
+
+    /// Small numbers, so that a branch on `count > 0` or `page < pages` is taken both ways.
+    pub(super) fn number(&self) -> u8 {
+        self.note_scalar(false);
+        [2, 1, 0][self.fill.branch("", &["2", "1", "0"], true)]
+    }
+
+    pub(super) fn note_scalar(&self, is_string: bool) {
+        if self.fill.discovery().is_some() {
+            self.last_scalar.replace((self.fill.field(), is_string));
+        }
+    }
+
+    /// Whether options, lists and enums here take their smallest arm.
+    pub(super) fn is_past_bound(&self) -> bool {
+        self.past_bound.get() > 0
+    }
+
+    /// Fills a struct or an enum. A type is explored in full inside itself once, as children
+    /// are often written by other code than their root.
+    pub(super) fn nested<V, T>(
+        &self,
+        inside: impl FnOnce() -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        const FULL_REPEATS: usize = 2;
+        const FULL_DEPTH: usize = 12;
+        let name = std::any::type_name::<V>();
+        let (repeats, depth) = {
+            let enclosing = self.enclosing.borrow();
+            (
+                enclosing.iter().filter(|each| **each == name).count(),
+                enclosing.len(),
+            )
+        };
+        if repeats > FULL_REPEATS + 2 {
+            return Err(Refusal::Endless(None));
+        }
+        let past = usize::from(repeats >= FULL_REPEATS || depth >= FULL_DEPTH);
+        self.enclosing.borrow_mut().push(name);
+        self.past_bound.update(|count| count + past);
+        let result = inside();
+        self.past_bound.update(|count| count - past);
+        self.enclosing.borrow_mut().pop();
+        result
+    }
+}

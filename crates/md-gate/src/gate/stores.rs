@@ -1,0 +1,154 @@
+//! The corpus and the baseline during a run: what they gain, accept, and hold in vain.
+
+use std::collections::BTreeSet;
+
+use md_gate_judge::{Level, Rule};
+
+use super::options::Options;
+use super::task::{StoredIn, Task};
+use crate::config::Config;
+use crate::error::Error;
+use crate::formatter::Formatter;
+use crate::location::Location;
+use crate::report::{Finding, Report};
+use crate::run::{Replayed, Settings};
+use crate::store::{Baseline, Corpus, Entry};
+
+pub(super) struct Stores<'a> {
+    config: &'a Config,
+    options: &'a Options,
+    settings: &'a Settings,
+    pub(super) corpus: Corpus,
+    pub(super) baseline: Baseline,
+    /// A baseline that could not be read is never written.
+    can_update: bool,
+    /// Every name that is registered or configured, selected or not.
+    known: BTreeSet<String>,
+    /// The formatters whose examination reached its end.
+    pub(super) finished: BTreeSet<String>,
+}
+
+impl<'a> Stores<'a> {
+    /// A file that cannot be read is left out, and added to `errors`.
+    pub(super) fn load(
+        config: &'a Config,
+        options: &'a Options,
+        settings: &'a Settings,
+        formatters: &[Formatter],
+        errors: &mut Vec<Error>,
+    ) -> Self {
+        let (corpus, unreadable) = Corpus::load(&config.corpus);
+        errors.extend(unreadable);
+        let baseline = options
+            .load_baseline(config)
+            .map_err(|error| errors.push(error));
+        let registered = formatters.iter().map(|formatter| &formatter.name);
+        let commands = config.commands.iter().map(|command| &command.name);
+        Self {
+            config,
+            options,
+            settings,
+            corpus,
+            can_update: baseline.is_ok(),
+            baseline: baseline.unwrap_or_else(|()| Baseline::empty(&config.baseline)),
+            known: registered.chain(commands).cloned().collect(),
+            finished: BTreeSet::new(),
+        }
+    }
+
+    /// `replayed` is what came of each input of `task`.
+    pub(super) fn note_finished(
+        &mut self,
+        task: &Task,
+        replayed: Vec<Replayed>,
+        report: &mut Report,
+    ) {
+        let name = &task.formatter.name;
+        self.finished.insert(name.clone());
+        for (stored_in, replayed) in task.stored_in.iter().zip(replayed) {
+            match (*stored_in, replayed) {
+                (StoredIn::Baseline(index), replayed) => {
+                    self.baseline.entries[index].still_fails = replayed == Replayed::Fails;
+                }
+                (StoredIn::Corpus(index), Replayed::NoField(field)) => {
+                    let observed = format!(
+                        "the corpus entry cannot be replayed: there is no string at `{field}`"
+                    );
+                    let location = &self.corpus.entries[index].location;
+                    report
+                        .findings
+                        .extend(self.stale(name, Some(field), observed, location));
+                }
+                (StoredIn::Corpus(_) | StoredIn::Nowhere, _) => {}
+            }
+        }
+    }
+
+    /// Writes what was asked for, and applies the baseline. A run that has not `probed` can tell
+    /// of no baseline entry that its fault is gone.
+    pub(super) fn settle(&mut self, report: &mut Report, probed: bool) {
+        report.findings.extend(self.orphans());
+        if self.options.record {
+            let mut findings = report.findings.iter();
+            let failure = findings.find_map(|finding| self.corpus.record(finding).err());
+            report.errors.extend(failure);
+        }
+        let covered: BTreeSet<String> = (self.baseline.entries.iter())
+            .filter(|entry| probed && self.covers(entry))
+            .map(Entry::id)
+            .collect();
+        let is_covered = |entry: &Entry| covered.contains(&entry.id());
+        if self.options.update_baseline && self.can_update {
+            let updated = self.baseline.update(report, is_covered);
+            report.errors.extend(updated.err());
+        }
+        let stale_level = self.settings.level(Rule::StaleDeclaration);
+        self.baseline.apply(report, stale_level, is_covered);
+    }
+
+    /// Corpus entries and declarations whose formatter is gone.
+    fn orphans(&self) -> impl Iterator<Item = Finding> {
+        let corpus = (self.corpus.entries.iter())
+            .map(|entry| (&entry.formatter, "corpus entry", &entry.location));
+        let declared = (self.config.declarations.iter())
+            .map(|(name, (location, _))| (name, "declaration", location));
+        corpus
+            .chain(declared)
+            .filter(|(name, ..)| self.is_gone(name))
+            .filter_map(|(name, what, location)| {
+                let observed = format!("the {what} names a formatter that is not registered");
+                self.stale(name, None, observed, location)
+            })
+    }
+
+    fn is_gone(&self, formatter: &str) -> bool {
+        !self.known.contains(formatter) && self.options.selection.speaks_for(formatter)
+    }
+
+    fn stale(
+        &self,
+        formatter: &str,
+        field: Option<String>,
+        observed: String,
+        location: &Location,
+    ) -> Option<Finding> {
+        let rule = Rule::StaleDeclaration;
+        let level = self.settings.level(rule);
+        (level != Level::Off)
+            .then(|| Finding::new(formatter, field, rule, level, observed, location.clone()))
+    }
+
+    /// Whether this run would have met the fault that `entry` accepts.
+    fn covers(&self, entry: &Entry) -> bool {
+        let is_looked_for = match (entry.built_in_rule(), &entry.field) {
+            (Some(Rule::Unresolved), Some(field)) => {
+                self.settings.must_resolve(&entry.formatter, field)
+            }
+            (Some(rule), _) => !rule.is_from_audit() && self.settings.level(rule) != Level::Off,
+            (None, _) => true,
+        };
+        is_looked_for
+            && self.settings.selects(entry.context)
+            && (self.finished.contains(&entry.formatter) || self.is_gone(&entry.formatter))
+    }
+}

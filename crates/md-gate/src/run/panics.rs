@@ -1,0 +1,36 @@
+//! Keeps a panic in a user's code quiet.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+thread_local! {
+    static IS_IN_USER_CODE: Cell<bool> = const { Cell::new(false) };
+    static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Calls a user's code. A panic prints nothing, and is described in the `Err`.
+pub(super) fn quietly<T>(code: impl FnOnce() -> T) -> Result<T, String> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_IN_USER_CODE.get() {
+                return previous(info);
+            }
+            let place = info.location().map_or(String::new(), |at| {
+                format!(" at {}:{}", at.file(), at.line())
+            });
+            let message = info.payload_as_str().unwrap_or("no message");
+            LAST_PANIC.set(Some(format!("it panicked{place}: {message}")));
+        }));
+    });
+    let was = IS_IN_USER_CODE.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(code));
+    IS_IN_USER_CODE.set(was);
+    result.map_err(|_| {
+        LAST_PANIC
+            .take()
+            .unwrap_or_else(|| "it panicked".to_owned())
+    })
+}

@@ -1,0 +1,56 @@
+//! What is the same for every formatter of a run.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use md_gate_judge::{Context, Level, Limits, Profile, Rule};
+use wildmatch::WildMatch;
+
+use crate::error::Error;
+use crate::probe::Probe;
+
+/// A renderer of the user's own, which turns Markdown into HTML.
+pub(crate) struct OutsideReader {
+    pub(crate) name: String,
+    pub(crate) to_html: Box<ToHtml>,
+}
+
+type ToHtml = dyn Fn(&str) -> Result<String, Error> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) profile: Profile,
+    /// The levels that differ from the profile's.
+    pub(crate) levels: BTreeMap<Rule, Level>,
+    pub(crate) limits: Limits,
+    /// Only stored witnesses are tried.
+    pub(crate) is_replay: bool,
+    pub(crate) grammar: Vec<Probe>,
+    pub(crate) exhaustive: bool,
+    /// Empty for all.
+    pub(crate) contexts: Vec<Context>,
+    pub(crate) fail_unresolved: Vec<WildMatch>,
+    pub(crate) readers: Vec<Arc<OutsideReader>>,
+}
+
+impl Settings {
+    pub(crate) fn level(&self, rule: Rule) -> Level {
+        self.levels
+            .get(&rule)
+            .copied()
+            .unwrap_or_else(|| self.profile.level(rule))
+    }
+
+    pub(crate) fn selects(&self, contexts: impl IntoIterator<Item = Context>) -> bool {
+        self.contexts.is_empty()
+            || contexts
+                .into_iter()
+                .any(|context| self.contexts.contains(&context))
+    }
+
+    /// Whether `--fail-unresolved` names the formatter, the field, or the two joined by a dot.
+    pub(crate) fn must_resolve(&self, formatter: &str, field: &str) -> bool {
+        let names = [formatter, field, &format!("{formatter}.{field}")].map(str::to_owned);
+        (self.fail_unresolved.iter()).any(|glob| names.iter().any(|name| glob.matches(name)))
+    }
+}
