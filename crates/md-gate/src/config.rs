@@ -234,7 +234,6 @@ impl Source {
     }
 
     fn location(&self, offset: usize) -> Location {
-        let before = &self.text.as_bytes()[..offset.min(self.text.len())];
-        Location::new(&self.name, before.split(|byte| *byte == b'\n').count())
+        Location::at_offset(&self.name, &self.text, offset)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use line_index::{LineIndex, TextSize};
 use serde::Serialize;
 
 /// A line of a file.
@@ -20,6 +21,15 @@ impl Location {
             file.to_owned()
         };
         Self { file, line }
+    }
+
+    /// The line of `text` that holds the byte at `offset`, or else the last.
+    pub fn at_offset(file: &str, text: &str, offset: usize) -> Self {
+        let offset = TextSize::of(&text[..text.floor_char_boundary(offset)]);
+        Self::new(
+            file,
+            LineIndex::new(text).line_col(offset).line as usize + 1,
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use md_gate::__private::host::Error;
+use md_gate::__private::host::{Error, Location};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 const BOM: &str = "\u{feff}";
@@ -89,14 +89,8 @@ impl TomlFile {
 fn parse(path: &Path, text: &str) -> Result<DocumentMut, Error> {
     let plain = text.trim_start_matches(BOM).replace("\r\n", "\n");
     plain.parse().map_err(|why: toml_edit::TomlError| {
-        let before = &plain.as_bytes()[..why.span().map_or(0, |span| span.start)];
-        Error::at(
-            format_args!(
-                "{}:{}",
-                path.display(),
-                before.split(|byte| *byte == b'\n').count()
-            ),
-            why.message(),
-        )
+        let offset = why.span().map_or(0, |span| span.start);
+        let location = Location::at_offset(&path.display().to_string(), &plain, offset);
+        Error::at(location, why.message())
     })
 }

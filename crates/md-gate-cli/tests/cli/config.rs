@@ -79,7 +79,12 @@ fn a_bad_sample_is_named() {
         .write("sample.json", b"{\"note\": \"\xe9\"}")
         .check("")
         .exits(2)
-        .says("sample.json: line 1 is not UTF-8");
+        .says("sample.json: is not valid UTF-8");
+    project
+        .write("sample.json", &utf16("{}")[..5])
+        .check("")
+        .exits(2)
+        .says("sample.json: is not valid UTF-16LE");
     project
         .write("sample.json", format!("\"{}\"", "x".repeat(1 << 20)))
         .check("")

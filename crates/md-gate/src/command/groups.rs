@@ -1,63 +1,80 @@
 //! Each command leads a process group of its own, so that ending it also ends what it started.
 //! That takes it out of the terminal's reach, so Ctrl-C is passed on from here.
 
-use std::collections::BTreeSet;
 use std::io;
-use std::process::{Child, Command};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
-fn leaders() -> MutexGuard<'static, BTreeSet<u32>> {
-    static LEADERS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
-    LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
+#[derive(Clone)]
+pub(super) struct Group(Arc<Mutex<Box<dyn ChildWrapper>>>);
 
-pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| {
-        // This fails only if the gate's own `main` has set a handler, which then has the duty.
-        drop(ctrlc::set_handler(|| {
-            // Held to the end, so that no other command starts.
-            let leaders = leaders();
-            leaders.iter().for_each(|leader| kill_group(*leader));
-            std::process::exit(INTERRUPTED);
-        }));
-    });
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut leaders = leaders();
-    let child = command.spawn()?;
-    leaders.insert(child.id());
-    Ok(child)
-}
-
-pub(super) fn end(child: &mut Child) {
-    let mut leaders = leaders();
-    if leaders.remove(&child.id()) {
-        kill_group(child.id());
-    }
-    drop(leaders);
-    // Both fail only for a process that has ended already.
-    drop(child.kill());
-    drop(child.wait());
+fn running() -> MutexGuard<'static, Vec<Group>> {
+    static RUNNING: Mutex<Vec<Group>> = Mutex::new(Vec::new());
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// For processes that belong to a thread which the run has walked away from.
 pub(crate) fn end_all_processes() {
-    std::mem::take(&mut *leaders())
-        .into_iter()
-        .for_each(kill_group);
+    running().drain(..).for_each(|group| group.kill());
 }
 
-#[cfg(unix)]
-fn kill_group(leader: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    if let Some(group) = leader.try_into().ok().and_then(Pid::from_raw) {
-        let _already_gone = kill_process_group(group, Signal::KILL);
+impl Group {
+    pub(super) fn spawn(command: Command) -> io::Result<Self> {
+        static HANDLER: Once = Once::new();
+        HANDLER.call_once(|| {
+            // This fails only if the gate's own `main` has set a handler, which then has the duty.
+            drop(ctrlc::set_handler(|| {
+                // Held to the end, so that no other command starts.
+                let running = running();
+                running.iter().for_each(Self::kill);
+                std::process::exit(INTERRUPTED);
+            }));
+        });
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        let mut running = running();
+        let group = Self(Arc::new(Mutex::new(command.spawn()?)));
+        running.push(group.clone());
+        Ok(group)
+    }
+
+    pub(super) fn take_pipes(&self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+        let mut child = self.child();
+        Some((
+            child.stdin().take()?,
+            child.stdout().take()?,
+            child.stderr().take()?,
+        ))
+    }
+
+    /// Asks the leader alone, as the group's own wait can drop its status while others run on.
+    pub(super) fn try_wait(&self) -> io::Result<Option<ExitStatus>> {
+        self.child().inner_mut().try_wait()
+    }
+
+    pub(super) fn end(&self) {
+        (running().extract_if(.., |each| Arc::ptr_eq(&each.0, &self.0)))
+            .for_each(|group| group.kill());
+        drop(self.child().inner_mut().wait());
+    }
+
+    /// A kill fails only for what has ended already.
+    fn kill(&self) {
+        let mut child = self.child();
+        drop(child.start_kill());
+        // A leader can leave its group.
+        if let Ok(None) = child.inner_mut().try_wait() {
+            drop(child.inner_mut().start_kill());
+        }
+    }
+
+    fn child(&self) -> MutexGuard<'_, Box<dyn ChildWrapper>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
-
-#[cfg(not(unix))]
-fn kill_group(_leader: u32) {}

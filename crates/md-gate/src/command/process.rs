@@ -2,12 +2,12 @@
 //! do can block the gate, and dropping it ends its whole process group.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::groups;
+use super::groups::Group;
 use crate::config::Mode;
 use crate::report::CommandEnd;
 
@@ -19,7 +19,7 @@ const MOST_ESCAPED_GROWTH: usize = 6;
 const KEPT_STDERR_BYTES: usize = 300;
 
 pub(super) struct Process {
-    child: Child,
+    group: Group,
     mode: Mode,
     output_limit: usize,
     inputs: Sender<String>,
@@ -35,20 +35,20 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut child = groups::spawn(&mut command)?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let group = Group::spawn(command)?;
+        let pipes = group.take_pipes();
         let (inputs, to_write) = mpsc::channel();
         let (answered, answers) = mpsc::sync_channel(1);
         let (closed, stderr) = mpsc::channel();
         let process = Self {
-            child,
+            group,
             mode,
             output_limit,
             inputs,
             answers,
             stderr,
         };
-        if let (Some(stdin), Some(stdout), Some(stderr)) = pipes {
+        if let Some((stdin, stdout, stderr)) = pipes {
             thread::Builder::new().spawn(move || write_inputs(stdin, &to_write, mode))?;
             thread::Builder::new()
                 .spawn(move || read_answers(stdout, &answered, mode, output_limit))?;
@@ -92,7 +92,7 @@ impl Process {
         };
         let status = self.wait_until(deadline).ok_or_else(hung)?;
         answer.filter(|_| status.success()).ok_or_else(|| {
-            groups::end(&mut self.child);
+            self.group.end();
             let said = self
                 .stderr
                 .recv_timeout(Duration::from_secs(1))
@@ -105,10 +105,10 @@ impl Process {
         })
     }
 
-    fn wait_until(&mut self, deadline: Instant) -> Option<ExitStatus> {
+    fn wait_until(&self, deadline: Instant) -> Option<ExitStatus> {
         let mut pause = Duration::from_micros(50);
         loop {
-            match self.child.try_wait() {
+            match self.group.try_wait() {
                 Ok(None) if Instant::now() < deadline => thread::sleep(pause),
                 outcome => return outcome.ok().flatten(),
             }
@@ -119,7 +119,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        groups::end(&mut self.child);
+        self.group.end();
     }
 }
 

@@ -6,10 +6,10 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::Dir;
+use cap_tempfile::TempFile;
 
 use super::read_text;
 use crate::error::Error;
@@ -106,6 +106,11 @@ impl Confined {
             .map_err(|why| self.error("read", &why))
     }
 
+    /// Unlike a link that leads nowhere, which is still there.
+    pub(crate) fn has_vanished(&self) -> bool {
+        (self.dir.symlink_metadata(&self.path)).is_err_and(|why| why.kind() == ErrorKind::NotFound)
+    }
+
     pub(crate) fn is_dir(&self) -> Result<bool, Error> {
         self.dir
             .metadata(&self.path)
@@ -171,20 +176,10 @@ impl Confined {
 
 /// Writes a file beside `path` and renames it, so that no reader sees half of it.
 pub(crate) fn write_atomically(dir: &Dir, path: &Path, text: &str) -> io::Result<()> {
-    static WRITES: AtomicU64 = AtomicU64::new(0);
-    let (draft, mut file) = loop {
-        let number = WRITES.fetch_add(1, Ordering::Relaxed);
-        let draft = path.with_file_name(format!(".md-gate-{}-{number}.tmp", std::process::id()));
-        match dir.open_with(&draft, OpenOptions::new().write(true).create_new(true)) {
-            Err(why) if why.kind() == ErrorKind::AlreadyExists => {}
-            opened => break (draft, opened?),
-        }
-    };
-    let written = file
-        .write_all(text.as_bytes())
-        .and_then(|()| file.sync_all());
-    drop(file);
-    written
-        .and_then(|()| dir.rename(&draft, dir, path))
-        .inspect_err(|_| drop(dir.remove_file(&draft)))
+    let (folder, name) = (path.parent().zip(path.file_name())).ok_or(ErrorKind::IsADirectory)?;
+    let folder = dir.open_dir(Path::new(".").join(folder))?;
+    let mut draft = TempFile::new(&folder)?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.replace(name)
 }

@@ -127,6 +127,8 @@ impl Corpus {
                         .map(|entry| self.entries.push(entry))
                         .err(),
                 ),
+                // The draft of a run that is recording at the same time.
+                Err(_) if child.has_vanished() => {}
                 Err(error) => errors.push(error),
             }
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use md_gate_judge::{Level, Rule};
 use md_safe::escape;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::labelled_lines;
@@ -99,21 +100,18 @@ fn as_code(text: &str) -> String {
 }
 
 fn uri(file: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'/' | b'-' | b'_' | b'.' | b'~' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
+    const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
     // GitHub wants it relative to the repository, where a CI job runs.
     let here = std::env::current_dir().unwrap_or_default();
     let relative = std::path::Path::new(file)
         .strip_prefix(here)
         .ok()
         .and_then(std::path::Path::to_str);
-    relative
-        .unwrap_or(file)
-        .trim_start_matches("./")
-        .bytes()
-        .map(encode)
-        .collect()
+    let path = relative.unwrap_or(file).trim_start_matches("./");
+    utf8_percent_encode(path, ENCODED).to_string()
 }
