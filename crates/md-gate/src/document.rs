@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-/// What a [`Node`] is.
-pub use md_gate_judge::Kind as NodeKind;
-use md_gate_judge::NodeRef;
+use md_gate_judge::{Kind, NodeRef};
+
+use crate::node_kind::NodeKind;
 
 /// A node of a rendered document, given to a [`Formatter::rule`](crate::Formatter::rule).
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub struct Node<'a>(pub(crate) NodeRef<'a>);
 impl<'a> Node<'a> {
     /// What the node is.
     pub fn kind(self) -> NodeKind {
-        self.0.kind()
+        NodeKind::of(self.0.kind())
     }
 
     /// The text that the node puts on the page, decoded, with `\n` between blocks. For a node
@@ -28,7 +28,7 @@ impl<'a> Node<'a> {
 
     /// Where a link or image leads.
     pub fn destination(self) -> Option<&'a str> {
-        self.0.child(NodeKind::Destination).map(NodeRef::literal)
+        self.0.child(Kind::Destination).map(NodeRef::literal)
     }
 
     /// A heading's level, from 1 to 6.

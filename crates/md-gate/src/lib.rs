@@ -57,6 +57,7 @@ mod hash;
 mod location;
 #[cfg(doctest)]
 mod manual;
+mod node_kind;
 mod probe;
 #[cfg(feature = "property")]
 mod property;
@@ -69,9 +70,10 @@ mod testing;
 
 #[cfg(feature = "cli")]
 pub use cli::main;
-pub use document::{Node, NodeKind};
+pub use document::Node;
 pub use fill::Fill;
 pub use formatter::{Formatter, Rendered};
+pub use node_kind::NodeKind;
 #[cfg(feature = "property")]
 pub use property::hostile_strings;
 pub use testing::{Failure, assert_all};

@@ -6,6 +6,7 @@ mod finding;
 pub(crate) mod human;
 mod json;
 mod printable;
+mod rule_id;
 
 #[cfg(feature = "cli")]
 pub(crate) mod formats;
@@ -19,6 +20,7 @@ pub use finding::Finding;
 pub(crate) use finding::{Partner, finding_id};
 pub(crate) use json::to_json;
 pub(crate) use printable::{printable, quoted};
+pub(crate) use rule_id::RuleId;
 
 use crate::error::Error;
 use crate::formatter::Formatter;

@@ -21,6 +21,7 @@ mod shrink;
 mod survey;
 mod target;
 mod treatment;
+mod trusted;
 mod watchdog;
 
 use md_gate_judge::Level;
@@ -73,12 +74,17 @@ pub(crate) fn examine(
 
 fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     let shapes = stored.iter().map(|each| &each.witness.shape);
-    let explored = explore::explore(runner, shapes)?;
+    let mut explored = explore::explore(runner, shapes)?;
     let survey = survey::survey(runner, &explored)?;
-    let (replayed, from_store) = replay::replay(runner, &explored, &survey, stored)?;
+    let (mut replayed, from_store) = replay::replay(runner, &explored, &survey, stored)?;
     let mut attack = attack::Attack::default();
     let mut findings = Vec::new();
-    if !runner.settings.is_replay {
+    let mut unprobed = None;
+    if runner.settings.is_replay {
+        unprobed = Some("the corpus has no entry for it");
+        // A crash of a clean render is not a replay's to report.
+        explored.crash = None;
+    } else {
         attack = attack::attack(runner, &survey.sites)?;
         findings = clean::findings(runner, &explored);
         findings.extend(survey.crashes.iter().cloned());
@@ -88,12 +94,14 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         findings.push(shrink::shrink(runner, case.clone())?.finding(runner));
     }
 
-    // A trusted field is probed like any other, to learn whether it needs the declaration.
-    let is_trusted = |finding: &Finding| {
-        (finding.field.as_ref()).is_some_and(|field| runner.declared.trusted.contains_key(field))
-    };
-    let (excused, mut findings): (Vec<_>, Vec<_>) = findings.into_iter().partition(is_trusted);
-    let coverage = fields::Coverage::of(runner, &explored, &survey, &attack);
+    let mut coverage = fields::Coverage::of(runner, &explored, &survey, &attack, unprobed);
+    let excused = trusted::excuse(
+        &runner.declared,
+        &mut findings,
+        &mut coverage,
+        stored,
+        &mut replayed,
+    );
     findings.extend(coverage.findings(runner, &explored));
     findings.extend(declarations::stale(
         runner, &survey, &attack, &coverage, &excused,

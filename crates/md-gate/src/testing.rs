@@ -96,7 +96,7 @@ pub struct Failure(Box<Report>);
 impl Failure {
     /// The names of the rules that the value broke. There are none if it could not be judged.
     pub fn rules(&self) -> impl Iterator<Item = &str> {
-        self.0.findings.iter().map(|finding| finding.rule.as_str())
+        self.0.findings.iter().map(|finding| finding.rule.name())
     }
 }
 

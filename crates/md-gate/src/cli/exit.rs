@@ -76,7 +76,8 @@ pub(super) fn report_on(
 fn next_step(finding: &Finding, job: Job) -> String {
     const ACCEPT: &str = "`--update-baseline` accepts today's findings";
     let rule = finding
-        .built_in_rule()
+        .rule
+        .built_in()
         .map_or(String::new(), |rule| format!(" {rule}"));
     let explain = format!("`explain{rule}` says more");
     // Only a name that no shell would act on is offered for pasting.

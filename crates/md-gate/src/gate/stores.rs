@@ -140,7 +140,7 @@ impl<'a> Stores<'a> {
 
     /// Whether this run would have met the fault that `entry` accepts.
     fn covers(&self, entry: &Entry) -> bool {
-        let is_looked_for = match (entry.built_in_rule(), &entry.field) {
+        let is_looked_for = match (entry.rule.built_in(), &entry.field) {
             (Some(Rule::Unresolved), Some(field)) => {
                 self.settings.must_resolve(&entry.formatter, field)
             }

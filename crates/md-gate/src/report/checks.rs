@@ -13,7 +13,7 @@ pub(crate) fn checks(report: &Report, level: impl Fn(Rule) -> Level, own: &[&str
         .iter()
         .map(|name| (*name, report.command == Job::Check, Level::Error));
     let each = built_in.chain(own).map(|(name, applies, level)| {
-        let of_rule = |finding: &&Finding| finding.rule == name;
+        let of_rule = |finding: &&Finding| finding.rule.name() == name;
         let (status, reason) = match report
             .findings
             .iter()

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use md_gate_judge::{Context, Level, Rule, Severity};
 use serde::{Deserialize, Serialize};
 
-use super::Evidence;
+use super::{Evidence, RuleId};
 use crate::fill::Shape;
 use crate::formatter::Formatter;
 use crate::hash::stable_hash;
@@ -19,7 +19,7 @@ pub struct Finding {
     pub formatter: String,
     pub field: Option<String>,
     pub context: Option<Context>,
-    pub rule: String,
+    pub rule: RuleId,
     pub level: Level,
     pub severity: Severity,
     pub input: Option<String>,
@@ -64,7 +64,7 @@ impl Finding {
             formatter: formatter.to_owned(),
             field,
             context: None,
-            rule: rule.name().to_owned(),
+            rule: RuleId::BuiltIn(rule),
             level,
             severity: rule.severity(level),
             input: None,
@@ -82,7 +82,7 @@ impl Finding {
     /// Gives one of several findings of a rule in a file an id of its own.
     pub fn told_apart_by(self, detail: &str) -> Self {
         Self {
-            id: finding_id(&self.formatter, Some(detail), &self.rule),
+            id: finding_id(&self.formatter, Some(detail), self.rule.name()),
             ..self
         }
     }
@@ -107,7 +107,7 @@ impl Finding {
     pub(crate) fn of_own_rule(formatter: &Formatter, rule: &str, observed: String) -> Self {
         Self {
             id: finding_id(&formatter.name, None, rule),
-            rule: rule.to_owned(),
+            rule: RuleId::Own(rule.to_owned()),
             expected: "the rule accepts every clean render".to_owned(),
             fix: "Change the formatter so that the rule holds.".to_owned(),
             ..Self::about(formatter, None, Rule::Structure, Level::Error, observed)
@@ -115,7 +115,7 @@ impl Finding {
     }
 
     pub(crate) fn is(&self, rule: Rule) -> bool {
-        self.rule == rule.name()
+        self.rule.built_in() == Some(rule)
     }
 
     /// Whether the baseline can hold it. The other two are mended by editing the gate itself.
@@ -123,13 +123,9 @@ impl Finding {
         !self.is(Rule::StaleDeclaration) && !self.is(Rule::DuplicateName)
     }
 
-    /// `None` for a rule of the user's own.
-    pub(crate) fn built_in_rule(&self) -> Option<Rule> {
-        self.rule.parse().ok()
-    }
-
     pub(crate) fn summary(&self) -> &'static str {
-        self.built_in_rule()
+        self.rule
+            .built_in()
             .map_or("a rule of this project is broken", Rule::summary)
     }
 
@@ -143,8 +139,6 @@ impl Finding {
                     &other.location,
                 ))
             })
-            .then_with(|| {
-                (self.built_in_rule(), &self.rule).cmp(&(other.built_in_rule(), &other.rule))
-            })
+            .then_with(|| self.rule.cmp(&other.rule))
     }
 }

@@ -52,7 +52,7 @@ fn diagnostic<'a>(findings: &[&'a Finding], job: Job) -> Vec<Group<'a>> {
         } else {
             label.secondary_title(finding.summary())
         };
-        let mut group = Group::with_title(title.id(printable(&finding.rule)));
+        let mut group = Group::with_title(title.id(printable(finding.rule.name())));
         let mut notes = details(finding);
         if index == 0 {
             group = group.element(
@@ -87,7 +87,7 @@ fn diagnostic<'a>(findings: &[&'a Finding], job: Job) -> Vec<Group<'a>> {
         Group::with_title(
             label(finding)
                 .secondary_title(text)
-                .id(printable(&finding.rule)),
+                .id(printable(finding.rule.name())),
         )
     });
     groups.extend(in_brief);

@@ -15,16 +15,17 @@ pub(super) struct Coverage {
     pub(super) fields: Vec<FieldReport>,
     /// Fields that this run left out on purpose.
     skipped: BTreeSet<String>,
-    /// Whether any string reached the output.
-    is_shown: bool,
+    has_clean_render: bool,
 }
 
 impl Coverage {
+    /// `unprobed` is why a field goes unexercised, if this run sends no probes.
     pub(super) fn of(
         runner: &Runner<'_>,
         explored: &Explored,
         survey: &Survey,
         attack: &Attack,
+        unprobed: Option<&str>,
     ) -> Self {
         let is_filled_below = |gap: &str| {
             let below = |field: &String| {
@@ -49,16 +50,15 @@ impl Coverage {
                 skipped.insert(path.clone());
                 why.to_owned()
             };
-            let (status, reason) = match runner.declared.trusted.get(path) {
-                Some(reason) => (FieldStatus::Trusted, Some(reason.clone())),
-                None if runner.declared.one_of.contains_key(path) => (
+            let (status, reason) = if runner.declared.one_of.contains_key(path) {
+                (
                     FieldStatus::Pass,
                     Some("one of its declared values".to_owned()),
-                ),
-                None if attack.exercised.contains(path) && !contexts.is_empty() => {
-                    (FieldStatus::Pass, None)
-                }
-                None => (
+                )
+            } else if attack.exercised.contains(path) && !contexts.is_empty() {
+                (FieldStatus::Pass, None)
+            } else {
+                (
                     FieldStatus::Unresolved,
                     Some(if !explored.fields.contains(path) {
                         "no sample has a value here".to_owned()
@@ -68,14 +68,14 @@ impl Coverage {
                             .get(path)
                             .map_or("it is never shown", String::as_str)
                             .to_owned()
-                    } else if runner.settings.is_replay {
-                        skip("the corpus has no entry for it")
+                    } else if let Some(why) = unprobed {
+                        skip(why)
                     } else if runner.settings.selects(contexts.iter().copied()) {
                         "it rejected every probe".to_owned()
                     } else {
                         skip("it is outside `--contexts`")
                     }),
-                ),
+                )
             };
             FieldReport {
                 path: path.clone(),
@@ -84,18 +84,23 @@ impl Coverage {
                 reason,
             }
         });
-        let fields: Vec<FieldReport> = fields.collect();
-        let is_accounted_for = |field: &FieldReport| field.status != FieldStatus::Unresolved;
-        let is_shown = (fields.iter()).any(|field| {
-            !field.contexts.is_empty() && (is_accounted_for(field) || skipped.contains(&field.path))
-        }) || (!fields.is_empty()
-            && !explored.states.is_empty()
-            && fields.iter().all(is_accounted_for));
         Self {
-            fields,
+            fields: fields.collect(),
             skipped,
-            is_shown,
+            has_clean_render: !explored.states.is_empty(),
         }
+    }
+
+    /// Whether any string reached the output.
+    fn is_shown(&self) -> bool {
+        let is_accounted_for = |field: &FieldReport| field.status != FieldStatus::Unresolved;
+        let shows = |field: &FieldReport| {
+            !field.contexts.is_empty()
+                && (is_accounted_for(field) || self.skipped.contains(&field.path))
+        };
+        let fields = &self.fields;
+        fields.iter().any(shows)
+            || (!fields.is_empty() && self.has_clean_render && fields.iter().all(is_accounted_for))
     }
 
     pub(super) fn findings(&self, runner: &Runner<'_>, explored: &Explored) -> Vec<Finding> {
@@ -106,11 +111,7 @@ impl Coverage {
         };
         let of_whole = match (&explored.unfillable, &explored.rejection) {
             (Some(why), _) => Some(format!("its input cannot be filled: {why}")),
-            _ if self.is_shown
-                || (explored.states.is_empty()
-                    && explored.crash.is_some()
-                    && !runner.settings.is_replay) =>
-            {
+            _ if self.is_shown() || (explored.states.is_empty() && explored.crash.is_some()) => {
                 None
             }
             (_, Some(why)) if explored.states.is_empty() => {
@@ -145,6 +146,7 @@ impl Coverage {
     }
 
     pub(super) fn report(mut self, runner: &Runner<'_>, findings: &[Finding]) -> FormatterReport {
+        let is_shown = self.is_shown();
         let is_fault =
             |finding: &&Finding| finding.level == Level::Error && !finding.is(Rule::Unresolved);
         let faults: Vec<&Finding> = findings.iter().filter(is_fault).collect();
@@ -168,7 +170,7 @@ impl Coverage {
             FormatterStatus::Unresolved
         } else if !faults.is_empty() {
             FormatterStatus::Fail
-        } else if !self.is_shown || findings.iter().any(|finding| finding.is(Rule::Unresolved)) {
+        } else if !is_shown || findings.iter().any(|finding| finding.is(Rule::Unresolved)) {
             FormatterStatus::Unresolved
         } else {
             FormatterStatus::Pass

@@ -57,7 +57,7 @@ pub(super) fn replay(
             let mut partners = witness.with.iter().map(|partner| &partner.field);
             let gone = partners.find(|partner| !explored.fields.contains(partner));
             Replayed::NoField(gone.unwrap_or(field).clone())
-        } else if fails && !runner.declared.trusted.contains_key(field) {
+        } else if fails {
             Replayed::Fails
         } else {
             Replayed::Passes

@@ -9,7 +9,7 @@ use super::{Confined, FORMAT_VERSION, Stored, Witness, parse_versioned};
 use crate::error::Error;
 use crate::fill::Shape;
 use crate::location::Location;
-use crate::report::{Finding, Partner, Report, finding_id, to_json};
+use crate::report::{Finding, Partner, Report, RuleId, finding_id, to_json};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,7 +24,7 @@ pub(crate) struct Entry {
     pub(crate) formatter: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) field: Option<String>,
-    pub(crate) rule: String,
+    pub(crate) rule: RuleId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) context: Option<Context>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,11 +53,7 @@ impl Entry {
     }
 
     pub(crate) fn id(&self) -> String {
-        finding_id(&self.formatter, self.field.as_deref(), &self.rule)
-    }
-
-    pub(crate) fn built_in_rule(&self) -> Option<Rule> {
-        self.rule.parse().ok()
+        finding_id(&self.formatter, self.field.as_deref(), self.rule.name())
     }
 
     pub(crate) fn stored(&self) -> Option<Stored> {
@@ -69,7 +65,7 @@ impl Entry {
         Some(Stored {
             field: self.field.clone()?,
             witness,
-            only_rule: self.built_in_rule(),
+            only_rule: self.rule.built_in(),
         })
     }
 }
@@ -129,7 +125,7 @@ impl Baseline {
                 .map(Entry::of),
         );
         self.entries.sort_by(|a, b| {
-            (&a.formatter, &a.field, &a.rule).cmp(&(&b.formatter, &b.field, &b.rule))
+            (&a.formatter, &a.field, a.rule.name()).cmp(&(&b.formatter, &b.field, b.rule.name()))
         });
         self.path.write(&to_json(&File {
             version: FORMAT_VERSION,

@@ -87,7 +87,7 @@ impl Corpus {
             input,
             with,
             shape,
-            rule: Some(finding.rule.clone()),
+            rule: Some(finding.rule.to_string()),
             note: None,
         });
         let name = format!(

@@ -100,7 +100,8 @@ fn finding(finding: &Finding, report: &Report, is_open: bool) -> String {
     };
     let evidence = finding.evidence.iter().filter(|_| {
         !finding
-            .built_in_rule()
+            .rule
+            .built_in()
             .is_some_and(|rule| rule.is_from_audit())
     });
     let panes = evidence.map(|evidence| match &evidence.clean {
@@ -113,7 +114,7 @@ fn finding(finding: &Finding, report: &Report, is_open: bool) -> String {
         finding.severity,
         finding.severity,
         finding.level,
-        text(&finding.rule),
+        text(finding.rule.name()),
         finding.summary(),
         lines.collect::<String>(),
         panes.collect::<String>(),

@@ -88,7 +88,7 @@ fn test_case(suite: &str, name: &str, case: &Case<'_>, report: &Report) -> TestC
     };
     if let Some(error) = error {
         status
-            .set_type(printable(&error.rule))
+            .set_type(printable(error.rule.name()))
             .set_message(error.summary())
             .set_description(texts.as_str());
     }

@@ -65,7 +65,9 @@ fn page(report: &Report, shown: usize) -> String {
 }
 
 fn row(finding: &Finding) -> [Inline; 5] {
-    let mut what = code(&finding.rule).and("in").and(code(&finding.formatter));
+    let mut what = code(finding.rule.name())
+        .and("in")
+        .and(code(&finding.formatter));
     if let Some(field) = &finding.field {
         what = what.and("at").and(code(field));
     }

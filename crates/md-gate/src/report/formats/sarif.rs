@@ -17,7 +17,7 @@ pub(crate) fn render(report: &Report) -> String {
     let kept = &report.findings[..report.findings.len().min(MOST_RESULTS)];
     let rules: BTreeMap<&str, &Finding> = kept
         .iter()
-        .map(|finding| (finding.rule.as_str(), finding))
+        .map(|finding| (finding.rule.name(), finding))
         .collect();
     let left_out = report.findings.len() - kept.len();
     let errors = report
@@ -50,7 +50,7 @@ pub(crate) fn render(report: &Report) -> String {
 }
 
 fn rule(finding: &Finding) -> Value {
-    let built_in = finding.built_in_rule();
+    let built_in = finding.rule.built_in();
     let explanation = built_in.map_or(finding.summary(), Rule::explanation);
     let help = format!(
         "{explanation}\n\n{}",

@@ -1,0 +1,36 @@
+//! Applies `trusted`. Such a field is probed like any other, to learn whether it needs the
+//! declaration, and only here are its faults excused.
+
+use super::fields::Coverage;
+use super::replay::Replayed;
+use crate::declare::Declared;
+use crate::report::{FieldStatus, Finding};
+use crate::store::Stored;
+
+/// Takes the trusted fields' findings out of `findings`, and returns them.
+pub(super) fn excuse(
+    declared: &Declared,
+    findings: &mut Vec<Finding>,
+    coverage: &mut Coverage,
+    stored: &[Stored],
+    replayed: &mut [Replayed],
+) -> Vec<Finding> {
+    let trusted = &declared.trusted;
+    for field in &mut coverage.fields {
+        if let Some(reason) = trusted.get(&field.path) {
+            (field.status, field.reason) = (FieldStatus::Trusted, Some(reason.clone()));
+        }
+    }
+    for (input, result) in stored.iter().zip(replayed) {
+        if *result == Replayed::Fails && trusted.contains_key(&input.field) {
+            *result = Replayed::Passes;
+        }
+    }
+    let is_trusted = |finding: &mut Finding| {
+        finding
+            .field
+            .iter()
+            .any(|field| trusted.contains_key(field))
+    };
+    findings.extract_if(.., is_trusted).collect()
+}
