@@ -31,7 +31,7 @@ mod source;
 
 pub use context::{Context, UnknownContext};
 pub use input::{Escaper, Options, SourceFile};
-pub use output::{Audit, Finding, Function, Hole, ParseError, Rule, Verdict};
+pub use output::{Audit, Finding, Function, Hole, ParseError, Rule, Safety};
 
 /// Room for the deepest syntax that `source` accepts, in an unoptimised build. Only the pages
 /// that a run touches are ever backed by memory.

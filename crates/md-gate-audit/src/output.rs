@@ -102,12 +102,12 @@ pub struct Hole {
     /// Where it lands.
     pub context: Context,
     /// The worst that can be said of what flows into it.
-    pub verdict: Verdict,
+    pub safety: Safety,
 }
 
 /// What the audit makes of a hole, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Verdict {
+pub enum Safety {
     /// A constant, number, flag or time, or escaped to suit its context.
     Safe,
     /// Not safe, but excused by an `allow` comment.
@@ -118,7 +118,7 @@ pub enum Verdict {
     Unescaped,
 }
 
-impl Verdict {
+impl Safety {
     /// The name used in reports.
     pub fn name(self) -> &'static str {
         match self {

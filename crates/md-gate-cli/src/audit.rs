@@ -9,7 +9,7 @@ use md_gate::__private::host::{
     Error, Evidence, FieldArgs, FieldReport, FieldStatus, Finding, FormatterReport,
     FormatterStatus, Job, Location, Report, ReportArgs, Session,
 };
-use md_gate_audit::{self as audit, SourceFile, Verdict};
+use md_gate_audit::{self as audit, Safety, SourceFile};
 use md_gate_judge::{Context, Level, Rule};
 use walkdir::{DirEntry, WalkDir};
 use wildmatch::WildMatch;
@@ -201,34 +201,34 @@ fn finding(found: &audit::Finding, session: &Session) -> Finding {
 }
 
 fn coverage(function: &audit::Function) -> FormatterReport {
-    let mut values: BTreeMap<&str, (Verdict, BTreeSet<Context>)> = BTreeMap::new();
+    let mut values: BTreeMap<&str, (Safety, BTreeSet<Context>)> = BTreeMap::new();
     for hole in &function.holes {
         let (worst, contexts) = values
             .entry(&hole.expression)
-            .or_insert((hole.verdict, BTreeSet::new()));
-        *worst = hole.verdict.max(*worst);
+            .or_insert((hole.safety, BTreeSet::new()));
+        *worst = hole.safety.max(*worst);
         contexts.extend(hole.context.name().parse::<Context>());
     }
     let fields = values
         .iter()
-        .map(|(expression, (verdict, contexts))| FieldReport {
+        .map(|(expression, (safety, contexts))| FieldReport {
             path: (*expression).to_owned(),
             contexts: contexts.iter().copied().collect(),
-            status: match verdict {
-                Verdict::Safe => FieldStatus::Pass,
-                Verdict::Allowed => FieldStatus::Trusted,
-                Verdict::Unresolved => FieldStatus::Unresolved,
-                Verdict::Unescaped => FieldStatus::Fail,
+            status: match safety {
+                Safety::Safe => FieldStatus::Pass,
+                Safety::Allowed => FieldStatus::Trusted,
+                Safety::Unresolved => FieldStatus::Unresolved,
+                Safety::Unescaped => FieldStatus::Fail,
             },
             reason: None,
         });
     FormatterReport {
         name: owner(&function.file, &function.name),
-        status: match values.values().map(|(verdict, _)| *verdict).max() {
-            Some(Verdict::Unescaped) => FormatterStatus::Fail,
+        status: match values.values().map(|(safety, _)| *safety).max() {
+            Some(Safety::Unescaped) => FormatterStatus::Fail,
             // With no hole, its values are all in prose, which the audit does not judge.
-            Some(Verdict::Unresolved) | None => FormatterStatus::Unresolved,
-            Some(Verdict::Safe | Verdict::Allowed) => FormatterStatus::Pass,
+            Some(Safety::Unresolved) | None => FormatterStatus::Unresolved,
+            Some(Safety::Safe | Safety::Allowed) => FormatterStatus::Pass,
         },
         location: Location::new(&function.file, function.line),
         fields: fields.collect(),

@@ -9,7 +9,7 @@ mod toml_file;
 
 use std::path::{Path, PathBuf};
 
-use dependency::Source;
+use dependency::Dependency;
 use md_gate::__private::host::{Error, print, write_file};
 use members::{Member, members};
 use toml_edit::{Array, Item, value};
@@ -58,17 +58,17 @@ impl Plan {
 }
 
 pub(crate) fn run(args: &Args) -> Result<(), Error> {
-    let source = Source::new(args.path.as_deref(), args.git.as_deref())?;
+    let dependency = Dependency::new(args.path.as_deref(), args.git.as_deref())?;
     let mut root = TomlFile::open(Path::new("Cargo.toml"))?;
     let members = members(&root, &args.package)?;
     let mut plan = Plan::default();
 
     for member in &members {
         if member.folder.as_os_str().is_empty() {
-            add_gate_dependency(&mut root, member, &source)?;
+            add_gate_dependency(&mut root, member, &dependency)?;
         } else {
             let mut manifest = TomlFile::open(&member.folder.join("Cargo.toml"))?;
-            add_gate_dependency(&mut manifest, member, &source)?;
+            add_gate_dependency(&mut manifest, member, &dependency)?;
             plan.save(manifest);
         }
         if member.library.is_none() {
@@ -78,7 +78,7 @@ pub(crate) fn run(args: &Args) -> Result<(), Error> {
             ));
         }
     }
-    add_gate_crate(&mut plan, &members, &source)?;
+    add_gate_crate(&mut plan, &members, &dependency)?;
     members::enrol(&mut root, GATE)?;
     let command = add_task(&mut plan, &mut root)?;
     for package in OPTIMISED {
@@ -115,7 +115,7 @@ pub(crate) fn run(args: &Args) -> Result<(), Error> {
         .collect();
     let next = include_str!("init/templates/next-steps.txt")
         .replace("%COMMAND%", command)
-        .replace("%MD_SAFE%", &source.cargo_add("md-safe"));
+        .replace("%MD_SAFE%", &dependency.cargo_add("md-safe"));
     print(&format!("{summary}{notes}\n{next}"))
 }
 
@@ -123,9 +123,9 @@ pub(crate) fn run(args: &Args) -> Result<(), Error> {
 fn add_gate_dependency(
     manifest: &mut TomlFile,
     member: &Member,
-    source: &Source,
+    dependency: &Dependency,
 ) -> Result<(), Error> {
-    let dependency = source.dependency("md-gate", &member.folder);
+    let dependency = dependency.entry("md-gate", &member.folder);
     if member.library.is_some() {
         let mut optional = dependency.clone();
         optional.insert("optional", true.into());
@@ -144,7 +144,11 @@ fn add_gate_dependency(
     manifest.add(&["dev-dependencies"], "md-gate", value(dependency))
 }
 
-fn add_gate_crate(plan: &mut Plan, members: &[Member], source: &Source) -> Result<(), Error> {
+fn add_gate_crate(
+    plan: &mut Plan,
+    members: &[Member],
+    dependency: &Dependency,
+) -> Result<(), Error> {
     let folder = Path::new(GATE);
     let mut manifest = TomlFile::open_or(
         &folder.join("Cargo.toml"),
@@ -161,7 +165,7 @@ fn add_gate_crate(plan: &mut Plan, members: &[Member], source: &Source) -> Resul
         manifest.add(
             &["dependencies"],
             package,
-            value(source.dependency(package, folder)),
+            value(dependency.entry(package, folder)),
         )?;
     }
     let main = format!("{GATE}/src/main.rs");

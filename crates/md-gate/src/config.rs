@@ -65,22 +65,22 @@ impl Config {
             Err(why) => return Err(Error::at(name, format_args!("cannot be read: {why}"))),
         };
         let folder = path.parent().unwrap_or(folder);
-        let source = Source {
+        let written = ConfigText {
             name,
             text,
             base: Base::open(base.unwrap_or(folder), folder)?,
         };
-        source.config(folder)
+        written.config(folder)
     }
 }
 
-struct Source {
+struct ConfigText {
     name: String,
     text: String,
     base: Base,
 }
 
-impl Source {
+impl ConfigText {
     fn config(&self, folder: &Path) -> Result<Config, Error> {
         if let Some(version) = self.parse::<file::Versioned>()?.version {
             check_version(&self.locate(&version).to_string(), *version.get_ref())?;

@@ -7,7 +7,7 @@ use md_gate_judge::Origin;
 
 use crate::error::Error;
 use crate::location::Location;
-use crate::template::Form;
+use crate::template::Template;
 
 /// One declaration, as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub(crate) struct Declared {
     pub(crate) trusted: BTreeMap<String, String>,
     pub(crate) markdown: BTreeSet<String>,
     pub(crate) one_of: BTreeMap<String, Vec<String>>,
-    pub(crate) wrap: BTreeMap<String, Form>,
+    pub(crate) wrap: BTreeMap<String, Template>,
     pub(crate) charset: BTreeMap<String, Charset>,
     pub(crate) origins: Vec<Origin>,
 }
@@ -97,9 +97,9 @@ impl Declared {
             Claim::Trusted(reason) => drop(self.trusted.insert(field, reason.clone())),
             Claim::Markdown(_) => drop(self.markdown.insert(field)),
             Claim::OneOf(values) => drop(self.one_of.insert(field, values.clone())),
-            Claim::Wrap(template) => {
-                let form = Form::wrapped(template).ok_or("needs exactly one `{}`")?;
-                self.wrap.insert(field, form);
+            Claim::Wrap(text) => {
+                let template = Template::wrapped(text).ok_or("needs exactly one `{}`")?;
+                self.wrap.insert(field, template);
             }
             Claim::Charset(characters) => {
                 drop(self.charset.insert(field, Charset::parse(characters)?))

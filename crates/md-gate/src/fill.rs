@@ -16,7 +16,7 @@ pub(crate) use sample::Samples;
 use scope::{Scope, Step};
 
 use crate::declare::Declared;
-use crate::template::Form;
+use crate::template::Template;
 
 /// The arm taken at each branch, by the branch's name. A branch that is not here takes its first.
 pub(crate) type Shape = BTreeMap<String, String>;
@@ -27,12 +27,12 @@ const LENGTH_ARMS: [&str; 3] = ["2", "1", "0"];
 
 /// One string of an input.
 #[derive(Clone, Debug)]
-pub(crate) struct Slot {
+pub(crate) struct InputString {
     /// Such as `rows[].title`.
     pub(crate) field: String,
     pub(crate) markers: Markers,
-    pub(crate) form: Form,
-    /// What it holds while another slot is probed.
+    pub(crate) template: Template,
+    /// What it holds while another string is probed.
     pub(crate) resting: String,
 }
 
@@ -49,8 +49,8 @@ pub(crate) struct Branch {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Requests {
     pub(crate) shape: Shape,
-    pub(crate) slots: Vec<Slot>,
-    /// The index of each slot, by its path with list positions.
+    pub(crate) strings: Vec<InputString>,
+    /// The index of each string, by its path with list positions.
     pub(crate) places: HashMap<String, usize>,
     pub(crate) branches: Vec<Branch>,
     /// Paths at which a sample has no value, so that strings there stay unknown.
@@ -62,16 +62,16 @@ impl Requests {
     /// Markers that are part of `input` stay.
     pub(crate) fn unmark(&self, text: &str, input: &str) -> String {
         let shown = self
-            .slots
+            .strings
             .iter()
-            .filter(|slot| !input.contains(&slot.markers.head));
-        shown.fold(text.to_owned(), |text, slot| {
-            let mut names = slot
+            .filter(|string| !input.contains(&string.markers.head));
+        shown.fold(text.to_owned(), |text, string| {
+            let mut names = string
                 .field
                 .rsplit(|c: char| !(c.is_alphanumeric() || c == '_'));
             let name = names.find(|name| name.starts_with(char::is_alphabetic));
             text.replace(
-                &slot.markers.head,
+                &string.markers.head,
                 name.map_or("value", |name| name.trim_matches('_')),
             )
         })
@@ -118,13 +118,13 @@ pub struct Fill<'a> {
 impl Fill<'_> {
     /// A string that an outsider wrote.
     pub fn text(&self, name: &str) -> String {
-        self.within(Step::Member(name), || self.string(|| Form::Text, None))
+        self.within(Step::Member(name), || self.string(|| Template::Text, None))
     }
 
     /// A URL that an outsider supplied. It is probed in its path, its origin and its scheme.
     pub fn address(&self, name: &str) -> String {
         self.within(Step::Member(name), || {
-            self.string(|| Form::address(&self.declared.origins), None)
+            self.string(|| Template::address(&self.declared.origins), None)
         })
     }
 
@@ -171,7 +171,7 @@ impl<'a> Fill<'a> {
         Self::new(declared, Mode::Discover(Box::new(RefCell::new(discovery))))
     }
 
-    /// Answers as in the call that made `requests`, but with `values` in the given slots.
+    /// Answers as in the call that made `requests`, but with `values` in the given strings.
     pub(crate) fn replaying(
         declared: &'a Declared,
         requests: &'a Requests,
@@ -214,7 +214,7 @@ impl<'a> Fill<'a> {
     }
 
     /// The string at the current path. `sample` is what an example holds there.
-    fn string(&self, form: impl FnOnce() -> Form, sample: Option<&str>) -> String {
+    fn string(&self, template: impl FnOnce() -> Template, sample: Option<&str>) -> String {
         let listed = self.declared.one_of.get(self.scope.borrow().field());
         if let Some(values) = listed {
             return values[self.choose("", values)].clone();
@@ -223,39 +223,46 @@ impl<'a> Fill<'a> {
         match &self.mode {
             Mode::Replay(requests, values) => match requests.places.get(scope.place()) {
                 Some(&index) => {
-                    let probed = values.iter().find(|(slot, _)| *slot == index);
+                    let probed = values.iter().find(|(each, _)| *each == index);
                     probed
-                        .map_or(&requests.slots[index].resting, |(_, value)| value)
+                        .map_or(&requests.strings[index].resting, |(_, value)| value)
                         .clone()
                 }
                 // Only a probe made the formatter ask for this one.
-                None => sample.map_or_else(|| form().holding("unplanned"), str::to_owned),
+                None => sample.map_or_else(|| template().holding("unplanned"), str::to_owned),
             },
             Mode::Discover(discovery) => {
                 let Discovery {
                     requests, padded, ..
                 } = &mut *discovery.borrow_mut();
-                let next = requests.slots.len();
+                let next = requests.strings.len();
                 let index = *requests
                     .places
                     .entry(scope.place().to_owned())
                     .or_insert(next);
                 if index == next {
                     let field = scope.field();
-                    let form = self.declared.wrap.get(field).cloned().unwrap_or_else(form);
+                    let template = self
+                        .declared
+                        .wrap
+                        .get(field)
+                        .cloned()
+                        .unwrap_or_else(template);
                     let markers = Markers::new(index, self.declared.charset.get(field));
-                    let invented = || match form {
-                        Form::Text if *padded => Form::padded(&markers.head).holding(&markers.head),
-                        _ => form.holding(&markers.head),
+                    let invented = || match template {
+                        Template::Text if *padded => {
+                            Template::padded(&markers.head).holding(&markers.head)
+                        }
+                        _ => template.holding(&markers.head),
                     };
-                    requests.slots.push(Slot {
+                    requests.strings.push(InputString {
                         field: field.to_owned(),
                         resting: sample.map_or_else(invented, str::to_owned),
                         markers,
-                        form,
+                        template,
                     });
                 }
-                requests.slots[index].resting.clone()
+                requests.strings[index].resting.clone()
             }
         }
     }

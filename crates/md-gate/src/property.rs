@@ -135,9 +135,9 @@ fn search(
         let last_failure = RefCell::new(Ok(None));
         let result = runner.run(
             &(vec(any::<u8>(), 0..64), any::<Index>(), grammar()),
-            |(choices, slot, probe)| match cases.witness(
+            |(choices, index, probe)| match cases.witness(
                 &choices,
-                |slots| slot.index(slots),
+                |strings| index.index(strings),
                 &probe,
             ) {
                 Ok(None) => Ok(()),

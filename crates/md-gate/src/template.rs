@@ -6,7 +6,7 @@ const SITE: &str = "https://site.example/";
 
 /// How a marker or a probe becomes a value that the field accepts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Form {
+pub(crate) enum Template {
     Text,
     /// After an origin and a `/`.
     Address(String),
@@ -18,7 +18,7 @@ pub(crate) enum Form {
     Fixed(&'static str),
 }
 
-impl Form {
+impl Template {
     /// On the first declared origin, which a formatter that checks origins accepts.
     pub(crate) fn address(origins: &[Origin]) -> Self {
         Self::Address(
@@ -35,8 +35,8 @@ impl Form {
         Some(Self::Address(format!("{origin}/")))
     }
 
-    pub(crate) fn wrapped(template: &str) -> Option<Self> {
-        let (before, after) = template
+    pub(crate) fn wrapped(text: &str) -> Option<Self> {
+        let (before, after) = text
             .split_once("{}")
             .filter(|(_, after)| !after.contains("{}"))?;
         Some(Self::Wrapped {
@@ -53,7 +53,7 @@ impl Form {
         }
     }
 
-    /// The forms to try, in order, on a type that validates its string.
+    /// The templates to try, in order, on a type that validates its string.
     pub(crate) fn well_known(index: usize, origins: &[Origin]) -> Option<Self> {
         const WRAPPED: [&str; 2] = ["1.2.3-{}", "{}@site.example"];
         const FIXED: [&str; 12] = [
@@ -85,7 +85,7 @@ impl Form {
         }
     }
 
-    /// The part of `value` that [`Form::holding`] would have been given.
+    /// The part of `value` that [`Template::holding`] would have been given.
     pub(crate) fn content<'v>(&self, value: &'v str) -> Option<&'v str> {
         match self {
             Self::Text => Some(value),

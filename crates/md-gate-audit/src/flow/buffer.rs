@@ -2,7 +2,7 @@
 
 use super::call::Argument;
 use super::expr::in_doubt;
-use super::hole::{FieldId, Source};
+use super::hole::{Content, FieldId};
 use super::locals::{Place, STDOUT};
 use super::text::Text;
 use super::value::Value;
@@ -115,7 +115,7 @@ impl Walker<'_, '_> {
         if let Some(at) = self.whole_local(target)
             && matches!(self.locals.get(at).value, Value::Unknown)
         {
-            self.locals.get_mut(at).value = Value::text(Source::Unknown);
+            self.locals.get_mut(at).value = Value::text(Content::Unknown);
         }
         self.write(target, "", text);
     }

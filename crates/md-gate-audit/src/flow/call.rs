@@ -1,6 +1,6 @@
 //! Calls of closures, escapers, constructors and foreign functions.
 
-use super::hole::Source;
+use super::hole::Content;
 use super::text::Text;
 use super::value::Value;
 use super::walker::Walker;
@@ -220,7 +220,7 @@ impl Walker<'_, '_> {
                 (Value::Text(_), Some(expr @ Expr::Reference(reference)))
                     if reference.mutability.is_some() =>
                 {
-                    self.write(expr, "", &Text::from(Source::Unknown).then("\n"));
+                    self.write(expr, "", &Text::from(Content::Unknown).then("\n"));
                 }
 
                 // The site tells the judge that this text ended in a diagnostic.

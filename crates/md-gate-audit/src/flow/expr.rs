@@ -1,7 +1,7 @@
 //! The value of an expression.
 
 use super::Exit;
-use super::hole::{FieldId, Source};
+use super::hole::{Content, FieldId};
 use super::text::{Piece, Text};
 use super::value::Value;
 use super::walker::{Walker, member_name, peeled};
@@ -164,7 +164,7 @@ impl Walker<'_, '_> {
                 Value::Record(shape.owner)
             }
             (None, None) if name.len() > 1 && !name.contains(char::is_lowercase) => {
-                Value::text(Source::Plain)
+                Value::text(Content::Plain)
             }
             _ => Value::Function(resolved.into()),
         }
@@ -300,7 +300,7 @@ pub(super) fn in_doubt(value: &Value) -> Value {
     value.map_texts(&|text| {
         text.edit_holes(|hole| {
             if hole.is_runtime() {
-                hole.source = Source::Unknown;
+                hole.source = Content::Unknown;
             }
         })
     })

@@ -1,7 +1,7 @@
 //! Calls of the audited source's own functions, `Display` implementations included.
 
 use super::call::Argument;
-use super::hole::Source;
+use super::hole::Content;
 use super::locals::Target;
 use super::text::Text;
 use super::value::Value;
@@ -53,11 +53,11 @@ impl Walker<'_, '_> {
 
         let substitute = |text: &Text| {
             text.map_holes(|hole| match hole.source {
-                Source::Parameter { slot, .. } => {
+                Content::Parameter { slot, .. } => {
                     let argument = slots
                         .get(slot)
                         .cloned()
-                        .unwrap_or_else(|| Source::Unknown.into());
+                        .unwrap_or_else(|| Content::Unknown.into());
                     let argument = hole
                         .escapes
                         .iter()
@@ -139,15 +139,15 @@ impl Walker<'_, '_> {
                 .find(|(target, _)| matches!(target, Target::Parameter(1, _)))?;
             Some(text.clone())
         });
-        written.unwrap_or_else(|| Source::Unknown.into())
+        written.unwrap_or_else(|| Content::Unknown.into())
     }
 
     /// What a derived `Debug` or `Display` writes: only names, if there are no fields.
     pub(super) fn derived_text(&self, ty: TypeId) -> Text {
         if self.index[ty].fields.is_empty() {
-            Source::Plain.into()
+            Content::Plain.into()
         } else {
-            Source::Unknown.into()
+            Content::Unknown.into()
         }
     }
 }

@@ -10,7 +10,7 @@ const MAX_TRAIL: usize = 64;
 /// A value on its way into text.
 #[derive(Clone)]
 pub(crate) struct Hole {
-    pub(crate) source: Source,
+    pub(crate) source: Content,
     pub(crate) escapes: Vec<Escape>,
     /// The characters that `replace` calls took out of it.
     pub(crate) replaced: String,
@@ -19,7 +19,7 @@ pub(crate) struct Hole {
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum Content {
     /// Takes no room: it marks the literal that follows as having filled a hole.
     Constant,
     /// A number, a flag, a time, or a constant whose text is not known.
@@ -42,7 +42,7 @@ pub(crate) struct FieldId {
 }
 
 impl Hole {
-    pub(super) fn new(source: Source) -> Self {
+    pub(super) fn new(source: Content) -> Self {
         Self {
             source,
             escapes: Vec::new(),
@@ -53,7 +53,7 @@ impl Hole {
 
     /// Whether someone other than the programmer may choose its text.
     pub(crate) fn is_runtime(&self) -> bool {
-        !matches!(self.source, Source::Constant | Source::Plain)
+        !matches!(self.source, Content::Constant | Content::Plain)
     }
 
     /// This argument, after all that a callee does to `parameter`.

@@ -1,6 +1,6 @@
 //! The macros that write text, and what can be saved from the others.
 
-use super::hole::Source;
+use super::hole::Content;
 use super::template::{self, Argument, Part, Style};
 use super::text::Text;
 use super::value::Value;
@@ -55,9 +55,9 @@ impl Walker<'_, '_> {
         }
         match name {
             "env" | "file" | "include_str" | "module_path" | "stringify" => {
-                return Value::text(Source::Plain);
+                return Value::text(Content::Plain);
             }
-            "option_env" => return Value::items(Value::text(Source::Plain)),
+            "option_env" => return Value::items(Value::text(Content::Plain)),
             "cfg" | "column" | "line" | "matches" => return Value::Plain,
             _ => {}
         }
@@ -72,12 +72,12 @@ impl Walker<'_, '_> {
             ("print" | "println", _) => {
                 let text = self
                     .format(&arguments)
-                    .unwrap_or_else(|| Source::Unknown.into());
+                    .unwrap_or_else(|| Content::Unknown.into());
                 self.print(&text.then(ending));
                 Value::Nothing
             }
             ("write" | "writeln", [target, rest @ ..]) => {
-                let text = self.format(rest).unwrap_or_else(|| Source::Unknown.into());
+                let text = self.format(rest).unwrap_or_else(|| Content::Unknown.into());
                 self.write(target, "", &text.then(ending));
                 Value::Nothing
             }
@@ -173,7 +173,7 @@ impl Walker<'_, '_> {
 
     fn styled(&mut self, value: &Value, style: Style) -> Text {
         match (style, value) {
-            (Style::Numeric, _) => Source::Plain.into(),
+            (Style::Numeric, _) => Content::Plain.into(),
             (Style::Debug, Value::Record(ty)) => self.derived_text(*ty),
             (Style::Debug, Value::Items(items)) => self.styled(&items.element, style),
             // The quotes keep a string from starting a construct, but none of its syntax is escaped.

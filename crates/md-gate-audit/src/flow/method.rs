@@ -3,7 +3,7 @@
 use super::Exit;
 use super::call::Argument;
 use super::expr::in_doubt;
-use super::hole::Source;
+use super::hole::Content;
 use super::text::{Piece, Text};
 use super::value::Value;
 use super::walker::Walker;
@@ -227,7 +227,7 @@ impl Walker<'_, '_> {
                     .as_literal()
                     .is_some_and(|literal| literal.contains(['`', '~'])) =>
             {
-                Value::text(Source::Plain)
+                Value::text(Content::Plain)
             }
             ("repeat", _) => Value::Text(text.clone().then(text.clone())),
             ("replace" | "replacen", [from, to, ..]) => {
@@ -250,12 +250,12 @@ fn replaced(text: &Text, from: &Value, to: &Text) -> Value {
         // Taking backslashes out undoes an escaper.
         if from.contains('\\') && !hole.escapes.is_empty() {
             hole.escapes.clear();
-            hole.source = Source::Unknown;
+            hole.source = Content::Unknown;
         }
         hole.replace(&from);
     });
     Value::Text(if to.is_runtime() {
-        edited.then(Source::Unknown)
+        edited.then(Content::Unknown)
     } else {
         edited
     })

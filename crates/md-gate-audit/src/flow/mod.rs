@@ -22,7 +22,7 @@ mod types;
 mod value;
 mod walker;
 
-pub(crate) use hole::{FieldId, Hole, Source};
+pub(crate) use hole::{Content, FieldId, Hole};
 pub(crate) use site::{Site, SiteId};
 pub(crate) use text::{Piece, Text};
 
@@ -80,7 +80,7 @@ pub(crate) enum Exit {
 
 pub(crate) struct Call {
     pub(crate) callee: FunctionId,
-    /// By the slot of [`Source::Parameter`].
+    /// By the slot of [`Content::Parameter`].
     pub(crate) arguments: Vec<Text>,
 }
 

@@ -1,6 +1,6 @@
 //! Binds the variables of a pattern, and reads and fills the fields of a record.
 
-use super::hole::{FieldId, Source};
+use super::hole::{Content, FieldId};
 use super::types::{EXTRACTORS, TypeReader};
 use super::value::Value;
 use super::walker::{Walker, member_name};
@@ -44,7 +44,7 @@ impl Walker<'_, '_> {
                     self.locals.declare(
                         Some(&name),
                         if is_literal {
-                            Value::text(Source::Plain)
+                            Value::text(Content::Plain)
                         } else {
                             value
                         },
@@ -156,9 +156,9 @@ impl Walker<'_, '_> {
         };
         let mut source = |is_string| {
             if is_string {
-                Source::Field(id.clone())
+                Content::Field(id.clone())
             } else {
-                Source::Unknown
+                Content::Unknown
             }
         };
         TypeReader::in_type(self.index, id.owner, &mut source).read(&field.ty)

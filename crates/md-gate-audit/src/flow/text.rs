@@ -1,6 +1,6 @@
 //! A string as the audit knows it: literal parts, holes, and choices between them.
 
-use super::{Hole, SiteId, Source};
+use super::{Content, Hole, SiteId};
 use crate::escaper::Escape;
 
 use std::rc::Rc;
@@ -62,8 +62,8 @@ impl From<Hole> for Text {
     }
 }
 
-impl From<Source> for Text {
-    fn from(source: Source) -> Self {
+impl From<Content> for Text {
+    fn from(source: Content) -> Self {
         Hole::new(source).into()
     }
 }
@@ -110,7 +110,7 @@ impl Text {
     pub(super) fn as_literal(&self) -> Option<String> {
         let parts = self.pieces.iter().map(|piece| match piece {
             Piece::Literal(literal) => Some(&**literal),
-            Piece::Hole(hole) if hole.source == Source::Constant => Some(""),
+            Piece::Hole(hole) if hole.source == Content::Constant => Some(""),
             _ => None,
         });
         parts.collect()
@@ -147,8 +147,8 @@ impl Text {
     fn bounded(&self) -> Self {
         match (self.weight > MAX_INLINED_WEIGHT, self.has_holes) {
             (false, _) => self.clone(),
-            (true, true) => Source::Unknown.into(),
-            (true, false) => Source::Plain.into(),
+            (true, true) => Content::Unknown.into(),
+            (true, false) => Content::Plain.into(),
         }
     }
 
@@ -208,7 +208,7 @@ impl Text {
                 _ => text.append(&rewrite(piece)),
             }
             if text.weight > MAX_INLINED_WEIGHT {
-                return Source::Unknown.into();
+                return Content::Unknown.into();
             }
         }
         text
@@ -234,7 +234,7 @@ impl Text {
         let text = if self.has_holes {
             self.clone()
         } else {
-            Self::from(Source::Constant).then(self.clone())
+            Self::from(Content::Constant).then(self.clone())
         };
         text.edit_holes(|hole| hole.pass(site))
     }
@@ -248,7 +248,7 @@ impl Text {
         let text = if holes.has_holes {
             holes
         } else {
-            Source::Plain.into()
+            Content::Plain.into()
         };
         text.edit_holes(|hole| hole.escape(escape))
     }

@@ -1,6 +1,6 @@
 //! What a written type says about a value.
 
-use super::hole::Source;
+use super::hole::Content;
 use super::value::Value;
 use crate::index::{Index, TypeId, crate_name, last_segment, segments};
 use std::rc::Rc;
@@ -93,7 +93,7 @@ pub(super) struct TypeReader<'a, 's> {
     generics: Vec<&'a Generics>,
     self_id: Option<TypeId>,
     /// Gives the source of each string; with `false`, of something that is only known to display.
-    source: &'s mut dyn FnMut(bool) -> Source,
+    source: &'s mut dyn FnMut(bool) -> Content,
     steps: usize,
 }
 
@@ -101,7 +101,7 @@ impl<'a, 's> TypeReader<'a, 's> {
     pub(super) fn in_function(
         index: &'a Index<'a>,
         function: &'a crate::index::Function<'a>,
-        source: &'s mut dyn FnMut(bool) -> Source,
+        source: &'s mut dyn FnMut(bool) -> Content,
     ) -> Self {
         let own = function.signature.map(|signature| &signature.generics);
         let generics = own
@@ -121,7 +121,7 @@ impl<'a, 's> TypeReader<'a, 's> {
     pub(super) fn in_type(
         index: &'a Index<'a>,
         id: TypeId,
-        source: &'s mut dyn FnMut(bool) -> Source,
+        source: &'s mut dyn FnMut(bool) -> Content,
     ) -> Self {
         Self {
             index,
@@ -144,7 +144,7 @@ impl<'a, 's> TypeReader<'a, 's> {
                     .is_some_and(|lifetime| lifetime.ident == "static");
                 match &*reference.elem {
                     Type::Path(ty) if is_static && ty.path.is_ident("str") => {
-                        Value::text(Source::Plain)
+                        Value::text(Content::Plain)
                     }
                     elem => self.read(elem),
                 }

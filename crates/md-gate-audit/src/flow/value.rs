@@ -1,6 +1,6 @@
 //! What the audit knows of an expression's value.
 
-use super::hole::Source;
+use super::hole::Content;
 use super::text::{Piece, Text};
 use crate::index::TypeId;
 use std::rc::Rc;
@@ -146,14 +146,14 @@ impl Value {
     pub(super) fn as_text(&self) -> Text {
         match self {
             Self::Nothing => Text::default(),
-            Self::Plain => Source::Plain.into(),
+            Self::Plain => Content::Plain.into(),
             Self::Text(text) | Self::Chars(text) => text.clone(),
             Self::Items(items) => match &items.sequence {
                 Some(sequence) => sequence.joined(&Text::default()),
                 None => items.element.as_text(),
             },
-            Self::Builder => Text::from(Source::Unknown).escaped(crate::escaper::Escape::Builder),
-            _ => Source::Unknown.into(),
+            Self::Builder => Text::from(Content::Unknown).escaped(crate::escaper::Escape::Builder),
+            _ => Content::Unknown.into(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The walk of one function: its parameters, and the text that leaves it.
 
-use super::hole::{FieldId, Source};
+use super::hole::{Content, FieldId};
 use super::locals::{Locals, STDOUT, Target};
 use super::text::Text;
 use super::types::TypeReader;
@@ -68,7 +68,7 @@ pub(super) fn parameters(index: &Index<'_>, id: FunctionId) -> Vec<Value> {
                 pat => (pat.to_token_stream().to_string().into(), Some(&*typed.ty)),
             },
         };
-        let mut source = |is_string| Source::Parameter {
+        let mut source = |is_string| Content::Parameter {
             slot: slots.next().unwrap_or_default(),
             name: name.clone(),
             is_string,
@@ -165,10 +165,10 @@ impl Walker<'_, '_> {
             function.signature.map(|signature| &signature.output),
         ) {
             (Body::Constant(ty, _), _) => {
-                TypeReader::in_function(self.index, function, &mut |_| Source::Plain).read(ty)
+                TypeReader::in_function(self.index, function, &mut |_| Content::Plain).read(ty)
             }
             (_, Some(syn::ReturnType::Type(_, ty))) => {
-                TypeReader::in_function(self.index, function, &mut |_| Source::Unknown).read(ty)
+                TypeReader::in_function(self.index, function, &mut |_| Content::Unknown).read(ty)
             }
             _ => Value::Nothing,
         }
@@ -177,7 +177,7 @@ impl Walker<'_, '_> {
     /// What a type annotation in the body says.
     pub(super) fn declared(&self, ty: &syn::Type) -> Value {
         TypeReader::in_function(self.index, &self.index[self.function], &mut |_| {
-            Source::Unknown
+            Content::Unknown
         })
         .read(ty)
     }

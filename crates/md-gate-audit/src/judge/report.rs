@@ -5,7 +5,7 @@ use super::evidence::Writer;
 use super::ruling::Ruling;
 use super::wording::{self, Wording};
 use crate::index::{FunctionId, name_of};
-use crate::{Finding, Function, Hole, Rule, Verdict};
+use crate::{Finding, Function, Hole, Rule, Safety};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
@@ -57,20 +57,20 @@ impl Report<'_> {
         // Every ruling is looked at before any is left out, so that no comment seems unused.
         let mut judged: Vec<_> = rulings
             .into_iter()
-            .map(|ruling| (self.verdict(function.file, ruling), ruling))
+            .map(|ruling| (self.safety(function.file, ruling), ruling))
             .collect();
-        judged.sort_by_key(|(verdict, ruling)| {
+        judged.sort_by_key(|(safety, ruling)| {
             let site = &case.flow.sites[ruling.site];
             (
                 site.line,
                 site.column,
                 ruling.site,
-                Reverse(*verdict),
+                Reverse(*safety),
                 ruling.placement,
             )
         });
         let (mut holes, mut seen) = (Vec::new(), HashSet::new());
-        for (verdict, ruling) in judged {
+        for (safety, ruling) in judged {
             let Some(context) = ruling.placement.among(&case.options.contexts) else {
                 continue;
             };
@@ -83,12 +83,12 @@ impl Report<'_> {
                 column: site.column,
                 expression: site.expression.clone(),
                 context,
-                verdict,
+                safety,
             });
-            let rule = match verdict {
-                Verdict::Unescaped => Rule::UnescapedValue,
-                Verdict::Unresolved => Rule::UnresolvedValue,
-                Verdict::Safe | Verdict::Allowed => continue,
+            let rule = match safety {
+                Safety::Unescaped => Rule::UnescapedValue,
+                Safety::Unresolved => Rule::UnresolvedValue,
+                Safety::Safe | Safety::Allowed => continue,
             };
             let finding = self.finding(
                 rule,
@@ -113,17 +113,17 @@ impl Report<'_> {
     }
 
     /// A comment may name any expression in its file that the value passes through.
-    fn verdict(&mut self, file: usize, ruling: &Ruling) -> Verdict {
+    fn safety(&mut self, file: usize, ruling: &Ruling) -> Safety {
         let case = self.case;
         let sites = ruling.hole.trail.iter().map(|site| &case.flow.sites[*site]);
         let expressions: Vec<_> = sites
             .filter(|site| case.index[site.function].file == file)
             .map(|site| site.expression.as_str())
             .collect();
-        match ruling.reason.verdict() {
-            Verdict::Safe => Verdict::Safe,
-            _ if self.is_excused(file, &expressions) => Verdict::Allowed,
-            verdict => verdict,
+        match ruling.reason.safety() {
+            Safety::Safe => Safety::Safe,
+            _ if self.is_excused(file, &expressions) => Safety::Allowed,
+            safety => safety,
         }
     }
 

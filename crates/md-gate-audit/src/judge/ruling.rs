@@ -4,9 +4,9 @@ use super::Case;
 use super::evidence::Writer;
 use crate::context::Placement;
 use crate::escaper::Escape;
-use crate::flow::{FieldId, Hole, SiteId, Source, Stored};
+use crate::flow::{Content, FieldId, Hole, SiteId, Stored};
 use crate::index::FunctionId;
-use crate::{Context, Verdict};
+use crate::{Context, Safety};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -32,14 +32,14 @@ pub(super) enum Reason {
 }
 
 impl Reason {
-    pub(super) fn verdict(&self) -> Verdict {
+    pub(super) fn safety(&self) -> Safety {
         match self {
-            Self::Safe => Verdict::Safe,
-            Self::RawField(_) | Self::RawParameter(_) | Self::WrongEscaper(_) => Verdict::Unescaped,
+            Self::Safe => Safety::Safe,
+            Self::RawField(_) | Self::RawParameter(_) | Self::WrongEscaper(_) => Safety::Unescaped,
             Self::PreparedField(_)
             | Self::UnseenCallers(_)
             | Self::EscapedByHand
-            | Self::Unknown => Verdict::Unresolved,
+            | Self::Unknown => Safety::Unresolved,
         }
     }
 }
@@ -72,7 +72,7 @@ pub(super) fn rule(case: &Case<'_>, writers: &[Writer<'_>]) -> Vec<Ruling> {
         };
         let reason = reason(case, id, &hole, placement);
         // A private helper is judged by what each caller passes it.
-        if let (Reason::UnseenCallers(_), Source::Parameter { slot, .. }) = (&reason, &hole.source)
+        if let (Reason::UnseenCallers(_), Content::Parameter { slot, .. }) = (&reason, &hole.source)
             && let Some(calls) = callers.get(&id).filter(|_| !is_entry(case, id))
         {
             if deferred.insert((id, *slot, placement, hole.replaced.clone())) {
@@ -138,19 +138,19 @@ fn reason(case: &Case<'_>, id: FunctionId, hole: &Hole, placement: Placement) ->
     }
     match (&hole.source, hole.escapes.last()) {
         (_, Some(escape)) => Reason::WrongEscaper(*escape),
-        (Source::Field(field), _) if is_prepared(case, field) => {
+        (Content::Field(field), _) if is_prepared(case, field) => {
             Reason::PreparedField(field.clone())
         }
-        (Source::Field(field), _) => Reason::RawField(field.clone()),
+        (Content::Field(field), _) => Reason::RawField(field.clone()),
         (
-            Source::Parameter {
+            Content::Parameter {
                 name,
                 is_string: true,
                 ..
             },
             _,
         ) if is_entry(case, id) => Reason::RawParameter(name.clone()),
-        (Source::Parameter { name, .. }, _) => Reason::UnseenCallers(name.clone()),
+        (Content::Parameter { name, .. }, _) => Reason::UnseenCallers(name.clone()),
         _ => Reason::Unknown,
     }
 }
@@ -193,15 +193,15 @@ fn without_echoes(
     let rank = |site: SiteId| order.get(&case.flow.sites[site].function);
     let mut worst = HashMap::new();
     for ruling in &rulings {
-        let verdict = worst.entry(ruling.site).or_insert(Verdict::Safe);
-        *verdict = ruling.reason.verdict().max(*verdict);
+        let safety = worst.entry(ruling.site).or_insert(Safety::Safe);
+        *safety = ruling.reason.safety().max(*safety);
     }
     rulings.retain(|ruling| {
         let is_said_at = |site: &SiteId| {
             rank(*site) < rank(ruling.site)
                 && worst
                     .get(site)
-                    .is_some_and(|said| *said >= ruling.reason.verdict())
+                    .is_some_and(|said| *said >= ruling.reason.safety())
         };
         !ruling.hole.trail.iter().any(is_said_at)
     });

@@ -5,7 +5,7 @@ use super::ruling::{Reason, Ruling};
 use crate::context::Placement;
 use crate::flow::FieldId;
 use crate::source::Allow;
-use crate::{Context, Verdict};
+use crate::{Context, Safety};
 
 /// What was observed, and the fix.
 pub(super) struct Wording {
@@ -39,8 +39,8 @@ pub(super) fn value(case: &Case<'_>, ruling: &Ruling) -> Wording {
         Reason::Unknown | Reason::Safe => "and could not be followed to its origin".to_owned(),
     };
     let remedy = remedy(ruling.placement);
-    let fix = match ruling.reason.verdict() {
-        Verdict::Unescaped => remedy,
+    let fix = match ruling.reason.safety() {
+        Safety::Unescaped => remedy,
         _ => format!(
             "{remedy}; or, if it is safe, say why: `// md-gate: allow {expression}: REASON`"
         ),

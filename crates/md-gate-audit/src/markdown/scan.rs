@@ -4,7 +4,7 @@ use super::inline::Inlines;
 use super::line::{FenceRun, Line};
 use crate::Context;
 use crate::context::Placement;
-use crate::flow::{Hole, Piece, Source, Text};
+use crate::flow::{Content, Hole, Piece, Text};
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
@@ -117,8 +117,8 @@ impl Scanner {
             path.position.holes.push((path.position.line.len(), number));
             // A digit lets `{}. ` start a list item. Neither can be mistaken for other syntax.
             path.position.line.push_str(match hole.source {
-                Source::Constant => "",
-                Source::Plain => "0",
+                Content::Constant => "",
+                Content::Plain => "0",
                 _ => "X",
             });
         }

@@ -1,7 +1,7 @@
 //! What a finding says, and where it points.
 
 use crate::{in_report, run};
-use md_gate_audit::{Context, Finding, Options, Rule, Verdict};
+use md_gate_audit::{Context, Finding, Options, Rule, Safety};
 
 const PAGE: &str = r###"mod page {
     impl crate::Issue {
@@ -64,7 +64,7 @@ fn wrapping_an_expression_does_not_change_its_text() {
 }
 
 #[test]
-fn a_function_lists_each_hole_with_its_verdict() {
+fn a_function_lists_each_hole_with_its_safety() {
     let fixture = in_report(
         r#"// md-gate: allow i.url: ours
         writeln!(out, "- {} {} {} {}\n\n{}", i.count, i.url, other(), i.title, i.title);"#,
@@ -77,14 +77,14 @@ fn a_function_lists_each_hole_with_its_verdict() {
         (&*function.name, function.line, function.registered),
         ("report", 2, false)
     );
-    let verdicts: Vec<_> = function.holes.iter().map(|hole| hole.verdict).collect();
+    let safeties: Vec<_> = function.holes.iter().map(|hole| hole.safety).collect();
     assert_eq!(
-        verdicts,
+        safeties,
         [
-            Verdict::Safe,
-            Verdict::Allowed,
-            Verdict::Unresolved,
-            Verdict::Unescaped
+            Safety::Safe,
+            Safety::Allowed,
+            Safety::Unresolved,
+            Safety::Unescaped
         ]
     );
 }

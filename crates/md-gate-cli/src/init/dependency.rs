@@ -5,14 +5,14 @@ use std::path::{Component, Path, PathBuf};
 use md_gate::__private::host::Error;
 use toml_edit::InlineTable;
 
-pub(super) enum Source {
+pub(super) enum Dependency {
     Registry,
     Git(String),
     /// The folder that holds the crates, as the user gave it.
     Checkout(PathBuf),
 }
 
-impl Source {
+impl Dependency {
     /// `path` is the repository's root, or its `md-gate` crate.
     pub(super) fn new(path: Option<&Path>, git: Option<&str>) -> Result<Self, Error> {
         let Some(path) = path else {
@@ -39,7 +39,7 @@ impl Source {
     }
 
     /// The dependency on `package`, for the manifest in `folder`.
-    pub(super) fn dependency(&self, package: &str, folder: &Path) -> InlineTable {
+    pub(super) fn entry(&self, package: &str, folder: &Path) -> InlineTable {
         match self {
             Self::Registry => InlineTable::from_iter([("version", env!("CARGO_PKG_VERSION"))]),
             Self::Git(url) => InlineTable::from_iter([("git", url)]),

@@ -15,7 +15,7 @@ use deserializer::Invent;
 use serde::de::DeserializeOwned;
 
 use super::Fill;
-use crate::template::Form;
+use crate::template::Template;
 
 #[derive(Default)]
 pub(crate) struct Inventor {
@@ -44,9 +44,11 @@ impl Inventor {
                 }
                 Err(Refusal::Value(why)) => {
                     let why = first_refusals.entry(field.clone()).or_insert(why);
-                    let form = lessons.forms.entry(field.clone()).or_default();
-                    *form += 1;
-                    if !is_string || Form::well_known(*form, &fill.declared.origins).is_none() {
+                    let template = lessons.templates.entry(field.clone()).or_default();
+                    *template += 1;
+                    if !is_string
+                        || Template::well_known(*template, &fill.declared.origins).is_none()
+                    {
                         return Err(format!(
                             "`{field}` refuses every invented value ({why}); {USE_SAMPLES}"
                         ));
@@ -57,7 +59,7 @@ impl Inventor {
                 Err(other) => return Err(other.to_string()),
             }
             if let Some(mut discovery) = fill.discovery() {
-                discovery.requests.slots.clear();
+                discovery.requests.strings.clear();
                 discovery.requests.places.clear();
             }
         }

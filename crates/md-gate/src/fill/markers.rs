@@ -6,7 +6,7 @@ use crate::hash::stable_hash;
 /// No vowels, so that no marker is a word, and no `q`, which twins are made of.
 const MARKER_LETTERS: &[u8; 16] = b"bcdfghjklmnprstv";
 
-/// The words that find a slot's value in the output: short, so that clipping spares them.
+/// The words that find a string's value in the output: short, so that clipping spares them.
 #[derive(Clone, Debug)]
 pub(crate) struct Markers {
     /// The whole value in a clean render, and the start of a probe.
@@ -16,7 +16,7 @@ pub(crate) struct Markers {
 }
 
 impl Markers {
-    /// How many slots get words of their own.
+    /// How many strings get words of their own.
     pub(crate) const DISTINCT: usize = MARKER_LETTERS.len().pow(3);
     pub(crate) const HEAD_START: &str = "zw";
 

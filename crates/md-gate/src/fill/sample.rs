@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use super::{FLAG_ARMS, Fill, Step};
-use crate::template::Form;
+use crate::template::Template;
 
 /// The examples of one formatter.
 pub(crate) struct Samples {
@@ -115,7 +115,11 @@ impl Samples {
 
 fn text(original: Option<&str>, fill: &Fill<'_>) -> String {
     fill.string(
-        || original.and_then(Form::address_like).unwrap_or(Form::Text),
+        || {
+            original
+                .and_then(Template::address_like)
+                .unwrap_or(Template::Text)
+        },
         original,
     )
 }

@@ -12,7 +12,7 @@ use super::screen::screen;
 use super::survey::Site;
 use super::target::{Input, Target, Twins};
 use crate::probe::{ADDRESSES, CATALOGUE, HALVES, OVERSIZED, Probe, look_alikes};
-use crate::template::Form;
+use crate::template::Template;
 
 #[derive(Default)]
 pub(super) struct Attack {
@@ -74,7 +74,7 @@ fn special_probes(runner: &Runner<'_>, site: &Site) -> Vec<Probe> {
     let (part, mut probes) = (site.part(), Vec::new());
     if part.is_address {
         probes.extend(ADDRESSES.iter().cloned());
-        if let Form::Address(origin) = &part.form {
+        if let Template::Address(origin) = &part.form {
             probes.extend(look_alikes(origin));
         }
     }
@@ -120,7 +120,7 @@ fn neighbours(
 ) -> Result<Vec<Arc<Target>>, Stop> {
     let state = &sites[0].target.state;
     let is_plain = |site: &&Site| {
-        site.part().form == Form::Text && runner.declared.is_ordinary(site.target.field())
+        site.part().form == Template::Text && runner.declared.is_ordinary(site.target.field())
     };
     let mut plain: Vec<&Site> = sites.iter().copied().filter(is_plain).collect();
     plain.sort_by_cached_key(|site| {

@@ -18,8 +18,8 @@ pub(super) struct Call {
 impl Call {
     /// A `panic` finding that names the call's input.
     pub(super) fn failure(&self, observed: String, level: Level) -> Finding {
-        let mut inputs = self.values.iter().map(|(slot, value)| Partner {
-            field: self.requests.slots[*slot].field.clone(),
+        let mut inputs = self.values.iter().map(|(index, value)| Partner {
+            field: self.requests.strings[*index].field.clone(),
             input: value.clone(),
         });
         let (field, input) = inputs

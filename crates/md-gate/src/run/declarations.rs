@@ -99,7 +99,7 @@ fn matters(runner: &Runner<'_>, declaration: &Declaration, with: &Survey) -> Res
         let mut without = survey(&runner, &explore(&runner, std::iter::empty())?)?;
         // The field's own treatment is seen through its wrapping, so only its place is compared.
         let way = |site: &Site| {
-            let (path, treatment, nestings) = site.way();
+            let (path, treatment, nestings) = site.key();
             (treatment.filter(|_| path != *field), path, nestings)
         };
         let reached: BTreeSet<_> = without.sites.iter().map(way).collect();

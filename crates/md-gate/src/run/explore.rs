@@ -29,8 +29,8 @@ pub(super) struct State {
 impl State {
     /// Whether every string rests at its marker, as opposed to a sample's value.
     pub(super) fn is_invented(&self) -> bool {
-        (self.requests.slots.iter())
-            .all(|slot| slot.resting == slot.form.holding(&slot.markers.head))
+        (self.requests.strings.iter())
+            .all(|string| string.resting == string.template.holding(&string.markers.head))
     }
 }
 
@@ -143,7 +143,12 @@ impl Explored {
     fn note_fields(&mut self, requests: &Requests, runner: &Runner<'_>) {
         let branches = requests.branches.iter().map(|branch| &branch.name);
         let listed = branches.filter(|name| runner.declared.one_of.contains_key(*name));
-        for field in requests.slots.iter().map(|slot| &slot.field).chain(listed) {
+        for field in requests
+            .strings
+            .iter()
+            .map(|string| &string.field)
+            .chain(listed)
+        {
             if !self.fields.contains(field) {
                 self.fields.push(field.clone());
             }

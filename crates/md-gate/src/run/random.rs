@@ -82,11 +82,11 @@ impl<'a> RandomCases<'a> {
         if shape_alone.is_some() && flaws(&clean).iter().any(|flaw| is_error(flaw.rule)) {
             return Ok(shape_alone);
         }
-        if requests.slots.is_empty() {
+        if requests.strings.is_empty() {
             return Ok(None);
         }
-        let slot = pick_slot(requests.slots.len());
-        let field = requests.slots[slot].field.clone();
+        let slot = pick_slot(requests.strings.len());
+        let field = requests.strings[slot].field.clone();
         let is_out_of_charset = (runner.declared.charset.get(&field))
             .is_some_and(|charset| !charset.allows(&probe.pieces.concat()));
         if is_out_of_charset

@@ -79,8 +79,13 @@ fn targets(
         .filter(|target| target.field() == field)
         .cloned()
         .collect();
-    let has_field =
-        |state: &&Arc<State>| state.requests.slots.iter().any(|slot| slot.field == field);
+    let has_field = |state: &&Arc<State>| {
+        state
+            .requests
+            .strings
+            .iter()
+            .any(|string| string.field == field)
+    };
     let mut states = explored.states.iter().filter(has_field);
     let own_state = states
         .clone()
@@ -126,12 +131,12 @@ fn targets(
 }
 
 fn parts_of(state: &State, field: &str) -> impl Iterator<Item = Part> {
-    let slots = state.requests.slots.iter().enumerate();
-    slots
-        .filter(move |(_, slot)| slot.field == field)
-        .map(|(index, slot)| Part {
+    let strings = state.requests.strings.iter().enumerate();
+    strings
+        .filter(move |(_, string)| string.field == field)
+        .map(|(index, string)| Part {
             slot: index,
-            form: slot.form.clone(),
+            form: string.template.clone(),
             is_address: false,
         })
 }

@@ -45,7 +45,7 @@ impl Answer {
     }
 }
 
-/// Values for some slots of a state, by their index.
+/// Values for some strings of a state, by their index.
 pub(super) type Values = Arc<[(usize, String)]>;
 
 impl<'a> Runner<'a> {

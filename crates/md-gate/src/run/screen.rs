@@ -9,7 +9,7 @@ use super::survey::Site;
 use super::target::{Part, Target};
 use super::treatment::treatments;
 use crate::probe::{Position, Probe};
-use crate::template::Form;
+use crate::template::Template;
 
 /// A field that does not show this as typed would spoil the screen for all the others.
 const ENTRY_TEST: &str = "*x* _|<T>[x](y)`\\&amp;\n\n# x";
@@ -17,7 +17,7 @@ const ENTRY_TEST: &str = "*x* _|<T>[x](y)`\\&amp;\n\n# x";
 /// Which probes were cleared, for which of a state's sites.
 #[derive(Default)]
 pub(super) struct Screened {
-    slots: Vec<(usize, Form)>,
+    slots: Vec<(usize, Template)>,
     cleared: Vec<bool>,
 }
 

@@ -10,9 +10,9 @@ use super::runner::{Answer, Runner, Stop};
 use super::target::{Part, Target};
 use super::treatment::{surroundings, treatments};
 use crate::report::Finding;
-use crate::template::Form;
+use crate::template::Template;
 
-/// One slot of one state, in one form.
+/// One string of one state, in one template.
 pub(super) struct Site {
     pub(super) target: Arc<Target>,
     pub(super) placements: Vec<Placement>,
@@ -37,7 +37,7 @@ impl Site {
     }
 
     /// The field, how it is treated and the nodes that it lies in.
-    pub(super) fn way(&self) -> Way {
+    pub(super) fn key(&self) -> SiteKey {
         let nestings = self.placements.iter().map(|placement| placement.nesting);
         (
             self.target.field().to_owned(),
@@ -47,7 +47,7 @@ impl Site {
     }
 }
 
-pub(super) type Way = (String, Option<u64>, Vec<u64>);
+pub(super) type SiteKey = (String, Option<u64>, Vec<u64>);
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -57,11 +57,11 @@ pub(super) struct Survey {
     pub(super) refusals: BTreeMap<String, String>,
     /// At most one for each field.
     pub(super) crashes: Vec<Finding>,
-    seen: BTreeSet<(Way, bool, u64)>,
+    seen: BTreeSet<(SiteKey, bool, u64)>,
 }
 
-/// A slot whose marker shows.
-struct Showing {
+/// A string whose marker shows. It becomes a site unless one like it is known.
+struct Candidate {
     part: Part,
     clean: Arc<Reading>,
     /// The clean render in lower case.
@@ -72,7 +72,7 @@ struct Showing {
 pub(super) fn survey(runner: &Runner<'_>, explored: &Explored) -> Result<Survey, Stop> {
     let mut survey = Survey::default();
     for state in &explored.states {
-        survey.add_state(runner, state, 0..state.requests.slots.len())?;
+        survey.add_state(runner, state, 0..state.requests.strings.len())?;
     }
     Ok(survey)
 }
@@ -82,15 +82,16 @@ impl Survey {
         &mut self,
         runner: &Runner<'_>,
         state: &Arc<State>,
-        slots: std::ops::Range<usize>,
+        indexes: std::ops::Range<usize>,
     ) -> Result<(), Stop> {
         let is_invented = state.is_invented();
-        let parts: Vec<Part> = slots
-            .map(|slot| part(slot, state.requests.slots[slot].form.clone()))
+        let parts: Vec<Part> = indexes
+            .map(|index| part(index, state.requests.strings[index].template.clone()))
             .collect();
         // Invented strings do not steer the formatter, so one call can test them all.
-        let is_free =
-            |part: &&Part| is_invented && matches!(part.form, Form::Text | Form::Address(_));
+        let is_free = |part: &&Part| {
+            is_invented && matches!(part.form, Template::Text | Template::Address(_))
+        };
         let free: Vec<Part> = parts.iter().filter(is_free).cloned().collect();
         let together = if free.len() > 1 {
             treatments(runner, state, &free, &[])?
@@ -106,24 +107,29 @@ impl Survey {
             let shared = shared.and_then(|(_, treatment)| *treatment);
             let first = self.show(runner, state, own.clone())?;
             let mut treatment = None;
-            if let Some(showing) = &first {
+            if let Some(candidate) = &first {
                 treatment =
                     shared.map_or_else(|| alone(runner, state, &own), |known| Ok(Some(known)))?;
-                if !self.is_new(state, showing, treatment) && !runner.settings.exhaustive {
+                if !self.is_new(state, candidate, treatment) && !runner.settings.exhaustive {
                     continue;
                 }
             }
-            for showing in self.forms(runner, state, &own, first)? {
-                let is_own = showing.part.form == own.form;
+            for candidate in self.templates(runner, state, &own, first)? {
+                let is_own = candidate.part.form == own.form;
                 let treatment = if is_own {
                     treatment
                 } else {
-                    alone(runner, state, &showing.part)?
+                    alone(runner, state, &candidate.part)?
                 };
-                if is_own || self.is_new(state, &showing, treatment) || runner.settings.exhaustive {
+                if is_own || self.is_new(state, &candidate, treatment) || runner.settings.exhaustive
+                {
                     self.sites.push(Site {
-                        target: Arc::new(Target::over(state, vec![showing.part], showing.clean)),
-                        placements: showing.placements,
+                        target: Arc::new(Target::over(
+                            state,
+                            vec![candidate.part],
+                            candidate.clean,
+                        )),
+                        placements: candidate.placements,
                         treatment,
                     });
                 }
@@ -132,47 +138,50 @@ impl Survey {
         Ok(())
     }
 
-    fn is_new(&mut self, state: &State, showing: &Showing, treatment: Option<u64>) -> bool {
-        let slot = &state.requests.slots[showing.part.slot];
-        let nestings = showing
+    fn is_new(&mut self, state: &State, candidate: &Candidate, treatment: Option<u64>) -> bool {
+        let string = &state.requests.strings[candidate.part.slot];
+        let nestings = candidate
             .placements
             .iter()
             .map(|placement| placement.nesting)
             .collect();
-        let way: Way = (slot.field.clone(), treatment, nestings);
-        let [before, after] = surroundings(&showing.lower, &slot.markers.head.to_ascii_lowercase());
-        self.seen.insert((way.clone(), false, before)) | self.seen.insert((way, true, after))
+        let key: SiteKey = (string.field.clone(), treatment, nestings);
+        let [before, after] =
+            surroundings(&candidate.lower, &string.markers.head.to_ascii_lowercase());
+        self.seen.insert((key.clone(), false, before)) | self.seen.insert((key, true, after))
     }
 
-    /// The forms to probe a slot in: as text, as an address, or both if they show differently.
-    fn forms(
+    /// The templates to probe a string in: as text, as an address, or both if they show differently.
+    fn templates(
         &mut self,
         runner: &Runner<'_>,
         state: &Arc<State>,
         own: &Part,
-        first: Option<Showing>,
-    ) -> Result<Vec<Showing>, Stop> {
-        let slot = &state.requests.slots[own.slot];
-        let mut other = |form| self.show(runner, state, part(own.slot, form));
+        first: Option<Candidate>,
+    ) -> Result<Vec<Candidate>, Stop> {
+        let string = &state.requests.strings[own.slot];
+        let mut other = |template| self.show(runner, state, part(own.slot, template));
         let (text, address) = match &own.form {
-            Form::Address(_) => (other(Form::Text)?, first),
-            Form::Text if runner.declared.charset.contains_key(&slot.field) => (first, None),
-            Form::Text => (first, other(Form::address(&runner.declared.origins))?),
-            Form::Wrapped { .. } | Form::Fixed(_) => return Ok(first.into_iter().collect()),
+            Template::Address(_) => (other(Template::Text)?, first),
+            Template::Text if runner.declared.charset.contains_key(&string.field) => (first, None),
+            Template::Text => (first, other(Template::address(&runner.declared.origins))?),
+            Template::Wrapped { .. } | Template::Fixed(_) => {
+                return Ok(first.into_iter().collect());
+            }
         };
-        let is_destination = |showing: &Showing| {
-            let value = showing.part.form.holding(&slot.markers.head);
-            let mut destinations = showing
+        let is_destination = |candidate: &Candidate| {
+            let value = candidate.part.form.holding(&string.markers.head);
+            let mut destinations = candidate
                 .placements
                 .iter()
                 .filter_map(|placement| placement.destination.as_ref());
             destinations.any(|destination| destination.eq_ignore_ascii_case(&value))
         };
-        let as_address = |mut showing: Showing| {
-            showing.part.is_address = true;
-            showing
+        let as_address = |mut candidate: Candidate| {
+            candidate.part.is_address = true;
+            candidate
         };
-        let is_given_as_address = own.form != Form::Text;
+        let is_given_as_address = own.form != Template::Text;
         Ok(match (text, address) {
             (Some(text), Some(address)) if is_given_as_address || is_destination(&address) => {
                 let text = (!is_destination(&text)).then_some(text);
@@ -184,7 +193,7 @@ impl Survey {
                 vec![as_address(address)]
             }
             // An address may only have got through by being longer than a marker.
-            (None, address) => other(Form::padded(&slot.markers.head))?
+            (None, address) => other(Template::padded(&string.markers.head))?
                 .or(address.map(as_address))
                 .into_iter()
                 .collect(),
@@ -196,23 +205,23 @@ impl Survey {
         runner: &Runner<'_>,
         state: &Arc<State>,
         part: Part,
-    ) -> Result<Option<Showing>, Stop> {
-        let slot = &state.requests.slots[part.slot];
-        let marker = slot.markers.head.to_ascii_lowercase();
-        let value = part.form.holding(&slot.markers.head);
+    ) -> Result<Option<Candidate>, Stop> {
+        let string = &state.requests.strings[part.slot];
+        let marker = string.markers.head.to_ascii_lowercase();
+        let value = part.form.holding(&string.markers.head);
         let mut refuse = |why: String| {
-            self.refusals.entry(slot.field.clone()).or_insert(why);
+            self.refusals.entry(string.field.clone()).or_insert(why);
         };
-        if let Form::Fixed(_) = part.form {
+        if let Template::Fixed(_) = part.form {
             refuse("its type takes no text but a value of its own form".to_owned());
             return Ok(None);
         }
         let mut rendered = None;
-        if value != slot.resting {
+        if value != string.resting {
             let values: Arc<[_]> = Arc::new([(part.slot, value)]);
             match runner.render(&state.requests, &values)? {
                 Answer::Markdown(markdown) => rendered = Some(markdown),
-                Answer::Rejected(why) | Answer::Unfillable(why) if part.form == slot.form => {
+                Answer::Rejected(why) | Answer::Unfillable(why) if part.form == string.template => {
                     refuse(format!("it rejected a plain word ({why})"));
                     return Ok(None);
                 }
@@ -220,7 +229,7 @@ impl Survey {
                     if self
                         .crashes
                         .iter()
-                        .all(|known| known.field.as_ref() != Some(&slot.field)) =>
+                        .all(|known| known.field.as_ref() != Some(&string.field)) =>
                 {
                     self.crashes
                         .push(runner.crash(&state.requests, values, why));
@@ -243,19 +252,21 @@ impl Survey {
             None => Arc::clone(&state.clean),
         };
         let placements = clean.placements(&marker);
-        Ok((is_in_source || !placements.is_empty()).then_some(Showing {
-            part,
-            clean,
-            lower,
-            placements,
-        }))
+        Ok(
+            (is_in_source || !placements.is_empty()).then_some(Candidate {
+                part,
+                clean,
+                lower,
+                placements,
+            }),
+        )
     }
 }
 
-fn part(slot: usize, form: Form) -> Part {
+fn part(index: usize, template: Template) -> Part {
     Part {
-        slot,
-        form,
+        slot: index,
+        form: template,
         is_address: false,
     }
 }

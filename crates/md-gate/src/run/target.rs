@@ -7,9 +7,9 @@ use md_gate_judge::{Fault, Policy, Reading, Rule, Stencil, Trial, Value, Verdict
 
 use super::explore::State;
 use super::runner::{Answer, Runner, Stop, Values};
-use crate::fill::Slot;
+use crate::fill::InputString;
 use crate::probe::{Position, Probe};
-use crate::template::Form;
+use crate::template::Template;
 
 pub(super) struct Target {
     pub(super) state: Arc<State>,
@@ -20,7 +20,7 @@ pub(super) struct Target {
 #[derive(Clone)]
 pub(super) struct Part {
     pub(super) slot: usize,
-    pub(super) form: Form,
+    pub(super) form: Template,
     pub(super) is_address: bool,
 }
 
@@ -70,7 +70,7 @@ impl Target {
         state: &Arc<State>,
         parts: Vec<Part>,
     ) -> Result<Result<Self, Answer>, Stop> {
-        let slots = &state.requests.slots;
+        let slots = &state.requests.strings;
         let marked = |part: &Part| (part.slot, part.form.holding(&slots[part.slot].markers.head));
         let values: Values = parts.iter().map(marked).collect();
         let clean = if values
@@ -89,7 +89,7 @@ impl Target {
 
     pub(super) fn over(state: &Arc<State>, parts: Vec<Part>, clean: Arc<Reading>) -> Self {
         let marker = |part: &Part| {
-            state.requests.slots[part.slot]
+            state.requests.strings[part.slot]
                 .markers
                 .head
                 .to_ascii_lowercase()
@@ -101,8 +101,8 @@ impl Target {
         }
     }
 
-    pub(super) fn slot(&self, part: usize) -> &Slot {
-        &self.state.requests.slots[self.parts[part].slot]
+    pub(super) fn slot(&self, part: usize) -> &InputString {
+        &self.state.requests.strings[self.parts[part].slot]
     }
 
     /// The field of the first part.

@@ -39,7 +39,7 @@ pub(super) fn treatments(
     parts: &[Part],
     marked: &[Part],
 ) -> Result<Vec<Option<u64>>, Stop> {
-    let markers = |part: &Part| &state.requests.slots[part.slot].markers;
+    let markers = |part: &Part| &state.requests.strings[part.slot].markers;
     let mut hashers = vec![(DefaultHasher::new(), false); parts.len()];
     for [before, between, after] in TEST_VALUES.iter() {
         let tested = parts.iter().map(|part| {

@@ -9,9 +9,9 @@ use super::limits::Limits;
 use super::{Error, Limit};
 
 /// A text as other readers see it, with every offset kept: the parser misses a lone CR.
-pub(super) struct Source<'a>(Cow<'a, str>);
+pub(super) struct ParserInput<'a>(Cow<'a, str>);
 
-impl<'a> Source<'a> {
+impl<'a> ParserInput<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         if !text.contains('\r') {
             return Self(text.into());

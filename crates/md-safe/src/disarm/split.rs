@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
 use super::fence::Opener;
 use super::line::{self, Start};
-use super::parser::Source;
+use super::parser::ParserInput;
 use super::{Error, Limit, Options, disarm};
 use crate::chars;
 
@@ -93,7 +93,7 @@ fn add_notice(
     if let Some(last) = posts.last_mut() {
         let joined = format!("{}\n\n{notice}", last.trim_end_matches('\n'));
         // An open comment in the reply would hide the notice.
-        let starts_block = Source::new(&joined).events().any(|(event, range)| {
+        let starts_block = ParserInput::new(&joined).events().any(|(event, range)| {
             matches!(event, Event::Start(_)) && range.start == joined.len() - notice.len()
         });
         if starts_block
@@ -126,7 +126,7 @@ struct Fence<'a> {
 
 impl<'a> Reply<'a> {
     fn new(text: &'a str, max_chars: usize) -> Self {
-        let source = Source::new(text);
+        let source = ParserInput::new(text);
         let fences = source.events().filter_map(|(event, range)| match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => Fence::at(text, range),
             _ => None,

@@ -4,12 +4,12 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::html::Tags;
 use super::kind::Kind;
-use super::parser::{self, Source};
+use super::parser::{self, ParserInput};
 use super::{Error, Options};
 
 /// The first thing in `text` that `options` forbid and a CommonMark reader makes live.
 pub(super) fn first_live(text: &str, options: &Options) -> Result<Option<Kind>, Error> {
-    let source = Source::new(text);
+    let source = ParserInput::new(text);
     let mut live = None;
     let mut block = String::new();
     parser::walk(source.events(), &options.limits, |event, _| {

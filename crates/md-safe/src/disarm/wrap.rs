@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 use super::fence::Opener;
 use super::kind::{Found, Kind};
 use super::line::{self, Start};
-use super::parser::{self, Source};
+use super::parser::{self, ParserInput};
 use super::trigger::Trigger;
 use super::{Error, Options, bare};
 use crate::chars;
@@ -19,7 +19,7 @@ pub(super) fn in_code_spans(
     options: &Options,
     found: &mut Found,
 ) -> Result<String, Error> {
-    let source = Source::new(text);
+    let source = ParserInput::new(text);
     let events = source.events();
     let mut plan = Plan {
         text,

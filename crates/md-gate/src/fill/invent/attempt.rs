@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use crate::fill::{Fill, Markers};
-use crate::template::Form;
+use crate::template::Template;
 
 pub(super) const USE_SAMPLES: &str =
     "register it with `Formatter::from_samples`, `from_arbitrary` or `from_fn`";
 
 #[derive(Clone, Default)]
 pub(super) struct Lessons {
-    /// By field, an index for [`Form::well_known`].
-    pub(super) forms: BTreeMap<String, usize>,
+    /// By field, an index for [`Template::well_known`].
+    pub(super) templates: BTreeMap<String, usize>,
     /// By struct, the field names that only repeat another.
     pub(super) aliases: BTreeSet<(&'static str, &'static str)>,
     /// By enum, the variant that ends a recursion.
@@ -74,20 +74,20 @@ impl<'a, 'f> Attempt<'a, 'f> {
     pub(super) fn string(&self) -> Result<String, Refusal> {
         self.note_scalar(true);
         if (self.fill.discovery())
-            .is_some_and(|found| found.requests.slots.len() >= Markers::DISTINCT)
+            .is_some_and(|found| found.requests.strings.len() >= Markers::DISTINCT)
         {
             return Err(Refusal::TooLarge);
         }
-        let form = || {
+        let template = || {
             let index = self
                 .lessons
-                .forms
+                .templates
                 .get(&self.fill.field())
                 .copied()
                 .unwrap_or(0);
-            Form::well_known(index, &self.fill.declared.origins).unwrap_or(Form::Text)
+            Template::well_known(index, &self.fill.declared.origins).unwrap_or(Template::Text)
         };
-        Ok(self.fill.string(form, None))
+        Ok(self.fill.string(template, None))
     }
 
     /// Small numbers, so that a branch on `count > 0` or `page < pages` is taken both ways.
