@@ -15,6 +15,7 @@ mod lint;
 mod outside;
 mod reports;
 mod stores;
+mod version_1;
 
 use std::fs;
 use std::io::Write;
