@@ -203,6 +203,7 @@ impl ConfigText {
         let with_text = [
             (&table.trusted, Claim::Trusted as fn(String) -> Claim),
             (&table.markdown, Claim::Markdown),
+            (&table.inline, Claim::Inline),
             (&table.wrap, Claim::Wrap),
             (&table.charset, Claim::Charset),
         ];
@@ -221,7 +222,12 @@ impl ConfigText {
                 Claim::Origins(origins.get_ref().clone()),
             )
         });
-        with_text.chain(lists).chain(origins).collect()
+        let addresses = (table.address.iter()).map(|field| declare(field, Claim::Address));
+        with_text
+            .chain(addresses)
+            .chain(lists)
+            .chain(origins)
+            .collect()
     }
 
     fn confine(&self, entry: &str, path: &Spanned<String>) -> Result<Confined, Error> {

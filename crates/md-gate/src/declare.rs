@@ -1,9 +1,10 @@
 //! What a user declares about a formatter's fields, in Rust or in the config.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use md_gate_judge::Origin;
+use wildmatch::WildMatchPattern;
 
 use crate::error::Error;
 use crate::location::Location;
@@ -12,7 +13,7 @@ use crate::template::Template;
 /// One declaration, as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Declaration {
-    /// Empty for [`Claim::Origins`], which is about the whole formatter.
+    /// A field or a glob. Empty for [`Claim::Origins`], which is about the whole formatter.
     pub(crate) field: String,
     pub(crate) claim: Claim,
     /// Its line in the config. One made in Rust lies at its formatter.
@@ -23,6 +24,8 @@ pub(crate) struct Declaration {
 pub(crate) enum Claim {
     Trusted(String),
     Markdown(String),
+    Inline(String),
+    Address,
     OneOf(Vec<String>),
     Wrap(String),
     Charset(String),
@@ -34,6 +37,8 @@ impl Claim {
         match self {
             Self::Trusted(_) => "trusted",
             Self::Markdown(_) => "markdown",
+            Self::Inline(_) => "inline",
+            Self::Address => "address",
             Self::OneOf(_) => "one_of",
             Self::Wrap(_) => "wrap",
             Self::Charset(_) => "charset",
@@ -45,12 +50,68 @@ impl Claim {
 /// A formatter's declarations, checked and ready to look up by field.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
-    pub(crate) trusted: BTreeMap<String, String>,
-    pub(crate) markdown: BTreeSet<String>,
-    pub(crate) one_of: BTreeMap<String, Vec<String>>,
-    pub(crate) wrap: BTreeMap<String, Template>,
-    pub(crate) charset: BTreeMap<String, Charset>,
+    trusted: ByField<String>,
+    /// `markdown` and `inline` share a table, so that a field has only the closer of the two.
+    markup: ByField<Markup>,
+    address: ByField<()>,
+    one_of: ByField<Vec<String>>,
+    wrap: ByField<Template>,
+    charset: ByField<Charset>,
     pub(crate) origins: Vec<Origin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Markup {
+    Markdown,
+    Inline,
+}
+
+/// Only `*` is wild: no path holds a NUL, and `?` and brackets are part of many.
+type Glob = WildMatchPattern<'*', '\0'>;
+
+/// Values by a field's name or by a glob.
+#[derive(Clone, Debug)]
+struct ByField<T> {
+    values: BTreeMap<String, T>,
+    /// The closest first.
+    globs: Vec<(String, Glob)>,
+}
+
+impl<T> Default for ByField<T> {
+    fn default() -> Self {
+        Self {
+            values: BTreeMap::new(),
+            globs: Vec::new(),
+        }
+    }
+}
+
+impl<T> ByField<T> {
+    fn insert(&mut self, name: String, value: T) {
+        if name.contains('*') {
+            self.globs.push((name.clone(), Glob::new(&name)));
+            let fixed_len = |glob: &str| glob.len() - glob.matches('*').count();
+            self.globs
+                .sort_by_key(|(glob, _)| std::cmp::Reverse(fixed_len(glob)));
+        }
+        self.values.insert(name, value);
+    }
+
+    /// The entry for `field`: its own, or else that of the glob with the most fixed text.
+    fn entry(&self, field: &str) -> Option<(&String, &T)> {
+        self.values.get_key_value(field).or_else(|| {
+            let (name, _) = self.globs.iter().find(|(_, glob)| glob.matches(field))?;
+            self.values.get_key_value(name)
+        })
+    }
+
+    fn get(&self, field: &str) -> Option<&T> {
+        Some(self.entry(field)?.1)
+    }
+
+    fn name_for(&self, field: &str) -> Option<&String> {
+        Some(self.entry(field)?.0)
+    }
 }
 
 impl Declared {
@@ -78,32 +139,78 @@ impl Declared {
         Ok(declared)
     }
 
+    /// The reason why `field` is trusted.
+    pub(crate) fn trusted(&self, field: &str) -> Option<&str> {
+        self.trusted.get(field).map(String::as_str)
+    }
+
+    pub(crate) fn is_markdown(&self, field: &str) -> bool {
+        self.markup.get(field) == Some(&Markup::Markdown)
+    }
+
+    pub(crate) fn is_inline(&self, field: &str) -> bool {
+        self.markup.get(field) == Some(&Markup::Inline)
+    }
+
+    pub(crate) fn is_address(&self, field: &str) -> bool {
+        self.address.get(field).is_some()
+    }
+
+    pub(crate) fn one_of(&self, field: &str) -> Option<&[String]> {
+        self.one_of.get(field).map(Vec::as_slice)
+    }
+
+    pub(crate) fn wrap(&self, field: &str) -> Option<&Template> {
+        self.wrap.get(field)
+    }
+
+    pub(crate) fn charset(&self, field: &str) -> Option<&Charset> {
+        self.charset.get(field)
+    }
+
     /// Whether `field` is probed like any other, so that it can share a render with others.
     pub(crate) fn is_ordinary(&self, field: &str) -> bool {
-        !(self.trusted.contains_key(field)
-            || self.markdown.contains(field)
-            || self.charset.contains_key(field))
+        !(self.trusted(field).is_some()
+            || self.is_markdown(field)
+            || self.is_inline(field)
+            || self.charset(field).is_some())
+    }
+
+    /// Whether `declaration` names `field`, and no other of its kind names it more closely.
+    pub(crate) fn applies(&self, declaration: &Declaration, field: &str) -> bool {
+        let closest = match declaration.claim {
+            Claim::Trusted(_) => self.trusted.name_for(field),
+            Claim::Markdown(_) | Claim::Inline(_) => self.markup.name_for(field),
+            Claim::Address => self.address.name_for(field),
+            Claim::OneOf(_) => self.one_of.name_for(field),
+            Claim::Wrap(_) => self.wrap.name_for(field),
+            Claim::Charset(_) => self.charset.name_for(field),
+            Claim::Origins(_) => None,
+        };
+        closest == Some(&declaration.field)
     }
 
     fn add(&mut self, declaration: &Declaration) -> Result<(), String> {
         let field = declaration.field.clone();
         match &declaration.claim {
-            Claim::Trusted(reason) | Claim::Markdown(reason) if reason.trim().is_empty() => {
+            Claim::Trusted(reason) | Claim::Markdown(reason) | Claim::Inline(reason)
+                if reason.trim().is_empty() =>
+            {
                 return Err("needs a reason".to_owned());
             }
             Claim::OneOf(values) | Claim::Origins(values) if values.is_empty() => {
                 return Err("needs at least one value".to_owned());
             }
-            Claim::Trusted(reason) => drop(self.trusted.insert(field, reason.clone())),
-            Claim::Markdown(_) => drop(self.markdown.insert(field)),
-            Claim::OneOf(values) => drop(self.one_of.insert(field, values.clone())),
+            Claim::Trusted(reason) => self.trusted.insert(field, reason.clone()),
+            Claim::Markdown(_) => self.add_markup(field, Markup::Markdown)?,
+            Claim::Inline(_) => self.add_markup(field, Markup::Inline)?,
+            Claim::Address => self.address.insert(field, ()),
+            Claim::OneOf(values) => self.one_of.insert(field, values.clone()),
             Claim::Wrap(text) => {
                 let template = Template::wrapped(text).ok_or("needs exactly one `{}`")?;
                 self.wrap.insert(field, template);
             }
-            Claim::Charset(characters) => {
-                drop(self.charset.insert(field, Charset::parse(characters)?))
-            }
+            Claim::Charset(characters) => self.charset.insert(field, Charset::parse(characters)?),
             Claim::Origins(origins) => {
                 for text in origins {
                     let origin = Origin::of(text).filter(Origin::is_web);
@@ -113,6 +220,14 @@ impl Declared {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn add_markup(&mut self, field: String, markup: Markup) -> Result<(), String> {
+        if (self.markup.values.get(&field)).is_some_and(|other| *other != markup) {
+            return Err("makes it both `markdown` and `inline`; keep one".to_owned());
+        }
+        self.markup.insert(field, markup);
         Ok(())
     }
 }

@@ -215,7 +215,7 @@ impl<'a> Fill<'a> {
 
     /// The string at the current path. `sample` is what an example holds there.
     fn string(&self, template: impl FnOnce() -> Template, sample: Option<&str>) -> String {
-        let listed = self.declared.one_of.get(self.scope.borrow().field());
+        let listed = self.declared.one_of(self.scope.borrow().field());
         if let Some(values) = listed {
             return values[self.choose("", values)].clone();
         }
@@ -242,13 +242,14 @@ impl<'a> Fill<'a> {
                     .or_insert(next);
                 if index == next {
                     let field = scope.field();
-                    let template = self
-                        .declared
-                        .wrap
-                        .get(field)
-                        .cloned()
-                        .unwrap_or_else(template);
-                    let markers = Markers::new(index, self.declared.charset.get(field));
+                    let template = match (self.declared.wrap(field), template()) {
+                        (Some(wrap), _) => wrap.clone(),
+                        (None, Template::Text) if self.declared.is_address(field) => {
+                            Template::address(&self.declared.origins)
+                        }
+                        (None, own) => own,
+                    };
+                    let markers = Markers::new(index, self.declared.charset(field));
                     let invented = || match template {
                         Template::Text if *padded => {
                             Template::padded(&markers.head).holding(&markers.head)

@@ -25,7 +25,8 @@ use crate::location::Location;
 /// Each string of the input is a field, named by its path: `title`, `rows[].name`, `labels{key}`
 /// for a map's keys and `labels{}` for its values. An input that is itself a string is `.`.
 ///
-/// A declaration that names no field, or that changes nothing, is a `stale-declaration` error.
+/// A declaration may name its fields by a glob, such as `rows[].*_url`, in which only `*` is
+/// wild. One that names no field, or that changes nothing, is a `stale-declaration` error.
 #[derive(Clone)]
 #[must_use = "pass it to `register!`"]
 pub struct Formatter {
@@ -145,6 +146,17 @@ impl Formatter {
     /// container, and leave the rest of the document alone.
     pub fn markdown(self, field: &str, reason: &str) -> Self {
         self.declare(field, Claim::Markdown(reason.to_owned()))
+    }
+
+    /// Declares that `field` is a title or a commit subject, and why. It may keep its code spans,
+    /// emphasis and issue numbers, and nothing else.
+    pub fn inline(self, field: &str, reason: &str) -> Self {
+        self.declare(field, Claim::Inline(reason.to_owned()))
+    }
+
+    /// Declares that `field` is a URL, as [`Fill::address`] does.
+    pub fn address(self, field: &str) -> Self {
+        self.declare(field, Claim::Address)
     }
 
     /// Declares that `field` only ever holds one of `values`. Each of them is rendered.

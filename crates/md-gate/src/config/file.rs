@@ -48,6 +48,8 @@ type ByField<T> = BTreeMap<Spanned<String>, T>;
 pub(super) struct FormatterTable {
     pub(super) trusted: ByField<String>,
     pub(super) markdown: ByField<String>,
+    pub(super) inline: ByField<String>,
+    pub(super) address: Vec<Spanned<String>>,
     pub(super) one_of: ByField<Vec<String>>,
     pub(super) wrap: ByField<String>,
     pub(super) charset: ByField<String>,

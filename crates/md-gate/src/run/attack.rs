@@ -94,7 +94,7 @@ fn attempts<'p>(
     cleared: &[bool],
 ) -> Vec<Attempt<'p>> {
     let grammar = CATALOGUE.len()..CATALOGUE.len() + runner.settings.grammar.len();
-    let charset = runner.declared.charset.get(site.target.field());
+    let charset = runner.declared.charset(site.target.field());
     let ranked = probes.iter().copied().enumerate();
     let open = ranked.filter(|(rank, probe)| {
         cleared.get(*rank) != Some(&true)

@@ -142,7 +142,7 @@ pub(super) fn first_call(
 impl Explored {
     fn note_fields(&mut self, requests: &Requests, runner: &Runner<'_>) {
         let branches = requests.branches.iter().map(|branch| &branch.name);
-        let listed = branches.filter(|name| runner.declared.one_of.contains_key(*name));
+        let listed = branches.filter(|name| runner.declared.one_of(name).is_some());
         for field in requests
             .strings
             .iter()

@@ -50,7 +50,7 @@ impl Coverage {
                 skipped.insert(path.clone());
                 why.to_owned()
             };
-            let (status, reason) = if runner.declared.one_of.contains_key(path) {
+            let (status, reason) = if runner.declared.one_of(path).is_some() {
                 (
                     FieldStatus::Pass,
                     Some("one of its declared values".to_owned()),

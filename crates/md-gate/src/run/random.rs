@@ -87,10 +87,10 @@ impl<'a> RandomCases<'a> {
         }
         let slot = pick_slot(requests.strings.len());
         let field = requests.strings[slot].field.clone();
-        let is_out_of_charset = (runner.declared.charset.get(&field))
+        let is_out_of_charset = (runner.declared.charset(&field))
             .is_some_and(|charset| !charset.allows(&probe.pieces.concat()));
         if is_out_of_charset
-            || runner.declared.trusted.contains_key(&field)
+            || runner.declared.trusted(&field).is_some()
             || self.known_faulty.contains(&Some(field.clone()))
         {
             return Ok(None);

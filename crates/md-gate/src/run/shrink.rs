@@ -71,7 +71,7 @@ impl Shrinker<'_> {
     }
 
     fn shorten_markers(&mut self) -> Result<(), Stop> {
-        let charset = self.runner.declared.charset.get(self.case.target.field());
+        let charset = self.runner.declared.charset(self.case.target.field());
         for words in SHORT_WORDS {
             let inputs = self
                 .case

@@ -163,7 +163,7 @@ impl Survey {
         let mut other = |template| self.show(runner, state, part(own.slot, template));
         let (text, address) = match &own.form {
             Template::Address(_) => (other(Template::Text)?, first),
-            Template::Text if runner.declared.charset.contains_key(&string.field) => (first, None),
+            Template::Text if runner.declared.charset(&string.field).is_some() => (first, None),
             Template::Text => (first, other(Template::address(&runner.declared.origins))?),
             Template::Wrapped { .. } | Template::Fixed(_) => {
                 return Ok(first.into_iter().collect());

@@ -221,7 +221,7 @@ impl Target {
             hostile,
             policy: Policy {
                 origins: &runner.declared.origins,
-                is_markdown: runner.declared.markdown.contains(self.field()),
+                is_markdown: runner.declared.is_markdown(self.field()),
             },
         })
     }

@@ -15,14 +15,13 @@ pub(super) fn excuse(
     stored: &[Stored],
     replayed: &mut [Replayed],
 ) -> Vec<Finding> {
-    let trusted = &declared.trusted;
     for field in &mut coverage.fields {
-        if let Some(reason) = trusted.get(&field.path) {
-            (field.status, field.reason) = (FieldStatus::Trusted, Some(reason.clone()));
+        if let Some(reason) = declared.trusted(&field.path) {
+            (field.status, field.reason) = (FieldStatus::Trusted, Some(reason.to_owned()));
         }
     }
     for (input, result) in stored.iter().zip(replayed) {
-        if *result == Replayed::Fails && trusted.contains_key(&input.field) {
+        if *result == Replayed::Fails && declared.trusted(&input.field).is_some() {
             *result = Replayed::Passes;
         }
     }
@@ -30,7 +29,7 @@ pub(super) fn excuse(
         finding
             .field
             .iter()
-            .any(|field| trusted.contains_key(field))
+            .any(|field| declared.trusted(field).is_some())
     };
     findings.extract_if(.., is_trusted).collect()
 }

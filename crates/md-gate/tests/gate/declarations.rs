@@ -21,6 +21,37 @@ fn trusted_excuses_a_field_and_shows_as_its_status() {
 }
 
 #[test]
+fn a_glob_names_many_fields_and_the_closest_name_wins() {
+    let rows = Formatter::from_fn("rows", |f| {
+        let row = |f: &md_gate::Fill<'_>| ["id", "id_a", "id_ab", "s"].map(|name| f.text(name));
+        let names = f.list("rows", row).concat();
+        format!("{}\n\n{}", f.text("rowsx.id"), names.join("\n\n"))
+    });
+    let outcome = check(
+        rows.trusted("rows[].id*", "wide")
+            .trusted("rows[].id_*", "narrow")
+            .trusted("rows[].id_a", "exact"),
+    );
+    let fields = outcome.0["formatters"][0]["fields"].as_array().unwrap();
+    let reason = |path| &fields.iter().find(|each| each["path"] == path).unwrap()["reason"];
+    assert_eq!(
+        ["rows[].id", "rows[].id_ab", "rows[].id_a"].map(reason),
+        ["wide", "narrow", "exact"]
+    );
+    assert_eq!(outcome.fields("fail"), ["rows[].s", "rowsx.id"]);
+}
+
+#[test]
+fn address_makes_a_field_a_url() {
+    let shown = || single(|url| format!("See {} now\n", code(url)));
+    check(shown().address("value")).assert_clean();
+    let first_call = std::sync::Arc::new(std::sync::OnceLock::new());
+    let seen = std::sync::Arc::clone(&first_call);
+    check(single(move |url| seen.get_or_init(|| url.to_owned()).clone()).address("value"));
+    assert!(first_call.get().unwrap().starts_with("https://"));
+}
+
+#[test]
 fn markdown_must_still_stay_in_its_container() {
     let quoted = |value: &str| {
         let body = value.replace(
@@ -103,6 +134,10 @@ fn a_declaration_that_excuses_nothing_is_stale() {
         escaped().trusted("value", "why"),
         escaped().trusted("valeu", "why"),
         escaped().markdown("value", "why"),
+        escaped().inline("value", "why"),
+        escaped().trusted("v*", "why"),
+        escaped().trusted("x*", "why"),
+        single(|url| format!("[Open]({})", destination(url))).address("value"),
         escaped().one_of("value", ["a", "b"]),
         escaped().wrap("value", "x {}"),
         escaped().charset("value", "a-z"),
@@ -131,6 +166,11 @@ fn a_malformed_declaration_is_refused() {
     let malformed = [
         (raw().trusted("value", " "), "needs a reason"),
         (raw().markdown("value", ""), "needs a reason"),
+        (raw().inline("value", ""), "needs a reason"),
+        (
+            raw().inline("value", "a").markdown("value", "b"),
+            "keep one",
+        ),
         (raw().wrap("value", "feat"), "needs exactly one `{}`"),
         (raw().charset("value", "z-a"), "empty range"),
         (raw().origins(["docs.example"]), "not an origin"),
