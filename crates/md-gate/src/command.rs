@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::config::{CommandConfig, Config, Mode};
 use crate::error::Error;
-use crate::fill::Samples;
+use crate::fill::{Json, Samples};
 use crate::formatter::{Formatter, Outcome};
 use crate::report::{CommandEnd, quoted};
 use crate::run::OutsideReader;
@@ -42,7 +42,7 @@ pub(crate) fn formatter(
     let samples = samples(command, config)?;
     let (mode, running) = (command.mode, Arc::clone(&program));
     let mut formatter = Formatter::new(command.name.clone(), move |fill| {
-        let input = to_line(&samples.fill(fill));
+        let input = samples.fill(fill).to_string();
         let reply = match mode {
             Mode::Once => running.ask(input, |markdown| {
                 Ok(FormatterReply::Markdown(markdown.to_owned()))
@@ -74,7 +74,7 @@ pub(crate) fn reader(command: &CommandConfig, program: Arc<Program>) -> OutsideR
     let to_html = move |markdown: &str| {
         let html = match mode {
             Mode::Once => program.ask(markdown.to_owned(), |html| Ok(html.to_owned())),
-            Mode::Lines => program.ask(to_line(&markdown.into()), |line| {
+            Mode::Lines => program.ask(Json::String(markdown.to_owned()).to_string(), |line| {
                 serde_json::from_str(line).map(|ReaderReply { html }| html)
             }),
         };
@@ -97,10 +97,10 @@ fn samples(command: &CommandConfig, config: &Config) -> Result<Samples, Vec<Erro
         let value = path
             .read(Some((config.sample_bytes, "limits.sample_bytes")))
             .and_then(|text| {
-                serde_json::from_str(&text).map_err(|why| {
+                Json::parse(&text).map_err(|refusal| {
                     Error::at(
-                        format_args!("{}:{}", path.shown, why.line()),
-                        format_args!("is not JSON: {why}"),
+                        format_args!("{}:{}", path.shown, refusal.line),
+                        format_args!("is not JSON: {}", refusal.why),
                     )
                 })
             });
@@ -115,21 +115,4 @@ fn samples(command: &CommandConfig, config: &Config) -> Result<Samples, Vec<Erro
             format_args!("`maps` lists `{unmet}`, and no sample has an object there"),
         )]
     })
-}
-
-/// JSON in ASCII, which survives any locale and any idea of where a line ends.
-fn to_line(value: &serde_json::Value) -> String {
-    let mut line = String::new();
-    for c in value.to_string().chars() {
-        if matches!(c, ' '..='~') {
-            line.push(c);
-        } else {
-            line.extend(
-                c.encode_utf16(&mut [0; 2])
-                    .iter()
-                    .map(|unit| format!("\\u{unit:04x}")),
-            );
-        }
-    }
-    line
 }

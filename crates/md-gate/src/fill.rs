@@ -12,6 +12,8 @@ use std::fmt;
 use arbitrary::Unstructured;
 pub(crate) use invent::Inventor;
 pub(crate) use markers::Markers;
+#[cfg(feature = "cli")]
+pub(crate) use sample::Json;
 pub(crate) use sample::Samples;
 use scope::{Scope, Step};
 

@@ -226,7 +226,7 @@ impl Formatter {
         let samples: Box<dyn FnOnce() -> Result<Samples, String> + Send> = Box::new(samples);
         let samples = LazyLock::new(samples);
         Self::new(name, move |fill| match &*samples {
-            Ok(samples) => match serde_json::from_value(samples.fill(fill)) {
+            Ok(samples) => match serde_json::from_value(samples.fill(fill).into()) {
                 Ok(input) => outcome(render(&input)),
                 Err(refusal) => Outcome::Rejected(refusal.to_string()),
             },

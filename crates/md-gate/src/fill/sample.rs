@@ -1,12 +1,13 @@
 //! Fills an input from examples of it.
 
+mod json;
 mod typed;
 #[cfg(feature = "cli")]
 mod untyped;
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value};
+pub(crate) use json::Json;
 
 use super::{FLAG_ARMS, Fill, Step};
 use crate::template::Template;
@@ -21,9 +22,9 @@ pub(crate) struct Samples {
 
 /// An example, with what is known about how each part may vary.
 enum Sample {
-    Literal(Value),
+    Literal(Json),
     /// A null or an empty list, which may stand for strings that no example shows.
-    Gap(Value),
+    Gap(Json),
     /// With the example's value, unless that is noise from `arbitrary`.
     Text(Option<String>),
     Flag(bool),
@@ -57,11 +58,11 @@ impl Samples {
         }
     }
 
-    pub(crate) fn fill(&self, fill: &Fill<'_>) -> Value {
+    pub(crate) fn fill(&self, fill: &Fill<'_>) -> Json {
         self.value(&self.samples[fill.choose("(sample)", &self.numbers)], fill)
     }
 
-    fn value(&self, sample: &Sample, fill: &Fill<'_>) -> Value {
+    fn value(&self, sample: &Sample, fill: &Fill<'_>) -> Json {
         match sample {
             Sample::Literal(value) => value.clone(),
             Sample::Gap(value) => {
@@ -71,18 +72,18 @@ impl Samples {
                 }
                 value.clone()
             }
-            Sample::Text(original) => Value::String(text(original.as_deref(), fill)),
+            Sample::Text(original) => Json::String(text(original.as_deref(), fill)),
             Sample::Flag(original) => {
                 let arms = if *original {
                     FLAG_ARMS
                 } else {
                     [FLAG_ARMS[1], FLAG_ARMS[0]]
                 };
-                Value::Bool(*original == (fill.branch("", &arms, self.is_untyped) == 0))
+                Json::Bool(*original == (fill.branch("", &arms, self.is_untyped) == 0))
             }
-            Sample::Variants(names) => Value::String(names[fill.choose("", names)].clone()),
+            Sample::Variants(names) => Json::String(names[fill.choose("", names)].clone()),
             Sample::Optional(inner) if fill.is_present() => self.value(inner, fill),
-            Sample::Optional(_) => Value::Null,
+            Sample::Optional(_) => Json::Null,
             Sample::List(items) => {
                 let arm = fill.branch("[]", &["all", "2", "1", "0"], self.is_untyped);
                 let items = items
@@ -90,12 +91,12 @@ impl Samples {
                     .cycle()
                     .take([items.len(), 2, 1, 0][arm])
                     .enumerate();
-                items
-                    .map(|(index, item)| fill.within(Step::Item(index), || self.value(item, fill)))
-                    .collect()
+                let filled = items
+                    .map(|(index, item)| fill.within(Step::Item(index), || self.value(item, fill)));
+                Json::Array(filled.collect())
             }
             Sample::Object(members) => {
-                let mut object = Map::new();
+                let mut object = Vec::with_capacity(members.len());
                 for (index, Member { key, value }) in members.iter().enumerate() {
                     let (key, step) = match key {
                         Key::Name(name) => (name.clone(), Step::Member(name)),
@@ -105,9 +106,9 @@ impl Samples {
                             (key, Step::Entry(index))
                         }
                     };
-                    object.insert(key, fill.within(step, || self.value(value, fill)));
+                    object.push((key, fill.within(step, || self.value(value, fill))));
                 }
-                Value::Object(object)
+                Json::Object(object)
             }
         }
     }
@@ -126,7 +127,7 @@ fn text(original: Option<&str>, fill: &Fill<'_>) -> String {
 
 /// Which items of a list are probed: the first few, the last, and each with keys of a new sort.
 /// The others stay in the input as they are.
-fn is_probed(items: &[Value]) -> Vec<bool> {
+fn is_probed(items: &[Json]) -> Vec<bool> {
     const ALWAYS: usize = 16;
     let mut seen = BTreeSet::new();
     let each = items.iter().enumerate().map(|(index, item)| {
@@ -138,16 +139,16 @@ fn is_probed(items: &[Value]) -> Vec<bool> {
 }
 
 /// Adds the path and type of every scalar in `value`.
-fn add_paths(value: &Value, path: &str, paths: &mut BTreeSet<(String, bool)>) {
+fn add_paths(value: &Json, path: &str, paths: &mut BTreeSet<(String, bool)>) {
     match value {
-        Value::Array(items) => items
+        Json::Array(items) => items
             .iter()
             .for_each(|item| add_paths(item, &format!("{path}[]"), paths)),
-        Value::Object(members) => {
+        Json::Object(members) => {
             members
                 .iter()
                 .for_each(|(key, member)| add_paths(member, &format!("{path}.{key}"), paths));
         }
-        scalar => drop(paths.insert((path.to_owned(), scalar.is_string()))),
+        scalar => drop(paths.insert((path.to_owned(), matches!(scalar, Json::String(_))))),
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Key, Member, Sample, Samples, is_probed};
+use super::{Json, Key, Member, Sample, Samples, is_probed};
 use crate::hash::seeded_bytes;
 
 const WORD: &str = "zwzwz";
@@ -89,10 +89,10 @@ impl<'r> Study<'r> {
             Value::Null | Value::Number(_)
                 if (value.is_null() || self.is_noise) && self.takes(pointer, json!(2)) =>
             {
-                Sample::Literal(json!(2))
+                Sample::Literal(Json::Number("2".to_owned()))
             }
-            Value::Null => return Sample::Gap(Value::Null),
-            Value::Number(_) => Sample::Literal(value.clone()),
+            Value::Null => return Sample::Gap(Json::Null),
+            Value::Number(_) => Sample::Literal(value.into()),
             Value::Bool(flag) => Sample::Flag(*flag),
             Value::String(text) => self.string(text, pointer),
             Value::Array(items) => self.list(items, pointer),
@@ -133,16 +133,17 @@ impl<'r> Study<'r> {
         if items.is_empty() {
             return match self.takes(pointer, json!([WORD])) {
                 true => Sample::List(vec![Sample::Text(None)]),
-                false => Sample::Gap(json!([])),
+                false => Sample::Gap(Json::Array(Vec::new())),
             };
         }
         let is_cut = self.is_noise && items.len() > 2 && self.takes(pointer, json!(items[..2]));
         let items = if is_cut { &items[..2] } else { items };
-        let each = items.iter().zip(is_probed(items)).enumerate();
+        let written: Vec<Json> = items.iter().map(Json::from).collect();
+        let each = items.iter().zip(is_probed(&written)).enumerate();
         let each = each.map(
             |(index, (item, is_probed))| match is_probed || self.is_noise {
                 true => self.sample(item, &format!("{pointer}/{index}")),
-                false => Sample::Literal(item.clone()),
+                false => Sample::Literal(item.into()),
             },
         );
         Sample::List(each.collect())

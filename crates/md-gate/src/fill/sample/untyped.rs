@@ -3,14 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
-use super::{Key, Member, Sample, Samples, is_probed};
+use super::{Json, Key, Member, Sample, Samples, is_probed};
 use crate::fill::{Scope, Step};
 
 impl Samples {
     /// Fails with an entry of `maps` that names no object.
-    pub(crate) fn of_json<'m>(values: &[Value], maps: &'m [String]) -> Result<Self, &'m str> {
+    pub(crate) fn of_json<'m>(values: &[Json], maps: &'m [String]) -> Result<Self, &'m str> {
         let mut walk = Walk {
             maps,
             scope: Scope::default(),
@@ -31,12 +29,12 @@ struct Walk<'m> {
 }
 
 impl Walk<'_> {
-    fn sample(&mut self, value: &Value) -> Sample {
+    fn sample(&mut self, value: &Json) -> Sample {
         match value {
-            Value::String(text) => Sample::Text(Some(text.clone())),
-            Value::Bool(flag) => Sample::Flag(*flag),
-            Value::Number(_) => Sample::Literal(value.clone()),
-            Value::Array(items) if !items.is_empty() => {
+            Json::String(text) => Sample::Text(Some(text.clone())),
+            Json::Bool(flag) => Sample::Flag(*flag),
+            Json::Number(_) => Sample::Literal(value.clone()),
+            Json::Array(items) if !items.is_empty() => {
                 let each = items.iter().zip(is_probed(items)).map(|(item, is_probed)| {
                     if is_probed {
                         self.at(Step::Item(0), item)
@@ -46,8 +44,8 @@ impl Walk<'_> {
                 });
                 Sample::List(each.collect())
             }
-            Value::Null | Value::Array(_) => Sample::Gap(value.clone()),
-            Value::Object(members) => {
+            Json::Null | Json::Array(_) => Sample::Gap(value.clone()),
+            Json::Object(members) => {
                 let map = self.maps.iter().find(|map| *map == self.scope.field());
                 self.met.extend(map.map(String::as_str));
                 let each = members.iter().map(|(key, value)| {
@@ -68,7 +66,7 @@ impl Walk<'_> {
         }
     }
 
-    fn at(&mut self, step: Step<'_>, value: &Value) -> Sample {
+    fn at(&mut self, step: Step<'_>, value: &Json) -> Sample {
         let mark = self.scope.enter(step);
         let sample = self.sample(value);
         self.scope.leave(mark);
