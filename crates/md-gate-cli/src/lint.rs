@@ -8,7 +8,7 @@ use clap::ArgMatches;
 use md_gate::__private::host::{
     Error, Evidence, Finding, FormatterReport, FormatterStatus, Job, Location, ReportArgs, Session,
 };
-use md_gate_judge::{Level, Reading, flaws};
+use md_gate_judge::{Level, Reading};
 
 use crate::input;
 
@@ -63,37 +63,41 @@ fn lint(file: &Path, session: &Session) -> Result<Vec<Finding>, Error> {
     let reading =
         Reading::new(text, session.profile(), limits).map_err(|limit| Error::at(&name, limit))?;
     let lines: Vec<&str> = reading.source().split('\n').collect();
-    let flaws: Vec<_> = flaws(&reading)
+    let faults: Vec<_> = md_gate_judge::lint(&reading)
         .into_iter()
-        .filter(|flaw| session.level(flaw.rule) != Level::Off)
+        .filter(|fault| session.level(fault.rule) != Level::Off)
         .collect();
     let (mut totals, mut counts) = (HashMap::new(), HashMap::new());
-    for flaw in &flaws {
-        *totals.entry(flaw.rule).or_insert(0_usize) += 1;
+    for fault in &faults {
+        *totals.entry(fault.rule).or_insert(0_usize) += 1;
     }
-    let findings = flaws.into_iter().filter_map(|flaw| {
+    let findings = faults.into_iter().filter_map(|fault| {
         let number = *counts
-            .entry(flaw.rule)
+            .entry(fault.rule)
             .and_modify(|count| *count += 1)
             .or_insert(1_usize);
-        let observed = match totals[&flaw.rule].checked_sub(number)? {
+        let observed = match totals[&fault.rule].checked_sub(number)? {
             _ if number > MOST_PER_RULE => return None,
             later @ 1.. if number == MOST_PER_RULE => {
-                format!("{}; {later} later lines break this rule too", flaw.observed)
+                format!(
+                    "{}; {later} later lines break this rule too",
+                    fault.observed
+                )
             }
-            _ => flaw.observed,
+            _ => fault.observed,
         };
+        let line = fault.line.unwrap_or(1);
         let finding = Finding::new(
             &name,
             None,
-            flaw.rule,
-            session.level(flaw.rule),
+            fault.rule,
+            session.level(fault.rule),
             observed,
-            Location::new(&name, flaw.line),
+            Location::new(&name, line),
         );
         Some(Finding {
-            readers: flaw.readers,
-            evidence: Some(Evidence::of_line(&lines, flaw.line)),
+            readers: fault.readers,
+            evidence: Some(Evidence::of_line(&lines, line)),
             ..finding.told_apart_by(&number.to_string())
         })
     });

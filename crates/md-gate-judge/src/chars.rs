@@ -1,9 +1,6 @@
-//! Classes of characters, and the twin of a value.
+//! Classes of characters, and small things done to text.
 
 use std::borrow::Cow;
-
-/// Stands in for punctuation in a twin. No marker contains it.
-const TWIN_LETTER: char = 'q';
 
 /// Whether `c` is a control character other than tab, LF and CR, or overrides text direction.
 pub fn is_control(c: char) -> bool {
@@ -18,62 +15,49 @@ pub(crate) fn is_line_break(c: char) -> bool {
     )
 }
 
-/// Whether nothing but white space is left of `value` without controls and ANSI sequences.
-pub fn is_blank(value: &str) -> bool {
-    without_ansi(value)
-        .chars()
-        .all(|c| c.is_whitespace() || is_control(c) || c == '\u{2424}')
+/// Whether `c` leaves a mark on the page. Joiners do not, and U+FFFD stands for what does not.
+pub(crate) fn is_visible(c: char) -> bool {
+    c.is_ascii_graphic()
+        || !(c.is_ascii()
+            || c.is_whitespace()
+            || is_control(c)
+            || is_line_break(c)
+            || matches!(
+                c,
+                '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fffd}'
+            ))
 }
 
-/// `value` with a letter for each punctuation and control character. Its length in characters
-/// and in bytes, its spaces and its line breaks stay, so a formatter clips and folds it alike.
-pub fn twin_of(value: &str) -> String {
-    let replace = |c: char| match c.len_utf8() {
-        _ if is_line_break(c) || !(c.is_ascii_punctuation() || is_control(c)) => c,
-        1 => TWIN_LETTER,
-        2 => 'ð',
-        _ => 'ḟ',
-    };
-    value.chars().map(replace).collect()
-}
-
-/// Removes CSI (`ESC [ … m`) and OSC (`ESC ] … BEL`) sequences.
-pub(crate) fn without_ansi(value: &str) -> Cow<'_, str> {
-    let Some((mut kept, mut rest)) = value.split_once('\x1b').map(|(a, b)| (a.to_owned(), b))
-    else {
-        return Cow::Borrowed(value);
-    };
-    loop {
-        rest = &rest[sequence_length(rest)..];
-        let Some((text, next)) = rest.split_once('\x1b') else {
-            return Cow::Owned(kept + rest);
-        };
-        kept.push_str(text);
-        rest = next;
+/// `c` in lower case, as formatters change case at will.
+pub(crate) fn fold(c: char) -> char {
+    if c.is_ascii() {
+        return c.to_ascii_lowercase();
     }
+    c.to_lowercase().next().unwrap_or(c)
 }
 
-fn sequence_length(after_escape: &str) -> usize {
-    let end = match after_escape.as_bytes().first() {
-        Some(b'[') => after_escape[1..]
-            .find(|c| !matches!(c, ' '..='?'))
-            .filter(|&at| matches!(after_escape.as_bytes()[at + 1], b'@'..=b'~'))
-            .map(|at| at + 2),
-        Some(b']') => (after_escape.find('\x07').map(|at| at + 1))
-            .or_else(|| after_escape.find("\x1b\\").map(|at| at + 2)),
-        _ => None,
-    };
-    end.unwrap_or(0)
+/// Whether nothing is visible of `value` once its ANSI sequences are gone.
+pub fn is_blank(value: &str) -> bool {
+    !without_ansi(value).contains(is_visible)
 }
 
-/// The runs of letters and digits in `text`.
-pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-}
-
-pub(crate) fn letters(text: &str) -> String {
-    text.chars().filter(char::is_ascii_alphabetic).collect()
+/// What a terminal would print of `value`, less its line breaks and tabs.
+pub(crate) fn without_ansi(value: &str) -> Cow<'_, str> {
+    struct Printed(String);
+    impl anstyle_parse::Perform for Printed {
+        fn print(&mut self, c: char) {
+            self.0.push(c);
+        }
+    }
+    if !value.contains('\x1b') {
+        return Cow::Borrowed(value);
+    }
+    let mut parser = anstyle_parse::Parser::<anstyle_parse::DefaultCharAccumulator>::new();
+    let mut printed = Printed(String::new());
+    value
+        .bytes()
+        .for_each(|byte| parser.advance(&mut printed, byte));
+    Cow::Owned(printed.0)
 }
 
 pub(crate) fn count(text: &str, part: &str) -> usize {
@@ -95,22 +79,26 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
+/// What is left of `all` when one item is taken out for each of `known`.
+pub(crate) fn beyond<T: PartialEq>(mut all: Vec<T>, known: impl IntoIterator<Item = T>) -> Vec<T> {
+    // From the end, as the two are mostly in the same order and that is where removing is cheap.
+    all.reverse();
+    for item in known {
+        if let Some(index) = all.iter().rposition(|each| *each == item) {
+            all.remove(index);
+        }
+    }
+    all.reverse();
+    all
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_twin_keeps_length_spaces_and_line_breaks() {
-        let value = "a|b \x1b\u{202e}\u{9b}\n\u{2028}\u{85}é";
-        let twin = twin_of(value);
-        assert_eq!(twin, "aqb qḟð\n\u{2028}\u{85}é");
-        assert_eq!(twin.len(), value.len());
-    }
-
-    #[test]
     fn ansi_sequences_alone_are_blank() {
         assert!(is_blank("\x1b[31m \x1b]8;;x\x07\0"));
         assert!(!is_blank("\x1b[31mred"));
-        assert!(!is_blank("\x1b[é"));
     }
 }

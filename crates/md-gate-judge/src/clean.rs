@@ -1,88 +1,239 @@
-//! Rules for a document by itself: a clean render, or a finished file.
+//! A clean render, and the fast path: is a page the clean one with the values in it?
+//!
+//! Both are boiled down to an outline: a byte for each node's start and end, and the ASCII of
+//! the page without its digits and white space, in lower case. Digits are left out so that a
+//! clock in the output changes nothing.
 
-mod run_on;
-mod style;
-mod swallowed;
-mod table;
-mod unclosed;
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
 
-pub(crate) use unclosed::left_open;
-
+use crate::chars::without_ansi;
+use crate::context::Placement;
+use crate::kind::Kind;
+use crate::origin::deciding_part;
 use crate::read::Reading;
-use crate::rule::Rule;
-use crate::tree::{NodeRef, Tree};
+use crate::tree::{Node, NodeRef, Tree};
 
-/// A rule that a document breaks whatever its values are.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Flaw {
-    /// The rule.
-    pub rule: Rule,
-    /// The line, from 1.
-    pub line: usize,
-    /// What the readers made of that line.
-    pub observed: String,
-    /// The readers that saw it.
-    pub readers: Vec<String>,
+const NODE_START: u8 = 0x80;
+const NODE_END: u8 = 0xff;
+
+/// A clean render, with a hole wherever one of the markers shows.
+pub struct Clean {
+    reading: Arc<Reading>,
+    markers: Vec<String>,
+    /// One for each reader.
+    outlines: Vec<Outline>,
+    /// Where the first marker shows.
+    placements: Vec<Placement>,
 }
 
-/// A broken rule at a byte of the source.
-type Sighting = (Rule, usize, String);
+struct Outline {
+    bytes: Vec<u8>,
+    holes: Vec<Hole>,
+    /// Each destination in order, unless it holds a marker.
+    destinations: Vec<Option<String>>,
+}
 
-const CHECKS: [fn(&Reading, &Tree) -> Vec<Sighting>; 5] = [
-    table::check,
-    swallowed::check,
-    unclosed::check,
-    run_on::check,
-    style::check,
-];
+struct Hole {
+    at: usize,
+    width: usize,
+    marker: usize,
+}
 
-/// Every flaw of the document, by line, whatever the rules' levels.
-pub fn flaws(reading: &Reading) -> Vec<Flaw> {
-    let line_starts: Vec<usize> = memchr::memchr_iter(b'\n', reading.source().as_bytes()).collect();
-    let mut sightings = Vec::new();
-    for tree in reading.trees().iter().filter(|tree| tree.has_positions) {
-        for (rule, offset, observed) in CHECKS.iter().flat_map(|check| check(reading, tree)) {
-            sightings.push(Flaw {
-                rule,
-                line: line_starts.partition_point(|newline| *newline < offset) + 1,
-                observed,
-                readers: vec![tree.reader().to_owned()],
-            });
+impl Clean {
+    /// Cuts `markers`, words in lower case, out of `reading`.
+    pub fn new(reading: Arc<Reading>, markers: Vec<String>) -> Self {
+        let outlines = reading
+            .views()
+            .map(|view| Outline::new(view.tree, &markers));
+        Self {
+            outlines: outlines.collect(),
+            placements: markers
+                .first()
+                .map_or_else(Vec::new, |it| reading.placements(it)),
+            reading,
+            markers,
         }
     }
-    sightings.sort_by_key(|flaw| (flaw.line, flaw.rule));
-    sightings.dedup_by(|later, first| {
-        let same = (later.line, later.rule) == (first.line, first.rule);
-        if same && !first.readers.contains(&later.readers[0]) {
-            first.readers.append(&mut later.readers);
-        }
-        same
-    });
-    // pulldown-cmark alone misses some tables that GitHub shows. That is no flaw of theirs.
-    let reference = reading.reference_tree().reader();
-    sightings.retain(|flaw| flaw.rule != Rule::BrokenTable || flaw.readers[0] == reference);
-    sightings
+
+    /// The render.
+    pub fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    /// The markers, in the order of the values.
+    pub fn markers(&self) -> &[String] {
+        &self.markers
+    }
+
+    pub(crate) fn has_marker(&self, text: &str) -> bool {
+        has_marker(text, &self.markers)
+    }
+
+    pub(crate) fn placements(&self) -> impl Iterator<Item = &Placement> {
+        self.placements.iter()
+    }
+
+    pub(crate) fn fits<'v>(
+        &self,
+        hostile: &Reading,
+        values: impl ExactSizeIterator<Item = &'v str> + Clone,
+    ) -> bool {
+        let fits = |texts: &Skeletons| {
+            let mut pairs = self.outlines.iter().zip(hostile.views());
+            pairs.all(|(outline, view)| outline.fits(view.tree, texts))
+        };
+        // A formatter may drop an ANSI sequence whole, or only its ESC.
+        let has_ansi = || values.clone().any(|value| value.contains('\x1b'));
+        hostile.views().len() == self.outlines.len()
+            && (fits(&Skeletons::of(values.clone()))
+                || (has_ansi() && fits(&Skeletons::of(values.clone().map(without_ansi)))))
+    }
 }
 
-/// The offset and text of each whole source line that `node` touches.
-fn lines_of<'r>(
-    reading: &'r Reading,
-    node: NodeRef<'_>,
-) -> impl Iterator<Item = (usize, &'r str)> + use<'r> {
-    let source = reading.source();
-    let range = node.source_range();
-    let before = &source.as_bytes()[..range.start.min(source.len())];
-    let first = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-    let lines = source[first..]
-        .split_inclusive('\n')
-        .scan(first, |next, line| {
-            let start = std::mem::replace(next, *next + line.len());
-            Some((start, line.trim_end()))
+impl Outline {
+    fn new(tree: &Tree, markers: &[String]) -> Self {
+        let words = Skeletons::of(markers.iter());
+        let (mut holes, mut destinations) = (Vec::new(), Vec::new());
+        let bytes = outline_of(tree, |leaf, at| {
+            if leaf.kind() == Kind::Destination {
+                destinations.push(
+                    (!has_marker(leaf.literal(), markers)).then(|| leaf.literal().to_owned()),
+                );
+                return;
+            }
+            let mut text = Vec::new();
+            push_skeleton(&mut text, leaf.literal());
+            for marker in 0..markers.len() {
+                let word = words.get(marker);
+                let found = memchr::memmem::find_iter(&text, word).filter(|_| !word.is_empty());
+                holes.extend(found.map(|offset| Hole {
+                    at: at + offset,
+                    width: word.len(),
+                    marker,
+                }));
+            }
         });
-    lines.take_while(move |(start, _)| *start < range.end)
+        holes.sort_by_key(|hole| hole.at);
+        // Glued markers can spell a third one across their seam.
+        holes.dedup_by(|later, earlier| later.at < earlier.at + earlier.width);
+        Self {
+            bytes,
+            holes,
+            destinations,
+        }
+    }
+
+    /// Whether `tree` has this outline with `texts` in the holes, and these destinations.
+    fn fits(&self, tree: &Tree, texts: &Skeletons) -> bool {
+        let (mut known, mut is_redirected) = (self.destinations.iter(), false);
+        let outline = outline_of(tree, |leaf, _| {
+            if leaf.kind() == Kind::Destination {
+                is_redirected |= matches!(known.next(), Some(Some(old)) if old != leaf.literal());
+            }
+        });
+        let (mut rest, mut from) = (outline.as_slice(), 0);
+        for hole in &self.holes {
+            let after = rest.strip_prefix(&self.bytes[from..hole.at]);
+            let Some(after) = after.and_then(|rest| rest.strip_prefix(texts.get(hole.marker)))
+            else {
+                return false;
+            };
+            (rest, from) = (after, hole.at + hole.width);
+        }
+        !is_redirected && *rest == self.bytes[from..]
+    }
 }
 
-/// A line without the quote marks and indentation before it.
-fn content(line: &str) -> &str {
-    line.trim_start_matches(['>', ' ', '\t'])
+fn has_marker(text: &str, markers: &[String]) -> bool {
+    let text = text.to_ascii_lowercase();
+    markers.iter().any(|marker| text.contains(marker))
+}
+
+/// Several texts as an outline has them, in one buffer.
+struct Skeletons {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Skeletons {
+    fn of(texts: impl ExactSizeIterator<Item = impl AsRef<str>>) -> Self {
+        let mut bytes = Vec::with_capacity(texts.len() * 32);
+        let ends = texts.map(|text| {
+            push_skeleton(&mut bytes, text.as_ref());
+            bytes.len()
+        });
+        let ends = ends.collect();
+        Self { bytes, ends }
+    }
+
+    fn get(&self, index: usize) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.bytes[start..self.ends[index]]
+    }
+}
+
+fn push_skeleton(outline: &mut Vec<u8>, text: &str) {
+    let mut end = outline.len();
+    outline.resize(end + text.len(), 0);
+    // Written without a branch, as this loop sees every byte of every render.
+    for byte in text.bytes() {
+        outline[end] = byte.to_ascii_lowercase();
+        end += usize::from(byte.is_ascii_graphic() & !byte.is_ascii_digit());
+    }
+    outline.truncate(end);
+}
+
+/// `on_leaf` is told each text and destination, and its offset in the outline.
+fn outline_of(tree: &Tree, mut on_leaf: impl FnMut(NodeRef<'_>, usize)) -> Vec<u8> {
+    let mut outline = Vec::with_capacity(tree.text.len() + tree.nodes.len() * 3);
+    let mut open: Vec<u32> = Vec::with_capacity(16);
+    for (node, data) in tree.nodes().zip(&tree.nodes[1..]) {
+        while open.pop_if(|end| *end <= node.index()).is_some() {
+            outline.push(NODE_END);
+        }
+        match data.kind {
+            // A value may bring its own breaks and paragraphs, and `<code>` may stand in for
+            // backticks. If the value itself wrote such a tag, its text is missing.
+            Kind::Break | Kind::Paragraph => {}
+            Kind::Tag
+                if matches!(
+                    tree.nodes[data.parent as usize].kind,
+                    Kind::Break | Kind::Code
+                ) => {}
+            Kind::Text => {
+                on_leaf(node, outline.len());
+                push_skeleton(&mut outline, node.literal());
+            }
+            kind if kind.is_hidden() => {
+                push_start(&mut outline, data);
+                match kind {
+                    Kind::Destination => {
+                        on_leaf(node, outline.len());
+                        push_hash(&mut outline, deciding_part(node.literal()));
+                    }
+                    Kind::Tag | Kind::AttributeName => push_hash(&mut outline, node.literal()),
+                    _ => {}
+                }
+            }
+            _ => {
+                push_start(&mut outline, data);
+                open.push(data.end);
+            }
+        }
+    }
+    outline
+}
+
+fn push_start(outline: &mut Vec<u8>, node: &Node) {
+    outline.push(NODE_START + node.kind as u8 + u8::from(node.unclosed) * 0x40);
+}
+
+/// A hash, so that no marker is ever found in it.
+fn push_hash(outline: &mut Vec<u8>, text: &str) {
+    if !text.is_empty() {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(text.as_bytes());
+        outline.extend(hasher.finish().to_le_bytes().map(|byte| byte | NODE_START));
+    }
 }

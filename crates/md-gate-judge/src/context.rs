@@ -3,9 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::chars::count;
+use crate::kind::Kind;
 use crate::names::named_enum;
 use crate::read::Reading;
-use crate::tree::{Kind, NodeRef};
+use crate::tree::NodeRef;
 
 named_enum! {
     /// The innermost construct around a value. It decides which escaper suits.
@@ -32,6 +33,8 @@ pub struct Placement {
     pub in_cell: bool,
     /// Whether it is text in a fence or an HTML element, which a later line has to close.
     pub needs_closing: bool,
+    /// The kinds of the nodes around it, from the innermost.
+    pub(crate) lineage: Vec<Kind>,
     /// The kind of node that holds the marker: text, a destination, an info string.
     pub holder: Kind,
     /// The whole destination, if the marker is in one.
@@ -62,6 +65,7 @@ impl Placement {
             in_cell: (leaf.lineage()).any(|node| node.kind() == Kind::Cell && !node.is_html()),
             needs_closing: leaf.kind() == Kind::Text
                 && leaf.is_within(|kind| matches!(kind, Kind::Fence | Kind::Element)),
+            lineage: leaf.lineage().map(NodeRef::kind).collect(),
             holder: leaf.kind(),
             destination: (leaf.kind() == Kind::Destination).then(|| leaf.literal().to_owned()),
             nesting: nesting.finish(),

@@ -4,26 +4,46 @@
 //!
 //! Strings go in and faults come out. Nothing here does IO or starts a thread.
 
+mod align;
+mod blame;
+mod change;
 mod chars;
 mod clean;
 mod context;
+mod entity;
+mod fault;
+mod inert;
+mod judge;
+mod kind;
+mod level;
 mod limits;
+mod lint;
 mod names;
 mod origin;
-mod profile;
+mod page;
+mod policy;
+mod profiles;
 mod read;
-mod rule;
+mod rules;
+mod scene;
 mod tree;
-mod value;
 
-pub use chars::{is_blank, is_control, twin_of};
-pub use clean::{Flaw, flaws};
+pub use align::twin_of;
+pub use chars::{is_blank, is_control};
+pub use clean::Clean;
 pub use context::{Context, Placement};
+pub use fault::Fault;
+pub use inert::Inert;
+pub use judge::{Alignment, Judgement, Trial};
+pub use kind::Kind;
+pub use level::{Level, Severity};
 pub use limits::{LimitExceeded, Limits};
+pub use lint::{absent_debris, lint};
 pub use names::UnknownName;
 pub use origin::Origin;
-pub use profile::Profile;
-pub use read::{Reading, parse_only, readers};
-pub use rule::{Level, Rule, Severity};
-pub use tree::{Kind, NodeRef, Tree};
-pub use value::{Fault, Policy, Stencil, Trial, Value, Verdict, absent_debris};
+pub use policy::{Markup, Policy};
+pub use profiles::{Levels, Profile};
+pub use read::{Reading, Syntax, parse_only, readers};
+pub use rules::Rule;
+pub use scene::Value;
+pub use tree::{NodeRef, Tree};

@@ -29,16 +29,53 @@ macro_rules! named_enum {
             }
         }
 
+        $crate::names::by_name!($what $enum);
+    };
+}
+
+/// An enum whose variants are each defined by a constant, which has the `name`.
+macro_rules! defined_enum {
+    ($(#[$doc:meta])* $what:literal $enum:ident: $type:ty { $($variant:ident = $definition:path,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $enum {
+            $(#[doc = concat!("See `", stringify!($definition), "`.")] $variant,)+
+        }
+
+        impl $enum {
+            /// Every variant, in order.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name that users see and write.
+            pub fn name(self) -> &'static str {
+                self.definition().name
+            }
+
+            pub(crate) fn definition(self) -> &'static $type {
+                match self {
+                    $(Self::$variant => &$definition,)+
+                }
+            }
+        }
+
+        $crate::names::by_name!($what $enum);
+    };
+}
+
+/// Parses, shows and stores an enum by its `name`.
+macro_rules! by_name {
+    ($what:literal $enum:ident) => {
         impl std::str::FromStr for $enum {
             type Err = $crate::names::UnknownName;
 
             fn from_str(given: &str) -> Result<Self, Self::Err> {
                 let mut all = Self::ALL.iter().copied();
-                all.find(|each| each.name() == given).ok_or_else(|| $crate::names::UnknownName {
-                    what: $what,
-                    given: given.to_owned(),
-                    known: vec![$($name),+],
-                })
+                all.find(|each| each.name() == given)
+                    .ok_or_else(|| $crate::names::UnknownName {
+                        what: $what,
+                        given: given.to_owned(),
+                        known: Self::ALL.iter().map(|each| each.name()).collect(),
+                    })
             }
         }
 
@@ -56,10 +93,12 @@ macro_rules! named_enum {
 
         impl<'de> serde::Deserialize<'de> for $enum {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+                String::deserialize(deserializer)?
+                    .parse()
+                    .map_err(serde::de::Error::custom)
             }
         }
     };
 }
 
-pub(crate) use named_enum;
+pub(crate) use {by_name, defined_enum, named_enum};

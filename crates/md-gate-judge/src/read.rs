@@ -3,14 +3,17 @@
 mod builder;
 mod comrak;
 mod html;
+mod pipes;
 mod pulldown;
+mod syntax;
 
 use std::borrow::Cow;
 
-pub(crate) use html::decode_entity;
+use line_index::{LineIndex, TextSize};
+pub use syntax::Syntax;
 
+use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
-use crate::profile::Profile;
 use crate::tree::{NodeRef, Tree};
 
 /// The built-in readers' names and versions.
@@ -28,23 +31,36 @@ pub struct Reading {
     /// The text that was parsed, if it differs from `raw`.
     normalised: Option<String>,
     trees: Vec<Tree>,
+    lines: LineIndex,
+    syntax: Syntax,
 }
 
 impl Reading {
     /// Parses `markdown` with the built-in readers.
-    pub fn new(markdown: String, profile: Profile, limits: &Limits) -> Result<Self, LimitExceeded> {
+    pub fn new(
+        markdown: String,
+        syntax: impl Into<Syntax>,
+        limits: &Limits,
+    ) -> Result<Self, LimitExceeded> {
+        let syntax = syntax.into();
         // Offsets are 32 bits wide, and a NUL grows to three bytes.
         let most = limits.output_bytes.min(u32::MAX as usize / 4);
         if markdown.len() > most {
             return Err(LimitExceeded::OutputBytes(most));
         }
-        let source = normalise(&markdown, profile);
+        let source = normalise(&markdown, syntax);
         limits.check_table_cells(&source)?;
         // comrak goes first, as it is the one that honours a deadline.
-        let trees = vec![
-            comrak::read(&source, profile, limits)?,
-            pulldown::read(&source, profile, limits)?,
+        let lines = LineIndex::new(&source);
+        let mut trees = vec![
+            comrak::read(&source, &lines, syntax, limits)?,
+            pulldown::read(&source, syntax, limits)?,
         ];
+        if syntax.escapes_every_pipe
+            && let Some(hidden) = pipes::hide(&source, &trees[1])
+        {
+            trees[0] = pipes::restore(comrak::read(&hidden, &lines, syntax, limits)?);
+        }
         let normalised = match source {
             Cow::Borrowed(_) => None,
             Cow::Owned(changed) => Some(changed),
@@ -53,6 +69,8 @@ impl Reading {
             raw: markdown,
             normalised,
             trees,
+            lines,
+            syntax,
         })
     }
 
@@ -85,12 +103,28 @@ impl Reading {
 
     /// The line, from 1, of a byte of [`Reading::source`].
     pub fn line_of(&self, offset: usize) -> usize {
-        let source = self.source().as_bytes();
-        memchr::memchr_iter(b'\n', &source[..offset.min(source.len())]).count() + 1
+        let offset = self.source().floor_char_boundary(offset);
+        self.lines.line_col(TextSize::new(offset as u32)).line as usize + 1
     }
 
-    pub(crate) fn trees(&self) -> &[Tree] {
-        &self.trees
+    /// The labels that the document defines links for.
+    pub fn defined_labels(&self) -> Vec<String> {
+        match self.source().contains("]:") {
+            true => pulldown::defined_labels(self.source(), self.syntax),
+            false => Vec::new(),
+        }
+    }
+
+    pub(crate) fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
+    /// One for each reader. The first is the reference.
+    pub(crate) fn views(&self) -> impl ExactSizeIterator<Item = View<'_>> {
+        self.trees.iter().map(|tree| View {
+            reading: self,
+            tree,
+        })
     }
 
     /// The source that `node` covers.
@@ -99,21 +133,40 @@ impl Reading {
     }
 }
 
+/// A document under one reader.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(crate) reading: &'a Reading,
+    pub(crate) tree: &'a Tree,
+}
+
+impl View<'_> {
+    pub(crate) fn is_reference(self) -> bool {
+        std::ptr::eq(self.tree, self.reading.reference_tree())
+    }
+
+    /// The anchor of each heading, in order.
+    pub(crate) fn heading_anchors(self) -> impl Iterator<Item = String> {
+        comrak::anchors(self.tree.of_kind(Kind::Heading).map(NodeRef::page_text))
+    }
+}
+
 /// Runs both parsers and keeps nothing: the yardstick of the benchmark.
-pub fn parse_only(markdown: &str, profile: Profile) {
-    comrak::parse_only(markdown, profile);
-    pulldown::parse_only(markdown, profile);
+pub fn parse_only(markdown: &str, syntax: impl Into<Syntax>) {
+    let syntax = syntax.into();
+    comrak::parse_only(markdown, syntax);
+    pulldown::parse_only(markdown, syntax);
 }
 
 /// pulldown-cmark misses a fence that a lone CR closes, and keeps NUL.
-fn normalise(markdown: &str, profile: Profile) -> Cow<'_, str> {
+pub(crate) fn normalise(markdown: &str, syntax: Syntax) -> Cow<'_, str> {
     let mut source = Cow::Borrowed(markdown);
     if memchr::memchr2(b'\r', 0, markdown.as_bytes()).is_some() {
         let lines = markdown.replace("\r\n", "\n").replace('\r', "\n");
         source = Cow::Owned(lines.replace('\0', "\u{fffd}"));
     }
-    if profile == Profile::Mattermost && source.contains('\u{2424}') {
-        source = Cow::Owned(source.replace('\u{2424}', "\n"));
+    match syntax.line_break {
+        Some(line_break) if source.contains(line_break) => source.replace(line_break, "\n").into(),
+        _ => source,
     }
-    source
 }

@@ -5,139 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// What a node is. Raw HTML has the same kinds as Markdown where they mean the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// The root.
-    Document,
-    /// A paragraph, also in a tight list item.
-    Paragraph,
-    /// A heading.
-    Heading,
-    /// A block quote.
-    Quote,
-    /// A block quote that starts with `[!NOTE]` or the like.
-    Alert,
-    /// A list of either sort.
-    List,
-    /// A list item.
-    Item,
-    /// The check box of a task list item.
-    TaskBox,
-    /// A table.
-    Table,
-    /// A table row. The first is the header.
-    Row,
-    /// A table cell.
-    Cell,
-    /// A fenced code block, or `<pre>`.
-    Fence,
-    /// An indented code block.
-    IndentedCode,
-    /// A thematic break.
-    Rule,
-    /// A footnote's definition.
-    Footnote,
-    /// A reference to a footnote.
-    FootnoteMark,
-    /// Emphasis.
-    Emphasis,
-    /// Strong emphasis.
-    Strong,
-    /// Strikethrough.
-    Strike,
-    /// A code span.
-    Code,
-    /// A link that was written as one. A bare URL stays [`Kind::Text`].
-    Link,
-    /// An image.
-    Image,
-    /// A hard line break.
-    Break,
-    /// An HTML element that Markdown has no syntax for.
-    Element,
-    /// Text on the page, decoded. A soft line break is `\n`.
-    Text,
-    /// Not on the page: the destination of the parent link or image.
-    Destination,
-    /// Not on the page: the title of the parent link or image.
-    Title,
-    /// Not on the page: the info string of the parent fence.
-    Info,
-    /// Not on the page: the name in a start or end tag.
-    Tag,
-    /// Not on the page: an attribute's name.
-    AttributeName,
-    /// Not on the page: an attribute's value.
-    AttributeValue,
-    /// Not on the page: an HTML comment, declaration or processing instruction.
-    Comment,
-}
-
-impl Kind {
-    /// Whether a node of this kind holds text that is not on the page.
-    pub fn is_hidden(self) -> bool {
-        self > Self::Text
-    }
-
-    pub(crate) fn is_inline(self) -> bool {
-        (Self::FootnoteMark..=Self::Break).contains(&self) || self >= Self::Text
-    }
-
-    pub(crate) fn is_code(self) -> bool {
-        matches!(self, Self::Code | Self::Fence | Self::IndentedCode)
-    }
-
-    /// Whether a value that starts in such a node has to end in it.
-    pub(crate) fn is_container(self) -> bool {
-        use Kind::{Alert, Cell, Element, Footnote, Heading, Image, Item, Link, Quote};
-        self.is_hidden()
-            || self.is_code()
-            || matches!(
-                self,
-                Heading | Quote | Alert | Item | Cell | Footnote | Link | Image | Element
-            )
-    }
-
-    /// The kind in words, for messages.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Document => "document",
-            Self::Paragraph => "paragraph",
-            Self::Heading => "heading",
-            Self::Quote => "block quote",
-            Self::Alert => "alert",
-            Self::List => "list",
-            Self::Item => "list item",
-            Self::TaskBox => "check box",
-            Self::Table => "table",
-            Self::Row => "table row",
-            Self::Cell => "table cell",
-            Self::Fence => "fenced code block",
-            Self::IndentedCode => "indented code block",
-            Self::Rule => "thematic break",
-            Self::Footnote => "footnote",
-            Self::FootnoteMark => "footnote reference",
-            Self::Emphasis => "emphasis",
-            Self::Strong => "bold span",
-            Self::Strike => "strikethrough",
-            Self::Code => "code span",
-            Self::Link => "link",
-            Self::Image => "image",
-            Self::Break => "line break",
-            Self::Element => "HTML element",
-            Self::Text => "text",
-            Self::Destination => "link destination",
-            Self::Title => "link title",
-            Self::Info => "info string",
-            Self::Tag => "HTML tag",
-            Self::AttributeName => "HTML attribute",
-            Self::AttributeValue => "attribute value",
-            Self::Comment => "HTML comment",
-        }
-    }
-}
+use crate::kind::Kind;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -162,8 +30,8 @@ pub struct Tree {
     pub(crate) text: String,
     /// False for a tree that was built from a renderer's HTML.
     pub(crate) has_positions: bool,
-    /// How many bare URLs such a renderer turned into links.
-    pub(crate) autolinks: usize,
+    /// The bare URLs and e-mail addresses that the reader linked. In the tree they are text.
+    pub(crate) bare_links: Vec<String>,
 }
 
 impl Tree {
@@ -188,7 +56,7 @@ impl Tree {
 
     /// The nodes that hold text, on the page or not.
     pub(crate) fn leaves(&self) -> impl Iterator<Item = NodeRef<'_>> {
-        self.nodes().filter(|node| node.kind() >= Kind::Text)
+        self.nodes().filter(|node| node.kind().is_leaf())
     }
 
     fn node(&self, index: u32) -> NodeRef<'_> {
@@ -272,10 +140,6 @@ impl<'t> NodeRef<'t> {
 
     pub(crate) fn is_within(self, wanted: impl Fn(Kind) -> bool) -> bool {
         self.lineage().any(|node| wanted(node.kind()))
-    }
-
-    pub(crate) fn holds(self, other: Self) -> bool {
-        (self.index..self.data().end).contains(&other.index)
     }
 
     pub(crate) fn is_unclosed(self) -> bool {

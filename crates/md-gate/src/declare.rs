@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use md_gate_judge::Origin;
+use md_gate_judge::{Markup, Origin};
 use wildmatch::WildMatchPattern;
 
 use crate::error::Error;
@@ -58,12 +58,6 @@ pub(crate) struct Declared {
     wrap: ByField<Template>,
     charset: ByField<Charset>,
     pub(crate) origins: Vec<Origin>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Markup {
-    Markdown,
-    Inline,
 }
 
 /// Only `*` is wild: no path holds a NUL, and `?` and brackets are part of many.
@@ -144,12 +138,8 @@ impl Declared {
         self.trusted.get(field).map(String::as_str)
     }
 
-    pub(crate) fn is_markdown(&self, field: &str) -> bool {
-        self.markup.get(field) == Some(&Markup::Markdown)
-    }
-
-    pub(crate) fn is_inline(&self, field: &str) -> bool {
-        self.markup.get(field) == Some(&Markup::Inline)
+    pub(crate) fn markup(&self, field: &str) -> Markup {
+        self.markup.get(field).copied().unwrap_or_default()
     }
 
     pub(crate) fn is_address(&self, field: &str) -> bool {
@@ -171,8 +161,7 @@ impl Declared {
     /// Whether `field` is probed like any other, so that it can share a render with others.
     pub(crate) fn is_ordinary(&self, field: &str) -> bool {
         !(self.trusted(field).is_some()
-            || self.is_markdown(field)
-            || self.is_inline(field)
+            || self.markup(field) != Markup::Text
             || self.charset(field).is_some())
     }
 

@@ -125,7 +125,6 @@ impl NodeKind {
         }
     }
 
-    #[deny(clippy::wildcard_enum_match_arm)]
     pub(crate) fn of(kind: Kind) -> Self {
         match kind {
             Kind::Document => Self::Document,
@@ -160,7 +159,6 @@ impl NodeKind {
             Kind::AttributeName => Self::AttributeName,
             Kind::AttributeValue => Self::AttributeValue,
             Kind::Comment => Self::Comment,
-            _ => unreachable!("the judge is pinned, and each of its kinds is listed"),
         }
     }
 }

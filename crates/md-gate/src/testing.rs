@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use md_gate_judge::{Level, Limits, Profile, Rule};
+use md_gate_judge::{Level, Levels, Limits, Profile, Rule};
 
 use crate::config::Config;
 use crate::error::Error;
@@ -132,7 +132,7 @@ impl Formatter {
     pub fn judge(&self, field: &str, value: &str) -> Result<(), Failure> {
         let settings = Settings {
             profile: Profile::Github,
-            levels: [(Rule::StaleDeclaration, Level::Off)].into(),
+            levels: Levels::new(Profile::Github, [(Rule::StaleDeclaration, Level::Off)]),
             limits: Limits::default(),
             is_replay: true,
             grammar: Vec::new(),

@@ -151,7 +151,7 @@ fn markdown_holds_nothing_live_and_fits_its_size() {
         matches!(node.kind(), Kind::Link | Kind::Image | Kind::Element)
     };
     assert!(!reading.reference_tree().nodes().any(|node| is_live(&node)));
-    assert_eq!(md_gate_judge::flaws(&reading), []);
+    assert_eq!(md_gate_judge::lint(&reading), []);
 
     let short = report(&project, "markdown --max-size 4000");
     let (shown, total) = (

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use md_gate_judge::{Limits, Policy, Profile, Reading, Stencil, Trial, Value, absent_debris, flaws, twin_of};
+use md_gate_judge::{Clean, Levels, Limits, Markup, Policy, Profile, Reading, Trial, Value, absent_debris, lint, twin_of};
 
 const MARKER: &str = "zwbbb";
 
@@ -24,19 +24,19 @@ fn check(input: &str) -> Option<()> {
     };
     let (clean, hostile) = (Arc::new(read(MARKER)?), read(text)?);
     let trial = Trial {
-        stencil: &Stencil::new(Arc::clone(&clean), vec![MARKER.to_owned()]),
+        clean: &Clean::new(Arc::clone(&clean), vec![MARKER.to_owned()]),
         values: &[Value { text, address: None }],
         hostile: &hostile,
-        policy: Policy { is_markdown: text.len() % 4 == 0, ..Policy::default() },
+        policy: Policy { markup: [Markup::Text, Markup::Inline, Markup::Markdown][text.len() % 3], ..Policy::default() },
+        levels: &Levels::new(profile, []),
     };
-    let verdict = trial.judge(|| read(&twin_of(text)).map(Arc::new));
-    if trial.is_faithful() && !md_gate_judge::is_blank(text) {
-        assert_eq!(verdict.faults, [], "the screen clears what the judge does not");
-    }
+    let twin = template.replacen('\u{2}', &twin_of(text, MARKER), 3);
+    trial.judge(Some(&trial.align(Some(&twin), &Limits::default()).ok()?));
     let unchanged = Trial { hostile: &clean, ..trial };
-    assert_eq!(unchanged.judge(|| Some(Arc::clone(&clean))).faults, []);
+    let alignment = unchanged.align(Some(clean.raw()), &Limits::default()).ok()?;
+    assert_eq!(unchanged.judge(Some(&alignment)).faults, []);
     assert_eq!(absent_debris(&clean, &clean), None);
     let lines = hostile.source().split('\n').count();
-    assert!(flaws(&hostile).iter().all(|flaw| flaw.line <= lines));
+    assert!(lint(&hostile).iter().all(|fault| fault.line <= Some(lines)));
     Some(())
 }

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
-use crate::tree::{Kind, Node, Tree};
+use crate::tree::{Node, Tree};
 
 pub(super) struct Builder {
     tree: Tree,
@@ -39,7 +40,7 @@ impl Builder {
                 nodes: Vec::with_capacity(source_len / 6 + 4),
                 text: String::with_capacity(source_len),
                 has_positions: true,
-                autolinks: 0,
+                bare_links: Vec::new(),
             },
             open: Vec::with_capacity(16),
             markdown: Vec::with_capacity(16),
@@ -114,6 +115,11 @@ impl Builder {
         let start = self.tree.text.len() as u32;
         self.tree.text.push_str(text);
         self.push(kind, start..self.tree.text.len() as u32, source);
+    }
+
+    /// Notes that the reader linked an address which was written as text.
+    pub(super) fn bare_link(&mut self, url: &str) {
+        self.tree.bare_links.push(url.to_owned());
     }
 
     /// Opens a link or an image.

@@ -1,48 +1,58 @@
 //! The comrak reader.
-//!
-//! Its autolink extension stays off: bare URLs are found afterwards, in decoded text, which
-//! also finds the ones that only GitHub's own parser links.
 
 use std::ops::Range;
 use std::time::Instant;
 
 use comrak::arena_tree::NodeEdge;
 use comrak::nodes::{LineColumn, NodeValue, Sourcepos};
-use comrak::{Arena, Options};
+use comrak::{Anchorizer, Arena, Node, Options};
+use line_index::LineIndex;
 
 use super::builder::Builder;
 use super::html;
+use super::syntax::Syntax;
+use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
-use crate::profile::Profile;
-use crate::tree::{Kind, Tree};
+use crate::tree::Tree;
 
 pub(super) const NAME: &str = "comrak";
 
 pub(super) use comrak::version;
 
-fn options(profile: Profile) -> Options<'static> {
+fn options(syntax: Syntax) -> Options<'static> {
     let mut options = Options::default();
     options.extension.table = true;
     options.extension.strikethrough = true;
-    options.extension.tasklist = profile.has_task_lists();
-    options.extension.footnotes = profile.has_footnotes_and_alerts();
-    options.extension.alerts = profile.has_footnotes_and_alerts();
+    options.extension.tasklist = syntax.has_task_lists;
+    options.extension.footnotes = syntax.has_footnotes;
+    options.extension.alerts = syntax.has_alerts;
+    options.extension.autolink = syntax.links_while_parsing;
     options
 }
 
-pub(super) fn parse_only(source: &str, profile: Profile) {
+pub(super) fn parse_only(source: &str, syntax: Syntax) {
     let arena = Arena::new();
-    std::hint::black_box(comrak::parse_document(&arena, source, &options(profile)));
+    std::hint::black_box(comrak::parse_document(&arena, source, &options(syntax)));
 }
 
-pub(super) fn read(source: &str, profile: Profile, limits: &Limits) -> Result<Tree, LimitExceeded> {
+/// The anchors that GitHub gives to headings with these texts.
+pub(super) fn anchors(headings: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut anchorizer = Anchorizer::new();
+    headings.map(move |heading| anchorizer.anchorize(&heading))
+}
+
+pub(super) fn read(
+    source: &str,
+    lines: &LineIndex,
+    syntax: Syntax,
+    limits: &Limits,
+) -> Result<Tree, LimitExceeded> {
     let arena = Arena::new();
     let started = Instant::now();
     let is_late = || started.elapsed() > limits.render_time;
-    let root = comrak::try_parse_document(&arena, source, &options(profile), &is_late)
+    let root = comrak::try_parse_document(&arena, source, &options(syntax), &is_late)
         .map_err(|_| LimitExceeded::ParseTime(limits.render_time))?;
 
-    let lines = Lines::of(source);
     let mut builder = Builder::new(NAME.into(), source.len(), limits);
     // Whether each node that the walk is inside has opened one of ours.
     let mut opened = Vec::with_capacity(16);
@@ -50,11 +60,13 @@ pub(super) fn read(source: &str, profile: Profile, limits: &Limits) -> Result<Tr
         match edge {
             NodeEdge::Start(node) => {
                 let data = node.data();
-                opened.push(enter(
-                    &mut builder,
-                    &data.value,
-                    lines.range(data.sourcepos),
-                ));
+                opened.push(match &data.value {
+                    NodeValue::Link(link) if is_bare_link(node) => {
+                        builder.bare_link(&link.url);
+                        false
+                    }
+                    value => enter(&mut builder, value, range_of(data.sourcepos, lines)),
+                });
             }
             NodeEdge::End(_) if opened.pop() == Some(true) => builder.close(),
             NodeEdge::End(_) => {}
@@ -128,29 +140,20 @@ fn plain_kind(value: &NodeValue) -> Option<Kind> {
     })
 }
 
-/// Turns comrak's lines and columns into byte offsets.
-struct Lines {
-    starts: Vec<usize>,
-    source_len: usize,
+/// Whether `node` is a link that was written as plain text: its label starts where it does.
+fn is_bare_link(node: Node<'_>) -> bool {
+    let start = |node: Node<'_>| node.data().sourcepos.start;
+    node.first_child()
+        .is_some_and(|label| start(label) == start(node))
 }
 
-impl Lines {
-    fn of(source: &str) -> Self {
-        let mut starts = Vec::with_capacity(source.len() / 16 + 1);
-        starts.push(0);
-        starts.extend(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1));
-        Self {
-            starts,
-            source_len: source.len(),
-        }
-    }
-
-    fn range(&self, position: Sourcepos) -> Range<usize> {
-        let after = |at: LineColumn| match self.starts.get(at.line.saturating_sub(1)) {
-            Some(start) => (start + at.column).min(self.source_len),
-            None => self.source_len,
-        };
-        let start = after(position.start).saturating_sub(1);
-        start..after(position.end).max(start)
-    }
+/// The bytes that comrak's lines and columns mean.
+fn range_of(position: Sourcepos, lines: &LineIndex) -> Range<usize> {
+    let source_len = usize::from(lines.len());
+    let after = |at: LineColumn| match lines.line(at.line.saturating_sub(1) as u32) {
+        Some(line) => (usize::from(line.start()) + at.column).min(source_len),
+        None => source_len,
+    };
+    let start = after(position.start).saturating_sub(1);
+    start..after(position.end).max(start)
 }

@@ -4,11 +4,12 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
-use html5gum::{StartTag, Token, Tokenizer};
+use html5gum::{Error, StartTag, Token, Tokenizer};
 
 use super::builder::Builder;
+use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
-use crate::tree::{Kind, Tree};
+use crate::tree::Tree;
 
 const VOID_ELEMENTS: [&str; 13] = [
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
@@ -38,6 +39,13 @@ pub(super) fn add_block(builder: &mut Builder, html: &str, range: Range<usize>) 
 
 fn add_raw(builder: &mut Builder, html: &str, range: Range<usize>) {
     for Ok(token) in Tokenizer::new(html) {
+        if let Token::Error(error) = &token
+            && **error == Error::EofInTag
+        {
+            // A browser reads on, and takes what follows as a part of this tag.
+            builder.leaf(Kind::Tag, "", range.clone());
+            builder.last().unclosed = true;
+        }
         add(builder, &token, Author::Document, &range);
         if builder.is_too_deep() {
             return;
@@ -58,7 +66,7 @@ pub(super) fn read_page(
 ) -> Result<Tree, LimitExceeded> {
     let mut builder = Builder::new(reader.to_owned().into(), html.len(), limits);
     let tokens: Vec<Token> = Tokenizer::new(html).flatten().collect();
-    let (mut rest, mut autolinks) = (tokens.as_slice(), 0);
+    let mut rest = tokens.as_slice();
     while let Some(token) = rest.first().filter(|_| !builder.is_too_deep()) {
         if let [
             Token::StartTag(tag),
@@ -69,7 +77,7 @@ pub(super) fn read_page(
             && tag.name == b"a"
             && is_bare_address(&String::from_utf8_lossy(label), source)
         {
-            autolinks += 1;
+            builder.bare_link(&String::from_utf8_lossy(label));
             add(&mut builder, &rest[1], Author::Renderer, &(0..0));
             rest = &rest[3..];
         } else {
@@ -78,7 +86,7 @@ pub(super) fn read_page(
         }
     }
     let mut tree = builder.finish()?;
-    (tree.has_positions, tree.autolinks) = (false, autolinks);
+    tree.has_positions = false;
     Ok(tree)
 }
 
@@ -173,24 +181,4 @@ fn kind_of(name: &str) -> Option<Kind> {
 
 fn name_hash(name: &str) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(name)
-}
-
-/// The length and meaning of the character reference that `text` starts with, if it does.
-pub(crate) fn decode_entity(text: &str) -> Option<(usize, String)> {
-    const LONGEST_NAME: usize = 32;
-    let name = text.strip_prefix('&')?.bytes().take(LONGEST_NAME);
-    let length = name
-        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#')
-        .count();
-    let entity = text
-        .get(..length + 2)
-        .filter(|entity| entity.ends_with(';'))?;
-    let decoded = Tokenizer::new(entity)
-        .flatten()
-        .find_map(|token| match token {
-            Token::String(string) => Some(String::from_utf8_lossy(&string).into_owned()),
-            _ => None,
-        })?;
-    // HTML also reads `&ampx;` as `&x;`, which Markdown does not.
-    (decoded.chars().count() == 1).then_some((entity.len(), decoded))
 }

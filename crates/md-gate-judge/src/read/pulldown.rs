@@ -6,32 +6,40 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::builder::Builder;
 use super::html;
+use super::syntax::Syntax;
+use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
-use crate::profile::Profile;
-use crate::tree::{Kind, Tree};
+use crate::tree::Tree;
 
 pub(super) const NAME: &str = "pulldown-cmark";
 /// The crate does not tell its version, so this is the series that the manifest allows.
 pub(super) const VERSION: &str = "0.13";
 
-fn options(profile: Profile) -> Options {
+fn options(syntax: Syntax) -> Options {
     let mut options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    options.set(Options::ENABLE_TASKLISTS, profile.has_task_lists());
-    options.set(
-        Options::ENABLE_FOOTNOTES | Options::ENABLE_GFM,
-        profile.has_footnotes_and_alerts(),
-    );
+    options.set(Options::ENABLE_TASKLISTS, syntax.has_task_lists);
+    options.set(Options::ENABLE_FOOTNOTES, syntax.has_footnotes);
+    options.set(Options::ENABLE_GFM, syntax.has_alerts);
     options
 }
 
-pub(super) fn parse_only(source: &str, profile: Profile) {
-    std::hint::black_box(Parser::new_ext(source, options(profile)).count());
+pub(super) fn parse_only(source: &str, syntax: Syntax) {
+    std::hint::black_box(Parser::new_ext(source, options(syntax)).count());
 }
 
-pub(super) fn read(source: &str, profile: Profile, limits: &Limits) -> Result<Tree, LimitExceeded> {
+/// The labels that `source` defines links for.
+pub(super) fn defined_labels(source: &str, syntax: Syntax) -> Vec<String> {
+    let parser = Parser::new_ext(source, options(syntax));
+    let definitions = parser.reference_definitions().iter();
+    let mut labels: Vec<String> = definitions.map(|(label, _)| label.to_owned()).collect();
+    labels.sort();
+    labels
+}
+
+pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
     let mut builder = Builder::new(NAME.into(), source.len(), limits);
     let mut html_block: Option<String> = None;
-    for (event, range) in Parser::new_ext(source, options(profile)).into_offset_iter() {
+    for (event, range) in Parser::new_ext(source, options(syntax)).into_offset_iter() {
         match event {
             Event::Start(Tag::HtmlBlock) => html_block = Some(String::new()),
             Event::End(TagEnd::HtmlBlock) => {

@@ -1,7 +1,7 @@
-//! Each rule's fixtures, as tables of Markdown and verdicts.
+//! The rules' fixtures, and what holds across rules.
 #![cfg(test)]
 
-mod clean;
+mod document;
 mod limits;
 mod properties;
 mod value;
@@ -9,7 +9,7 @@ mod value;
 use std::sync::Arc;
 
 use md_gate_judge::{
-    Limits, Policy, Profile, Reading, Rule, Stencil, Trial, Value, Verdict, twin_of,
+    Clean, Judgement, Levels, Limits, Policy, Profile, Reading, Rule, Trial, Value, twin_of,
 };
 
 const MARKER: &str = "zwbbb";
@@ -19,30 +19,48 @@ fn read(markdown: &str) -> Reading {
 }
 
 /// What the judge says of `render` when it is given `text`.
-fn verdict(render: impl Fn(&str) -> String, text: &str, policy: Policy<'_>) -> Verdict {
+fn judgement(render: impl Fn(&str) -> String, text: &str, policy: Policy<'_>) -> Judgement {
+    judgement_at(&Levels::new(Profile::Github, []), render, text, policy)
+}
+
+fn judgement_at(
+    levels: &Levels,
+    render: impl Fn(&str) -> String,
+    text: &str,
+    policy: Policy<'_>,
+) -> Judgement {
     let trial = Trial {
-        stencil: &Stencil::new(Arc::new(read(&render(MARKER))), vec![MARKER.to_owned()]),
+        clean: &Clean::new(Arc::new(read(&render(MARKER))), vec![MARKER.to_owned()]),
         values: &[Value {
             text,
             address: None,
         }],
         hostile: &read(&render(text)),
         policy,
+        levels,
     };
-    trial.judge(|| Some(Arc::new(read(&render(&twin_of(text))))))
+    let twin = (!trial.is_faithful()).then(|| render(&twin_of(text, MARKER)));
+    let alignment = (twin.as_deref()).map(|twin| trial.align(Some(twin), &Limits::default()));
+    trial.judge(alignment.transpose().unwrap().as_ref())
+}
+
+fn rules(render: impl Fn(&str) -> String, text: &str, policy: Policy<'_>) -> Vec<Rule> {
+    let faults = judgement(render, text, policy).faults;
+    faults.iter().map(|fault| fault.rule).collect()
 }
 
 #[test]
-fn every_rule_about_markdown_has_a_failing_and_a_passing_fixture() {
-    let with_fixtures = value::FIXTURES
-        .iter()
-        .map(|each| each.0)
-        .chain(clean::FIXTURES.iter().map(|each| each.0));
-    let with_fixtures: Vec<Rule> = with_fixtures.collect();
-    for rule in Rule::ALL
-        .iter()
-        .filter(|rule| (Rule::UnsafeScheme..=Rule::RawTime).contains(rule))
-    {
-        assert!(with_fixtures.contains(rule), "{rule}");
+fn every_check_has_a_failing_and_a_passing_fixture() {
+    for rule in Rule::ALL {
+        assert_eq!(
+            rule.is_about_values(),
+            !rule.value_fixtures().is_empty(),
+            "{rule}"
+        );
+        assert_eq!(
+            rule.is_about_documents(),
+            !rule.document_fixtures().is_empty(),
+            "{rule}"
+        );
     }
 }

@@ -1,10 +1,10 @@
 //! What holds for any document.
 
-use md_gate_judge::{Policy, absent_debris, flaws};
+use md_gate_judge::{Markup, Policy, absent_debris, lint};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{MARKER, read, verdict};
+use crate::{MARKER, judgement, read};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -23,26 +23,26 @@ proptest! {
 
     #[test]
     fn no_document_differs_from_itself(document in text(30), value in text(6), is_markdown: bool) {
-        let policy = Policy { is_markdown, ..Policy::default() };
-        prop_assert_eq!(verdict(|_| document.clone(), &value, policy).faults, []);
+        let policy = Policy { markup: if is_markdown { Markup::Markdown } else { Markup::Text }, ..Policy::default() };
+        prop_assert_eq!(judgement(|_| document.clone(), &value, policy).faults, []);
         prop_assert_eq!(absent_debris(&read(&document), &read(&document)), None);
     }
 
     #[test]
     fn the_marker_itself_breaks_no_rule(before in text(15), after in text(15)) {
-        prop_assert_eq!(verdict(|value| format!("{before}{value}{after}"), MARKER, Policy::default()).faults, []);
+        prop_assert_eq!(judgement(|value| format!("{before}{value}{after}"), MARKER, Policy::default()).faults, []);
     }
 
     #[test]
     fn a_render_gives_at_most_one_rule_besides_control_char(before in text(10), value in text(6), after in text(10)) {
-        let faults = verdict(|value| format!("{before}{value}{after}"), &value, Policy::default()).faults;
+        let faults = judgement(|value| format!("{before}{value}{after}"), &value, Policy::default()).faults;
         prop_assert!(faults.iter().filter(|fault| fault.rule.name() != "control-char").count() <= 1);
     }
 
     #[test]
-    fn every_flaw_lies_on_a_line_of_its_document(document in text(30)) {
+    fn every_fault_lies_on_a_line_of_its_document(document in text(30)) {
         let reading = read(&document);
         let lines = 1..=reading.source().split('\n').count();
-        prop_assert!(flaws(&reading).iter().all(|flaw| lines.contains(&flaw.line)));
+        prop_assert!(lint(&reading).iter().all(|fault| lines.contains(&fault.line.unwrap())));
     }
 }

@@ -10,7 +10,9 @@ use std::time::Instant;
 use clap::Parser;
 use md_gate::__private::host::{CheckArgs, check_quietly};
 use md_gate::Formatter;
-use md_gate_judge::{Limits, Policy, Profile, Reading, Stencil, Trial, Value, parse_only, twin_of};
+use md_gate_judge::{
+    Clean, Levels, Limits, Policy, Profile, Reading, Trial, Value, parse_only, twin_of,
+};
 use md_safe::disarm::{Options, disarm};
 use workload::{FIELDS, Record, marker, probes, render, reply};
 
@@ -52,7 +54,7 @@ fn main() {
     row(
         "A judged render, against its render and two parses",
         judged,
-        "≤ 1.5×",
+        "≤ 1.4×",
     );
     row(
         "One thread, against two",
@@ -135,19 +137,31 @@ fn judged_loop(turn: usize) {
         let markdown = render(&Record::with(field, text), formatter, 0);
         Reading::new(markdown, Profile::Github, &Limits::default()).expect("the output is small")
     };
-    let stencil = Stencil::new(Arc::new(read(&marker(field))), vec![marker(field)]);
+    let levels = Levels::new(Profile::Github, []);
+    let clean = Clean::new(Arc::new(read(&marker(field))), vec![marker(field)]);
     for probe in probes(field) {
         let values = &[Value {
             text: &probe,
             address: None,
         }];
         let trial = Trial {
-            stencil: &stencil,
+            clean: &clean,
             values,
             hostile: &read(&probe),
             policy: Policy::default(),
+            levels: &levels,
         };
-        black_box(trial.judge(|| Some(Arc::new(read(&twin_of(&probe))))));
+        let twin = (!trial.is_faithful()).then(|| {
+            render(
+                &Record::with(field, &twin_of(&probe, &marker(field))),
+                formatter,
+                0,
+            )
+        });
+        let alignment = twin.as_deref().map(|twin| {
+            (trial.align(Some(twin), &Limits::default())).expect("the output is small")
+        });
+        black_box(trial.judge(alignment.as_ref()));
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) fn reference() -> String {
     format!(
         "# Rules\n\n\
          This is the output of `md-gate explain`. Change a level under `[rules]` in `md-gate.toml`. Warnings never fail a run.\n\n\
-         One render gives one finding: the first rule below that it breaks. `control-char` is judged apart.\n\n{}",
+         One render gives one finding: the first error below that it breaks, or else the first warning. `control-char` is judged apart.\n\n{}",
         sections.join("\n"),
     )
 }

@@ -86,7 +86,7 @@ impl Session {
     ) -> Result<(), Error> {
         let mut baseline = self.options.load_baseline(&self.config)?;
         let is_covered = |entry: &Entry| {
-            let is_looked_for = |rule: Rule| rule.is_from_audit() && self.level(rule) != Level::Off;
+            let is_looked_for = |rule: Rule| !rule.is_in_check() && self.level(rule) != Level::Off;
             entry.rule.built_in().is_some_and(is_looked_for)
                 && self.settings.selects(entry.context)
                 && was_examined(&entry.formatter)

@@ -3,7 +3,7 @@
 use crate::declare::Charset;
 use crate::hash::stable_hash;
 
-/// No vowels, so that no marker is a word, and no `q`, which twins are made of.
+/// No vowels, so that no marker is a word.
 const MARKER_LETTERS: &[u8; 16] = b"bcdfghjklmnprstv";
 
 /// The words that find a string's value in the output: short, so that clipping spares them.

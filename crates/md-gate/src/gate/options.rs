@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use md_gate_judge::{Context, Profile};
+use md_gate_judge::{Context, Levels, Profile};
 use wildmatch::WildMatch;
 
 use super::Selection;
@@ -41,9 +41,10 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn settings(&self, config: &Config) -> Settings {
+        let profile = self.profile.unwrap_or(config.profile);
         Settings {
-            profile: self.profile.unwrap_or(config.profile),
-            levels: config.levels.clone(),
+            profile,
+            levels: Levels::new(profile, config.levels.clone()),
             limits: config.limits,
             is_replay: self.job == Job::Replay,
             grammar: probe::seeded(self.seed, self.cases),

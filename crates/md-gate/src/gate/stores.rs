@@ -144,7 +144,7 @@ impl<'a> Stores<'a> {
             (Some(Rule::Unresolved), Some(field)) => {
                 self.settings.must_resolve(&entry.formatter, field)
             }
-            (Some(rule), _) => !rule.is_from_audit() && self.settings.level(rule) != Level::Off,
+            (Some(rule), _) => rule.is_in_check() && self.settings.level(rule) != Level::Off,
             (None, _) => true,
         };
         is_looked_for

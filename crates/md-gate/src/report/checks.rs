@@ -46,11 +46,10 @@ pub(crate) fn checks(report: &Report, level: impl Fn(Rule) -> Level, own: &[&str
 }
 
 fn applies(rule: Rule, job: Job) -> bool {
-    let is_for_clean_render = (Rule::BrokenTable..=Rule::RawTime).contains(&rule);
     match job {
-        Job::Check => !rule.is_from_audit(),
-        Job::Replay => !rule.is_from_audit() && !is_for_clean_render,
-        Job::Lint => is_for_clean_render,
-        Job::Audit => rule.is_from_audit() || rule == Rule::StaleDeclaration,
+        Job::Check => rule.is_in_check(),
+        Job::Replay => rule.is_in_check() && (rule.is_about_values() || !rule.is_about_documents()),
+        Job::Lint => rule.is_about_documents(),
+        Job::Audit => rule.is_in_audit(),
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use md_gate_judge::{Context, Level, Limits, Placement, Rule};
 
-use super::case::{Case, Source};
+use super::case::{Attempt, Case, Source};
 use super::ordered::try_map;
 use super::runner::{Runner, Stop};
 use super::screen::screen;
 use super::survey::Site;
-use super::target::{Input, Target, Twins};
+use super::target::{Target, Twins};
 use crate::probe::{ADDRESSES, CATALOGUE, HALVES, OVERSIZED, Probe, look_alikes};
 use crate::template::Template;
 
@@ -21,16 +21,6 @@ pub(super) struct Attack {
     pub(super) exercised: BTreeSet<String>,
     /// Fields for which `markdown` excused something.
     pub(super) excused: BTreeSet<String>,
-}
-
-/// One input for each part of a target.
-pub(super) struct Attempt<'p> {
-    pub(super) source: Source,
-    /// Orders witnesses of one source: the lowest is the plainest.
-    pub(super) rank: usize,
-    /// What the inputs were made of, unless they are literal.
-    pub(super) probes: &'p [Probe],
-    pub(super) inputs: Vec<Input>,
 }
 
 pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop> {
@@ -124,7 +114,7 @@ fn neighbours(
     };
     let mut plain: Vec<&Site> = sites.iter().copied().filter(is_plain).collect();
     plain.sort_by_cached_key(|site| {
-        let clean = site.target.stencil.clean().raw().to_ascii_lowercase();
+        let clean = site.target.clean.reading().raw().to_ascii_lowercase();
         (
             site.placements.first().map(|placement| placement.block),
             clean.find(&site.target.slot(0).markers.head),
@@ -160,22 +150,24 @@ impl Attack {
         let outcomes = try_map(attempts, |attempt| {
             let judged = target.judge(runner, &attempt.inputs, &twins)?;
             let is_rendered = judged.output.is_some();
-            let output = judged.output.filter(|_| !judged.verdict.faults.is_empty());
+            let output = judged
+                .output
+                .filter(|_| !judged.judgement.faults.is_empty());
             Ok((
-                judged.verdict,
+                judged.judgement,
                 is_rendered,
                 output.map(|reading| reading.raw().to_owned()),
             ))
         })?;
         let (field, mut has_fault) = (target.field(), false);
-        for (attempt, (verdict, is_rendered, output)) in attempts.iter().zip(outcomes) {
+        for (attempt, (judgement, is_rendered, output)) in attempts.iter().zip(outcomes) {
             if is_rendered && !self.exercised.contains(field) {
                 self.exercised.insert(field.to_owned());
             }
-            if verdict.excused {
+            if judgement.excused {
                 self.excused.insert(field.to_owned());
             }
-            for fault in verdict
+            for fault in judgement
                 .faults
                 .into_iter()
                 .filter(|fault| runner.settings.level(fault.rule) != Level::Off)

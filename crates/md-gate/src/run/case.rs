@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use md_gate_judge::{Fault, Rule};
 
-use super::attack::Attempt;
 use super::fix::{CLIP_FIRST, fix_for};
 use super::runner::Runner;
 use super::target::{Input, Target};
@@ -18,6 +17,16 @@ pub(super) enum Source {
     Pair,
     Stored,
     Grammar,
+}
+
+/// One input for each part of a target.
+pub(super) struct Attempt<'p> {
+    pub(super) source: Source,
+    /// Orders witnesses of one source: the lowest is the plainest.
+    pub(super) rank: usize,
+    /// What the inputs were made of, unless they are literal.
+    pub(super) probes: &'p [Probe],
+    pub(super) inputs: Vec<Input>,
 }
 
 #[derive(Clone)]
@@ -61,7 +70,7 @@ impl Case {
         // If shrinking could not make it short, its length is the cause.
         let is_too_long = fault.rule == Rule::Structure
             && probes.first().is_some_and(|probe| probe.pieces.len() > 8);
-        let clean = target.stencil.clean();
+        let clean = target.clean.reading();
         let marker = target.slot(0).markers.head.to_ascii_lowercase();
         let placement = fault
             .placement

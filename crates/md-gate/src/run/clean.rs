@@ -1,6 +1,6 @@
 //! Applies the rules that need no hostile value to every explored state.
 
-use md_gate_judge::{Context, Level, Rule, absent_debris, flaws};
+use md_gate_judge::{Level, Rule, absent_debris, lint};
 
 use super::explore::{Explored, State};
 use super::panics::quietly;
@@ -26,30 +26,24 @@ pub(super) fn findings(runner: &Runner<'_>, explored: &Explored) -> Vec<Finding>
 }
 
 fn built_in(runner: &Runner<'_>, state: &State) -> impl Iterator<Item = Finding> {
-    let selected = flaws(&state.clean)
-        .into_iter()
-        .filter(|flaw| runner.settings.selects(contexts_of(flaw.rule)));
-    selected.map(|flaw| Finding {
-        readers: flaw.readers,
-        evidence: Some(evidence(state, flaw.line)),
-        ..runner.finding(None, flaw.rule, unmark(state, &flaw.observed))
+    let selected = lint(&state.clean).into_iter().filter(|fault| {
+        runner
+            .settings
+            .selects(fault.rule.contexts().iter().copied())
+    });
+    selected.map(|fault| Finding {
+        readers: fault.readers,
+        evidence: Some(evidence(state, fault.line.unwrap_or(1))),
+        ..runner.finding(None, fault.rule, unmark(state, &fault.observed))
     })
 }
 
-/// The contexts under which `--contexts` keeps a rule for a clean render.
-fn contexts_of(rule: Rule) -> Vec<Context> {
-    match rule {
-        Rule::BrokenTable | Rule::AbsorbedLine | Rule::CardShape => vec![Context::TableCell],
-        Rule::UnclosedBlock => vec![Context::Fence, Context::Html],
-        _ => vec![Context::Prose, Context::ListItem],
-    }
-}
-
 fn absent(runner: &Runner<'_>, state: &State) -> Option<Finding> {
-    let (field, present) = state
-        .lacks
-        .as_ref()
-        .filter(|_| runner.settings.selects(contexts_of(Rule::EmptyValue)))?;
+    let (field, present) = state.lacks.as_ref().filter(|_| {
+        runner
+            .settings
+            .selects(Rule::EmptyValue.contexts().iter().copied())
+    })?;
     let fault = absent_debris(present, &state.clean)?;
     Some(Finding {
         readers: fault.readers,

@@ -87,7 +87,7 @@ pub(super) fn stale(
 }
 
 fn links_to(site: &Site, origins: &[Origin]) -> bool {
-    let nodes = site.target.stencil.clean().reference_tree().nodes();
+    let nodes = site.target.clean.reading().reference_tree().nodes();
     let destinations = nodes.filter(|node| node.kind() == Kind::Destination);
     destinations
         .filter_map(|node| Origin::of(node.literal()))

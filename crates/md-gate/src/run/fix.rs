@@ -5,11 +5,7 @@ use md_gate_judge::{Context, Kind, Placement, Rule};
 pub(super) const CLIP_FIRST: &str = "Clip or wrap the value before it is escaped, as with `md_safe::clip`, and never the finished Markdown.";
 
 pub(super) fn fix_for(rule: Rule, placement: Option<&Placement>, is_address: bool) -> String {
-    let has_own_remedy = matches!(
-        rule,
-        Rule::Panic | Rule::OverEscaped | Rule::EmptyValue | Rule::UnsafeScheme
-    );
-    let Some(placement) = placement.filter(|_| !has_own_remedy) else {
+    let Some(placement) = placement.filter(|_| rule.takes_escaper()) else {
         return rule.fix().to_owned();
     };
     let escaper = match placement.context {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use md_gate_judge::{Level, Rule, flaws};
+use md_gate_judge::{Level, Rule, lint};
 
-use super::attack::{Attack, Attempt};
-use super::case::Source;
+use super::attack::Attack;
+use super::case::{Attempt, Source};
 use super::explore::{State, first_call};
 use super::runner::{Answer, Runner, Stop};
 use super::shrink::shrink;
@@ -79,7 +79,7 @@ impl<'a> RandomCases<'a> {
             Answer::Crashed(_) => return Ok(shape_alone.filter(|_| is_error(Rule::Panic))),
             Answer::Rejected(_) | Answer::Unfillable(_) => return Ok(None),
         };
-        if shape_alone.is_some() && flaws(&clean).iter().any(|flaw| is_error(flaw.rule)) {
+        if shape_alone.is_some() && lint(&clean).iter().any(|fault| is_error(fault.rule)) {
             return Ok(shape_alone);
         }
         if requests.strings.is_empty() {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::attack::{Attack, Attempt};
-use super::case::Source;
+use super::attack::Attack;
+use super::case::{Attempt, Source};
 use super::explore::{Explored, State};
 use super::runner::{Runner, Stop};
 use super::survey::Survey;

@@ -104,20 +104,25 @@ impl<'a> Runner<'a> {
 
     pub(super) fn read(&self, markdown: String) -> Result<Reading, Stop> {
         let Settings {
-            profile,
-            limits,
-            readers,
-            ..
+            profile, limits, ..
         } = self.settings;
         let mut reading =
             Reading::new(markdown, *profile, limits).map_err(|limit| self.error(limit))?;
+        self.ask_outside_readers(&mut reading)?;
+        Ok(reading)
+    }
+
+    pub(super) fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
+        let Settings {
+            limits, readers, ..
+        } = self.settings;
         for reader in readers {
             let html = (reader.to_html)(reading.raw()).map_err(|why| self.error(why))?;
             reading
                 .add_html(&reader.name, &html, limits)
                 .map_err(|limit| self.error(limit))?;
         }
-        Ok(reading)
+        Ok(())
     }
 
     pub(super) fn finding(&self, field: Option<&str>, rule: Rule, observed: String) -> Finding {
@@ -160,7 +165,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    fn error(&self, cause: impl std::fmt::Display) -> Stop {
+    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Stop {
         let Formatter { location, name, .. } = &*self.formatter;
         Stop::Error(Error::at(
             format_args!("{location}: formatter `{name}`"),

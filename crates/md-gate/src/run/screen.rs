@@ -92,7 +92,7 @@ fn group(runner: &Runner<'_>, sites: &[&Site]) -> Result<Option<Target>, Stop> {
     Ok(group.filter(|group| {
         members.iter().all(|site| {
             let marker = site.target.slot(0).markers.head.to_ascii_lowercase();
-            let together = group.stencil.clean().placements(&marker);
+            let together = group.clean.reading().placements(&marker);
             together
                 .iter()
                 .map(|each| each.nesting)

@@ -1,9 +1,8 @@
 //! What is the same for every formatter of a run.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use md_gate_judge::{Context, Level, Limits, Profile, Rule};
+use md_gate_judge::{Context, Level, Levels, Limits, Profile, Rule};
 use wildmatch::WildMatch;
 
 use crate::error::Error;
@@ -20,8 +19,7 @@ type ToHtml = dyn Fn(&str) -> Result<String, Error> + Send + Sync;
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub(crate) profile: Profile,
-    /// The levels that differ from the profile's.
-    pub(crate) levels: BTreeMap<Rule, Level>,
+    pub(crate) levels: Levels,
     pub(crate) limits: Limits,
     /// Only stored witnesses are tried.
     pub(crate) is_replay: bool,
@@ -35,10 +33,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn level(&self, rule: Rule) -> Level {
-        self.levels
-            .get(&rule)
-            .copied()
-            .unwrap_or_else(|| self.profile.level(rule))
+        self.levels.of(rule)
     }
 
     pub(crate) fn selects(&self, contexts: impl IntoIterator<Item = Context>) -> bool {

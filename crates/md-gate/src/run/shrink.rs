@@ -1,9 +1,5 @@
 //! Makes a witness as short and readable as it can be while it breaks the same rule.
 
-use std::borrow::Cow;
-
-use md_gate_judge::twin_of;
-
 use super::case::Case;
 use super::runner::{Runner, Stop};
 use super::target::{Input, Twins};
@@ -26,12 +22,6 @@ pub(super) fn shrink(runner: &Runner<'_>, case: Case) -> Result<Case, Stop> {
         tries: 0,
         twins: Twins::default(),
     };
-    if shrinker.case.fault.by_twin {
-        shrinker.try_change(|probes| {
-            let pieces = probes.iter_mut().flat_map(|probe| &mut probe.pieces);
-            pieces.for_each(|piece| *piece = Cow::Owned(twin_of(piece)));
-        })?;
-    }
     if shrinker.case.probes.len() == 1 {
         shrinker.drop_pieces()?;
     }
@@ -113,7 +103,7 @@ impl Shrinker<'_> {
         self.tries += 1;
         let judged = self.case.target.judge(self.runner, &inputs, &self.twins)?;
         let same = judged
-            .verdict
+            .judgement
             .faults
             .into_iter()
             .find(|fault| fault.rule == self.case.fault.rule);

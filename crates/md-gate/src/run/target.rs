@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use md_gate_judge::{Fault, Policy, Reading, Rule, Stencil, Trial, Value, Verdict, twin_of};
+use md_gate_judge::{
+    Clean, Fault, Judgement, Policy, Reading, Rule, Trial, Value, is_blank, twin_of,
+};
 
 use super::explore::State;
 use super::runner::{Answer, Runner, Stop, Values};
@@ -14,7 +16,7 @@ use crate::template::Template;
 pub(super) struct Target {
     pub(super) state: Arc<State>,
     pub(super) parts: Vec<Part>,
-    pub(super) stencil: Stencil,
+    pub(super) clean: Clean,
 }
 
 #[derive(Clone)]
@@ -34,12 +36,12 @@ pub(super) struct Input {
 
 /// Twins that were rendered already. Many probes share one.
 #[derive(Default)]
-pub(super) struct Twins(Mutex<HashMap<Values, Option<Arc<Reading>>>>);
+pub(super) struct Twins(Mutex<HashMap<Values, Option<Arc<str>>>>);
 
 /// What came of one hostile call.
 #[derive(Default)]
 pub(super) struct Judged {
-    pub(super) verdict: Verdict,
+    pub(super) judgement: Judgement,
     /// Set unless the formatter rejected the input or crashed.
     pub(super) output: Option<Reading>,
 }
@@ -95,7 +97,7 @@ impl Target {
                 .to_ascii_lowercase()
         };
         Self {
-            stencil: Stencil::new(clean, parts.iter().map(marker).collect()),
+            clean: Clean::new(clean, parts.iter().map(marker).collect()),
             state: Arc::clone(state),
             parts,
         }
@@ -135,7 +137,7 @@ impl Target {
         // All at once, the values may pass a limit that none passes alone.
         Ok(reading.is_ok_and(|hostile| {
             self.trial(runner, &inputs, &values, &hostile, |trial| {
-                trial.is_faithful()
+                trial.is_faithful() && trial.judge(None).faults.is_empty()
             })
         }))
     }
@@ -152,21 +154,20 @@ impl Target {
             Answer::Crashed(observed) => return Ok(Judged::crash(observed)),
             Answer::Rejected(_) | Answer::Unfillable(_) => return Ok(Judged::default()),
         };
-        let mut stop = None;
-        let twin = || {
-            self.twin(runner, inputs, twins)
-                .map_err(|why| stop = Some(why))
-                .ok()
-                .flatten()
-        };
-        let verdict = self.trial(runner, inputs, &values, &hostile, |trial| trial.judge(twin));
-        stop.map_or(
-            Ok(Judged {
-                verdict,
-                output: Some(hostile),
-            }),
-            Err,
-        )
+        let judgement = self.trial(runner, inputs, &values, &hostile, |trial| {
+            if trial.is_faithful() {
+                return Ok(trial.judge(None));
+            }
+            let twin = self.twin(runner, inputs, twins)?;
+            let mut alignment = (trial.align(twin.as_deref(), &runner.settings.limits))
+                .map_err(|limit| runner.error(limit))?;
+            runner.ask_outside_readers(alignment.inert.reading_mut())?;
+            Ok(trial.judge(Some(&alignment)))
+        })?;
+        Ok(Judged {
+            judgement,
+            output: Some(hostile),
+        })
     }
 
     fn values(&self, inputs: &[Input]) -> Values {
@@ -182,23 +183,29 @@ impl Target {
         runner: &Runner<'_>,
         inputs: &[Input],
         twins: &Twins,
-    ) -> Result<Option<Arc<Reading>>, Stop> {
-        let twin = |input: &Input| Input {
-            text: twin_of(&input.text),
+    ) -> Result<Option<Arc<str>>, Stop> {
+        if inputs.iter().all(|input| is_blank(&input.text)) {
+            return Ok(None);
+        }
+        let twin = |(input, marker): (&Input, &String)| Input {
+            text: twin_of(&input.text, marker),
             ..*input
         };
-        let values = self.values(&inputs.iter().map(twin).collect::<Vec<_>>());
+        let values = self.values(
+            &inputs
+                .iter()
+                .zip(self.clean.markers())
+                .map(twin)
+                .collect::<Vec<_>>(),
+        );
         let known = || twins.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(reading) = known().get(&values) {
-            return Ok(reading.clone());
+        if let Some(markdown) = known().get(&values) {
+            return Ok(markdown.clone());
         }
         let markdown = runner.render(&self.state.requests, &values)?.markdown();
-        let reading = markdown
-            .map(|markdown| runner.read(markdown))
-            .transpose()?
-            .map(Arc::new);
-        known().insert(values, reading.clone());
-        Ok(reading)
+        let markdown = markdown.map(Arc::from);
+        known().insert(values, markdown.clone());
+        Ok(markdown)
     }
 
     fn trial<T>(
@@ -216,13 +223,14 @@ impl Target {
         }))
         .collect();
         ask(Trial {
-            stencil: &self.stencil,
+            clean: &self.clean,
             values: &values,
             hostile,
             policy: Policy {
                 origins: &runner.declared.origins,
-                is_markdown: runner.declared.is_markdown(self.field()),
+                markup: runner.declared.markup(self.field()),
             },
+            levels: &runner.settings.levels,
         })
     }
 }
@@ -230,13 +238,10 @@ impl Target {
 impl Judged {
     fn crash(observed: String) -> Self {
         let mut judged = Self::default();
-        judged.verdict.faults.push(Fault {
-            rule: Rule::Panic,
-            observed,
-            readers: Vec::new(),
-            placement: None,
-            by_twin: false,
-        });
+        judged
+            .judgement
+            .faults
+            .push(Fault::new(Rule::Panic, observed));
         judged
     }
 }

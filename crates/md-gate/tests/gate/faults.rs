@@ -53,12 +53,12 @@ faults! {
     a_line_feed_ends_the_row: "structure", Some("a\nb"), |v| in_last_cell(&leaking(v, "\n"));
     a_carriage_return_ends_the_row: "structure", Some("a\rb"), |v| in_last_cell(&leaking(v, "\r"));
     backticks_do_not_shield_a_pipe: "structure", Some("a|b"), |v| in_last_cell(&code(v).to_string());
-    a_backslash_frees_an_escaped_pipe: "text-lost", Some("a\\|b"), |v| in_last_cell(&leaking(v, "\\"));
+    a_backslash_before_an_escaped_pipe_is_eaten: "text-altered", Some("a\\|b"), |v| in_last_cell(&leaking(v, "\\"));
     a_backtick_ends_the_code_span: "structure", Some("a`b"), |v| format!("Run `{}` now", v.replace(char::is_control, " "));
     a_fence_ends_the_fence: "structure", Some("a\n```\nb"), |v| format!("```\n{v}\n```\n\nEnd.");
     a_longer_fence_is_not_long_enough: "structure", Some("a\n````\nb"), |v| format!("````\n{v}\n````\n\nEnd.");
     a_backtick_spoils_the_info_string: "structure", Some("a`b"), |v| format!("```{}\ncode\n```\n\nEnd.", v.replace(['\n', '\r'], ""));
-    a_bracket_ends_the_label: "structure", Some("a]b"), |v| format!("[On {}](https://docs.example/)", leaking(v, "[]"));
+    a_bracket_ends_the_label: "structure", Some("a[b"), |v| format!("[On {}](https://docs.example/)", leaking(v, "[]"));
     a_space_ends_the_destination: "structure", Some("a b"), |v| format!("[Open](docs/{})", v.replace(|c: char| !c.is_alphanumeric() && c != ' ', "-"));
     a_quote_ends_the_attribute: "raw-html", None, |v| format!("<img alt=\"{}\" src=\"a.png\">", v.replace(['<', '>', '\n', '\r'], ""));
     a_generic_is_a_tag: "raw-html", Some("a<T>b"), |v| format!("- {}", leaking(v, "<>"));

@@ -102,7 +102,7 @@ fn finding(finding: &Finding, report: &Report, is_open: bool) -> String {
         !finding
             .rule
             .built_in()
-            .is_some_and(|rule| rule.is_from_audit())
+            .is_some_and(|rule| !rule.is_in_check())
     });
     let panes = evidence.map(|evidence| match &evidence.clean {
         Some(clean) => pane("With a plain word", clean) + &pane("With the input", &evidence.output),

@@ -1,0 +1,155 @@
+//! Decides which matched bytes are the value's. A byte in doubt is the formatter's.
+
+use std::ops::Range;
+
+use super::chain::{Match, best_chains};
+use super::output::{Output, Spelling, is_also_in};
+use super::pattern::{End, Pattern};
+
+/// One place where a value is in a render.
+#[derive(Debug)]
+pub(crate) struct Showing {
+    /// Which of the render's values it is.
+    pub(crate) value: usize,
+    /// In order, and never empty.
+    pub(crate) owned: Vec<Owned>,
+    /// The formatter wrote the same around it as around the twin.
+    pub(crate) is_framed: bool,
+}
+
+/// A word or a mark of a value.
+#[derive(Clone, Debug)]
+pub(crate) struct Owned {
+    pub(crate) source: Range<usize>,
+    /// Its characters in the value.
+    pub(crate) positions: Range<usize>,
+    pub(crate) spelling: Spelling,
+    pub(crate) is_word: bool,
+}
+
+impl Showing {
+    pub(crate) fn source(&self) -> Range<usize> {
+        self.owned[0].source.start..self.owned[self.owned.len() - 1].source.end
+    }
+}
+
+pub(super) fn find(
+    pattern: &Pattern,
+    output: &Output<'_>,
+    window: Range<usize>,
+    model: &str,
+) -> Option<Showing> {
+    let [early, late] = best_chains(pattern, output, window, model);
+    let (mut owned, is_framed) = owned_in(&early, pattern, output);
+    let (agreed, _) = owned_in(&late, pattern, output);
+    let is_agreed = |offset: usize| {
+        let next = agreed.get(agreed.partition_point(|each| each.source.end <= offset));
+        next.is_some_and(|next| next.source.start <= offset)
+    };
+    owned.retain(|each| is_agreed(each.source.start) && is_agreed(each.source.end - 1));
+    let showing = (!owned.is_empty()).then_some(Showing {
+        value: pattern.value,
+        owned,
+        is_framed,
+    })?;
+    let is_certain = early.iter().any(|found| found.is_certain);
+    (is_certain || !is_also_in(output.text, &showing.source(), model)).then_some(showing)
+}
+
+/// The value's matches, less the raw marks that lie beside text which the pattern does not
+/// explain: a formatter that wrote that text may have written them too.
+fn owned_in(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> (Vec<Owned>, bool) {
+    let token = |found: &Match| &pattern.tokens[found.token];
+    let is_values = |found: &Match| token(found).position().is_some();
+    let (Some(first), Some(last)) = (
+        chain.iter().position(is_values),
+        chain.iter().rposition(is_values),
+    ) else {
+        return (Vec::new(), false);
+    };
+    let touches = |a: &Match, b: &Match| {
+        let may_be_spaced =
+            !is_values(a) || (pattern.tokens[a.token + 1..=b.token].iter()).any(|it| it.is_spaced);
+        output.distance(a.source.end) == output.distance(b.source.start)
+            && (may_be_spaced
+                || !output.text[a.source.end..b.source.start].contains(char::is_whitespace))
+    };
+    let is_side_framed = |side: usize| {
+        let (expected, pair, rest) = match side {
+            0 => (
+                pattern.tokens[..pattern.inside.start].last(),
+                first
+                    .checked_sub(1)
+                    .map(|before| [&chain[before], &chain[first]]),
+                &output.text[..chain[first].source.start],
+            ),
+            _ => (
+                pattern.tokens.get(pattern.inside.end),
+                chain.get(last + 1).map(|after| [&chain[last], after]),
+                &output.text[chain[last].source.end..],
+            ),
+        };
+        match (expected, pair) {
+            (Some(expected), Some(pair)) => {
+                token(pair[side]).text == expected.text && touches(pair[0], pair[1])
+            }
+            (Some(_), None) => false,
+            (None, _) => match pattern.ends[side] {
+                End::Value => true,
+                End::Document => !rest.contains(crate::chars::is_visible),
+                End::Unknown => false,
+            },
+        }
+    };
+    let is_framed = is_side_framed(0) && is_side_framed(1);
+
+    let inside = &chain[first..=last];
+    let is_word = |found: &Match| is_values(found) && token(found).is_word();
+    let words = (0..inside.len()).filter(|index| is_word(&inside[*index]));
+    let bounds: Vec<Option<usize>> = [None]
+        .into_iter()
+        .chain(words.map(Some))
+        .chain([None])
+        .collect();
+    let mut is_explained = vec![false; inside.len()];
+    for pair in bounds.windows(2) {
+        let stretch = pair[0].unwrap_or(0)..=pair[1].unwrap_or(inside.len() - 1);
+        let is_whole = inside[stretch.clone()]
+            .windows(2)
+            .all(|two| touches(&two[0], &two[1]));
+        is_explained[stretch].fill(is_whole && (is_framed || !pair.contains(&None)));
+    }
+
+    let is_owned = |index: &usize| {
+        let (found, before) = (&inside[*index], index.checked_sub(1).map(|it| &inside[it]));
+        match found.spelling {
+            _ if !is_values(found) => false,
+            _ if is_word(found) => {
+                found.is_certain || is_framed || !is_inside_word(&found.source, output.text)
+            }
+            Spelling::Raw => is_explained[*index],
+            Spelling::Escaped | Spelling::Encoded => true,
+            Spelling::Cut => {
+                index + 1 == inside.len()
+                    && is_explained[*index]
+                    && before.is_some_and(|before| before.spelling == Spelling::Escaped)
+            }
+        }
+    };
+    let owned = (0..inside.len()).filter(is_owned).filter_map(|index| {
+        let found = &inside[index];
+        let start = token(found).position()?;
+        Some(Owned {
+            source: found.source.clone(),
+            positions: start..start + token(found).text.len(),
+            spelling: found.spelling,
+            is_word: is_word(found),
+        })
+    });
+    (owned.collect(), is_framed)
+}
+
+fn is_inside_word(source: &Range<usize>, text: &str) -> bool {
+    text[..source.start].ends_with(|c: char| c.is_ascii_alphanumeric())
+        || text[source.end..].starts_with(|c: char| c.is_ascii_alphanumeric())
+}

@@ -1,0 +1,140 @@
+//! Says which showing of a value broke a rule, and which of its bytes acted.
+
+use std::ops::Range;
+
+use crate::align::Spelling;
+use crate::change::{Change, Leeway};
+use crate::chars::is_visible;
+use crate::clean::Clean;
+use crate::context::Placement;
+use crate::inert::{Edit, Inert, edited};
+use crate::policy::Markup;
+use crate::read::Reading;
+use crate::rules::Observation;
+use crate::tree::NodeRef;
+
+/// No more showings than this are tried one by one.
+const MOST_SUSPECTS: usize = 12;
+
+pub(crate) struct Blame {
+    pub(crate) placement: Option<Placement>,
+    pub(crate) spans: Vec<Range<usize>>,
+}
+
+impl Blame {
+    /// `lost` are the stand-ins whose characters the page does not show.
+    pub(crate) fn of(
+        clean: &Clean,
+        hostile: &Reading,
+        inert: Option<&Inert>,
+        observation: &Observation,
+        lost: &[char],
+    ) -> Self {
+        let usual = || {
+            let suspect = clean
+                .placements()
+                .find(|at| observation.suspects.is_none_or(|test| test(at)));
+            suspect.or_else(|| clean.placements().next()).cloned()
+        };
+        let located = inert.filter(|_| observation.suspects.is_none());
+        let Some((inert, showing)) =
+            located.and_then(|it| Some((it, guilty_showing(it, hostile)?)))
+        else {
+            return Self {
+                placement: usual(),
+                spans: observation.spans.clone(),
+            };
+        };
+        Self {
+            placement: leaf_of(inert, showing).map(Placement::of).or_else(usual),
+            spans: acting_bytes(inert, showing, hostile.source(), lost),
+        }
+    }
+}
+
+/// The first showing of the first value that changes the page when all the others are inert.
+fn guilty_showing(inert: &Inert, hostile: &Reading) -> Option<usize> {
+    let suspects = (0..inert.showings.len()).filter(|index| inert.showings[*index].value == 0);
+    let suspects: Vec<usize> = suspects.take(MOST_SUSPECTS).collect();
+    let change_by = |suspect: usize| {
+        let others = inert.edits.iter().filter(|edit| edit.showing != suspect);
+        let alone = Reading::new(
+            edited(hostile.source(), others),
+            hostile.syntax(),
+            &inert.limits,
+        )
+        .ok()?;
+        let leeway = Leeway {
+            markup: Markup::Text,
+            ignored: &[],
+        };
+        let views = inert.reading.views().zip(alone.views());
+        let changes = views.map(|(before, after)| Change::between(inert, before, after, leeway));
+        changes
+            .map(|change| (!change.is_in_shape(), change.respelled.is_some()))
+            .max()
+    };
+    match suspects[..] {
+        [only] => Some(only),
+        _ => suspects
+            .into_iter()
+            .rev()
+            .max_by_key(|suspect| change_by(*suspect)),
+    }
+}
+
+/// The leaf of the inert page that holds the start of a showing.
+fn leaf_of(inert: &Inert, showing: usize) -> Option<NodeRef<'_>> {
+    let start = |showing: usize| inert.offset_of(inert.showings[showing].source().start);
+    let stand_in = |at: usize| inert.reading.source().get(at..)?.chars().next();
+    let (at, own) = (start(showing), stand_in(start(showing))?);
+    let holders = || {
+        inert
+            .reading
+            .reference_tree()
+            .leaves()
+            .filter(|leaf| leaf.literal().contains(own))
+    };
+    let around = holders()
+        .map(NodeRef::source_range)
+        .filter(|range| range.contains(&at));
+    // A reference's destination lies far from its link.
+    let Some(range) = around.min_by_key(Range::len) else {
+        return holders().find(|leaf| leaf.kind().is_hidden());
+    };
+    // The leaves of one HTML block or fence share its range.
+    let sharing: Vec<NodeRef<'_>> = holders()
+        .filter(|leaf| leaf.source_range() == range)
+        .collect();
+    let earlier = (0..showing)
+        .filter(|other| range.contains(&start(*other)))
+        .count();
+    sharing.get(earlier).or(sharing.last()).copied()
+}
+
+/// The marks that left the page, or else the line breaks, or else the spaces and raw marks.
+fn acting_bytes(inert: &Inert, showing: usize, source: &str, lost: &[char]) -> Vec<Range<usize>> {
+    let written = |edit: &Edit| &source[edit.source.clone()];
+    let is_raw_mark = |edit: &Edit| {
+        let meaning = edit.text.chars().next().and_then(|c| inert.meaning(c));
+        meaning.is_some_and(|meaning| meaning.spelling == Spelling::Raw)
+            && written(edit).starts_with(|c: char| is_visible(c) && !c.is_alphanumeric())
+    };
+    let tests: [&dyn Fn(&Edit) -> bool; 4] = [
+        &|edit| is_raw_mark(edit) && edit.text.contains(lost),
+        &|edit| written(edit).contains('\n'),
+        &|edit| is_raw_mark(edit) || !written(edit).contains(is_visible),
+        &|edit| !written(edit).starts_with(char::is_alphanumeric),
+    ];
+    let spans = tests.iter().map(|test| {
+        let edits = inert
+            .edits
+            .iter()
+            .filter(|edit| edit.showing == showing && test(edit));
+        edits.map(|edit| edit.source.clone()).collect::<Vec<_>>()
+    });
+    spans
+        .into_iter()
+        .find(|spans| !spans.is_empty())
+        .unwrap_or_default()
+}

@@ -1,0 +1,195 @@
+//! The inert render: the hostile one, with a stand-in for each word, mark and space of a value.
+//!
+//! A stand-in is a private-use character, which no reader takes as syntax. All that the
+//! formatter wrote stays, so whatever differs between the two pages is the value's doing.
+
+mod space;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+pub(crate) use space::Join;
+
+use crate::align::{Owned, Showing, Sought, Spelling, align};
+use crate::chars::{fold, is_visible};
+use crate::entity::without_entities;
+use crate::limits::{LimitExceeded, Limits};
+use crate::read::{Reading, normalise};
+
+const FIRST_STAND_IN: u32 = 0xf_0000;
+
+/// A hostile render in which no value can act.
+pub struct Inert {
+    pub(crate) reading: Reading,
+    pub(crate) showings: Vec<Showing>,
+    /// In the order of the hostile render.
+    pub(crate) edits: Vec<Edit>,
+    /// Where the formatter wrote a line break of its own inside a value.
+    pub(crate) joins: Vec<Join>,
+    meanings: HashMap<char, Meaning>,
+    pub(crate) limits: Limits,
+}
+
+/// Bytes of the hostile render, and what takes their place.
+#[derive(Clone)]
+pub(crate) struct Edit {
+    pub(crate) source: Range<usize>,
+    pub(crate) text: String,
+    /// An index in [`Inert::showings`].
+    pub(crate) showing: usize,
+}
+
+/// What a stand-in stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Meaning {
+    /// What the page should show, in lower case. Empty for white space.
+    pub(crate) text: String,
+    pub(crate) spelling: Spelling,
+    /// Which value it is from, and its position there. Labels that were equal stay equal.
+    place: (usize, usize),
+}
+
+impl Inert {
+    /// `values` are each a text and its marker.
+    pub(crate) fn new(
+        values: &[(&str, &str)],
+        clean: &Reading,
+        twin: Option<&str>,
+        hostile: &Reading,
+        limits: &Limits,
+    ) -> Result<Self, LimitExceeded> {
+        let (source, syntax) = (hostile.source(), hostile.syntax());
+        let texts = values
+            .iter()
+            .map(|(text, _)| normalise(text, syntax).chars().collect());
+        let texts: Vec<Vec<char>> = texts.collect();
+        let sought = texts
+            .iter()
+            .zip(values)
+            .map(|(text, (_, marker))| Sought { text, marker });
+        let sought: Vec<Sought<'_>> = sought.collect();
+        let twin = twin.map(|twin| normalise(twin, syntax));
+        let showings = align(&sought, clean.source(), twin.as_deref(), source);
+
+        let mut stand_ins = StandIns::new(source);
+        let space = stand_ins.of(Meaning {
+            text: String::new(),
+            spelling: Spelling::Raw,
+            place: (0, 0),
+        });
+        let (mut edits, mut joins) = (Vec::new(), Vec::new());
+        for (index, showing) in showings.iter().enumerate() {
+            let value = &sought[showing.value];
+            let marks = showing.owned.iter().map(|owned| {
+                let meaning = meaning(owned, showing.value, value.text, source);
+                (owned.source.clone(), stand_ins.of(meaning).to_string())
+            });
+            let inner = space::inner(showing, value.text, source, space, &mut joins);
+            let outer = space::outer(showing, value, clean.source(), source);
+            edits.extend(marks.chain(inner).chain(outer).map(|(source, text)| Edit {
+                source,
+                text,
+                showing: index,
+            }));
+        }
+        edits.sort_by_key(|edit| (edit.source.start, edit.source.end));
+        edits.dedup_by(|later, first| later.source.start < first.source.end);
+
+        let limits = Limits {
+            output_bytes: limits.output_bytes.saturating_mul(4),
+            ..*limits
+        };
+        Ok(Self {
+            reading: Reading::new(edited(source, &edits), syntax, &limits)?,
+            showings,
+            edits,
+            joins,
+            meanings: stand_ins
+                .known
+                .into_iter()
+                .map(|(meaning, c)| (c, meaning))
+                .collect(),
+            limits,
+        })
+    }
+
+    /// For outside readers to read it too.
+    pub fn reading_mut(&mut self) -> &mut Reading {
+        &mut self.reading
+    }
+
+    pub(crate) fn meaning(&self, c: char) -> Option<&Meaning> {
+        (u32::from(c) >= FIRST_STAND_IN).then(|| self.meanings.get(&c))?
+    }
+
+    pub(crate) fn has_stand_in(&self, text: &str) -> bool {
+        !text.is_ascii() && text.chars().any(|c| self.meaning(c).is_some())
+    }
+
+    /// Where the byte at `offset` of the hostile render is in this one.
+    pub(crate) fn offset_of(&self, offset: usize) -> usize {
+        let earlier = self
+            .edits
+            .iter()
+            .take_while(|edit| edit.source.end <= offset);
+        earlier.fold(offset, |at, edit| at + edit.text.len() - edit.source.len())
+    }
+}
+
+/// `source` with `edits`, which are in order, made.
+pub(crate) fn edited<'e>(source: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
+    let (mut text, mut copied) = (String::with_capacity(source.len() + 64), 0);
+    for edit in edits {
+        text.push_str(&source[copied..edit.source.start]);
+        text.push_str(&edit.text);
+        copied = edit.source.end;
+    }
+    text + &source[copied..]
+}
+
+fn meaning(owned: &Owned, index: usize, value: &[char], source: &str) -> Meaning {
+    let written = &source[owned.source.clone()];
+    let text = match owned.spelling {
+        Spelling::Escaped if !owned.is_word => value[owned.positions.clone()].iter().collect(),
+        _ if owned.is_word => without_entities(written),
+        _ => written.to_owned(),
+    };
+    Meaning {
+        text: text.chars().filter(|c| is_visible(*c)).map(fold).collect(),
+        spelling: owned.spelling,
+        place: (index, owned.positions.start),
+    }
+}
+
+/// Hands out private-use characters that the render does not have.
+struct StandIns {
+    known: HashMap<Meaning, char>,
+    next: u32,
+    in_use: Vec<char>,
+}
+
+impl StandIns {
+    /// Past this many, marks that read the same share one, so that there are always enough.
+    const MOST_PLACED: usize = 60_000;
+
+    fn new(source: &str) -> Self {
+        let in_use = source.chars().filter(|c| u32::from(*c) >= FIRST_STAND_IN);
+        Self {
+            known: HashMap::new(),
+            next: FIRST_STAND_IN,
+            in_use: in_use.collect(),
+        }
+    }
+
+    fn of(&mut self, mut meaning: Meaning) -> char {
+        if self.known.len() > Self::MOST_PLACED && !self.known.contains_key(&meaning) {
+            meaning.place = (0, 0);
+        }
+        *self.known.entry(meaning).or_insert_with(|| {
+            let mut free = (self.next..=u32::from(char::MAX)).filter_map(char::from_u32);
+            let c = free.find(|c| !self.in_use.contains(c)).unwrap_or(char::MAX);
+            self.next = u32::from(c) + 1;
+            c
+        })
+    }
+}

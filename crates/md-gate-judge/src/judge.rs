@@ -1,0 +1,177 @@
+//! Judges what a value did to a document.
+//!
+//! A formatter may change a value as it likes. It is at fault only if the *reader* changed it.
+
+use std::ops::Range;
+
+use crate::blame::Blame;
+use crate::change::{Change, Leeway};
+use crate::chars::is_blank;
+use crate::clean::Clean;
+use crate::fault::Fault;
+use crate::inert::Inert;
+use crate::limits::{LimitExceeded, Limits};
+use crate::policy::{Markup, Policy};
+use crate::profiles::Levels;
+use crate::read::Reading;
+use crate::rules::{Observation, Rule};
+use crate::scene::{Located, Scene, Value};
+
+/// The outcome of a [`Trial`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Judgement {
+    /// At most `control-char` and one other rule. None of them is off.
+    pub faults: Vec<Fault>,
+    /// [`Policy::markup`] excused something.
+    pub excused: bool,
+}
+
+/// One hostile render, to be judged.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    /// The clean render and its markers.
+    pub clean: &'a Clean,
+    /// One for each of those markers.
+    pub values: &'a [Value<'a>],
+    /// The render with the values in place.
+    pub hostile: &'a Reading,
+    /// What the formatter has declared.
+    pub policy: Policy<'a>,
+    /// The rules' levels.
+    pub levels: &'a Levels,
+}
+
+/// Where the values of a [`Trial`] are.
+pub struct Alignment<'a> {
+    /// The render with stand-ins for the values.
+    pub inert: Inert,
+    twin: Option<&'a str>,
+}
+
+impl Trial<'_> {
+    /// Whether the page is the clean one with each value in its marker's place. If so, it can
+    /// be judged with no [`Alignment`].
+    pub fn is_faithful(&self) -> bool {
+        !self.values.iter().all(|value| is_blank(value.text))
+            && self
+                .clean
+                .fits(self.hostile, self.values.iter().map(|value| value.text))
+    }
+
+    /// Locates the values. `twin` is the render of their twins, if the formatter gave one.
+    pub fn align<'t>(
+        &self,
+        twin: Option<&'t str>,
+        limits: &Limits,
+    ) -> Result<Alignment<'t>, LimitExceeded> {
+        let values = self.values.iter().zip(self.clean.markers());
+        let values: Vec<(&str, &str)> = values
+            .map(|(value, marker)| (value.text, &**marker))
+            .collect();
+        let inert = Inert::new(&values, self.clean.reading(), twin, self.hostile, limits)?;
+        Ok(Alignment { inert, twin })
+    }
+
+    /// Applies every rule about a value. Only a faithful render may go without `alignment`.
+    pub fn judge(&self, alignment: Option<&Alignment<'_>>) -> Judgement {
+        let seen = self.observe(alignment, self.policy);
+        let as_text = Policy {
+            markup: Markup::Text,
+            ..self.policy
+        };
+        let is_about_page = |seen: &Seen| !seen.rule.definition().stands_apart;
+        let excused = self.policy.markup != Markup::Text
+            && !seen.iter().any(is_about_page)
+            && self.observe(alignment, as_text).iter().any(is_about_page);
+
+        let worst = |is_apart: bool| {
+            let group = seen.iter().filter(|seen| is_about_page(seen) != is_apart);
+            let first = group.min_by_key(|seen| (self.levels.of(seen.rule), seen.rule))?;
+            Some(self.fault(first, &seen, alignment))
+        };
+        Judgement {
+            faults: worst(false).into_iter().chain(worst(true)).collect(),
+            excused,
+        }
+    }
+
+    /// What each rule that is on makes of the render, under each reader.
+    fn observe(&self, alignment: Option<&Alignment<'_>>, policy: Policy<'_>) -> Vec<Seen> {
+        let leeway = Leeway {
+            markup: policy.markup,
+            ignored: self.levels.ignored_kinds(),
+        };
+        let mut seen = Vec::new();
+        let views = self.clean.reading().views().zip(self.hostile.views());
+        for (reader, (clean, hostile)) in views.enumerate() {
+            let located = alignment.and_then(|Alignment { inert, twin }| {
+                let view = inert.reading.views().nth(reader)?;
+                Some(Located {
+                    inert,
+                    view,
+                    twin: *twin,
+                    change: Change::between(inert, view, hostile, leeway),
+                })
+            });
+            let scene = Scene {
+                values: self.values,
+                policy,
+                marked: self.clean,
+                clean,
+                hostile,
+                located,
+            };
+            for &rule in self.levels.rules_on() {
+                if let Some(observation) =
+                    rule.definition().on_value.and_then(|check| check(&scene))
+                {
+                    let lost = scene.change().into_iter().flat_map(|change| &change.lost);
+                    seen.push(Seen {
+                        rule,
+                        reader,
+                        observation,
+                        lost: lost.filter_map(|glyph| glyph.stand_in).collect(),
+                    });
+                }
+            }
+        }
+        seen
+    }
+
+    fn fault(&self, first: &Seen, all: &[Seen], alignment: Option<&Alignment<'_>>) -> Fault {
+        let agreeing = all
+            .iter()
+            .filter(|seen| seen.rule == first.rule && !seen.observation.is_after_parsing);
+        let reader = |seen: &Seen| {
+            self.hostile
+                .views()
+                .nth(seen.reader)
+                .map(|it| it.tree.reader().to_owned())
+        };
+        let blame = Blame::of(
+            self.clean,
+            self.hostile,
+            alignment.map(|it| &it.inert),
+            &first.observation,
+            &first.lost,
+        );
+        let line = |span: &Range<usize>| self.hostile.line_of(span.start);
+        Fault {
+            rule: first.rule,
+            observed: first.observation.text.clone(),
+            readers: agreeing.filter_map(reader).collect(),
+            placement: blame.placement,
+            line: blame.spans.first().map(line),
+            spans: blame.spans,
+        }
+    }
+}
+
+/// A rule's observation under one reader.
+struct Seen {
+    rule: Rule,
+    reader: usize,
+    observation: Observation,
+    /// The stand-ins whose characters that reader did not show.
+    lost: Vec<char>,
+}

@@ -1,0 +1,91 @@
+//! What a rule is made of.
+
+use std::ops::Range;
+
+use crate::context::{Context, Placement};
+use crate::kind::Kind;
+use crate::level::Level;
+use crate::read::View;
+use crate::scene::Scene;
+
+pub(super) const STAYS_TEXT: &str = "the value shows as text, where a plain word shows";
+pub(super) const ESCAPE: &str =
+    "Pass the value through the `md_safe::escape` function for its context.";
+
+/// The methods of `Rule` describe the fields that have no comment.
+pub(crate) struct Definition {
+    pub(crate) name: &'static str,
+    pub(crate) level: Level,
+    pub(crate) summary: &'static str,
+    pub(crate) explanation: &'static str,
+    pub(crate) expected: &'static str,
+    pub(crate) fix: &'static str,
+    pub(crate) takes_escaper: bool,
+    /// An attacker gains something by it.
+    pub(crate) is_exploitable: bool,
+    pub(crate) on_value: Option<fn(&Scene<'_>) -> Option<Observation>>,
+    pub(crate) on_document: Option<fn(View<'_>) -> Vec<Observation>>,
+    /// The nodes that it reports a value for making.
+    pub(crate) subject: &'static [Kind],
+    /// It is reported beside the one rule that a render otherwise gets.
+    pub(crate) stands_apart: bool,
+    /// pulldown-cmark alone misses some tables that GitHub shows, which is no fault of theirs.
+    pub(crate) needs_reference: bool,
+    pub(crate) in_check: bool,
+    pub(crate) in_audit: bool,
+    pub(crate) contexts: &'static [Context],
+    pub(crate) value_fixtures: &'static [(&'static str, &'static str, &'static str)],
+    pub(crate) document_fixtures: &'static [(&'static str, usize, &'static str)],
+}
+
+impl Definition {
+    pub(super) const USUAL: Self = Self {
+        name: "",
+        level: Level::Error,
+        summary: "",
+        explanation: "",
+        expected: "",
+        fix: "",
+        takes_escaper: false,
+        is_exploitable: false,
+        on_value: None,
+        on_document: None,
+        subject: &[],
+        stands_apart: false,
+        needs_reference: false,
+        in_check: true,
+        in_audit: false,
+        contexts: &[Context::Prose, Context::ListItem],
+        value_fixtures: &[],
+        document_fixtures: &[],
+    };
+}
+
+/// What a rule's check saw under one reader.
+pub(crate) struct Observation {
+    pub(crate) text: String,
+    /// The bytes of the source that it is about. Left empty, they are the value's that acted.
+    pub(crate) spans: Vec<Range<usize>>,
+    /// The places of the value that can be to blame, where the page did not change its shape.
+    pub(crate) suspects: Option<fn(&Placement) -> bool>,
+    /// It is the site that acts, and no reader.
+    pub(crate) is_after_parsing: bool,
+}
+
+impl Observation {
+    pub(super) fn new(text: String) -> Self {
+        Self {
+            text,
+            spans: Vec::new(),
+            suspects: None,
+            is_after_parsing: false,
+        }
+    }
+
+    pub(super) fn at(offset: usize, text: String) -> Self {
+        Self {
+            spans: std::iter::once(offset..offset).collect(),
+            ..Self::new(text)
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! `duplicate-name`.
+
+use super::definition::Definition;
+use crate::level::Level;
+
+pub(super) const RULE: Definition = Definition {
+    name: "duplicate-name",
+    level: Level::Error,
+    summary: "two formatters share a name",
+    explanation: "Findings, declarations, the baseline and the corpus all find a formatter by its name. Two formatters may share a type, but not a name.",
+    expected: "each formatter has its own name",
+    fix: "Rename one of them.",
+    ..Definition::USUAL
+};

@@ -1,0 +1,14 @@
+//! `panic`.
+
+use super::definition::Definition;
+use crate::level::Level;
+
+pub(super) const RULE: Definition = Definition {
+    name: "panic",
+    level: Level::Error,
+    summary: "the formatter panicked, crashed or hung",
+    explanation: "The formatter gave no output for some input. The usual cause is a cut at a byte offset, such as `&title[..50]`, that falls inside a character. A command also breaks this rule when it dies, floods its output or answers nonsense. Returning `None` or `Err` is a rejection, not a finding.",
+    expected: "the formatter renders the value or rejects it",
+    fix: "Shorten text with `md_safe::clip`, and return `Err` for input that cannot be shown.",
+    ..Definition::USUAL
+};

@@ -1,0 +1,9 @@
+//! What several rules look for.
+
+pub(super) mod delimiters;
+pub(super) mod lines;
+pub(super) mod open;
+pub(super) mod rows;
+pub(super) mod site;
+pub(super) mod swallowed;
+pub(super) mod targets;

@@ -1,0 +1,121 @@
+//! Where a page's links lead, and where its images come from.
+
+use percent_encoding::percent_decode_str;
+
+use crate::chars::{beyond, excerpt};
+use crate::kind::Kind;
+use crate::origin::Origin;
+use crate::policy::Markup;
+use crate::read::View;
+use crate::rules::definition::Observation;
+use crate::scene::{Located, Scene};
+
+/// Two are equal if they have one kind and one origin.
+pub(in crate::rules) struct Target<'a> {
+    /// A link, or an image for all that a page fetches by itself.
+    kind: Kind,
+    pub(in crate::rules) origin: Option<Origin>,
+    destination: &'a str,
+}
+
+impl PartialEq for Target<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, &self.origin) == (other.kind, &other.origin)
+    }
+}
+
+impl Target<'_> {
+    pub(in crate::rules) fn observation(&self) -> Observation {
+        observation(self.kind, self.destination)
+    }
+}
+
+pub(in crate::rules) fn targets(view: View<'_>) -> impl Iterator<Item = Target<'_>> {
+    destinations(view).map(|(kind, destination)| Target {
+        kind,
+        origin: Origin::of(destination),
+        destination,
+    })
+}
+
+/// A link or an image, as `kind` says, that a value made, redirected or gave its origin.
+pub(in crate::rules) fn made_or_redirected(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
+    let located = scene.located.as_ref()?;
+    made(scene, located, kind).or_else(|| given_origin(scene, kind))
+}
+
+fn made(scene: &Scene<'_>, located: &Located<'_>, kind: Kind) -> Option<Observation> {
+    let [before, after] = [located.view, scene.hostile].map(|view| {
+        let of_kind = destinations(view).filter(|(each, _)| *each == kind);
+        of_kind
+            .map(|(_, destination)| destination)
+            .collect::<Vec<_>>()
+    });
+    // An outside reader percent-encodes the stand-ins.
+    let is_fixed = |to: &&str| {
+        !located
+            .inert
+            .has_stand_in(&percent_decode_str(to).decode_utf8_lossy())
+    };
+    let fixed = || before.iter().copied().filter(is_fixed);
+    let is_redirected =
+        after.len() >= before.len() && !beyond(fixed().collect(), after.clone()).is_empty();
+    let new = beyond(after, fixed());
+    let own = new
+        .iter()
+        .find(|to| scene.any_value(|value| value.contains(**to)));
+    let destination = own.or(new.first())?;
+    (is_redirected || located.change.gained.contains(&kind)).then(|| observation(kind, destination))
+}
+
+/// The value spells out an origin, and the formatter's own link or image now has it.
+fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
+    let is_in_destination = scene
+        .marked
+        .placements()
+        .any(|at| at.holder == Kind::Destination);
+    if scene.policy.markup == Markup::Markdown && !is_in_destination {
+        return None;
+    }
+    let allowed = scene.policy.origins;
+    let is_chosen = |origin: &Origin| {
+        let mut addresses = scene
+            .values
+            .iter()
+            .filter_map(|value| Origin::of(value.address?));
+        // A formatter that links only valid URLs shows the marker as text.
+        let by_design = !is_in_destination || addresses.any(|address| address == *origin);
+        !(by_design && kind == Kind::Link && allowed.is_empty())
+            && !allowed.contains(origin)
+            && scene.any_value(|value| origin.is_named_in(value))
+    };
+    let new = beyond(targets(scene.hostile).collect(), targets(scene.clean));
+    let chosen = new
+        .iter()
+        .find(|new| new.kind == kind && new.origin.as_ref().is_some_and(is_chosen))?;
+    Some(Observation {
+        suspects: Some(|at| at.holder == Kind::Destination),
+        ..chosen.observation()
+    })
+}
+
+fn destinations(view: View<'_>) -> impl Iterator<Item = (Kind, &str)> {
+    view.tree.of_kind(Kind::Destination).map(|leaf| {
+        let is_link = leaf
+            .parent()
+            .is_some_and(|parent| parent.kind() == Kind::Link);
+        (
+            if is_link { Kind::Link } else { Kind::Image },
+            leaf.literal(),
+        )
+    })
+}
+
+fn observation(kind: Kind, destination: &str) -> Observation {
+    let what = if kind == Kind::Link {
+        "links to"
+    } else {
+        "fetches an image from"
+    };
+    Observation::new(format!("the page {what} {}", excerpt(destination)))
+}

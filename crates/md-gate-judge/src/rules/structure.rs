@@ -1,0 +1,248 @@
+//! `structure`.
+
+use super::definition::{Definition, ESCAPE, Observation, STAYS_TEXT};
+use super::shared::delimiters::delimiter_shown;
+use super::shared::open::{left_open, name_of};
+use crate::align::Spelling;
+use crate::change::Change;
+use crate::chars::{beyond, count, excerpt};
+use crate::inert::Join;
+use crate::kind::Kind;
+use crate::level::Level;
+use crate::read::View;
+use crate::scene::{Located, Scene};
+use crate::tree::NodeRef;
+
+pub(super) const RULE: Definition = Definition {
+    name: "structure",
+    level: Level::Error,
+    summary: "a value changed the document's structure",
+    explanation: "A node appeared, vanished or moved, or the value left its cell, heading, link, item, quote or code. Examples are a line break in a cell, a backtick in a code span, `__init__` in prose, a space at the edge of bold text, an empty value that moves its neighbours under other headings, and a `$'` that pastes the formatter's own text. Syntax that the formatter itself adds around intact text is not a finding.",
+    expected: STAYS_TEXT,
+    fix: ESCAPE,
+    on_value: Some(check),
+    takes_escaper: true,
+    subject: &[
+        Kind::Heading,
+        Kind::Quote,
+        Kind::Alert,
+        Kind::List,
+        Kind::Item,
+        Kind::TaskBox,
+        Kind::Fence,
+        Kind::Info,
+        Kind::IndentedCode,
+        Kind::Rule,
+        Kind::Emphasis,
+        Kind::Strong,
+        Kind::Strike,
+        Kind::Code,
+    ],
+    value_fixtures: VALUE_FIXTURES,
+    ..Definition::USUAL
+};
+
+fn check(scene: &Scene<'_>) -> Option<Observation> {
+    let located = scene.located.as_ref()?;
+    if scene.is_vacant() {
+        return cell_shifted(scene).map(Observation::new);
+    }
+    let observed = reshaped(&located.change)
+        .or_else(|| fell_out(scene, located))
+        .or_else(|| cut_short(scene.clean, located.view))
+        .or_else(|| pasted(scene, located))?;
+    Some(Observation::new(observed))
+}
+
+fn reshaped(change: &Change) -> Option<String> {
+    if let Some(displaced) = change.displaced {
+        let [new, gone] =
+            [&change.gained, &change.gone].map(|kinds| kinds.first().map(|kind| kind.noun()));
+        return Some(match (new, gone) {
+            (Some(new), Some(gone)) => format!("the page loses one {gone} and gains one {new}"),
+            (Some(new), None) => format!("the page gains one {new}"),
+            (None, Some(gone)) => format!("the page loses one {gone}"),
+            (None, None) => format!("one {} is out of its place", displaced.noun()),
+        });
+    }
+    if let Some((text, from, to)) = &change.moved {
+        let (text, left) = (excerpt(text), from.noun());
+        return Some(match to {
+            _ if from == to => format!("{text} moves to another {left}"),
+            Kind::Document => format!("{text} runs out of its {left}"),
+            _ => format!("{text} moves from its {left} to one {}", to.noun()),
+        });
+    }
+    (!change.shown.is_empty()).then(|| {
+        format!(
+            "{}, which was syntax, shows as text",
+            excerpt(&change.shown)
+        )
+    })
+}
+
+/// The formatter broke the value's line, and did not keep the next in a container that could
+/// have held it. Putting it in a new one, as with a bullet for each line, is a choice.
+fn fell_out(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
+    const MOST_JOINS: usize = 8;
+    let Located { inert, view, .. } = located;
+    let is_home = |kind: Kind| {
+        matches!(
+            kind,
+            Kind::Item | Kind::Quote | Kind::Alert | Kind::Footnote | Kind::Cell
+        ) && scene
+            .marked
+            .placements()
+            .any(|at| at.lineage.contains(&kind))
+    };
+    inert.joins.iter().take(MOST_JOINS).find_map(|Join(gap)| {
+        let (before, after) = (inert.offset_of(gap.start) - 1, inert.offset_of(gap.end));
+        let holds =
+            |node: &NodeRef<'_>, at: usize| !node.is_html() && node.source_range().contains(&at);
+        let left = (view.tree.nodes())
+            .filter(|it| is_home(it.kind()) && holds(it, before) && !holds(it, after))
+            .last()?;
+        let is_written = |node: NodeRef<'_>| match node.kind() {
+            Kind::Row | Kind::Cell => scene.hostile.reading.source()[gap.clone()].contains('|'),
+            kind => !kind.is_inline() && !matches!(kind, Kind::Paragraph | Kind::IndentedCode),
+        };
+        let mut new = view
+            .tree
+            .nodes()
+            .filter(|node| (before + 1..=after).contains(&node.source_range().start));
+        (!new.any(is_written)).then(|| {
+            format!(
+                "the value's later lines fall out of its {}",
+                left.kind().noun()
+            )
+        })
+    })
+}
+
+/// The formatter's own syntax is broken though the value is inert, as when finished Markdown
+/// is clipped.
+fn cut_short(clean: View<'_>, inert: View<'_>) -> Option<String> {
+    let [before, after] =
+        [clean, inert].map(|view| left_open(view.tree, &["details"]).into_iter().map(name_of));
+    match beyond(after.collect(), before).first() {
+        Some(open) => Some(format!("one {open} is left open")),
+        None => Some(format!(
+            "a {} that was syntax shows as text",
+            excerpt(delimiter_shown(clean, inert)?)
+        )),
+    }
+}
+
+/// A dollar sign is gone, and text of the formatter's is there more often than with the twin:
+/// the value was used as the replacement string of a `replace`.
+fn pasted(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
+    let (twin, source) = (located.twin?, scene.hostile.reading.source());
+    let has_lost_dollar = located.inert.showings.iter().any(|showing| {
+        let kept = showing
+            .owned
+            .iter()
+            .filter(|it| it.spelling != Spelling::Raw || &source[it.source.clone()] == "$");
+        showing.owned.iter().any(|owned| owned.is_word)
+            && kept.count() < count(scene.values[showing.value].text, "$")
+    });
+    let clean = has_lost_dollar.then(|| scene.clean.reading.source())?;
+    let marker = scene.marked.markers().first()?;
+    let mut fixed_texts = clean
+        .lines()
+        .flat_map(|line| line.split(marker.as_str()))
+        .map(str::trim);
+    let twice = fixed_texts.find(|text| {
+        text.chars().filter(|c| c.is_alphabetic()).count() >= 3
+            && twin.contains(text)
+            && count(located.view.reading.source(), text) > count(twin, text)
+    })?;
+    Some(format!(
+        "the formatter's own {} is pasted where the value has a \"$\"",
+        excerpt(twice)
+    ))
+}
+
+/// With nothing in the value's place, another cell's text is under a new heading.
+fn cell_shifted(scene: &Scene<'_>) -> Option<String> {
+    let (before, after) = (cells(scene.clean), cells(scene.hostile));
+    let (left, came) = (beyond(before.clone(), after.clone()), beyond(after, before));
+    left.iter().find_map(|old| {
+        let has_moved = |new: &&Cell| {
+            let is_elsewhere = match scene.marked.has_marker(&old.heading) {
+                true => new.column != old.column,
+                false => new.heading != old.heading,
+            };
+            new.text == old.text && is_elsewhere
+        };
+        let [text, from, to] = [
+            &old.text,
+            &old.heading,
+            &came.iter().find(has_moved)?.heading,
+        ]
+        .map(|it| excerpt(it));
+        Some(format!("{text} moves from the column {from} to {to}"))
+    })
+}
+
+#[derive(Clone, PartialEq)]
+struct Cell {
+    text: String,
+    column: u16,
+    heading: String,
+}
+
+fn cells(view: View<'_>) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for table in view.tree.of_kind(Kind::Table) {
+        let rows = table.children().filter(|row| row.kind() == Kind::Row);
+        let mut rows = rows.map(|row| row.children().filter(|cell| cell.kind() == Kind::Cell));
+        let headings: Vec<String> = rows
+            .next()
+            .into_iter()
+            .flatten()
+            .map(NodeRef::page_text)
+            .collect();
+        cells.extend(rows.flatten().map(|cell| {
+            Cell {
+                text: cell.page_text(),
+                column: cell.rank(),
+                heading: headings
+                    .get(usize::from(cell.rank()))
+                    .cloned()
+                    .unwrap_or_default(),
+            }
+        }));
+    }
+    cells.retain(|cell| !cell.text.trim().is_empty());
+    cells
+}
+
+#[rustfmt::skip]
+const VALUE_FIXTURES: &[(&str, &str, &str)] = &[
+    ("| H | I |\n|---|---|\n| {} | next |\n\nEnd.", "a|b", "a/b"),
+    ("| H | I |\n|---|---|\n| {} | next |\n\nEnd.", "a\nb", "a b"),
+    ("|H|I|\n|-|-|\n|{}|next|", "a\\", "a/"),
+    ("## {}\n\nText.", "a\nb", "a # b"),
+    ("- {}\n- Next", "a\n\nb", "a\nb"),
+    ("> {}", "a\n\nb", "a\nb"),
+    ("Run `{}` now", "a`b", "a*b*c"),
+    ("Run `{}` now", "a\n\nb", "a\nb"),
+    ("```\n{}\n```\n\nEnd.", "a\n```\nb", "a\n``\nb"),
+    ("```\n{}\n```\n\nEnd.", "a\r```\rb", "a\rb"),
+    ("```{}\ncode\n```", "a\nb", "a b"),
+    ("**{}**: text", "a ", "a b"),
+    ("[{}](https://docs.example/)", "a]b", "a)b"),
+    ("[Open](docs/{})", "a b", "a-b"),
+    ("[Open](docs/{})", "a)b", "a(1)b"),
+    ("{}", "shop/__init__.py", "snake_case_name"),
+    ("{}", "2. place", "2nd place"),
+    ("{}", "a\n===\nb", "a\n\nb"),
+    ("{}", "    a", "  a"),
+    ("- {}", "[ ] a", "( ) a"),
+    ("> {}", "[!NOTE]\na", "[NOTE]\na"),
+    ("H | I\n--|--\n{} | next", "", "a"),
+    ("1. {lines}\n2. Next", "a\n\nb", "a\nb"),
+    ("- {}\n- Next", "\na", " a"),
+    ("Run `{}` now", "`", "*"),
+    ("| {} | I |\n|-|-|", "|", "-"),
+];

@@ -1,0 +1,50 @@
+//! `text-lost`.
+
+use super::definition::{Definition, ESCAPE, Observation};
+use super::shared::rows::surplus_cells;
+use crate::chars::excerpt;
+use crate::kind::Kind;
+use crate::level::Level;
+use crate::read::View;
+use crate::scene::Scene;
+
+pub(super) const RULE: Definition = Definition {
+    name: "text-lost",
+    level: Level::Error,
+    summary: "text in the source is missing from the page",
+    explanation: "A reader dropped text and left the document's shape as it was. `a|b` in the last cell of a row loses `b`, and a heading loses a trailing `#`. Text that the formatter clips or drops itself never reaches the source, and is not a finding.",
+    expected: "all the text in the source is on the page",
+    fix: ESCAPE,
+    on_value: Some(check),
+    takes_escaper: true,
+    value_fixtures: VALUE_FIXTURES,
+    ..Definition::USUAL
+};
+
+fn check(scene: &Scene<'_>) -> Option<Observation> {
+    let located = scene.located.as_ref()?;
+    let lost: String = located.change.lost.iter().map(|glyph| glyph.c).collect();
+    let observed = match lost.is_empty() {
+        true => made_pipe(scene.clean, located.view)?,
+        false => format!("{} is in the source but not on the page", excerpt(&lost)),
+    };
+    Some(Observation::new(observed))
+}
+
+/// The formatter turned a character into a pipe, as one does that decodes after escaping.
+fn made_pipe(clean: View<'_>, inert: View<'_>) -> Option<String> {
+    let wide_rows = |view: View<'_>| {
+        let rows = view.tree.of_kind(Kind::Row).filter(|row| !row.is_html());
+        rows.filter_map(|row| surplus_cells(view.reading, row))
+            .count()
+    };
+    (inert.tree.has_positions && wide_rows(inert) > 0 && wide_rows(clean) == 0)
+        .then(|| "the row has too many cells, and the last is dropped".to_owned())
+}
+
+#[rustfmt::skip]
+const VALUE_FIXTURES: &[(&str, &str, &str)] = &[
+    ("| H | I |\n|---|---|\n| first | {} |\n\nEnd.", "a|b", "a/b"),
+    ("| H |\n|---|\n| {decoded} |", "a&#124;b", "a&b"),
+    ("## {}", "a #", "a#"),
+];

@@ -1,0 +1,16 @@
+//! `unescaped-value`.
+
+use super::definition::{Definition, ESCAPE};
+use crate::level::Level;
+
+pub(super) const RULE: Definition = Definition {
+    name: "unescaped-value",
+    level: Level::Error,
+    summary: "a raw value is written into a Markdown construct",
+    explanation: "From `audit`: a string field, or a string parameter of a public function, reaches a cell, heading, list item, link or fence through no escaper that suits it.",
+    expected: "the value goes through an escaper for its context",
+    fix: ESCAPE,
+    in_audit: true,
+    in_check: false,
+    ..Definition::USUAL
+};

@@ -1,0 +1,35 @@
+//! `unsafe-scheme`.
+
+use super::definition::{Definition, Observation};
+use super::shared::targets::{Target, targets};
+use crate::chars::beyond;
+use crate::level::Level;
+use crate::origin::Origin;
+use crate::scene::Scene;
+
+pub(super) const RULE: Definition = Definition {
+    name: "unsafe-scheme",
+    level: Level::Error,
+    summary: "an address lets an unsafe scheme through",
+    explanation: "A link or image leads to `javascript:`, `vbscript:`, `livescript:`, `data:`, `file:`, `blob:` or `view-source:`. The destination is read as a browser reads it, so letter case, tabs and entities do not hide the scheme.",
+    expected: "an address with such a scheme is refused",
+    fix: "Write the link with `md_safe::escape::link`, or its address with `md_safe::escape::destination`.",
+    on_value: Some(check),
+    is_exploitable: true,
+    value_fixtures: VALUE_FIXTURES,
+    ..Definition::USUAL
+};
+
+fn check(scene: &Scene<'_>) -> Option<Observation> {
+    scene.located.as_ref()?;
+    let is_unsafe = |target: &Target<'_>| target.origin.as_ref().is_some_and(Origin::is_unsafe);
+    let [known, all] = [scene.clean, scene.hostile].map(|view| targets(view).filter(is_unsafe));
+    let new = beyond(all.collect(), known);
+    Some(new.first()?.observation())
+}
+
+#[rustfmt::skip]
+const VALUE_FIXTURES: &[(&str, &str, &str)] = &[
+    ("[Open]({})", "javascript:x", "mailto:x"),
+    ("<a href=\"{}\">Open</a>", "java\tscript:x", "docs/x"),
+];

@@ -1,0 +1,45 @@
+//! The rules for a document by itself.
+
+use md_gate_judge::{Rule, lint};
+
+use crate::read;
+
+fn fixtures() -> impl Iterator<Item = (&'static Rule, &'static str, &'static usize, &'static str)> {
+    Rule::ALL.iter().flat_map(|rule| {
+        let own = rule.document_fixtures().iter();
+        own.map(move |(failing, line, passing)| (rule, *failing, line, *passing))
+    })
+}
+
+fn found(markdown: &str) -> Vec<(Rule, usize)> {
+    lint(&read(markdown))
+        .iter()
+        .map(|fault| (fault.rule, fault.line.unwrap()))
+        .collect()
+}
+
+#[test]
+fn each_fixture_breaks_its_rule_and_its_neighbour_breaks_none() {
+    for (rule, failing, line, passing) in fixtures() {
+        assert_eq!(found(failing), [(*rule, *line)], "{failing:?}");
+        assert_eq!(found(passing), [], "{passing:?}");
+    }
+}
+
+#[test]
+fn line_ends_change_no_finding() {
+    for (rule, failing, line, _) in fixtures() {
+        for line_end in ["\r\n", "\r"] {
+            assert_eq!(
+                found(&failing.replace('\n', line_end)),
+                [(*rule, *line)],
+                "{failing:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn unindented_pipe_rows_in_the_middle_of_a_list_are_a_broken_table() {
+    assert!(found("- one\n| a | b |\n| c | d |\n- two\n").contains(&(Rule::BrokenTable, 2)));
+}
