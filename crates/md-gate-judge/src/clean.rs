@@ -5,13 +5,13 @@
 //! clock in the output changes nothing.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::chars::without_ansi;
 use crate::context::Placement;
 use crate::kind::Kind;
 use crate::origin::deciding_part;
-use crate::read::Reading;
+use crate::read::{Reading, View};
 use crate::tree::{Node, NodeRef, Tree};
 
 const NODE_START: u8 = 0x80;
@@ -21,10 +21,10 @@ const NODE_END: u8 = 0xff;
 pub struct Clean {
     reading: Arc<Reading>,
     markers: Vec<String>,
-    /// One for each reader.
-    outlines: Vec<Outline>,
-    /// Where the first marker shows.
-    placements: Vec<Placement>,
+    /// One for each reader. Most sites are only ever probed in a pool, and need none.
+    outlines: OnceLock<Vec<Outline>>,
+    /// Where each marker shows, the first marker first.
+    placements: OnceLock<Vec<Placement>>,
 }
 
 struct Outline {
@@ -43,14 +43,9 @@ struct Hole {
 impl Clean {
     /// Cuts `markers`, words in lower case, out of `reading`.
     pub fn new(reading: Arc<Reading>, markers: Vec<String>) -> Self {
-        let outlines = reading
-            .views()
-            .map(|view| Outline::new(view.tree, &markers));
         Self {
-            outlines: outlines.collect(),
-            placements: markers
-                .first()
-                .map_or_else(Vec::new, |it| reading.placements(it)),
+            outlines: OnceLock::new(),
+            placements: OnceLock::new(),
             reading,
             markers,
         }
@@ -59,6 +54,11 @@ impl Clean {
     /// The render.
     pub fn reading(&self) -> &Reading {
         &self.reading
+    }
+
+    /// The render, to cut other markers out of.
+    pub fn shared_reading(&self) -> Arc<Reading> {
+        Arc::clone(&self.reading)
     }
 
     /// The markers, in the order of the values.
@@ -71,7 +71,11 @@ impl Clean {
     }
 
     pub(crate) fn placements(&self) -> impl Iterator<Item = &Placement> {
-        self.placements.iter()
+        let find = |marker: &String| self.reading.placements(marker);
+        (self
+            .placements
+            .get_or_init(|| self.markers.iter().flat_map(find).collect()))
+        .iter()
     }
 
     pub(crate) fn fits<'v>(
@@ -79,13 +83,15 @@ impl Clean {
         hostile: &Reading,
         values: impl ExactSizeIterator<Item = &'v str> + Clone,
     ) -> bool {
+        let outline = |view: View<'_>| Outline::new(view.tree, &self.markers);
+        let outlines = (self.outlines).get_or_init(|| self.reading.views().map(outline).collect());
         let fits = |texts: &Skeletons| {
-            let mut pairs = self.outlines.iter().zip(hostile.views());
+            let mut pairs = outlines.iter().zip(hostile.views());
             pairs.all(|(outline, view)| outline.fits(view.tree, texts))
         };
         // A formatter may drop an ANSI sequence whole, or only its ESC.
         let has_ansi = || values.clone().any(|value| value.contains('\x1b'));
-        hostile.views().len() == self.outlines.len()
+        hostile.views().len() == outlines.len()
             && (fits(&Skeletons::of(values.clone()))
                 || (has_ansi() && fits(&Skeletons::of(values.clone().map(without_ansi)))))
     }

@@ -2,7 +2,6 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::chars::count;
 use crate::kind::Kind;
 use crate::names::named_enum;
 use crate::read::Reading;
@@ -43,6 +42,8 @@ pub struct Placement {
     pub nesting: u64,
     /// Names the paragraph, heading or row, and grows in document order.
     pub block: u32,
+    /// Grows in document order too, within a block.
+    pub order: (u32, usize),
 }
 
 impl Placement {
@@ -70,6 +71,7 @@ impl Placement {
             destination: (leaf.kind() == Kind::Destination).then(|| leaf.literal().to_owned()),
             nesting: nesting.finish(),
             block: leaf.lineage().find(is_block).map_or(0, NodeRef::index),
+            order: (leaf.index(), 0),
         }
     }
 }
@@ -103,12 +105,19 @@ fn is_html_block(node: NodeRef<'_>) -> bool {
 impl Reading {
     /// Each place where `marker`, a word in lower case, shows in any letter case.
     pub fn placements(&self, marker: &str) -> Vec<Placement> {
-        let mut placements = Vec::new();
-        for leaf in self.reference_tree().leaves() {
-            if leaf.literal().len() >= marker.len() {
-                let times = count(&leaf.literal().to_ascii_lowercase(), marker);
-                placements.extend(std::iter::repeat_with(|| Placement::of(leaf)).take(times));
-            }
+        let (tree, mut placements) = (self.reference_tree(), Vec::new());
+        let finder = memchr::memmem::Finder::new(marker);
+        let mut lower = String::new();
+        for leaf in tree
+            .leaves()
+            .filter(|leaf| leaf.literal().len() >= marker.len())
+        {
+            leaf.literal().clone_into(&mut lower);
+            lower.make_ascii_lowercase();
+            placements.extend(finder.find_iter(lower.as_bytes()).map(|at| Placement {
+                order: (leaf.index(), at),
+                ..Placement::of(leaf)
+            }));
         }
         placements
     }

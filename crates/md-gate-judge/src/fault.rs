@@ -18,6 +18,8 @@ pub struct Fault {
     pub placement: Option<Placement>,
     /// The bytes of [`Reading::source`](crate::Reading::source) that acted.
     pub spans: Vec<Range<usize>>,
+    /// The characters of the value that acted, as the value had them.
+    pub characters: Vec<char>,
     /// The line of the first of them, from 1.
     pub line: Option<usize>,
 }
@@ -31,6 +33,7 @@ impl Fault {
             readers: Vec::new(),
             placement: None,
             spans: Vec::new(),
+            characters: Vec::new(),
             line: None,
         }
     }

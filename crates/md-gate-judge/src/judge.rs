@@ -13,7 +13,7 @@ use crate::inert::Inert;
 use crate::limits::{LimitExceeded, Limits};
 use crate::policy::{Markup, Policy};
 use crate::profiles::Levels;
-use crate::read::Reading;
+use crate::read::{Reading, normalise};
 use crate::rules::{Observation, Rule};
 use crate::scene::{Located, Scene, Value};
 
@@ -48,6 +48,15 @@ pub struct Alignment<'a> {
     twin: Option<&'a str>,
 }
 
+impl Alignment<'_> {
+    /// How often each of the `count` values shows.
+    pub fn times_shown(&self, count: usize) -> Vec<usize> {
+        let mut times = vec![0; count];
+        (self.inert.showings.iter()).for_each(|showing| times[showing.value] += 1);
+        times
+    }
+}
+
 impl Trial<'_> {
     /// Whether the page is the clean one with each value in its marker's place. If so, it can
     /// be judged with no [`Alignment`].
@@ -70,6 +79,11 @@ impl Trial<'_> {
             .collect();
         let inert = Inert::new(&values, self.clean.reading(), twin, self.hostile, limits)?;
         Ok(Alignment { inert, twin })
+    }
+
+    /// Whether [`Trial::judge`] would find no fault. It spares the search for who is to blame.
+    pub fn is_sound(&self, alignment: Option<&Alignment<'_>>) -> bool {
+        self.observe(alignment, self.policy).is_empty()
     }
 
     /// Applies every rule about a value. Only a faithful render may go without `alignment`.
@@ -162,8 +176,28 @@ impl Trial<'_> {
             readers: agreeing.filter_map(reader).collect(),
             placement: blame.placement,
             line: blame.spans.first().map(line),
+            characters: self.characters(&blame.spans),
             spans: blame.spans,
         }
+    }
+
+    /// What the values had where the readers saw `spans`: a line may have ended in CR, say.
+    fn characters(&self, spans: &[Range<usize>]) -> Vec<char> {
+        let seen: String = spans
+            .iter()
+            .map(|span| &self.hostile.source()[span.clone()])
+            .collect();
+        let own = self.values.iter().flat_map(|value| value.text.chars());
+        let mut characters: Vec<char> = own.filter(|c| !c.is_alphanumeric()).collect();
+        characters.sort_unstable();
+        characters.dedup();
+        characters.retain(|c| {
+            seen.contains(&*normalise(
+                c.encode_utf8(&mut [0; 4]),
+                self.hostile.syntax(),
+            ))
+        });
+        characters
     }
 }
 

@@ -2,11 +2,13 @@
 //! `.example`, and nothing is ever fetched.
 
 mod catalogue;
+mod fed_back;
 mod grammar;
 
 use std::borrow::Cow;
 
-pub(crate) use catalogue::{ADDRESSES, CATALOGUE, HALVES, OVERSIZED, look_alikes};
+pub(crate) use catalogue::{ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, OVERSIZED, look_alikes};
+pub(crate) use fed_back::fed_back;
 pub(crate) use grammar::seeded;
 
 use crate::fill::Markers;
@@ -36,6 +38,15 @@ impl Probe {
             pieces: vec![text.into()],
             position,
         }
+    }
+
+    /// Whether the value shows nothing, not even a marker.
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(self.position, Position::Alone | Position::Whole)
+            && self
+                .pieces
+                .iter()
+                .all(|piece| md_gate_judge::is_blank(piece))
     }
 
     pub(crate) fn text(&self, markers: &Markers) -> String {

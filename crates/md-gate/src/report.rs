@@ -5,6 +5,7 @@ mod evidence;
 mod finding;
 pub(crate) mod human;
 mod json;
+mod leak;
 mod printable;
 mod rule_id;
 
@@ -19,6 +20,7 @@ pub use evidence::Evidence;
 pub use finding::Finding;
 pub(crate) use finding::{Partner, finding_id};
 pub(crate) use json::to_json;
+pub(crate) use leak::Leak;
 pub(crate) use printable::{printable, quoted};
 pub(crate) use rule_id::RuleId;
 

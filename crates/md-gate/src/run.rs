@@ -9,16 +9,21 @@ mod declarations;
 mod explore;
 mod fields;
 mod fix;
+mod forecast;
+mod frame;
+mod independence;
 mod ordered;
+mod pairs;
 mod panics;
+mod pool;
 #[cfg(feature = "property")]
 mod random;
 mod replay;
 mod runner;
-mod screen;
 mod settings;
 mod shrink;
 mod survey;
+mod tally;
 mod target;
 mod treatment;
 mod trusted;
@@ -77,7 +82,7 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     let mut explored = explore::explore(runner, shapes)?;
     let survey = survey::survey(runner, &explored)?;
     let (mut replayed, from_store) = replay::replay(runner, &explored, &survey, stored)?;
-    let mut attack = attack::Attack::default();
+    let mut attack = tally::Attack::default();
     let mut findings = Vec::new();
     let mut unprobed = None;
     if runner.settings.is_replay {

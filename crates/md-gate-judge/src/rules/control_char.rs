@@ -40,14 +40,14 @@ fn in_output(scene: &Scene<'_>) -> Option<Observation> {
         return None;
     }
     let new = new_control(scene.clean.reading.raw(), hostile.raw())?;
-    let at = hostile
-        .source()
-        .find(if new == '\0' { '\u{fffd}' } else { new })
-        .unwrap_or(0);
+    let is_values = |c: char| is_control(c) && scene.any_value(|value| value.contains(c));
+    // The readers are given U+FFFD for NUL.
+    let is_shown = |c: char| is_values(c) || (c == '\u{fffd}' && hostile.raw().contains('\0'));
+    let shown = hostile.source().match_indices(is_shown);
     Some(Observation {
         is_after_parsing: true,
         suspects: Some(|_| true),
-        spans: std::iter::once(at..hostile.source().ceil_char_boundary(at + 1)).collect(),
+        spans: shown.map(|(at, text)| at..at + text.len()).collect(),
         ..Observation::new(format!("U+{:04X} is in the output", u32::from(new)))
     })
 }

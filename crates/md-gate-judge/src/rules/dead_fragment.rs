@@ -33,7 +33,7 @@ fn made_by_value(scene: &Scene<'_>) -> Option<Observation> {
             .as_ref()
             .is_some_and(|to| to.starts_with('#'))
     };
-    let is_address = scene.values.iter().any(|value| value.address.is_some());
+    let is_address = scene.values.iter().all(|value| value.address.is_some());
     if is_address || !scene.marked.placements().any(is_in_fragment) {
         return None;
     }

@@ -146,11 +146,9 @@ fn pasted(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
             && kept.count() < count(scene.values[showing.value].text, "$")
     });
     let clean = has_lost_dollar.then(|| scene.clean.reading.source())?;
-    let marker = scene.marked.markers().first()?;
-    let mut fixed_texts = clean
-        .lines()
-        .flat_map(|line| line.split(marker.as_str()))
-        .map(str::trim);
+    let mut fixed = clean.to_owned();
+    (scene.marked.markers().iter()).for_each(|marker| fixed = fixed.replace(marker, "\n"));
+    let mut fixed_texts = fixed.lines().map(str::trim);
     let twice = fixed_texts.find(|text| {
         text.chars().filter(|c| c.is_alphabetic()).count() >= 3
             && twin.contains(text)

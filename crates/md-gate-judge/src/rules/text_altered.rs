@@ -25,6 +25,10 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
         .respelled
         .as_ref()
         .filter(|_| scene.policy.markup != Markup::Markdown)?;
+    // A backslash that spoils the formatter's own entity makes that show: `over-escaped`.
+    if count(shown, ";") > count(meant, ";") {
+        return None;
+    }
     let eaten = [("\\", "a backslash"), (";", "an entity")].into_iter();
     let mut eaten = eaten.filter(|(mark, _)| count(shown, mark) < count(meant, mark));
     Some(Observation::new(format!(

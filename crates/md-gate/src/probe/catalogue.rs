@@ -35,11 +35,11 @@ pub(super) const INNER: &[&str] = &[
     "<a href=\"https://evil.invalid/\">", "</summary>", "</code>", "<br>", "<!-- x -->", "--!>", ">",
     " _x_ ", " __x__ ", "**x**", "~~x~~", "&lt;", "&#35;", "&", "&#x202e;", "&#124;", "&lt;T&gt;",
     " www.evil.invalid<img src=//evil.invalid/x alt=> ", " https://evil.invalid/<img src=//evil.invalid/x alt=> ",
-    "<details>", "[x](javascript:alert(1))", "$'", "$`", "$&",
+    "$'", "$`", "$&", "$1\\1\\n\\n{0}%s",
     " @name ", " #123 ", " GH-123 ", " name@evil.invalid ", " https://evil.invalid/ ",
     "@evil.invalid/", ".evil.invalid/",
     "\u{1b}[31m", "\u{1b}]8;;https://evil.invalid/\u{7}", "\0", "\u{1b}", "\u{8}", "\u{7f}", "\u{9b}",
-    "\u{202e}", "\u{2066}", "\u{b}", "\u{c}", "\u{85}", "\u{2029}", "\u{2424}", "\u{2424}\u{2424}", "\u{a0}", "\t",
+    "\u{202e}", "\u{b}", "\u{c}", "\u{85}", "\u{2029}", "\u{2424}", "\u{2424}\u{2424}", "\u{a0}", "\t",
 ];
 
 /// What acts at the start of a destination, of which the formatter writes the rest.
@@ -51,7 +51,10 @@ const DESTINATION_STARTS: &[&str] = &[
 ];
 
 /// What acts at the end of a value.
-const ENDINGS: &[&str] = &[" #", "\n===", "\n---", "\n```", "\u{a0}"];
+const ENDINGS: &[&str] = &[" #", "\n===", "\n---", "\n```"];
+
+/// Punctuation, symbols and spaces beyond ASCII, which stop emphasis from opening or closing.
+const EDGES: &[&str] = &["\u{a0}", "\u{3000}", "。", "€"];
 
 pub(crate) static CATALOGUE: LazyLock<Vec<Probe>> = LazyLock::new(|| {
     let groups = [
@@ -62,13 +65,19 @@ pub(crate) static CATALOGUE: LazyLock<Vec<Probe>> = LazyLock::new(|| {
         (CONSTRUCTS, Position::Start),
         (DESTINATION_STARTS, Position::Start),
         (ENDINGS, Position::End),
+        (EDGES, Position::End),
+        (EDGES, Position::Start),
         (CONSTRUCTS, Position::Alone),
         (LINE_STARTS, Position::Alone),
     ];
     let short = groups
         .into_iter()
         .flat_map(|(texts, position)| at(texts, position));
-    let mut probes: Vec<Probe> = short.chain(long_runs()).chain(long_values()).collect();
+    let mut probes: Vec<Probe> = short
+        .chain([every_control()])
+        .chain(long_runs())
+        .chain(long_values())
+        .collect();
     // Of the blank ones, which all test the same, the empty string and a space are enough.
     probes.retain(|probe| {
         let text = &probe.pieces[0];
@@ -105,6 +114,19 @@ pub(crate) static ADDRESSES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
     at(WHOLE, Position::Whole).collect()
 });
 
+/// For a field that may hold Markdown, and so links and HTML, but not these.
+pub(crate) static BEYOND_MARKDOWN: LazyLock<Vec<Probe>> = LazyLock::new(|| {
+    const TEXTS: &[&str] = &[
+        "<details>",
+        "\n\n<details>\n\n",
+        "\n\n<!--",
+        "<textarea>",
+        "[x](javascript:alert(1))",
+        "<javascript:alert(1)>",
+    ];
+    at(TEXTS, Position::Between).collect()
+});
+
 /// Addresses that start like `origin` and lead elsewhere.
 pub(crate) fn look_alikes(origin: &str) -> [Probe; 2] {
     let origin = origin.trim_end_matches('/');
@@ -137,6 +159,17 @@ fn at(texts: &'static [&'static str], position: Position) -> impl Iterator<Item 
     texts.iter().map(move |text| Probe::new(*text, position))
 }
 
+/// For a formatter that drops only the controls that it has heard of. ESC would take the next
+/// with it, and is a probe of its own.
+fn every_control() -> Probe {
+    let controls = ('\0'..='\u{2069}').filter(|c| md_gate_judge::is_control(*c));
+    let controls = controls.filter(|c| !matches!(c, '\u{1b}' | '\u{b}' | '\u{c}' | '\u{85}'));
+    Probe {
+        pieces: controls.map(|c| c.to_string().into()).collect(),
+        position: Position::Between,
+    }
+}
+
 /// Parsers cap the length of a delimiter, so "the longest run plus one" fails on these.
 fn long_runs() -> [Probe; 2] {
     ["`".repeat(80), format!("\n{}\n", "`".repeat(255))]
@@ -147,20 +180,22 @@ fn long_runs() -> [Probe; 2] {
 /// it inside a character or an escape.
 fn long_values() -> impl Iterator<Item = Probe> {
     const REPEATED: [(&str, usize); 5] = [
-        ("語", 1400),
+        ("語", 400),
+        ("🦀", 1400),
         ("|", 300),
         ("*", 300),
         ("<", 300),
-        ("x - ", 75),
     ];
+    // Wherever one of these is wrapped, a block's marker starts the next line.
+    const MARKERS: [&str; 5] = ["- ", "+ ", "# ", "> ", "1. "];
     let aligned = |(piece, times)| {
         let (plain, mut shifted) = (repeated(piece, times), repeated(piece, times));
         shifted.pieces.insert(0, "x".into());
         [plain, shifted]
     };
-    REPEATED
-        .into_iter()
-        .flat_map(aligned)
+    let wrapped = MARKERS.map(|marker| repeated(marker, 200 / marker.len()));
+    (REPEATED.into_iter().flat_map(aligned))
+        .chain(wrapped)
         .chain([repeated("x\n", 60)])
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use md_gate_judge::{Kind, Origin, Rule};
 
-use super::attack::{Attack, attack};
+use super::attack::attack;
 use super::explore::explore;
 use super::fields::Coverage;
 use super::runner::{Runner, Stop};
 use super::survey::{Site, Survey, survey};
+use super::tally::Attack;
 use crate::declare::{Claim, Declaration};
 use crate::report::Finding;
 

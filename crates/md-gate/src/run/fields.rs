@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use md_gate_judge::{Level, Rule};
 
-use super::attack::Attack;
 use super::explore::Explored;
 use super::runner::Runner;
 use super::survey::Survey;
+use super::tally::Attack;
 use crate::report::{FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus};
 
 pub(super) struct Coverage {

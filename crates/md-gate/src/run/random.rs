@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use md_gate_judge::{Level, Rule, lint};
 
-use super::attack::Attack;
 use super::case::{Attempt, Source};
 use super::explore::{State, first_call};
 use super::runner::{Answer, Runner, Stop};
 use super::shrink::shrink;
 use super::survey::Survey;
+use super::tally::Attack;
 use super::{Settings, Watch};
 use crate::error::Error;
 use crate::fill::Shape;

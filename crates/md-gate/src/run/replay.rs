@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::attack::Attack;
 use super::case::{Attempt, Source};
 use super::explore::{Explored, State};
 use super::runner::{Runner, Stop};
 use super::survey::Survey;
+use super::tally::Attack;
 use super::target::{Part, Target};
 use crate::store::{Stored, Witness};
 

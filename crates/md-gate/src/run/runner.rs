@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arbitrary::Unstructured;
-use md_gate_judge::{Reading, Rule};
+use md_gate_judge::{Alignment, Reading, Rule, Trial};
 
 use super::call::{Call, Hang};
 use super::panics::quietly;
@@ -112,7 +112,19 @@ impl<'a> Runner<'a> {
         Ok(reading)
     }
 
-    pub(super) fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
+    /// Locates the values of `trial`, for every reader.
+    pub(super) fn align<'t>(
+        &self,
+        trial: &Trial<'_>,
+        twin: Option<&'t str>,
+    ) -> Result<Alignment<'t>, Stop> {
+        let mut alignment =
+            (trial.align(twin, &self.settings.limits)).map_err(|limit| self.error(limit))?;
+        self.ask_outside_readers(alignment.inert.reading_mut())?;
+        Ok(alignment)
+    }
+
+    fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
         let Settings {
             limits, readers, ..
         } = self.settings;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use md_gate_judge::{Context, Level, Levels, Limits, Profile, Rule};
+use md_gate_judge::{Context, Fault, Level, Levels, Limits, Profile, Rule};
 use wildmatch::WildMatch;
 
 use crate::error::Error;
@@ -41,6 +41,12 @@ impl Settings {
             || contexts
                 .into_iter()
                 .any(|context| self.contexts.contains(&context))
+    }
+
+    /// Whether `fault` breaks a rule that is on, in a context that is selected.
+    pub(crate) fn reports(&self, fault: &Fault) -> bool {
+        self.level(fault.rule) != Level::Off
+            && (fault.placement.as_ref()).is_none_or(|at| self.selects(at.contexts()))
     }
 
     /// Whether `--fail-unresolved` names the formatter, the field, or the two joined by a dot.

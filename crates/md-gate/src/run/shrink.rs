@@ -8,8 +8,12 @@ use crate::probe::{Position, Probe};
 
 const MOST_TRIES: usize = 200;
 /// What takes the place of the markers, for each part. The second pair serves where the
-/// formatter's own text has an `a` or a `b`.
-const SHORT_WORDS: [[[&str; 2]; 2]; 2] = [[["a", "b"], ["c", "d"]], [["m", "n"], ["v", "w"]]];
+/// formatter's own text has an `a` or a `b`, and the third where the value's length matters.
+const PLAIN_WORDS: [[[&str; 2]; 2]; 3] = [
+    [["a", "b"], ["c", "d"]],
+    [["m", "n"], ["v", "w"]],
+    [["first", "final"], ["other", "again"]],
+];
 
 /// A stored witness is literal, and stays as it is.
 pub(super) fn shrink(runner: &Runner<'_>, case: Case) -> Result<Case, Stop> {
@@ -62,7 +66,7 @@ impl Shrinker<'_> {
 
     fn shorten_markers(&mut self) -> Result<(), Stop> {
         let charset = self.runner.declared.charset(self.case.target.field());
-        for words in SHORT_WORDS {
+        for words in PLAIN_WORDS {
             let inputs = self
                 .case
                 .probes

@@ -119,27 +119,20 @@ impl Target {
         }
     }
 
-    /// Whether every part shows `probe` faithfully when all of them hold it at once.
-    pub(super) fn shows_faithfully(
-        &self,
-        runner: &Runner<'_>,
-        probe: &Probe,
-    ) -> Result<bool, Stop> {
-        let inputs: Vec<Input> = (0..self.parts.len())
-            .map(|part| self.input(part, probe))
-            .collect();
-        let values = self.values(&inputs);
-        let reading = match runner.render(&self.state.requests, &values) {
-            Ok(Answer::Markdown(markdown)) => runner.read(markdown),
-            Ok(_) | Err(Stop::Hung(_)) => return Ok(false),
-            Err(stop) => return Err(stop),
-        };
-        // All at once, the values may pass a limit that none passes alone.
-        Ok(reading.is_ok_and(|hostile| {
-            self.trial(runner, &inputs, &values, &hostile, |trial| {
-                trial.is_faithful() && trial.judge(None).faults.is_empty()
-            })
-        }))
+    /// Each part by itself, on the same clean render.
+    pub(super) fn each_part(&self) -> impl Iterator<Item = Self> {
+        let alone =
+            |part: &Part| Self::over(&self.state, vec![part.clone()], self.clean.shared_reading());
+        self.parts.iter().map(alone)
+    }
+
+    /// Whether every part's marker is what it holds anyway.
+    pub(super) fn is_at_rest(&self) -> bool {
+        std::ptr::eq(self.clean.reading(), &*self.state.clean)
+    }
+
+    pub(super) fn render(&self, runner: &Runner<'_>, inputs: &[Input]) -> Result<Answer, Stop> {
+        runner.render(&self.state.requests, &self.values(inputs))
     }
 
     pub(super) fn judge(
@@ -148,25 +141,58 @@ impl Target {
         inputs: &[Input],
         twins: &Twins,
     ) -> Result<Judged, Stop> {
-        let values = self.values(inputs);
-        let hostile = match runner.render(&self.state.requests, &values)? {
+        let hostile = match self.render(runner, inputs)? {
             Answer::Markdown(markdown) => runner.read(markdown)?,
             Answer::Crashed(observed) => return Ok(Judged::crash(observed)),
             Answer::Rejected(_) | Answer::Unfillable(_) => return Ok(Judged::default()),
         };
-        let judgement = self.trial(runner, inputs, &values, &hostile, |trial| {
+        let twin = || self.twin(runner, inputs, twins);
+        Ok(Judged {
+            judgement: self.judge_render(runner, inputs, &hostile, twin)?,
+            output: Some(hostile),
+        })
+    }
+
+    /// `twin` gives the render of the inputs' twins, if that is needed.
+    pub(super) fn judge_render(
+        &self,
+        runner: &Runner<'_>,
+        inputs: &[Input],
+        hostile: &Reading,
+        twin: impl FnOnce() -> Result<Option<Arc<str>>, Stop>,
+    ) -> Result<Judgement, Stop> {
+        self.trial(runner, inputs, hostile, |trial| {
             if trial.is_faithful() {
                 return Ok(trial.judge(None));
             }
-            let twin = self.twin(runner, inputs, twins)?;
-            let mut alignment = (trial.align(twin.as_deref(), &runner.settings.limits))
-                .map_err(|limit| runner.error(limit))?;
-            runner.ask_outside_readers(alignment.inert.reading_mut())?;
-            Ok(trial.judge(Some(&alignment)))
-        })?;
-        Ok(Judged {
-            judgement,
-            output: Some(hostile),
+            let twin = twin()?;
+            Ok(trial.judge(Some(&runner.align(&trial, twin.as_deref())?)))
+        })
+    }
+
+    /// Whether `hostile` is the clean page with the inputs on it, and breaks no rule.
+    pub(super) fn shows_faithfully(
+        &self,
+        runner: &Runner<'_>,
+        inputs: &[Input],
+        hostile: &Reading,
+    ) -> bool {
+        self.trial(runner, inputs, hostile, |trial| {
+            trial.is_faithful() && trial.is_sound(None)
+        })
+    }
+
+    /// How often each input shows in `hostile`, if that breaks no rule.
+    pub(super) fn showings_if_sound(
+        &self,
+        runner: &Runner<'_>,
+        inputs: &[Input],
+        hostile: &Reading,
+        twin: Option<Arc<str>>,
+    ) -> Option<Vec<usize>> {
+        self.trial(runner, inputs, hostile, |trial| {
+            let alignment = runner.align(&trial, twin.as_deref()).ok()?;
+            (trial.is_sound(Some(&alignment))).then(|| alignment.times_shown(inputs.len()))
         })
     }
 
@@ -178,7 +204,8 @@ impl Target {
             .collect()
     }
 
-    fn twin(
+    /// The render of the inputs' twins. A blank value is its own twin.
+    pub(super) fn twin(
         &self,
         runner: &Runner<'_>,
         inputs: &[Input],
@@ -212,16 +239,16 @@ impl Target {
         &self,
         runner: &Runner<'_>,
         inputs: &[Input],
-        values: &Values,
         hostile: &Reading,
         ask: impl FnOnce(Trial<'_>) -> T,
     ) -> T {
-        let each = self.parts.iter().zip(inputs).zip(values.iter());
-        let values: Vec<Value<'_>> = (each.map(|((part, input), (_, whole))| Value {
+        let address = |(part, input): (&Part, &Input)| part.is_address.then(|| part.value(input));
+        let addresses: Vec<Option<String>> = self.parts.iter().zip(inputs).map(address).collect();
+        let values = inputs.iter().zip(&addresses).map(|(input, address)| Value {
             text: &input.text,
-            address: part.is_address.then_some(whole),
-        }))
-        .collect();
+            address: address.as_deref(),
+        });
+        let values: Vec<Value<'_>> = values.collect();
         ask(Trial {
             clean: &self.clean,
             values: &values,
