@@ -8,6 +8,7 @@ mod explain;
 pub mod host;
 mod list;
 mod output;
+mod progress_bar;
 mod session;
 mod subcommands;
 

@@ -2,14 +2,17 @@
 //! never through a shell.
 
 mod groups;
+mod pipes;
 mod process;
 mod program;
+mod protocol;
 
 use std::sync::Arc;
 
 pub(crate) use groups::end_all_processes;
+use process::Answer;
 pub(crate) use program::Program;
-use serde::Deserialize;
+use protocol::{FormatterReply, ReaderReply};
 
 use crate::config::{CommandConfig, Config, Mode};
 use crate::error::Error;
@@ -18,72 +21,62 @@ use crate::formatter::{Formatter, Outcome};
 use crate::report::{CommandEnd, quoted};
 use crate::run::OutsideReader;
 
-/// A line from a formatter in `lines` mode.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum FormatterReply {
-    Markdown(String),
-    Rejected(String),
-    Crashed(String),
-}
-
-/// A line from a reader in `lines` mode.
-#[derive(Deserialize)]
-struct ReaderReply {
-    html: String,
-}
-
 /// Fails with every sample that cannot be read.
 pub(crate) fn formatter(
     command: &CommandConfig,
     config: &Config,
     program: Arc<Program>,
 ) -> Result<Formatter, Vec<Error>> {
-    let samples = samples(command, config)?;
-    let (mode, running) = (command.mode, Arc::clone(&program));
+    let (written, samples) = samples(command, config)?;
+    let running = Arc::clone(&program);
     let mut formatter = Formatter::new(command.name.clone(), move |fill| {
-        let input = samples.fill(fill).to_string();
-        let reply = match mode {
-            Mode::Once => running.ask(input, |markdown| {
-                Ok(FormatterReply::Markdown(markdown.to_owned()))
-            }),
-            Mode::Lines => running.ask(input, |line| serde_json::from_str(line)),
-        };
-        match reply {
-            Ok(FormatterReply::Markdown(markdown)) => Outcome::Markdown(markdown),
-            Ok(FormatterReply::Rejected(why)) => Outcome::Rejected(why),
-            Ok(FormatterReply::Crashed(why)) => Outcome::Crashed(
-                running
-                    .note(CommandEnd::Crashed, format!("it reported a crash: {why}"))
-                    .1,
-            ),
-            Err((CommandEnd::CannotStart, why)) => {
-                Outcome::CannotRun(Error::at(running.subject(), why))
-            }
-            Err((CommandEnd::Hung, why)) => Outcome::Hung(why),
-            Err((_, why)) => Outcome::Crashed(why),
-        }
+        render(&running, samples.fill(fill).to_string())
     });
     formatter.location = command.location.clone();
-    formatter.shut_down = Some(Arc::new(move || program.shut_down()));
+    let as_written = written.iter().map(|sample| {
+        let (sample, program) = (sample.to_string(), Arc::clone(&program));
+        Arc::new(move || render(&program, sample.clone())) as _
+    });
+    formatter.samples = as_written.collect();
+    formatter.processes = Some(program);
     Ok(formatter)
+}
+
+fn render(program: &Program, input: String) -> Outcome {
+    match program.ask(input) {
+        Ok(Answer::Reply(FormatterReply::Markdown(markdown))) => Outcome::Markdown(markdown),
+        Ok(Answer::Reply(FormatterReply::Rejected(why))) => Outcome::Rejected(why),
+        Ok(Answer::Reply(FormatterReply::Crashed(why))) => {
+            let why = format!("it reported a crash: {why}");
+            Outcome::Crashed(program.note(CommandEnd::Crashed, why).1)
+        }
+        Ok(Answer::TooLong) => Outcome::TooLong,
+        Err((CommandEnd::CannotStart, why)) => {
+            Outcome::CannotRun(Error::at(program.subject(), why))
+        }
+        Err((CommandEnd::Hung | CommandEnd::Flooded, why)) => Outcome::Hung(why),
+        Err((_, why)) => Outcome::Crashed(why),
+    }
 }
 
 pub(crate) fn reader(command: &CommandConfig, program: Arc<Program>) -> OutsideReader {
     let mode = command.mode;
     let to_html = move |markdown: &str| {
-        let html = match mode {
-            Mode::Once => program.ask(markdown.to_owned(), |html| Ok(html.to_owned())),
-            Mode::Lines => program.ask(Json::String(markdown.to_owned()).to_string(), |line| {
-                serde_json::from_str(line).map(|ReaderReply { html }| html)
-            }),
+        let input = match mode {
+            Mode::Once => markdown.to_owned(),
+            Mode::Lines => Json::String(markdown.to_owned()).to_string(),
         };
-        html.map_err(|(_, why)| {
-            Error::at(
+        match program.ask(input) {
+            Ok(Answer::Reply(ReaderReply { html })) => Ok(html),
+            Ok(Answer::TooLong) => Err(Error::at(
+                program.subject(),
+                "its page is many times longer than `limits.output_bytes`",
+            )),
+            Err((_, why)) => Err(Error::at(
                 program.subject(),
                 format_args!("{why}, given {}", quoted(markdown)),
-            )
-        })
+            )),
+        }
     };
     OutsideReader {
         name: command.name.clone(),
@@ -91,7 +84,8 @@ pub(crate) fn reader(command: &CommandConfig, program: Arc<Program>) -> OutsideR
     }
 }
 
-fn samples(command: &CommandConfig, config: &Config) -> Result<Samples, Vec<Error>> {
+/// As they were written, and ready to be filled.
+fn samples(command: &CommandConfig, config: &Config) -> Result<(Vec<Json>, Samples), Vec<Error>> {
     let (mut values, mut errors) = (Vec::new(), Vec::new());
     for path in &command.samples {
         let value = path
@@ -109,10 +103,11 @@ fn samples(command: &CommandConfig, config: &Config) -> Result<Samples, Vec<Erro
     if !errors.is_empty() {
         return Err(errors);
     }
-    Samples::of_json(&values, &command.maps).map_err(|unmet| {
+    let samples = Samples::of_json(&values, &command.maps).map_err(|unmet| {
         vec![Error::at(
             &command.location,
             format_args!("`maps` lists `{unmet}`, and no sample has an object there"),
         )]
-    })
+    })?;
+    Ok((values, samples))
 }

@@ -28,6 +28,8 @@ pub(crate) struct Config {
     pub(crate) levels: BTreeMap<Rule, Level>,
     pub(crate) limits: Limits,
     pub(crate) sample_bytes: usize,
+    /// For a command to start.
+    pub(crate) start_time: Duration,
     pub(crate) corpus: Confined,
     pub(crate) baseline: Confined,
     pub(crate) expected_crates: Vec<(String, Location)>,
@@ -42,6 +44,7 @@ pub(crate) struct Config {
 pub(crate) struct CommandConfig {
     pub(crate) name: String,
     pub(crate) run: Vec<String>,
+    pub(crate) env: BTreeMap<String, String>,
     pub(crate) mode: file::Mode,
     pub(crate) samples: Vec<Confined>,
     pub(crate) maps: Vec<String>,
@@ -113,6 +116,7 @@ impl ConfigText {
                 ..self.command(
                     &command.name,
                     &command.run,
+                    &command.env,
                     command.mode,
                     self.locate(table),
                 )?
@@ -120,7 +124,13 @@ impl ConfigText {
         });
         let readers = file.reader.iter().map(|table| {
             let reader = table.get_ref();
-            self.command(&reader.name, &reader.run, reader.mode, self.locate(table))
+            self.command(
+                &reader.name,
+                &reader.run,
+                &reader.env,
+                reader.mode,
+                self.locate(table),
+            )
         });
         let declarations = file.formatter.iter().map(|(name, table)| {
             (
@@ -142,6 +152,7 @@ impl ConfigText {
                 }),
             },
             sample_bytes: limits.sample_bytes.map_or(256 << 10, Into::into),
+            start_time: Duration::from_millis(limits.start_ms.map_or(60_000, |ms| ms.get().into())),
             corpus: path("corpus", &file.corpus, "corpora")?,
             baseline: path("baseline", &file.baseline, "md-gate-baseline.json")?,
             expected_crates: file
@@ -175,6 +186,7 @@ impl ConfigText {
         &self,
         name: &str,
         run: &Spanned<Vec<String>>,
+        env: &file::Env,
         mode: file::Mode,
         location: Location,
     ) -> Result<CommandConfig, Error> {
@@ -184,9 +196,20 @@ impl ConfigText {
                 "`run` needs a program, as in [\"python3\", \"report.py\"]",
             ));
         }
+        let variables = env.iter().map(|(written, value)| {
+            let name = written.get_ref();
+            if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
+                return Err(Error::at(
+                    self.locate(written),
+                    format_args!("`env` cannot set {name:?}: a name is not empty and has no `=`, and nothing has a NUL"),
+                ));
+            }
+            Ok((name.clone(), value.clone()))
+        });
         Ok(CommandConfig {
             name: name.to_owned(),
             run: run.get_ref().clone(),
+            env: variables.collect::<Result<_, _>>()?,
             mode,
             samples: Vec::new(),
             maps: Vec::new(),

@@ -11,16 +11,17 @@ use crate::location::Location;
 use crate::template::Template;
 
 /// One declaration, as it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Declaration {
     /// A field or a glob. Empty for [`Claim::Origins`], which is about the whole formatter.
     pub(crate) field: String,
     pub(crate) claim: Claim,
     /// Its line in the config. One made in Rust lies at its formatter.
+    #[serde(skip)]
     pub(crate) location: Option<Location>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Claim {
     Trusted(String),
     Markdown(String),

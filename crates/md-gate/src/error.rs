@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 /// A message for the user that names the cause. The run ends with exit code 2.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 #[error("{message}")]
 pub struct Error {
     message: String,

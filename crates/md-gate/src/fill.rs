@@ -28,7 +28,7 @@ const FLAG_ARMS: [&str; 2] = ["true", "false"];
 const LENGTH_ARMS: [&str; 3] = ["2", "1", "0"];
 
 /// One string of an input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct InputString {
     /// Such as `rows[].title`.
     pub(crate) field: String,
@@ -39,7 +39,7 @@ pub(crate) struct InputString {
 }
 
 /// A branch that a call came to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Branch {
     pub(crate) name: String,
     pub(crate) arms: Vec<String>,
@@ -48,7 +48,7 @@ pub(crate) struct Branch {
 }
 
 /// What a call asked for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Requests {
     pub(crate) shape: Shape,
     pub(crate) strings: Vec<InputString>,

@@ -36,8 +36,16 @@ pub struct Formatter {
     pub(crate) rules: Vec<OwnRule>,
     pub(crate) location: Location,
     pub(crate) package: Option<&'static str>,
-    /// Set for a command, which keeps its own time limit. It ends the command's processes.
-    pub(crate) shut_down: Option<Arc<dyn Fn() + Send + Sync>>,
+    /// Each renders one of its author's examples, as it was written.
+    pub(crate) samples: Vec<Arc<dyn Fn() -> Outcome + Send + Sync>>,
+    /// Set for a command, which keeps its own time limit.
+    pub(crate) processes: Option<Arc<dyn Processes>>,
+}
+
+/// The processes of a command that wait for an input.
+pub(crate) trait Processes: Send + Sync {
+    fn count(&self) -> usize;
+    fn shut_down(&self);
 }
 
 #[derive(Clone)]
@@ -49,12 +57,14 @@ pub(crate) struct OwnRule {
 type OwnCheck = dyn Fn(Node<'_>) -> Result<(), String> + Send + Sync;
 
 /// What came of one call.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Outcome {
     Markdown(String),
     Rejected(String),
     Crashed(String),
     Hung(String),
+    /// A command's output was past the limit, and was not kept.
+    TooLong,
     /// No input could be made.
     Unfillable(String),
     CannotRun(Error),
@@ -102,9 +112,23 @@ impl Formatter {
         samples: impl IntoIterator<Item = T>,
     ) -> Self {
         let samples: Vec<_> = samples.into_iter().map(serde_json::to_value).collect();
-        Self::sampled(name.into(), render, move || {
-            Samples::of_values::<T>(samples)
-        })
+        let render = Arc::new(render);
+        let as_written = samples.iter().map(|sample| {
+            let (sample, render) = (sample.as_ref().ok().cloned(), Arc::clone(&render));
+            // One that does not survive JSON is reported when the input is filled.
+            Arc::new(move || match sample.clone().map(serde_json::from_value) {
+                Some(Ok(input)) => outcome(render(&input)),
+                _ => Outcome::Unfillable(String::new()),
+            }) as _
+        });
+        Self {
+            samples: as_written.collect(),
+            ..Self::sampled(
+                name.into(),
+                move |input| render(input),
+                move || Samples::of_values::<T>(samples),
+            )
+        }
     }
 
     /// A formatter whose examples are made by its input's `Arbitrary` implementation.
@@ -224,7 +248,8 @@ impl Formatter {
             rules: Vec::new(),
             location: Location::new(caller.file(), caller.line() as usize),
             package: None,
-            shut_down: None,
+            samples: Vec::new(),
+            processes: None,
         }
     }
 

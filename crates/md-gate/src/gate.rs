@@ -5,6 +5,7 @@ mod parallel;
 mod selection;
 mod stores;
 mod task;
+mod unmatched;
 
 use std::collections::BTreeSet;
 
@@ -68,6 +69,12 @@ pub(crate) fn run(
             if let Some(replayed) = examined.replayed {
                 stores.note_finished(task, replayed, &mut report);
             }
+        }
+        report.findings.extend(stores.orphans());
+        if report.errors.is_empty() {
+            report
+                .errors
+                .extend(unmatched::unmatched(options, config, &report));
         }
         stores.settle(&mut report, unprobed.is_none());
     }

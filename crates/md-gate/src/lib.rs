@@ -42,6 +42,7 @@
     )
 )]
 
+mod child;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
@@ -59,11 +60,13 @@ mod location;
 mod manual;
 mod node_kind;
 mod probe;
+mod progress;
 #[cfg(feature = "property")]
 mod property;
 mod registry;
 mod report;
 mod run;
+mod stderr_tail;
 mod store;
 mod template;
 mod testing;

@@ -14,11 +14,12 @@ use crate::fill::Markers;
 use crate::formatter::Formatter;
 use crate::gate::{self, Options};
 use crate::probe::{CATALOGUE, Probe};
+use crate::progress::Progress;
 use crate::registry::{UNLINKED_CRATE_HINT, registered};
 use crate::report::{Report, Verdict, quoted};
 use crate::run::{RandomCases, Watch, supervise};
 use crate::store::Stored;
-use crate::testing::{assert_passes, package_config, test_options};
+use crate::testing::{assert_passes, package_config};
 
 /// Defines a `#[test]` that checks one registered formatter with proptest.
 ///
@@ -75,16 +76,16 @@ fn grammar() -> impl Strategy<Value = Probe> + Clone {
 #[track_caller]
 pub fn check_property(name: &str) {
     let advice = "To keep these inputs in the corpus, run this test with MD_GATE=record.";
-    assert_passes(check(name), advice);
+    assert_passes(|options| check(name, options), advice);
 }
 
-fn check(name: &str) -> Result<Report, Error> {
+fn check(name: &str, options: Options) -> Result<Report, Error> {
     let config = package_config()?;
     // Tests run side by side, so only `assert_all` may write the one baseline file.
     let mut options = Options {
         cases: 0,
         update_baseline: false,
-        ..test_options()?
+        ..options
     };
     let mut formatters = registered();
     formatters.retain(|formatter| formatter.name == name);
@@ -124,7 +125,15 @@ fn search(
             .flat_map(|(_, all)| all.clone()),
     );
     let (settings, accepted) = (options.settings(config), report.accepted.clone());
-    let time_limit = settings.limits.render_time;
+    let watched = settings.clone();
+    let tell = |renders, elapsed| {
+        options.tell(Progress {
+            finished: 0,
+            formatters: 1,
+            renders,
+            elapsed,
+        });
+    };
     let job = move |watch: &Watch| {
         let cases = RandomCases::new(&formatter, &accepted, &settings, watch)?;
         // The corpus keeps literal values. A stored seed would replay something else one day.
@@ -154,7 +163,7 @@ fn search(
             (_, failure) => failure,
         }
     };
-    supervise(1, time_limit, job)?.unwrap_or_else(|hang| {
+    supervise(1, &watched, tell, job)?.unwrap_or_else(|hang| {
         report.findings.push(hang.finding());
         report.conclude();
         Ok(None)

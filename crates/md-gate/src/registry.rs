@@ -48,6 +48,10 @@ pub(crate) const UNLINKED_CRATE_HINT: &str = "Rust links a crate only if some co
     `register!` in any other crate is lost without a word: add `use that_crate as _;` to the gate. \
     Registrations under `#[cfg(test)]` are seen only by their own crate's unit tests";
 
+pub(crate) fn has_registrations() -> bool {
+    inventory::iter::<Registration>().next().is_some()
+}
+
 /// Every registered formatter, in no order.
 pub(crate) fn registered() -> Vec<Formatter> {
     let build = |registration: &Registration| {

@@ -9,13 +9,18 @@ mod declarations;
 mod explore;
 mod fields;
 mod fix;
+mod hangs;
+mod health;
+mod order;
 mod ordered;
 mod panics;
 #[cfg(feature = "property")]
 mod random;
+mod renderers;
 mod replay;
 mod runner;
 mod screen;
+mod serve;
 mod settings;
 mod shrink;
 mod survey;
@@ -24,13 +29,14 @@ mod treatment;
 mod trusted;
 mod watchdog;
 
-use md_gate_judge::Level;
+use md_gate_judge::{Level, Rule};
 pub(crate) use ordered::map_until;
 #[cfg(feature = "property")]
 pub(crate) use random::RandomCases;
 pub(crate) use replay::Replayed;
 use runner::{Runner, Stop};
-pub(crate) use settings::{OutsideReader, Settings};
+pub(crate) use serve::serve;
+pub(crate) use settings::{OutsideReader, Settings, matches_field};
 pub(crate) use watchdog::{Watch, supervise};
 
 use crate::error::Error;
@@ -56,25 +62,54 @@ pub(crate) fn examine(
     let outcome = Runner::new(formatter, settings, watch)
         .map_err(Stop::Error)
         .and_then(|runner| run(&runner, stored));
-    if let Some(shut_down) = &formatter.shut_down {
-        shut_down();
+    if let Some(processes) = &formatter.processes {
+        processes.shut_down();
     }
-    let cut_short = |status, findings, error| Examined {
-        report: FormatterReport::without_fields(formatter, status),
+    let cut_short = |findings, error| Examined {
+        report: FormatterReport::without_fields(formatter, FormatterStatus::Error),
         findings,
         replayed: None,
-        error,
+        error: Some(error),
     };
     match outcome {
         Ok(examined) => examined,
-        Err(Stop::Hung(hang)) => cut_short(FormatterStatus::Fail, vec![hang.finding()], None),
-        Err(Stop::Error(error)) => cut_short(FormatterStatus::Error, Vec::new(), Some(error)),
+        Err(Stop::Broken(error, finding)) => cut_short(vec![*finding], error),
+        Err(Stop::Error(error)) => cut_short(Vec::new(), error),
     }
 }
 
+/// A finding for each field that hung too often to get all of its probes.
+fn given_up(runner: &Runner<'_>) -> impl Iterator<Item = Finding> {
+    runner.hangs.reset().into_iter().map(|field| {
+        let observed = format!(
+            "it hung on {} inputs, and the rest were not tried",
+            runner.hangs.allowed
+        );
+        Finding {
+            fix: "Mend the hang. A lower `limits.render_ms` lets more inputs be tried.".to_owned(),
+            ..Finding::about(
+                &runner.formatter,
+                field,
+                Rule::Unresolved,
+                Level::Error,
+                observed,
+            )
+        }
+    })
+}
+
 fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
+    health::render_samples(runner)?;
     let shapes = stored.iter().map(|each| &each.witness.shape);
     let mut explored = explore::explore(runner, shapes)?;
+    let first_state = explored.states.first().cloned();
+    if let (None, Some(crash)) = (&first_state, &explored.crash) {
+        return Err(health::renders_nothing(runner, crash.clone()));
+    }
+    let first_render = (first_state.as_ref())
+        .map(|state| health::FirstRender::new(runner, &state.requests, state.clean.raw()))
+        .transpose()?;
+    explored.crash = (explored.crash).or_else(|| runner.crash_of_unknown_shape.get().cloned());
     let survey = survey::survey(runner, &explored)?;
     let (mut replayed, from_store) = replay::replay(runner, &explored, &survey, stored)?;
     let mut attack = attack::Attack::default();
@@ -90,9 +125,12 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         findings.extend(survey.crashes.iter().cloned());
     }
     attack.merge(from_store);
+    findings.extend(given_up(runner));
     for case in attack.witnesses(runner) {
         findings.push(shrink::shrink(runner, case.clone())?.finding(runner));
     }
+
+    first_render.map_or(Ok(()), |first| first.compare(runner))?;
 
     let mut coverage = fields::Coverage::of(runner, &explored, &survey, &attack, unprobed);
     let excused = trusted::excuse(

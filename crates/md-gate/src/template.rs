@@ -5,7 +5,7 @@ use md_gate_judge::Origin;
 const SITE: &str = "https://site.example/";
 
 /// How a marker or a probe becomes a value that the field accepts.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Template {
     Text,
     /// After an origin and a `/`.
@@ -15,7 +15,7 @@ pub(crate) enum Template {
         after: String,
     },
     /// The type takes no text of ours: a date, say, or a UUID.
-    Fixed(&'static str),
+    Fixed(String),
 }
 
 impl Template {
@@ -72,7 +72,7 @@ impl Template {
         ];
         let all = [Self::Text, Self::address(origins)].into_iter();
         all.chain(WRAPPED.into_iter().filter_map(Self::wrapped))
-            .chain(FIXED.map(Self::Fixed))
+            .chain(FIXED.map(|value| Self::Fixed(value.to_owned())))
             .nth(index)
     }
 
@@ -81,7 +81,7 @@ impl Template {
             Self::Text => text.to_owned(),
             Self::Address(before) => [before, text].concat(),
             Self::Wrapped { before, after } => [before, text, after].concat(),
-            Self::Fixed(value) => (*value).to_owned(),
+            Self::Fixed(value) => value.clone(),
         }
     }
 

@@ -1,14 +1,17 @@
 //! The gate inside a user's tests.
 
+use std::cell::Cell;
 use std::fmt;
 use std::path::PathBuf;
 
 use md_gate_judge::{Level, Limits, Profile, Rule};
 
+use crate::child::{Isolation, Relaunch, isolated};
 use crate::config::Config;
 use crate::error::Error;
 use crate::formatter::Formatter;
 use crate::gate::{self, DEFAULT_CASES, Options, Selection};
+use crate::progress::log_lines;
 use crate::registry::registered;
 use crate::report::{Job, Report, Verdict, human, printable};
 use crate::run::{Replayed, Settings, examine, supervise};
@@ -22,22 +25,25 @@ const SWITCH: &str = "MD_GATE";
 /// their entries for formatters that are not linked. Set `MD_GATE=update-baseline` to accept the
 /// current faults, and `MD_GATE=record` to store their witnesses in the corpus.
 ///
+/// The check runs in a child process, which starts this test again and ends here. So a formatter
+/// that hangs or overflows its stack is a finding too, and code before this call runs twice.
+///
 /// # Panics
 ///
 /// On an error finding, on a bad config, and if no formatter is registered. Warnings are
 /// printed, and do not fail the test.
 #[track_caller]
 pub fn assert_all() {
-    let check = || {
+    let check = |options| {
         Ok(gate::run(
             &package_config()?,
             registered(),
-            &test_options()?,
+            &options,
             Vec::new(),
         ))
     };
     let advice = "To accept these faults for now, run this test with MD_GATE=update-baseline.";
-    assert_passes(check(), advice);
+    assert_passes(check, advice);
 }
 
 pub(crate) fn package_config() -> Result<Config, Error> {
@@ -45,13 +51,15 @@ pub(crate) fn package_config() -> Result<Config, Error> {
     Config::load(None, &folder.unwrap_or_default(), None)
 }
 
-pub(crate) fn test_options() -> Result<Options, Error> {
+fn test_options(isolation: Isolation) -> Result<Options, Error> {
     let mut options = Options {
         selection: Selection {
             is_partly_linked: true,
             ..Selection::default()
         },
         cases: DEFAULT_CASES,
+        on_progress: Some(log_lines()),
+        isolation,
         ..Options::default()
     };
     let switches = std::env::var_os(SWITCH).unwrap_or_default();
@@ -72,13 +80,29 @@ pub(crate) fn test_options() -> Result<Options, Error> {
 
 #[track_caller]
 #[expect(clippy::print_stderr, reason = "the test harness captures it")]
-pub(crate) fn assert_passes(report: Result<Report, Error>, advice: &str) {
-    let report =
-        report.unwrap_or_else(|error| panic!("md-gate: {}", printable(&error.to_string())));
-    match report.verdict {
-        Verdict::Pass => eprint!("{}", describe(&report)),
-        Verdict::Fail => panic!("\n{}{advice}\n", describe(&report)),
-        Verdict::Error => panic!("\n{}", describe(&report)),
+pub(crate) fn assert_passes(check: impl FnOnce(Options) -> Result<Report, Error>, advice: &str) {
+    thread_local! {
+        static HAS_CHECKED: Cell<bool> = const { Cell::new(false) };
+    }
+    // A child stops at its test's first check, and so never comes to a later one.
+    let relaunch = Relaunch::of_test().filter(|_| !HAS_CHECKED.replace(true));
+    let verdict = isolated(
+        relaunch,
+        || std::process::exit(1),
+        |isolation| {
+            let report = test_options(isolation).and_then(check);
+            let report =
+                report.map_err(|error| format!("md-gate: {}", printable(&error.to_string())))?;
+            match report.verdict {
+                Verdict::Pass => Ok(describe(&report)),
+                Verdict::Fail => Err(format!("\n{}{advice}\n", describe(&report))),
+                Verdict::Error => Err(format!("\n{}", describe(&report))),
+            }
+        },
+    );
+    match verdict {
+        Ok(text) => eprint!("{text}"),
+        Err(text) => panic!("{text}"),
     }
 }
 
@@ -140,6 +164,7 @@ impl Formatter {
             contexts: Vec::new(),
             fail_unresolved: Vec::new(),
             readers: Vec::new(),
+            isolation: Isolation::None,
         };
         let witness = Witness {
             input: value.to_owned(),
@@ -147,9 +172,12 @@ impl Formatter {
         };
         let (formatter, stored) = (self.clone(), [Stored::new(field.to_owned(), witness)]);
         let mut report = Report::new(Job::Replay, settings.profile);
-        match supervise(1, settings.limits.render_time, move |watch| {
-            examine(&formatter, &stored, &settings, watch)
-        }) {
+        match supervise(
+            1,
+            &settings.clone(),
+            |_, _| {},
+            move |watch| examine(&formatter, &stored, &settings, watch),
+        ) {
             Ok(Ok(examined)) => {
                 if let Some([Replayed::NoField(_)]) = examined.replayed.as_deref() {
                     let known: Vec<&str> = examined

@@ -67,8 +67,8 @@ impl Project {
     }
 }
 
-#[test]
-fn the_whole_story() {
+/// A package on which `init` has run.
+fn adopter() -> Project {
     let project = Project::new();
     let md_safe = format!("md-safe.path = {:?}\n", repository().join("crates/md-safe"));
     project
@@ -92,7 +92,12 @@ fn the_whole_story() {
             .read("Cargo.toml")
             .replace("opt-level = 2", "opt-level = 0"),
     );
+    project
+}
 
+#[test]
+fn the_whole_story() {
+    let project = adopter();
     for seed in ["1", "2"] {
         let run = project.test(
             "row_holds",
@@ -176,10 +181,26 @@ fn the_whole_story() {
     project
         .xtask("check --format json --output report.json")
         .exits(2)
-        .says("overflowed its stack");
+        .says("cannot render a plain input: it overflowed its stack");
     assert!(
         project
             .read("report.json")
             .contains(r#""verdict": "error""#)
     );
+}
+
+#[test]
+#[ignore = "builds every dependency again"]
+fn a_panic_that_aborts_is_a_finding_with_its_input() {
+    let project = adopter();
+    project.with_cell(r#"{ assert!(title != "|", "no pipes"); cell }"#);
+    let mut gate = project.cargo("run --package markdown-gate -- --format json");
+    let run = Run::of(gate.env("CARGO_PROFILE_DEV_PANIC", "abort"), "").exits(1);
+    let finding = &run.findings("panic")[0];
+    assert_eq!(
+        (&finding["formatter"], &finding["input"]),
+        (&"row".into(), &"|".into())
+    );
+    assert!(finding["observed"].as_str().unwrap().ends_with("no pipes"));
+    assert_eq!(run.json()["summary"]["formatters"], 2);
 }

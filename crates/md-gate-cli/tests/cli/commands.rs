@@ -128,8 +128,12 @@ fn a_command_that_goes_wrong_is_named_with_its_input_and_never_passes() {
         ),
         ("kill -9 $$", "crashed", "signal: 9"),
         (r#"echo '{"crashed":"KeyError"}'"#, "crashed", "KeyError"),
-        ("echo hello", "nonsense", "it answered \"hello"),
-        (r#"echo '{"html":"x"}'"#, "nonsense", "unknown variant"),
+        (r#"echo '{"markdown":1}'"#, "nonsense", "expected a string"),
+        (
+            "echo hello",
+            "hung",
+            "its last line, \"hello\", is no answer",
+        ),
         (
             "while :; do printf xxxxxxxxxxxxxxxxxxxx; done",
             "flooded",

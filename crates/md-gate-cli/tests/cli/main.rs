@@ -10,6 +10,7 @@ mod boundaries;
 mod commands;
 mod config;
 mod docs;
+mod false_passes;
 mod init;
 mod lint;
 mod outside;

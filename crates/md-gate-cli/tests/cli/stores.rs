@@ -79,6 +79,8 @@ fn an_entry_that_excuses_nothing_fails_until_it_is_dropped() {
         serde_json::json!({"file": BASELINE, "line": 5})
     );
     project.check("--contexts prose").exits(0);
+    let entry = r#"{"version": 1, "formatter": "notes", "field": "note", "input": "a"}"#;
+    project.write("corpora/word.json", entry);
     project.run("replay --allow-exec").exits(0);
     project.check("--update-baseline").exits(0);
     assert!(!project.read(BASELINE).contains("notes"));

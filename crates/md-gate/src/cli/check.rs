@@ -1,29 +1,38 @@
 //! `check` and `replay`: gathers the Rust formatters and the commands, and runs the gate.
 
 use std::sync::Arc;
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::args::CheckArgs;
+use super::progress_bar::ProgressBar;
+use crate::child::Isolation;
 use crate::command::{self, Program};
 use crate::error::Error;
-use crate::formatter::Formatter;
-use crate::gate;
+use crate::formatter::{Formatter, Processes};
+use crate::gate::{self, Options};
+use crate::registry::registered;
 use crate::report::{Job, Report};
 
 /// Runs `check` on `formatters` and writes nothing, for the benchmark.
 pub fn check_quietly(args: &CheckArgs, formatters: Vec<Formatter>) -> Result<Report, Error> {
-    run(args, Job::Check, formatters)
+    check(args, args.options(Job::Check), formatters)
 }
 
-pub(super) fn run(
+pub(super) fn run(args: &CheckArgs, job: Job, isolation: Isolation) -> Result<Report, Error> {
+    let bar = ProgressBar::start();
+    let options = Options {
+        on_progress: Some(bar.on_progress()),
+        isolation,
+        ..args.options(job)
+    };
+    check(args, options, registered())
+}
+
+fn check(
     args: &CheckArgs,
-    job: Job,
+    mut options: Options,
     mut formatters: Vec<Formatter>,
 ) -> Result<Report, Error> {
     let config = args.report.config.load()?;
-    let mut options = args.options(job);
     let (mut programs, mut errors) = (Vec::new(), Vec::new());
     let mut admit = |entry, role| {
         let program = Arc::new(Program::new(entry, role, &config));
@@ -61,33 +70,9 @@ pub(super) fn run(
         }
     }
 
-    let bar = progress_bar();
-    let shown = bar.clone();
-    options.on_progress = Some(Arc::new(move |total| {
-        shown.set_length(total as u64);
-        shown.inc(1);
-    }));
     let mut report = gate::run(&config, formatters, &options, errors);
-    bar.finish_and_clear();
     programs.iter().for_each(|program| program.shut_down());
     command::end_all_processes();
     report.commands = programs.iter().map(|program| program.outcome()).collect();
     Ok(report)
-}
-
-/// It draws only on a terminal.
-fn progress_bar() -> ProgressBar {
-    let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
-    if !bar.is_hidden() {
-        let style = ProgressStyle::with_template(
-            "{spinner} Checking [{bar:30}] {pos}/{len} formatters, {elapsed}",
-        );
-        bar.set_style(
-            style
-                .unwrap_or_else(|_| ProgressStyle::default_bar())
-                .progress_chars("=> "),
-        );
-        bar.enable_steady_tick(Duration::from_millis(120));
-    }
-    bar
 }

@@ -15,13 +15,12 @@ const COULD_NOT_BE_DONE: u8 = 2;
 
 /// 0, or 2 after the error is told.
 pub fn exit_code(result: Result<(), Error>) -> ExitCode {
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            tell(&format!("error: {error}"));
-            ExitCode::from(COULD_NOT_BE_DONE)
-        }
-    }
+    result.map_or_else(|error| fail(&error), |()| 0).into()
+}
+
+fn fail(error: &Error) -> u8 {
+    tell(&format!("error: {error}"));
+    COULD_NOT_BE_DONE
 }
 
 /// Writes the report that `work` makes, and gives its exit code.
@@ -31,7 +30,7 @@ pub(super) fn report_on(
     job: Job,
     is_list: bool,
     work: impl FnOnce() -> Result<Report, Error>,
-) -> ExitCode {
+) -> u8 {
     let unfinished = |error| {
         let mut report = Report::new(job, args.profile.unwrap_or(Profile::Github));
         report.errors.push(error);
@@ -53,12 +52,12 @@ pub(super) fn report_on(
     };
     let report: Report = match run() {
         Ok(report) => report,
-        Err(error) => return exit_code(Err(error)),
+        Err(error) => return fail(&error),
     };
     // `list` is a view. It fails only for what `--fail-unresolved` asks about.
     let fails_a_list = |finding: &Finding| finding.is(Rule::Unresolved) && finding.field.is_some();
     match report.verdict {
-        Verdict::Error => ExitCode::from(COULD_NOT_BE_DONE),
+        Verdict::Error => COULD_NOT_BE_DONE,
         Verdict::Fail if !is_list || report.findings.iter().any(fails_a_list) => {
             if let Some(finding) = report
                 .findings
@@ -67,9 +66,9 @@ pub(super) fn report_on(
             {
                 tell(&next_step(finding, job));
             }
-            ExitCode::FAILURE
+            1
         }
-        Verdict::Fail | Verdict::Pass => ExitCode::SUCCESS,
+        Verdict::Fail | Verdict::Pass => 0,
     }
 }
 

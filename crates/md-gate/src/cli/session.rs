@@ -52,6 +52,7 @@ impl Session {
             report.conclude();
             Ok(report)
         })
+        .into()
     }
 
     /// The profile of this run.
@@ -91,7 +92,7 @@ impl Session {
                 && self.settings.selects(entry.context)
                 && was_examined(&entry.formatter)
         };
-        if self.options.update_baseline {
+        if self.options.update_baseline && report.errors.is_empty() {
             baseline.update(report, is_covered)?;
         }
         baseline.apply(report, self.level(Rule::StaleDeclaration), is_covered);

@@ -10,7 +10,9 @@ use super::args::{CheckArgs, ConfigArgs};
 use super::exit::{exit_code, report_on};
 use super::output::print;
 use super::{check, explain};
-use crate::registry::registered;
+use crate::child::{Relaunch, isolated};
+use crate::command::end_all_processes;
+use crate::registry::has_registrations;
 use crate::report::Job;
 
 /// The first line of `--help`.
@@ -71,8 +73,18 @@ impl GateCommand {
             }
         };
         let is_list = matches!(self, Self::List(_));
-        report_on(&args.report, matches, job, is_list, || {
-            check::run(args, job, registered())
-        })
+        // A command is a process of its own already.
+        let relaunch = Relaunch::of_program().filter(|_| has_registrations());
+        let code = isolated(relaunch, give_up, |isolation| {
+            report_on(&args.report, matches, job, is_list, || {
+                check::run(args, job, isolation)
+            })
+        });
+        code.into()
     }
+}
+
+fn give_up() -> ! {
+    end_all_processes();
+    std::process::exit(1)
 }

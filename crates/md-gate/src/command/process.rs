@@ -1,32 +1,46 @@
-//! One running process. Its pipes are served by threads, so that nothing it does or fails to
-//! do can block the gate, and dropping it ends its whole process group.
+//! One running process. Dropping it ends its whole process group.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::io;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::groups::Group;
+use super::pipes::{Output, Pipes};
+use super::protocol::{Reply, parse};
 use crate::config::Mode;
-use crate::report::CommandEnd;
+use crate::report::{CommandEnd, quoted};
 
 /// What went wrong, and that in words.
 pub(super) type Failure = (CommandEnd, String);
 
-/// JSON can spell one byte of Markdown as six.
-const MOST_ESCAPED_GROWTH: usize = 6;
-const KEPT_STDERR_BYTES: usize = 300;
+/// How often a silent process is asked whether it has exited.
+const GLANCE: Duration = Duration::from_millis(5);
 
 pub(super) struct Process {
     group: Group,
+    pipes: Pipes,
     mode: Mode,
     output_limit: usize,
-    inputs: Sender<String>,
-    /// `None` stands for too much output.
-    answers: Receiver<Option<Vec<u8>>>,
-    /// Gives the end of stderr once that is closed.
-    stderr: Receiver<String>,
+    /// Whether something that it started held its stdout open after it had exited.
+    pub(super) left_a_child: bool,
+}
+
+pub(super) enum Answer<R> {
+    Reply(R),
+    /// It was past the limit.
+    TooLong,
+}
+
+/// How long to wait.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    pub(super) for_answer: Duration,
+    /// The key of the config that sets `for_answer`.
+    pub(super) key: &'static str,
+    /// For stdout to close once the process has exited, as a `tee` may still be writing.
+    pub(super) for_children: Duration,
 }
 
 impl Process {
@@ -36,73 +50,100 @@ impl Process {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         let group = Group::spawn(command)?;
-        let pipes = group.take_pipes();
-        let (inputs, to_write) = mpsc::channel();
-        let (answered, answers) = mpsc::sync_channel(1);
-        let (closed, stderr) = mpsc::channel();
-        let process = Self {
+        let pipes = (group.take_pipes().ok_or(io::ErrorKind::BrokenPipe.into()))
+            .and_then(|pipes| Pipes::serve(pipes, mode, output_limit))
+            .inspect_err(|_| group.end())?;
+        Ok(Self {
             group,
+            pipes,
             mode,
             output_limit,
-            inputs,
-            answers,
-            stderr,
-        };
-        if let Some((stdin, stdout, stderr)) = pipes {
-            thread::Builder::new().spawn(move || write_inputs(stdin, &to_write, mode))?;
-            thread::Builder::new()
-                .spawn(move || read_answers(stdout, &answered, mode, output_limit))?;
-            thread::Builder::new().spawn(move || closed.send(tail_of(stderr)))?;
-        }
-        Ok(process)
+            left_a_child: false,
+        })
     }
 
-    pub(super) fn exchange(
+    pub(super) fn exchange<R: Reply>(
         &mut self,
         input: String,
-        time_limit: Duration,
-    ) -> Result<Vec<u8>, Failure> {
-        let deadline = Instant::now() + time_limit;
-        let hung = || {
-            (
-                CommandEnd::Hung,
-                format!("it did not answer within {time_limit:?} (`limits.render_ms`)"),
-            )
-        };
-        if self.mode == Mode::Lines && self.answers.try_recv().is_ok() {
-            return Err((
-                CommandEnd::Nonsense,
-                "it wrote more than one line for an input".to_owned(),
-            ));
+        patience: Patience,
+    ) -> Result<Answer<R>, Failure> {
+        let deadline = Instant::now() + patience.for_answer;
+        if self.mode == Mode::Lines {
+            self.skip_log::<R>(deadline)?;
         }
         // If the writer is gone, so is the process, and the answer will say so.
-        drop(self.inputs.send(input));
-        let answer = match self.answers.recv_timeout(time_limit) {
-            Ok(Some(line)) if self.mode == Mode::Lines => return Ok(line),
-            Ok(Some(whole)) => Some(whole),
-            Ok(None) => {
-                let why = format!(
-                    "it wrote more than {} bytes (`limits.output_bytes`)",
-                    self.output_limit
-                );
-                return Err((CommandEnd::Flooded, why));
+        drop(self.pipes.inputs.send(input));
+        let (mut answer, mut exit) = (None, None);
+        let (mut last_log, mut is_flooding) = (None, false);
+        while answer.is_none() {
+            if Instant::now() > deadline {
+                return Err(self.overdue(patience, last_log, is_flooding));
             }
-            Err(RecvTimeoutError::Timeout) => return Err(hung()),
-            Err(RecvTimeoutError::Disconnected) => None,
-        };
-        let status = self.wait_until(deadline).ok_or_else(hung)?;
-        answer.filter(|_| status.success()).ok_or_else(|| {
-            self.group.end();
-            let said = self
-                .stderr
-                .recv_timeout(Duration::from_secs(1))
-                .unwrap_or_default();
-            let colon = if said.is_empty() { "" } else { ": " };
-            (
-                CommandEnd::Crashed,
-                format!("it ended with {status}{colon}{said}"),
-            )
-        })
+            match self.pipes.outputs.recv_timeout(GLANCE) {
+                Ok(Output::Text(text)) => {
+                    answer = (parse(&text, self.mode).transpose()).map(|reply| match reply {
+                        Ok(reply) => Ok(Answer::Reply(reply)),
+                        Err(why) => Err((CommandEnd::Nonsense, why)),
+                    });
+                    last_log = Some(text);
+                }
+                Ok(Output::Flooding) => is_flooding = true,
+                Ok(Output::TooLong) => answer = Some(Ok(Answer::TooLong)),
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => {
+                    if let Ok(Some(_)) = self.group.try_wait()
+                        && exit.get_or_insert_with(Instant::now).elapsed()
+                            >= patience.for_children.min(patience.for_answer / 2)
+                    {
+                        self.left_a_child = true;
+                        self.end();
+                    }
+                }
+            }
+        }
+        if self.mode == Mode::Lines
+            && let Some(answer) = answer
+        {
+            return answer;
+        }
+        let status = self.wait_until(deadline);
+        let status = status.ok_or_else(|| self.overdue(patience, None, false))?;
+        (answer.filter(|_| status.success())).unwrap_or_else(|| Err(self.crash(status)))
+    }
+
+    /// Passes over what was written since the last answer.
+    fn skip_log<R: Reply>(&self, deadline: Instant) -> Result<(), Failure> {
+        let is_log = |output| matches!(output, Output::Text(line) if matches!(parse::<R>(&line, self.mode), Ok(None)));
+        let waiting = self.pipes.outputs.try_iter();
+        match waiting
+            .take_while(|_| Instant::now() < deadline)
+            .all(is_log)
+        {
+            true => Ok(()),
+            false => Err((
+                CommandEnd::Nonsense,
+                "it wrote more than one answer for an input".to_owned(),
+            )),
+        }
+    }
+
+    fn overdue(&self, patience: Patience, last_log: Option<Vec<u8>>, is_flooding: bool) -> Failure {
+        if is_flooding {
+            let limit = self.output_limit;
+            let why = format!("it wrote more than {limit} bytes (`limits.output_bytes`)");
+            return (CommandEnd::Flooded, why);
+        }
+        let hint = last_log.map_or(String::new(), |line| {
+            let line = quoted(String::from_utf8_lossy(&line).trim_end());
+            format!("; its last line, {line}, is no answer")
+        });
+        let why = format!("it did not answer in time (`{}`){hint}", patience.key);
+        (CommandEnd::Hung, why)
+    }
+
+    fn crash(&self, status: ExitStatus) -> Failure {
+        self.end();
+        (CommandEnd::Crashed, self.pipes.stderr.describe(status))
     }
 
     fn wait_until(&self, deadline: Instant) -> Option<ExitStatus> {
@@ -112,62 +153,18 @@ impl Process {
                 Ok(None) if Instant::now() < deadline => thread::sleep(pause),
                 outcome => return outcome.ok().flatten(),
             }
-            pause = (pause * 2).min(Duration::from_millis(5));
+            pause = (pause * 2).min(GLANCE);
         }
+    }
+
+    fn end(&self) {
+        self.group.end();
+        self.pipes.close();
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.group.end();
+        self.end();
     }
-}
-
-fn write_inputs(mut stdin: ChildStdin, inputs: &Receiver<String>, mode: Mode) -> io::Result<()> {
-    match mode {
-        Mode::Once => inputs
-            .recv()
-            .map_or(Ok(()), |input| stdin.write_all(input.as_bytes())),
-        Mode::Lines => inputs
-            .iter()
-            .try_for_each(|input| stdin.write_all((input + "\n").as_bytes())),
-    }
-}
-
-fn read_answers(
-    stdout: ChildStdout,
-    answers: &SyncSender<Option<Vec<u8>>>,
-    mode: Mode,
-    output_limit: usize,
-) -> io::Result<()> {
-    let mut stdout = BufReader::new(stdout);
-    let most = if mode == Mode::Lines {
-        output_limit.saturating_mul(MOST_ESCAPED_GROWTH)
-    } else {
-        output_limit
-    };
-    loop {
-        let mut answer = Vec::new();
-        let mut bounded = stdout.by_ref().take((most as u64).saturating_add(1));
-        let length = match mode {
-            Mode::Once => bounded.read_to_end(&mut answer)?,
-            Mode::Lines => bounded.read_until(b'\n', &mut answer)?,
-        };
-        let has_ended = mode == Mode::Lines && length == 0;
-        if has_ended
-            || answers.send((length <= most).then_some(answer)).is_err()
-            || mode == Mode::Once
-        {
-            return Ok(());
-        }
-    }
-}
-
-fn tail_of(mut stderr: ChildStderr) -> String {
-    let (mut tail, mut chunk) = (Vec::new(), [0; 4096]);
-    while let Ok(length @ 1..) = stderr.read(&mut chunk) {
-        tail.extend_from_slice(&chunk[..length]);
-        tail.drain(..tail.len().saturating_sub(KEPT_STDERR_BYTES));
-    }
-    String::from_utf8_lossy(&tail).trim().to_owned()
 }

@@ -1,30 +1,53 @@
 //! A configured command: its idle processes, and the worst that has become of it.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
-use super::process::{Failure, Process};
+use super::process::{Answer, Failure, Patience, Process};
+use super::protocol::Reply;
 use crate::config::{CommandConfig, Config, Mode};
+use crate::formatter::Processes;
 use crate::location::Location;
-use crate::report::{CommandEnd, CommandOutcome, quoted};
+use crate::report::{CommandEnd, CommandOutcome};
+
+/// How much longer than its Markdown a reader's page may be.
+const HTML_GROWTH: usize = 8;
 
 pub(crate) struct Program {
     name: String,
     role: &'static str,
     run: Vec<String>,
+    env: BTreeMap<String, String>,
     mode: Mode,
     location: Location,
     folder: PathBuf,
+    start_limit: Duration,
     time_limit: Duration,
     output_limit: usize,
-    idle: Mutex<Vec<Process>>,
+    /// They take turns, so that a few calls in a row reach every one.
+    idle: Mutex<VecDeque<Process>>,
+    /// The first input that it answered, and how long that took with start-up.
+    first: OnceLock<(String, Duration)>,
+    leaves_children: AtomicBool,
     worst: Mutex<(CommandEnd, Option<String>)>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Processes for Program {
+    fn count(&self) -> usize {
+        lock(&self.idle).len()
+    }
+
+    fn shut_down(&self) {
+        lock(&self.idle).clear();
+    }
 }
 
 impl Program {
@@ -34,12 +57,19 @@ impl Program {
             name: command.name.clone(),
             role,
             run: command.run.clone(),
+            env: command.env.clone(),
             mode: command.mode,
             location: command.location.clone(),
             folder: config.folder.clone(),
+            start_limit: config.start_time,
             time_limit: config.limits.render_time,
-            output_limit: config.limits.output_bytes,
+            output_limit: match role {
+                "reader" => config.limits.output_bytes.saturating_mul(HTML_GROWTH),
+                _ => config.limits.output_bytes,
+            },
             idle: Mutex::default(),
+            first: OnceLock::new(),
+            leaves_children: AtomicBool::new(false),
             worst: Mutex::new((CommandEnd::NotRun, None)),
         }
     }
@@ -59,39 +89,82 @@ impl Program {
         }
     }
 
-    pub(crate) fn shut_down(&self) {
-        lock(&self.idle).clear();
+    /// Gives `input` to a process. One that fails is ended, and the next input gets a new one.
+    pub(super) fn ask<R: Reply>(&self, input: String) -> Result<Answer<R>, Failure> {
+        let idle = lock(&self.idle).pop_front();
+        let result = match (idle, self.first.get()) {
+            (Some(process), _) => self.exchange(process, input, self.patience(Duration::ZERO)),
+            (None, None) => self.ask_first(input),
+            (None, Some((known, took))) => self.ask_new_process(input, known, *took),
+        };
+        self.note(CommandEnd::Ok, String::new());
+        result.map_err(|(end, why)| self.note(end, why))
     }
 
-    /// Gives `input` to a process, and reads its answer with `parse`.
-    pub(super) fn ask<T>(
+    fn ask_first<R: Reply>(&self, input: String) -> Result<Answer<R>, Failure> {
+        let started = Instant::now();
+        let answer = self.exchange(self.start()?, input.clone(), self.patience_at_start());
+        let answer = answer.map_err(|(end, why)| match end {
+            CommandEnd::Hung => (CommandEnd::CannotStart, why),
+            _ => (end, why),
+        })?;
+        self.first.get_or_init(|| (input, started.elapsed()));
+        Ok(answer)
+    }
+
+    /// The protocol has no word for "ready", so start-up is told from a hang by the `known`
+    /// input: a process that stays answers it first, and any other gets twice what it `took`.
+    fn ask_new_process<R: Reply>(
         &self,
         input: String,
-        parse: impl FnOnce(&str) -> serde_json::Result<T>,
-    ) -> Result<T, Failure> {
-        let exchange = || {
-            let idle = lock(&self.idle).pop();
-            let mut process = idle.map_or_else(|| self.start(), Ok)?;
-            let answer = process.exchange(input, self.time_limit)?;
-            let nonsense = |why: &dyn std::fmt::Display| {
-                (
-                    CommandEnd::Nonsense,
-                    format!(
-                        "it answered {} ({why})",
-                        quoted(&String::from_utf8_lossy(&answer))
-                    ),
-                )
-            };
-            let reply = parse(str::from_utf8(&answer).map_err(|why| nonsense(&why))?)
-                .map_err(|why| nonsense(&why))?;
-            if self.mode == Mode::Lines {
-                lock(&self.idle).push(process);
+        known: &str,
+        took: Duration,
+    ) -> Result<Answer<R>, Failure> {
+        let mut process = self.start()?;
+        let start_up = match self.mode {
+            Mode::Once => (took * 2).min(self.start_limit),
+            Mode::Lines => {
+                let ready = process.exchange::<R>(known.to_owned(), self.patience_at_start());
+                ready.map_err(|(_, why)| {
+                    let why = format!("another process of it did not start: {why}");
+                    (CommandEnd::CannotStart, why)
+                })?;
+                Duration::ZERO
             }
-            Ok(reply)
         };
-        let result = exchange().map_err(|(end, why)| self.note(end, why));
-        self.note(CommandEnd::Ok, String::new());
-        result
+        self.exchange(process, input, self.patience(start_up))
+    }
+
+    fn exchange<R: Reply>(
+        &self,
+        mut process: Process,
+        input: String,
+        patience: Patience,
+    ) -> Result<Answer<R>, Failure> {
+        let answer = process.exchange(input, patience);
+        (self.leaves_children).fetch_or(process.left_a_child, Ordering::Relaxed);
+        if self.mode == Mode::Lines && answer.is_ok() {
+            lock(&self.idle).push_back(process);
+        }
+        answer
+    }
+
+    fn patience(&self, start_up: Duration) -> Patience {
+        Patience {
+            for_answer: start_up + self.time_limit,
+            key: "limits.render_ms",
+            for_children: match self.leaves_children.load(Ordering::Relaxed) {
+                true => Duration::ZERO,
+                false => Duration::from_secs(1),
+            },
+        }
+    }
+
+    fn patience_at_start(&self) -> Patience {
+        Patience {
+            key: "limits.start_ms",
+            ..self.patience(self.start_limit)
+        }
     }
 
     pub(super) fn note(&self, end: CommandEnd, why: String) -> Failure {
@@ -118,7 +191,10 @@ impl Program {
             }
             false => Command::new(program),
         };
-        command.args(&self.run[1..]).current_dir(&self.folder);
+        command
+            .args(&self.run[1..])
+            .envs(&self.env)
+            .current_dir(&self.folder);
         Process::start(command, self.mode, self.output_limit).map_err(cannot_start)
     }
 }

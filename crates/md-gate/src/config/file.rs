@@ -39,6 +39,7 @@ pub(super) struct LimitsTable {
     pub(super) table_cells: Option<NonZeroUsize>,
     pub(super) sample_bytes: Option<NonZeroUsize>,
     pub(super) render_ms: Option<NonZeroU32>,
+    pub(super) start_ms: Option<NonZeroU32>,
 }
 
 type ByField<T> = BTreeMap<Spanned<String>, T>;
@@ -66,6 +67,8 @@ pub(super) struct CommandTable {
     pub(super) maps: Vec<String>,
     #[serde(default)]
     pub(super) mode: Mode,
+    #[serde(default)]
+    pub(super) env: Env,
 }
 
 #[derive(Deserialize)]
@@ -75,7 +78,11 @@ pub(super) struct ReaderTable {
     pub(super) run: Spanned<Vec<String>>,
     #[serde(default)]
     pub(super) mode: Mode,
+    #[serde(default)]
+    pub(super) env: Env,
 }
+
+pub(super) type Env = BTreeMap<Spanned<String>, String>;
 
 /// How many inputs one process serves.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]

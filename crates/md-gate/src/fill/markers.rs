@@ -7,7 +7,7 @@ use crate::hash::stable_hash;
 const MARKER_LETTERS: &[u8; 16] = b"bcdfghjklmnprstv";
 
 /// The words that find a string's value in the output: short, so that clipping spares them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Markers {
     /// The whole value in a clean render, and the start of a probe.
     pub(crate) head: String,

@@ -6,9 +6,11 @@ use md_gate_judge::{Context, Profile};
 use wildmatch::WildMatch;
 
 use super::Selection;
+use crate::child::Isolation;
 use crate::config::Config;
 use crate::error::Error;
 use crate::probe;
+use crate::progress::{OnProgress, Progress};
 use crate::report::{Check, Job};
 use crate::run::{OutsideReader, Settings};
 use crate::store::{Baseline, Stored};
@@ -35,8 +37,8 @@ pub(crate) struct Options {
     pub(crate) readers: Vec<Arc<OutsideReader>>,
     /// Inputs to try besides the stored ones.
     pub(crate) extra_inputs: Vec<Stored>,
-    /// Called with the number of formatters as each one is finished.
-    pub(crate) on_progress: Option<Arc<dyn Fn(usize) + Send + Sync>>,
+    pub(crate) on_progress: Option<OnProgress>,
+    pub(crate) isolation: Isolation,
 }
 
 impl Options {
@@ -51,6 +53,13 @@ impl Options {
             contexts: self.contexts.clone(),
             fail_unresolved: self.fail_unresolved.clone(),
             readers: self.readers.clone(),
+            isolation: self.isolation.clone(),
+        }
+    }
+
+    pub(crate) fn tell(&self, progress: Progress) {
+        if let Some(tell) = &self.on_progress {
+            tell(progress);
         }
     }
 

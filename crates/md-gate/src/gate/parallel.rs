@@ -4,9 +4,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::options::Options;
 use super::task::Task;
+use crate::child::Isolation;
 use crate::error::Error;
+use crate::progress::Progress;
 use crate::report::Report;
-use crate::run::{Examined, Settings, examine, map_until, supervise};
+use crate::run::{Examined, Settings, examine, map_until, serve, supervise};
 
 /// One result for each task, `None` where the run ended first. A hang goes to `report`.
 pub(super) fn examine_all(
@@ -15,19 +17,34 @@ pub(super) fn examine_all(
     options: &Options,
     report: &mut Report,
 ) -> Vec<Option<Examined>> {
+    if let Isolation::IsRenderer = settings.isolation {
+        serve(tasks.iter().map(|task| task.formatter.clone()).collect());
+    }
     // Shared, so that what is finished is not lost when a formatter hangs.
     let results: Arc<Mutex<Vec<Option<Examined>>>> =
         Arc::new(Mutex::new(tasks.iter().map(|_| None).collect()));
-    let (shared, settings, options) = (Arc::clone(&results), settings.clone(), options.clone());
+    let tell = |renders, elapsed| {
+        let results = results.lock().unwrap_or_else(PoisonError::into_inner);
+        options.tell(Progress {
+            finished: results.iter().flatten().count(),
+            formatters: tasks.len(),
+            renders,
+            elapsed,
+        });
+    };
+    let (shared, own_settings, goes_on) = (
+        Arc::clone(&results),
+        settings.clone(),
+        options.continue_on_error,
+    );
     let numbered: Vec<(usize, Task)> = tasks.iter().cloned().enumerate().collect();
-    let outcome = supervise(options.threads, settings.limits.render_time, move |watch| {
+    let outcome = supervise(options.threads, settings, tell, move |watch| {
         let examine_one = |(index, task): &(usize, Task)| {
-            let examined = examine(&task.formatter, &task.inputs, &settings, watch);
-            let stops_the_run = examined.error.is_some() && !options.continue_on_error;
+            let examined = examine(&task.formatter, &task.inputs, &own_settings, watch);
+            // An error that comes with a finding is this formatter's alone.
+            let stops_the_run =
+                examined.error.is_some() && examined.findings.is_empty() && !goes_on;
             shared.lock().unwrap_or_else(PoisonError::into_inner)[*index] = Some(examined);
-            if let Some(tell) = &options.on_progress {
-                tell(numbered.len());
-            }
             stops_the_run
         };
         map_until(&numbered, examine_one, |stops_the_run| *stops_the_run).len()

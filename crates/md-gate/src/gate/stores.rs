@@ -20,8 +20,6 @@ pub(super) struct Stores<'a> {
     settings: &'a Settings,
     pub(super) corpus: Corpus,
     pub(super) baseline: Baseline,
-    /// A baseline that could not be read is never written.
-    can_update: bool,
     /// Every name that is registered or configured, selected or not.
     known: BTreeSet<String>,
     /// The formatters whose examination reached its end.
@@ -49,7 +47,6 @@ impl<'a> Stores<'a> {
             options,
             settings,
             corpus,
-            can_update: baseline.is_ok(),
             baseline: baseline.unwrap_or_else(|()| Baseline::empty(&config.baseline)),
             known: registered.chain(commands).cloned().collect(),
             finished: BTreeSet::new(),
@@ -87,7 +84,6 @@ impl<'a> Stores<'a> {
     /// Writes what was asked for, and applies the baseline. A run that has not `probed` can tell
     /// of no baseline entry that its fault is gone.
     pub(super) fn settle(&mut self, report: &mut Report, probed: bool) {
-        report.findings.extend(self.orphans());
         if self.options.record {
             let mut findings = report.findings.iter();
             let failure = findings.find_map(|finding| self.corpus.record(finding).err());
@@ -98,16 +94,22 @@ impl<'a> Stores<'a> {
             .map(Entry::id)
             .collect();
         let is_covered = |entry: &Entry| covered.contains(&entry.id());
-        if self.options.update_baseline && self.can_update {
+        // A run that could not be done has no say in what is accepted.
+        if self.options.update_baseline && report.errors.is_empty() {
             let updated = self.baseline.update(report, is_covered);
             report.errors.extend(updated.err());
         }
         let stale_level = self.settings.level(Rule::StaleDeclaration);
+        let is_unfinished = |finding: &mut Finding| {
+            finding.is(Rule::Panic) && !self.finished.contains(&finding.formatter)
+        };
+        let never_accepted: Vec<_> = report.findings.extract_if(.., is_unfinished).collect();
         self.baseline.apply(report, stale_level, is_covered);
+        report.findings.extend(never_accepted);
     }
 
     /// Corpus entries and declarations whose formatter is gone.
-    fn orphans(&self) -> impl Iterator<Item = Finding> {
+    pub(super) fn orphans(&self) -> impl Iterator<Item = Finding> {
         let corpus = (self.corpus.entries.iter())
             .map(|entry| (&entry.formatter, "corpus entry", &entry.location));
         let declared = (self.config.declarations.iter())

@@ -1,6 +1,7 @@
 //! One call of a formatter, and the finding if it panics or hangs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use md_gate_judge::{Level, Rule};
 
@@ -16,6 +17,12 @@ pub(super) struct Call {
 }
 
 impl Call {
+    /// The fields that it probes.
+    pub(super) fn fields(&self) -> Vec<String> {
+        let field = |(index, _): &(usize, _)| self.requests.strings[*index].field.clone();
+        self.values.iter().map(field).collect()
+    }
+
     /// A `panic` finding that names the call's input.
     pub(super) fn failure(&self, observed: String, level: Level) -> Finding {
         let mut inputs = self.values.iter().map(|(index, value)| Partner {
@@ -35,7 +42,11 @@ impl Call {
     }
 }
 
-/// A call that did not return in time.
+pub(super) fn too_slow(limit: Duration) -> String {
+    format!("it did not return within {limit:?} (`limits.render_ms`)")
+}
+
+/// A call that did not return in time, on a thread that cannot be stopped.
 pub(crate) struct Hang {
     pub(super) call: Call,
     pub(super) observed: String,

@@ -105,37 +105,31 @@ fn matters(
     let mut formatter = (*runner.formatter).clone();
     formatter.declarations.retain(|each| each != declaration);
     let runner = Runner::new(&formatter, runner.settings, runner.watch).map_err(Stop::Error)?;
-    let examine = || {
-        let mut without = survey(&runner, &explore(&runner, std::iter::empty())?)?;
-        if declaration.claim == Claim::Address {
-            let addresses = |survey: &Survey| -> BTreeSet<String> {
-                let sites = survey.sites.iter().filter(|site| site.part().is_address);
-                sites.map(|site| site.target.field().to_owned()).collect()
-            };
-            return Ok(addresses(with) != addresses(&without));
-        }
-        // The field's own treatment is seen through its wrapping, so only its place is compared.
-        let way = |site: &Site| {
-            let (path, treatment, nestings) = site.key();
-            (
-                treatment.filter(|_| !named.contains(&*path)),
-                path,
-                nestings,
-            )
+    let mut without = survey(&runner, &explore(&runner, std::iter::empty())?)?;
+    if declaration.claim == Claim::Address {
+        let addresses = |survey: &Survey| -> BTreeSet<String> {
+            let sites = survey.sites.iter().filter(|site| site.part().is_address);
+            sites.map(|site| site.target.field().to_owned()).collect()
         };
-        let reached: BTreeSet<_> = without.sites.iter().map(way).collect();
-        if !with.sites.iter().all(|site| reached.contains(&way(site))) {
-            return Ok(true);
-        }
-        without
-            .sites
-            .retain(|site| named.contains(site.target.field()));
-        let attacked = attack(&runner, &without.sites)?;
-        Ok((named.iter())
-            .any(|field| attacked.has_fault(field) || !attacked.exercised.contains(*field)))
-    };
-    match examine() {
-        Err(Stop::Hung(_)) => Ok(true),
-        other => other,
+        return Ok(addresses(with) != addresses(&without));
     }
+    // The field's own treatment is seen through its wrapping, so only its place is compared.
+    let way = |site: &Site| {
+        let (path, treatment, nestings) = site.key();
+        (
+            treatment.filter(|_| !named.contains(&*path)),
+            path,
+            nestings,
+        )
+    };
+    let reached: BTreeSet<_> = without.sites.iter().map(way).collect();
+    if !with.sites.iter().all(|site| reached.contains(&way(site))) {
+        return Ok(true);
+    }
+    without
+        .sites
+        .retain(|site| named.contains(site.target.field()));
+    let attacked = attack(&runner, &without.sites)?;
+    Ok((named.iter())
+        .any(|field| attacked.has_fault(field) || !attacked.exercised.contains(*field)))
 }

@@ -1,8 +1,11 @@
 //! Keeps a panic in a user's code quiet.
 
 use std::cell::{Cell, RefCell};
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
+
+use crate::report::printable;
 
 thread_local! {
     static IS_IN_USER_CODE: Cell<bool> = const { Cell::new(false) };
@@ -22,7 +25,12 @@ pub(super) fn quietly<T>(code: impl FnOnce() -> T) -> Result<T, String> {
                 format!(" at {}:{}", at.file(), at.line())
             });
             let message = info.payload_as_str().unwrap_or("no message");
-            LAST_PANIC.set(Some(format!("it panicked{place}: {message}")));
+            let observed = format!("it panicked{place}: {message}");
+            if cfg!(panic = "abort") {
+                // The process ends here, and its parent reports these last words.
+                drop(writeln!(io::stderr(), "{}", printable(&observed)));
+            }
+            LAST_PANIC.set(Some(observed));
         }));
     });
     let was = IS_IN_USER_CODE.replace(true);

@@ -51,8 +51,7 @@ impl<'a> RandomCases<'a> {
     ) -> Result<Option<Stored>, Error> {
         self.try_case(choices, pick_slot, probe)
             .map_err(|stop| match stop {
-                Stop::Error(error) => error,
-                Stop::Hung(hang) => Error::new(hang.observed),
+                Stop::Error(error) | Stop::Broken(error, _) => error,
             })
     }
 

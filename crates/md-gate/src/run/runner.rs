@@ -1,30 +1,41 @@
 //! Calls one formatter, and reads what it writes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use arbitrary::Unstructured;
-use md_gate_judge::{Reading, Rule};
+use md_gate_judge::{LimitExceeded, Reading, Rule};
 
-use super::call::{Call, Hang};
-use super::panics::quietly;
+use super::call::Call;
+use super::hangs::Hangs;
+pub(super) use super::order::Values;
+use super::order::{Order, Reply};
+use super::renderers::Renderers;
 use super::settings::Settings;
 use super::watchdog::Watch;
+use crate::child::Isolation;
 use crate::declare::Declared;
 use crate::error::Error;
-use crate::fill::{Discovery, Fill, Requests, Shape};
+use crate::fill::{Requests, Shape};
 use crate::formatter::{Formatter, Outcome};
 use crate::report::Finding;
+
+/// Values of more bytes than this are the gate's doing if the output is too long.
+const LONG_PROBE: usize = 64;
 
 pub(super) struct Runner<'a> {
     pub(super) formatter: Arc<Formatter>,
     pub(super) declared: Declared,
     pub(super) settings: &'a Settings,
     pub(super) watch: &'a Watch,
+    pub(super) hangs: Hangs,
+    /// A crash that took along the knowledge of which branches led to it.
+    pub(super) crash_of_unknown_shape: OnceLock<Finding>,
+    renderers: Option<Renderers>,
 }
 
 /// Why a formatter cannot be examined any further.
 pub(super) enum Stop {
-    Hung(Hang),
+    /// It does not work at all. The other formatters are still examined.
+    Broken(Error, Box<Finding>),
     Error(Error),
 }
 
@@ -45,15 +56,19 @@ impl Answer {
     }
 }
 
-/// Values for some strings of a state, by their index.
-pub(super) type Values = Arc<[(usize, String)]>;
-
 impl<'a> Runner<'a> {
     pub(super) fn new(
         formatter: &Formatter,
         settings: &'a Settings,
         watch: &'a Watch,
     ) -> Result<Self, Error> {
+        let time_limit = settings.limits.render_time;
+        let renderers = match (&settings.isolation, &formatter.processes) {
+            (Isolation::Renderers(relaunch), None) => {
+                Some(Renderers::new(relaunch, formatter, time_limit))
+            }
+            _ => None,
+        };
         Ok(Self {
             declared: Declared::of(
                 &formatter.declarations,
@@ -63,6 +78,9 @@ impl<'a> Runner<'a> {
             formatter: Arc::new(formatter.clone()),
             settings,
             watch,
+            hangs: Hangs::new(time_limit),
+            crash_of_unknown_shape: OnceLock::new(),
+            renderers,
         })
     }
 
@@ -73,28 +91,37 @@ impl<'a> Runner<'a> {
         choices: Option<&[u8]>,
         padded: bool,
     ) -> Result<(Requests, Answer), Stop> {
-        let requests = Requests {
+        let requests = Arc::new(Requests {
             shape: shape.clone(),
             ..Requests::default()
+        });
+        let order = Order::Discover {
+            requests: Arc::clone(&requests),
+            choices: choices.map(Vec::from),
+            padded,
         };
-        let call = self.call(&Arc::new(requests.clone()), Arc::new([]));
-        let chooser = choices.map(Unstructured::new);
-        let fill = Fill::discovering(
-            &self.declared,
-            Discovery {
-                requests,
-                chooser,
-                padded,
-            },
-        );
-        let answer = self.answer(call, &fill)?;
-        Ok((fill.into_requests(), answer))
+        let (answer, asked) = self.answer(self.call(&requests, Arc::default()), &order)?;
+        // Padded strings are the second try.
+        if let (Answer::Crashed(why), None, Some(_), true) = (&answer, &asked, choices, padded) {
+            let why = format!("with several branches taken at once, {why}");
+            (self.crash_of_unknown_shape)
+                .get_or_init(|| self.crash(&requests, Arc::default(), why));
+        }
+        Ok((asked.unwrap_or_else(|| Requests::clone(&requests)), answer))
+    }
+
+    pub(super) fn render_sample(&self, index: usize) -> Result<Answer, Stop> {
+        let call = self.call(&Arc::default(), Arc::default());
+        Ok(self.answer(call, &Order::Sample(index))?.0)
     }
 
     pub(super) fn render(&self, requests: &Arc<Requests>, values: &Values) -> Result<Answer, Stop> {
-        let fill = Fill::replaying(&self.declared, requests, values);
+        let order = Order::Render(Arc::clone(requests), Arc::clone(values));
         Ok(
-            match self.answer(self.call(requests, Arc::clone(values)), &fill)? {
+            match self
+                .answer(self.call(requests, Arc::clone(values)), &order)?
+                .0
+            {
                 // The type took the plain value, so here it has refused this one.
                 Answer::Unfillable(why) => Answer::Rejected(why),
                 other => other,
@@ -109,13 +136,14 @@ impl<'a> Runner<'a> {
             readers,
             ..
         } = self.settings;
-        let mut reading =
-            Reading::new(markdown, *profile, limits).map_err(|limit| self.error(limit))?;
+        let mut reading = Reading::new(markdown, *profile, limits)
+            .map_err(|limit| Stop::Error(self.error(limit)))?;
         for reader in readers {
-            let html = (reader.to_html)(reading.raw()).map_err(|why| self.error(why))?;
+            let html =
+                (reader.to_html)(reading.raw()).map_err(|why| Stop::Error(self.error(why)))?;
             reading
                 .add_html(&reader.name, &html, limits)
-                .map_err(|limit| self.error(limit))?;
+                .map_err(|limit| Stop::Error(self.error(limit)))?;
         }
         Ok(reading)
     }
@@ -144,27 +172,53 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn answer(&self, call: Call, fill: &Fill<'_>) -> Result<Answer, Stop> {
-        let render = || quietly(|| (self.formatter.render)(fill)).unwrap_or_else(Outcome::Crashed);
-        let outcome = match self.formatter.shut_down {
-            Some(_) => render(),
-            None => self.watch.during(call.clone(), render),
+    fn answer(&self, call: Call, order: &Order) -> Result<(Answer, Option<Requests>), Stop> {
+        if self.hangs.has_given_up(|| call.fields()) {
+            return Ok((Answer::Rejected("it hung too often".to_owned()), None));
+        }
+        let Reply { outcome, requests } = self.ask(&call, order)?;
+        let limit = self.settings.limits.output_bytes;
+        let too_long = || LimitExceeded::OutputBytes(limit).to_string();
+        let is_long_probe = || {
+            call.values
+                .iter()
+                .map(|(_, value)| value.len())
+                .sum::<usize>()
+                > LONG_PROBE
         };
-        Ok(match outcome {
+        let answer = match outcome {
+            Outcome::Markdown(markdown) if markdown.len() > limit && is_long_probe() => {
+                Answer::Rejected(too_long())
+            }
+            Outcome::TooLong if is_long_probe() => Answer::Rejected(too_long()),
+            Outcome::TooLong => Answer::Crashed(too_long()),
             Outcome::Markdown(markdown) => Answer::Markdown(markdown),
             Outcome::Rejected(why) => Answer::Rejected(why),
             Outcome::Crashed(why) => Answer::Crashed(why),
             Outcome::Unfillable(why) => Answer::Unfillable(why),
-            Outcome::Hung(observed) => return Err(Stop::Hung(Hang { call, observed })),
+            Outcome::Hung(why) => {
+                self.hangs.note(call.fields());
+                Answer::Crashed(why)
+            }
             Outcome::CannotRun(error) => return Err(Stop::Error(error)),
-        })
+        };
+        Ok((answer, requests))
     }
 
-    fn error(&self, cause: impl std::fmt::Display) -> Stop {
+    fn ask(&self, call: &Call, order: &Order) -> Result<Reply, Stop> {
+        self.watch.count_render();
+        let here = || order.carry_out(&self.formatter, &self.declared);
+        match (&self.renderers, &self.formatter.processes) {
+            (Some(renderers), _) => renderers.ask(order).map_err(|why| {
+                Stop::Error(self.error(format_args!("cannot be run in a child process: {why}")))
+            }),
+            (None, Some(_)) => Ok(here()),
+            (None, None) => Ok(self.watch.during(call.clone(), here)),
+        }
+    }
+
+    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Error {
         let Formatter { location, name, .. } = &*self.formatter;
-        Stop::Error(Error::at(
-            format_args!("{location}: formatter `{name}`"),
-            cause,
-        ))
+        Error::at(format_args!("{location}: formatter `{name}`"), cause)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use md_gate_judge::{Context, Level, Limits, Profile, Rule};
 use wildmatch::WildMatch;
 
+use crate::child::Isolation;
 use crate::error::Error;
 use crate::probe::Probe;
 
@@ -31,6 +32,7 @@ pub(crate) struct Settings {
     pub(crate) contexts: Vec<Context>,
     pub(crate) fail_unresolved: Vec<WildMatch>,
     pub(crate) readers: Vec<Arc<OutsideReader>>,
+    pub(crate) isolation: Isolation,
 }
 
 impl Settings {
@@ -48,9 +50,15 @@ impl Settings {
                 .any(|context| self.contexts.contains(&context))
     }
 
-    /// Whether `--fail-unresolved` names the formatter, the field, or the two joined by a dot.
+    /// Whether `--fail-unresolved` names the field.
     pub(crate) fn must_resolve(&self, formatter: &str, field: &str) -> bool {
-        let names = [formatter, field, &format!("{formatter}.{field}")].map(str::to_owned);
-        (self.fail_unresolved.iter()).any(|glob| names.iter().any(|name| glob.matches(name)))
+        (self.fail_unresolved.iter()).any(|glob| matches_field(glob, formatter, field))
     }
+}
+
+/// Whether `glob` matches the formatter, the field, or the two joined by a dot.
+pub(crate) fn matches_field(glob: &WildMatch, formatter: &str, field: &str) -> bool {
+    [formatter, field, &format!("{formatter}.{field}")]
+        .iter()
+        .any(|name| glob.matches(name))
 }

@@ -129,7 +129,7 @@ impl Target {
         let values = self.values(&inputs);
         let reading = match runner.render(&self.state.requests, &values) {
             Ok(Answer::Markdown(markdown)) => runner.read(markdown),
-            Ok(_) | Err(Stop::Hung(_)) => return Ok(false),
+            Ok(_) => return Ok(false),
             Err(stop) => return Err(stop),
         };
         // All at once, the values may pass a limit that none passes alone.

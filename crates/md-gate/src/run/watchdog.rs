@@ -1,16 +1,19 @@
-//! Ends the run when a formatter does not return.
+//! Notices a formatter that does not return on one of this process's threads.
 //!
 //! A thread cannot be stopped, so the work runs on threads that the caller can walk away from.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::call::{Call, Hang};
+use super::call::{Call, Hang, too_slow};
+use super::settings::Settings;
+use crate::child::Isolation;
 use crate::error::Error;
 
-const STACK_BYTES: usize = 16 << 20;
+pub(super) const STACK_BYTES: usize = 16 << 20;
 const PATROL: Duration = Duration::from_millis(50);
 
 /// The calls under way, for each thread. They nest if a formatter itself uses rayon.
@@ -19,21 +22,39 @@ pub(crate) struct Watch(Vec<Lane>);
 /// On a cache line of its own, as its thread writes it at every call.
 #[derive(Default)]
 #[repr(align(128))]
-struct Lane(Mutex<Vec<(Instant, Call)>>);
+struct Lane {
+    calls: Mutex<Vec<(Instant, Call)>>,
+    renders: AtomicUsize,
+}
 
 impl Lane {
     fn calls(&self) -> MutexGuard<'_, Vec<(Instant, Call)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Watch {
+    pub(super) fn count_render(&self) {
+        self.lane().renders.fetch_add(1, Ordering::Relaxed);
+    }
+
     pub(super) fn during<T>(&self, call: Call, work: impl FnOnce() -> T) -> T {
-        let lane = &self.0[rayon::current_thread_index().unwrap_or(0)];
+        let lane = self.lane();
         lane.calls().push((Instant::now(), call));
         let result = work();
         lane.calls().pop();
         result
+    }
+
+    fn lane(&self) -> &Lane {
+        &self.0[rayon::current_thread_index().unwrap_or(0)]
+    }
+
+    fn renders(&self) -> usize {
+        self.0
+            .iter()
+            .map(|lane| lane.renders.load(Ordering::Relaxed))
+            .sum()
     }
 
     fn overdue(&self, limit: Duration) -> Option<Call> {
@@ -45,12 +66,15 @@ impl Watch {
     }
 }
 
-/// Runs `job` on a pool of `threads` (0 for one per core), unless a call takes over `limit`.
+/// Runs `job` on a pool of `threads` (0 for one per core), unless a call takes too long.
+/// `on_patrol` is told the number of renders so far, and the time.
 pub(crate) fn supervise<T: Send + 'static>(
     threads: usize,
-    limit: Duration,
+    settings: &Settings,
+    on_patrol: impl Fn(usize, Duration),
     job: impl FnOnce(&Watch) -> T + Send + 'static,
 ) -> Result<Result<T, Hang>, Error> {
+    let (limit, started) = (settings.limits.render_time, Instant::now());
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(STACK_BYTES);
@@ -68,9 +92,12 @@ pub(crate) fn supervise<T: Send + 'static>(
         match result.recv_timeout(PATROL) {
             Ok(Ok(value)) => return Ok(Ok(value)),
             Err(RecvTimeoutError::Timeout) => {
+                on_patrol(watch.renders(), started.elapsed());
                 if let Some(call) = watch.overdue(limit) {
-                    let observed =
-                        format!("it did not return within {limit:?} (`limits.render_ms`)");
+                    if let Isolation::Expendable(give_up) = settings.isolation {
+                        give_up();
+                    }
+                    let observed = too_slow(limit);
                     return Ok(Err(Hang { call, observed }));
                 }
             }

@@ -166,6 +166,23 @@ impl Confined {
         written.map_err(|why| self.error("written", &why))
     }
 
+    /// Waits until no other run is changing this file, and keeps others out until the result is
+    /// dropped. The file itself is replaced when it is written, so the lock is on its folder,
+    /// or on a file beside it where a folder cannot be locked.
+    pub(crate) fn lock(&self) -> Result<std::fs::File, Error> {
+        let folder = self.path.parent().unwrap_or(Path::new("."));
+        let lock = || {
+            self.dir.create_dir_all(folder)?;
+            let file = match cfg!(unix) {
+                true => self.dir.open(folder)?,
+                false => self.dir.create(self.path.with_added_extension("lock"))?,
+            };
+            let file = file.into_std();
+            file.lock().map(|()| file)
+        };
+        lock().map_err(|why| self.error("locked", &why))
+    }
+
     fn error(&self, action: &str, why: &io::Error) -> Error {
         match is_escape(why) {
             true => Error::at(&self.shown, "is a link that leads out of the base"),

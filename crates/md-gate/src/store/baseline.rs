@@ -1,6 +1,6 @@
 //! The baseline: faults that are known and accepted, each with its witness.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use md_gate_judge::{Context, Level, Rule};
 use serde::{Deserialize, Serialize};
@@ -114,6 +114,15 @@ impl Baseline {
                 .filter(|finding| finding.can_be_accepted())
         };
         let found: BTreeSet<&str> = findings().map(|finding| finding.id.as_str()).collect();
+        // Another shard may have written the file since it was read. Its changes stay.
+        let _lock = self.path.lock()?;
+        let read: BTreeMap<String, bool> = (self.entries.iter())
+            .map(|entry| (entry.id(), entry.still_fails))
+            .collect();
+        *self = Self::load(&self.path)?;
+        for entry in &mut self.entries {
+            entry.still_fails = read.get(&entry.id()) == Some(&true);
+        }
         // A witness that still fails stays, so that the diff shows only what changed.
         self.entries.retain(|entry| {
             !is_covered(entry) || (entry.still_fails && found.contains(entry.id().as_str()))

@@ -155,7 +155,12 @@ fn a_declaration_that_excuses_nothing_is_stale() {
 #[test]
 fn a_run_that_leaves_out_a_context_does_not_call_its_declarations_stale() {
     check_all(
-        vec![raw().trusted("value", "why")],
+        vec![
+            raw().trusted("value", "why"),
+            Formatter::of("title", |title: &str| {
+                format!("# {}", md_safe::escape::heading(title))
+            }),
+        ],
         &["--contexts", "heading"],
     )
     .assert_clean();

@@ -128,7 +128,7 @@ fn a_field_that_is_never_shown_fails_only_on_request() {
     let outcome = check(formatter());
     outcome.assert_clean();
     assert_eq!(outcome.0["summary"]["unresolved_fields"], 1);
-    check_all(vec![formatter()], &["--fail-unresolved", "other"]).assert_clean();
+    check_all(vec![formatter()], &["--fail-unresolved", "title"]).assert_clean();
     for args in [
         &["--fail-unresolved"][..],
         &["--fail-unresolved", "pa*"],
@@ -201,7 +201,7 @@ fn a_profile_sets_the_level_of_a_bare_url() {
 }
 
 #[test]
-fn a_formatter_that_hangs_is_named_with_its_input_and_the_run_ends() {
+fn with_no_child_process_a_hang_is_named_with_its_input_and_the_run_ends() {
     let folder = tempfile::tempdir().unwrap();
     let config = folder.path().join("md-gate.toml");
     std::fs::write(&config, "limits.render_ms = 1000").unwrap();

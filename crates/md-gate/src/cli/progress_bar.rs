@@ -1,0 +1,42 @@
+//! Progress on stderr: a bar on a terminal, and lines anywhere else.
+
+use std::sync::Arc;
+
+use indicatif::{ProgressDrawTarget, ProgressStyle};
+
+use crate::progress::{OnProgress, log_lines};
+use crate::report::counted;
+
+/// Dropping it clears the bar.
+pub(super) struct ProgressBar(indicatif::ProgressBar);
+
+impl ProgressBar {
+    pub(super) fn start() -> Self {
+        let style = ProgressStyle::with_template(
+            "{spinner} Checking [{bar:30}] {pos}/{len} formatters, {msg}, {elapsed}",
+        );
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = indicatif::ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
+        Self(bar.with_style(style.progress_chars("=> ")))
+    }
+
+    pub(super) fn on_progress(&self) -> OnProgress {
+        if self.0.is_hidden() {
+            return log_lines();
+        }
+        let bar = self.0.clone();
+        Arc::new(move |progress| {
+            bar.update(|state| {
+                state.set_len(progress.formatters as u64);
+                state.set_pos(progress.finished as u64);
+            });
+            bar.set_message(counted(progress.renders, "render"));
+        })
+    }
+}
+
+impl Drop for ProgressBar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

@@ -1,0 +1,35 @@
+//! The last words of a process.
+
+use std::io::{self, Read};
+use std::process::ExitStatus;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+const KEPT_BYTES: usize = 300;
+
+pub(crate) struct StderrTail(Receiver<String>);
+
+impl StderrTail {
+    /// Reads `stderr` on a thread, so that the process never waits to write.
+    pub(crate) fn follow(mut stderr: impl Read + Send + 'static) -> io::Result<Self> {
+        let (closed, receiver) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            let (mut tail, mut chunk) = (Vec::new(), [0; 4096]);
+            while let Ok(length @ 1..) = stderr.read(&mut chunk) {
+                tail.extend_from_slice(&chunk[..length]);
+                tail.drain(..tail.len().saturating_sub(KEPT_BYTES));
+            }
+            closed.send(String::from_utf8_lossy(&tail).trim().to_owned())
+        })?;
+        Ok(Self(receiver))
+    }
+
+    /// Says how the process ended.
+    pub(crate) fn describe(&self, status: ExitStatus) -> String {
+        let said = self.0.recv_timeout(Duration::from_secs(1));
+        let said = said.unwrap_or_default();
+        let colon = if said.is_empty() { "" } else { ": " };
+        format!("it ended with {status}{colon}{said}")
+    }
+}
