@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 use std::path::PathBuf;
 
-use md_gate_judge::{Level, Limits, Profile, Rule};
+use md_gate_judge::{Level, Levels, Limits, Profile, Rule};
 
 use crate::child::{Isolation, Relaunch, isolated};
 use crate::config::Config;
@@ -156,7 +156,7 @@ impl Formatter {
     pub fn judge(&self, field: &str, value: &str) -> Result<(), Failure> {
         let settings = Settings {
             profile: Profile::Github,
-            levels: [(Rule::StaleDeclaration, Level::Off)].into(),
+            levels: Levels::new(Profile::Github, [(Rule::StaleDeclaration, Level::Off)]),
             limits: Limits::default(),
             is_replay: true,
             grammar: Vec::new(),

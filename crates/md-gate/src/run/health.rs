@@ -38,7 +38,7 @@ fn broken(runner: &Runner<'_>, cause: &str, crash: Option<Finding>) -> Stop {
         severity: Rule::Panic.severity(Level::Error),
         ..finding
     };
-    Stop::Broken(runner.error(cause), Box::new(finding))
+    Stop::Broken(runner.named_error(cause), Box::new(finding))
 }
 
 /// A clean render from before the probes.
@@ -86,10 +86,10 @@ impl<'a> FirstRender<'a> {
             None => return Ok(()),
         };
         let first = quoted(&self.requests.unmark(self.markdown, ""));
-        Err(Stop::Error(runner.error(format_args!(
+        Err(runner.error(format_args!(
             "its clean render changed during the run, so the probes prove nothing: \
              the same input gave {first} at first, and {now} at the end"
-        ))))
+        )))
     }
 
     fn has_changed(&self, answers: &[Answer]) -> bool {

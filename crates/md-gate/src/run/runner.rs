@@ -131,21 +131,25 @@ impl<'a> Runner<'a> {
 
     pub(super) fn read(&self, markdown: String) -> Result<Reading, Stop> {
         let Settings {
-            profile,
-            limits,
-            readers,
-            ..
+            profile, limits, ..
         } = self.settings;
-        let mut reading = Reading::new(markdown, *profile, limits)
-            .map_err(|limit| Stop::Error(self.error(limit)))?;
+        let mut reading =
+            Reading::new(markdown, *profile, limits).map_err(|limit| self.error(limit))?;
+        self.ask_outside_readers(&mut reading)?;
+        Ok(reading)
+    }
+
+    pub(super) fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
+        let Settings {
+            limits, readers, ..
+        } = self.settings;
         for reader in readers {
-            let html =
-                (reader.to_html)(reading.raw()).map_err(|why| Stop::Error(self.error(why)))?;
+            let html = (reader.to_html)(reading.raw()).map_err(|why| self.error(why))?;
             reading
                 .add_html(&reader.name, &html, limits)
-                .map_err(|limit| Stop::Error(self.error(limit)))?;
+                .map_err(|limit| self.error(limit))?;
         }
-        Ok(reading)
+        Ok(())
     }
 
     pub(super) fn finding(&self, field: Option<&str>, rule: Rule, observed: String) -> Finding {
@@ -209,15 +213,19 @@ impl<'a> Runner<'a> {
         self.watch.count_render();
         let here = || order.carry_out(&self.formatter, &self.declared);
         match (&self.renderers, &self.formatter.processes) {
-            (Some(renderers), _) => renderers.ask(order).map_err(|why| {
-                Stop::Error(self.error(format_args!("cannot be run in a child process: {why}")))
-            }),
+            (Some(renderers), _) => renderers
+                .ask(order)
+                .map_err(|why| self.error(format_args!("cannot be run in a child process: {why}"))),
             (None, Some(_)) => Ok(here()),
             (None, None) => Ok(self.watch.during(call.clone(), here)),
         }
     }
 
-    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Error {
+    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Stop {
+        Stop::Error(self.named_error(cause))
+    }
+
+    pub(super) fn named_error(&self, cause: impl std::fmt::Display) -> Error {
         let Formatter { location, name, .. } = &*self.formatter;
         Error::at(format_args!("{location}: formatter `{name}`"), cause)
     }
