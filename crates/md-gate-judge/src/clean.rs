@@ -1,13 +1,13 @@
 //! A clean render, and the fast path: is a page the clean one with the values in it?
 //!
-//! Both are boiled down to an outline: a byte for each node's start and end, and the ASCII of
-//! the page without its digits and white space, in lower case. Digits are left out so that a
-//! clock in the output changes nothing.
+//! Both are boiled down to an outline: a byte for each node's start and end, and the text of
+//! the page without its white space, in lower case. Each run of digits and of characters beyond
+//! ASCII is one `0`, so that a clock in the output changes nothing.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use crate::chars::without_ansi;
+use crate::chars::{is_visible, without_ansi};
 use crate::context::Placement;
 use crate::kind::Kind;
 use crate::origin::deciding_part;
@@ -180,12 +180,26 @@ impl Skeletons {
 }
 
 fn push_skeleton(outline: &mut Vec<u8>, text: &str) {
+    if !text.is_ascii() {
+        let visible = text.chars().filter(|c| is_visible(*c));
+        let ascii: String = visible
+            .map(|c| if c.is_ascii() { c } else { '0' })
+            .collect();
+        return push_skeleton(outline, &ascii);
+    }
     let mut end = outline.len();
+    let mut is_in_run = outline.last() == Some(&b'0');
     outline.resize(end + text.len(), 0);
     // Written without a branch, as this loop sees every byte of every render.
     for byte in text.bytes() {
-        outline[end] = byte.to_ascii_lowercase();
-        end += usize::from(byte.is_ascii_graphic() & !byte.is_ascii_digit());
+        let (is_shown, is_digit) = (byte.is_ascii_graphic(), byte.is_ascii_digit());
+        outline[end] = if is_digit {
+            b'0'
+        } else {
+            byte.to_ascii_lowercase()
+        };
+        end += usize::from(is_shown & !(is_digit & is_in_run));
+        is_in_run = is_digit | (is_in_run & !is_shown);
     }
     outline.truncate(end);
 }

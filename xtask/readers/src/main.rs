@@ -1,6 +1,6 @@
-//! `cargo xtask readers`: checks md-safe against the renderers that real sites use.
+//! `cargo xtask readers`: checks md-safe and the judge against the renderers that real sites use.
 //!
-//! Each check also runs with md-safe left out, and fails unless every renderer then shows a fault.
+//! Each check of md-safe also runs with md-safe left out, and fails unless every renderer then shows a fault.
 
 #![expect(clippy::print_stderr, reason = "a task talks to its user")]
 
@@ -9,6 +9,7 @@ mod generate;
 mod page;
 mod renderers;
 mod tally;
+mod verdicts;
 mod writers;
 
 use std::error::Error;
@@ -48,6 +49,7 @@ fn run(args: &[OsString]) -> Result<ExitCode> {
     let mut passed = writers::check(&renderers, &values)?;
     let seeded = generate::documents(&mut rng, args.cases * 2);
     passed &= disarming::check(&renderers, "seeded", &seeded)?;
+    passed &= verdicts::check(&renderers, &mut rng, args.cases * 4)?;
     if let Some(given) = given {
         passed &= disarming::check(&renderers, "given", &given)?;
         passed &= disarming::check_left_alone(&renderers, &given)?;

@@ -20,6 +20,8 @@ pub(super) struct Page {
     /// Every tag and comment, in order, by name.
     pub(super) shape: Vec<String>,
     pub(super) text: String,
+    /// Where in `text` each of `shape` stands.
+    pub(super) tag_offsets: Vec<usize>,
     /// The text outside code.
     pub(super) prose: String,
     /// The target of each link.
@@ -53,6 +55,7 @@ impl Page {
                 }
                 Token::Error(_) => {}
             }
+            page.tag_offsets.resize(page.shape.len(), page.text.len());
         }
         page
     }

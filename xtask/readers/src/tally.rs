@@ -45,6 +45,14 @@ impl Tally {
         }
     }
 
+    /// Counts a case that was judged elsewhere.
+    pub(super) fn verdict(&mut self, markdown: &str, fault: Option<&str>) {
+        self.cases += 1;
+        fault
+            .into_iter()
+            .for_each(|fault| self.fault(markdown, fault));
+    }
+
     pub(super) fn fault(&mut self, markdown: &str, fault: &str) {
         self.faults.push(format!("{fault}\n      in {markdown:?}"));
     }

@@ -221,6 +221,8 @@ const VALUE_FIXTURES: &[(&str, &str, &str)] = &[
     ("| H | I |\n|---|---|\n| {} | next |\n\nEnd.", "a\nb", "a b"),
     ("|H|I|\n|-|-|\n|{}|next|", "a\\", "a/"),
     ("## {}\n\nText.", "a\nb", "a # b"),
+    ("## {}\n\nText.", "題\n語", "題 語"),
+    ("> {}", "1\n\n2", "1\n2"),
     ("- {}\n- Next", "a\n\nb", "a\nb"),
     ("> {}", "a\n\nb", "a\nb"),
     ("Run `{}` now", "a`b", "a*b*c"),

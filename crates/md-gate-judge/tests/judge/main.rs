@@ -3,6 +3,7 @@
 
 mod document;
 mod limits;
+mod locality;
 mod properties;
 mod value;
 

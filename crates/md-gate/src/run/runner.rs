@@ -145,8 +145,8 @@ impl<'a> Runner<'a> {
         trial: &Trial<'_>,
         twin: Option<&'t str>,
     ) -> Result<Alignment<'t>, Stop> {
-        let mut alignment =
-            (trial.align(twin, &self.settings.limits)).map_err(|limit| Stop::Error(self.error(limit)))?;
+        let mut alignment = (trial.align(twin, &self.settings.limits))
+            .map_err(|limit| Stop::Error(self.error(limit)))?;
         self.ask_outside_readers(alignment.inert.reading_mut())?;
         Ok(alignment)
     }
