@@ -52,7 +52,8 @@ impl Placement {
         std::iter::once(self.context).chain(outer.then_some(Context::TableCell))
     }
 
-    pub(crate) fn of(leaf: NodeRef<'_>) -> Self {
+    /// The place of a marker in `leaf`.
+    pub fn of(leaf: NodeRef<'_>) -> Self {
         let mut nesting = DefaultHasher::new();
         leaf.lineage()
             .for_each(|node| node.kind().hash(&mut nesting));

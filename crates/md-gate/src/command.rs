@@ -2,6 +2,7 @@
 //! never through a shell.
 
 mod groups;
+mod input;
 mod pipes;
 mod process;
 mod program;
@@ -10,29 +11,39 @@ mod protocol;
 use std::sync::Arc;
 
 pub(crate) use groups::end_all_processes;
+use input::Input;
 use process::Answer;
 pub(crate) use program::Program;
 use protocol::{FormatterReply, ReaderReply};
 
 use crate::config::{CommandConfig, Config, Mode};
 use crate::error::Error;
-use crate::fill::{Json, Samples};
+use crate::fill::Json;
 use crate::formatter::{Formatter, Outcome};
 use crate::report::{CommandEnd, quoted};
 use crate::run::OutsideReader;
 
-/// Fails with every sample that cannot be read.
+/// Fails with every file that cannot be read.
 pub(crate) fn formatter(
     command: &CommandConfig,
     config: &Config,
     program: Arc<Program>,
 ) -> Result<Formatter, Vec<Error>> {
-    let (written, samples) = samples(command, config)?;
+    let Input {
+        written,
+        samples,
+        declarations,
+        literals,
+    } = input::read(command, config)?;
     let running = Arc::clone(&program);
     let mut formatter = Formatter::new(command.name.clone(), move |fill| {
-        render(&running, samples.fill(fill).to_string())
+        (samples.fill(fill)).map_or_else(Outcome::Rejected, |input| {
+            render(&running, input.to_string())
+        })
     });
     formatter.location = command.location.clone();
+    formatter.declarations = declarations;
+    formatter.literals = Arc::new(move || Arc::clone(&literals));
     let as_written = written.iter().map(|sample| {
         let (sample, program) = (sample.to_string(), Arc::clone(&program));
         Arc::new(move || render(&program, sample.clone())) as _
@@ -82,32 +93,4 @@ pub(crate) fn reader(command: &CommandConfig, program: Arc<Program>) -> OutsideR
         name: command.name.clone(),
         to_html: Box::new(to_html),
     }
-}
-
-/// As they were written, and ready to be filled.
-fn samples(command: &CommandConfig, config: &Config) -> Result<(Vec<Json>, Samples), Vec<Error>> {
-    let (mut values, mut errors) = (Vec::new(), Vec::new());
-    for path in &command.samples {
-        let value = path
-            .read(Some((config.sample_bytes, "limits.sample_bytes")))
-            .and_then(|text| {
-                Json::parse(&text).map_err(|refusal| {
-                    Error::at(
-                        format_args!("{}:{}", path.shown, refusal.line),
-                        format_args!("is not JSON: {}", refusal.why),
-                    )
-                })
-            });
-        errors.extend(value.map(|value| values.push(value)).err());
-    }
-    if !errors.is_empty() {
-        return Err(errors);
-    }
-    let samples = Samples::of_json(&values, &command.maps).map_err(|unmet| {
-        vec![Error::at(
-            &command.location,
-            format_args!("`maps` lists `{unmet}`, and no sample has an object there"),
-        )]
-    })?;
-    Ok((values, samples))
 }

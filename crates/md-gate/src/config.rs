@@ -47,8 +47,18 @@ pub(crate) struct CommandConfig {
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) mode: file::Mode,
     pub(crate) samples: Vec<Confined>,
+    pub(crate) schema: Option<Confined>,
+    /// `None` for the files that `run` names.
+    pub(crate) sources: Option<Vec<FileGlob>>,
     pub(crate) maps: Vec<String>,
     pub(crate) location: Location,
+}
+
+pub(crate) struct FileGlob {
+    pub(crate) written: String,
+    /// The path up to its first wild step, and the rest.
+    pub(crate) start: Confined,
+    pub(crate) wild: String,
 }
 
 impl Config {
@@ -98,20 +108,29 @@ impl ConfigText {
         let (limits, defaults) = (&file.limits, Limits::default());
         let commands = file.command.iter().map(|table| {
             let command = table.get_ref();
-            if command.samples.get_ref().is_empty() {
+            let samples = command.samples.as_ref().map_or(&[][..], |it| it.get_ref());
+            if samples.is_empty() && command.schema.is_none() {
                 return Err(Error::at(
-                    self.locate(&command.samples),
-                    "`samples` needs at least one file",
+                    (command.samples.as_ref()).map_or(self.locate(table), |it| self.locate(it)),
+                    "`samples` needs at least one file, unless there is a `schema`",
                 ));
             }
-            let entry = format!("`samples` of command `{}`", command.name);
-            let samples = command
-                .samples
-                .get_ref()
-                .iter()
-                .map(|sample| self.confine(&entry, sample));
+            let entry = |key| format!("`{key}` of command `{}`", command.name);
+            let samples = samples.iter().map(|it| self.confine(&entry("samples"), it));
+            let schema = command
+                .schema
+                .as_ref()
+                .map(|it| self.confine(&entry("schema"), it));
+            let sources = command.sources.as_ref().map(|globs| {
+                globs
+                    .iter()
+                    .map(|it| self.glob(&entry("sources"), it))
+                    .collect()
+            });
             Ok(CommandConfig {
                 samples: samples.collect::<Result<_, _>>()?,
+                schema: schema.transpose()?,
+                sources: sources.transpose()?,
                 maps: command.maps.clone(),
                 ..self.command(
                     &command.name,
@@ -212,6 +231,8 @@ impl ConfigText {
             env: variables.collect::<Result<_, _>>()?,
             mode,
             samples: Vec::new(),
+            schema: None,
+            sources: None,
             maps: Vec::new(),
             location,
         })
@@ -251,6 +272,18 @@ impl ConfigText {
             .chain(lists)
             .chain(origins)
             .collect()
+    }
+
+    fn glob(&self, entry: &str, glob: &Spanned<String>) -> Result<FileGlob, Error> {
+        let written = glob.get_ref();
+        let step_start = |at: usize| written[..at].rfind('/').map_or(0, |slash| slash + 1);
+        let (start, wild) =
+            written.split_at(written.find(['*', '?']).map_or(written.len(), step_start));
+        Ok(FileGlob {
+            written: written.clone(),
+            start: self.confine(entry, &Spanned::new(glob.span(), start.to_owned()))?,
+            wild: wild.to_owned(),
+        })
     }
 
     fn confine(&self, entry: &str, path: &Spanned<String>) -> Result<Confined, Error> {

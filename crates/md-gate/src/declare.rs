@@ -30,6 +30,8 @@ pub(crate) enum Claim {
     OneOf(Vec<String>),
     Wrap(String),
     Charset(String),
+    /// The characters that a schema's `pattern` allows. Nobody wrote it, so it is never stale.
+    Pattern(Charset),
     Origins(Vec<String>),
 }
 
@@ -43,6 +45,7 @@ impl Claim {
             Self::OneOf(_) => "one_of",
             Self::Wrap(_) => "wrap",
             Self::Charset(_) => "charset",
+            Self::Pattern(_) => "pattern",
             Self::Origins(_) => "origins",
         }
     }
@@ -58,6 +61,7 @@ pub(crate) struct Declared {
     one_of: ByField<Vec<String>>,
     wrap: ByField<Template>,
     charset: ByField<Charset>,
+    pattern: BTreeMap<String, Charset>,
     pub(crate) origins: Vec<Origin>,
 }
 
@@ -156,7 +160,7 @@ impl Declared {
     }
 
     pub(crate) fn charset(&self, field: &str) -> Option<&Charset> {
-        self.charset.get(field)
+        self.charset.get(field).or_else(|| self.pattern.get(field))
     }
 
     /// Whether `field` is probed like any other, so that it can share a render with others.
@@ -175,7 +179,7 @@ impl Declared {
             Claim::OneOf(_) => self.one_of.name_for(field),
             Claim::Wrap(_) => self.wrap.name_for(field),
             Claim::Charset(_) => self.charset.name_for(field),
-            Claim::Origins(_) => None,
+            Claim::Pattern(_) | Claim::Origins(_) => None,
         };
         closest == Some(&declaration.field)
     }
@@ -201,6 +205,7 @@ impl Declared {
                 self.wrap.insert(field, template);
             }
             Claim::Charset(characters) => self.charset.insert(field, Charset::parse(characters)?),
+            Claim::Pattern(charset) => drop(self.pattern.insert(field, charset.clone())),
             Claim::Origins(origins) => {
                 for text in origins {
                     let origin = Origin::of(text).filter(Origin::is_web);
@@ -223,7 +228,7 @@ impl Declared {
 }
 
 /// The characters that a field can hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Charset(Vec<RangeInclusive<char>>);
 
 impl Charset {
@@ -244,11 +249,12 @@ impl Charset {
             ranges.push(*first..=*last);
             rest = after;
         }
-        let charset = Self(ranges);
-        if charset.letters_and_digits().len() < 2 {
-            return Err("needs at least two ASCII letters or digits".to_owned());
-        }
-        Ok(charset)
+        Self::of(ranges).ok_or_else(|| "needs at least two ASCII letters or digits".to_owned())
+    }
+
+    /// `None` if no markers can be made of `ranges`.
+    pub(crate) fn of(ranges: Vec<RangeInclusive<char>>) -> Option<Self> {
+        Some(Self(ranges)).filter(|charset| charset.letters_and_digits().len() >= 2)
     }
 
     pub(crate) fn allows(&self, text: &str) -> bool {

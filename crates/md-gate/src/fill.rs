@@ -1,84 +1,30 @@
 //! Gives a formatter its input: strings named by path, and a choice at each branch.
 
+mod branch;
 mod invent;
 mod markers;
+mod requests;
 mod sample;
 mod scope;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use arbitrary::Unstructured;
+pub(crate) use branch::{
+    Basis, LONG_LENGTHS, MOST_ITEMS, Presence, SAMPLE, Shape, held_fields, holding, presence,
+};
+use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub(crate) use invent::Inventor;
-pub(crate) use markers::Markers;
+pub(crate) use markers::{Finder, Markers};
+pub(crate) use requests::{InputString, Requests};
 #[cfg(feature = "cli")]
-pub(crate) use sample::Json;
-pub(crate) use sample::Samples;
+pub(crate) use sample::Unusable;
+pub(crate) use sample::{Json, Samples};
 use scope::{Scope, Step};
 
 use crate::declare::Declared;
 use crate::template::Template;
-
-/// The arm taken at each branch, by the branch's name. A branch that is not here takes its first.
-pub(crate) type Shape = BTreeMap<String, String>;
-
-const OPTION_ARMS: [&str; 2] = ["some", "none"];
-const FLAG_ARMS: [&str; 2] = ["true", "false"];
-const LENGTH_ARMS: [&str; 3] = ["2", "1", "0"];
-
-/// One string of an input.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct InputString {
-    /// Such as `rows[].title`.
-    pub(crate) field: String,
-    pub(crate) markers: Markers,
-    pub(crate) template: Template,
-    /// What it holds while another string is probed.
-    pub(crate) resting: String,
-}
-
-/// A branch that a call came to.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Branch {
-    pub(crate) name: String,
-    pub(crate) arms: Vec<String>,
-    /// The other arms are guesses that real input may never take, so a crash there is no fault.
-    pub(crate) is_guess: bool,
-}
-
-/// What a call asked for.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Requests {
-    pub(crate) shape: Shape,
-    pub(crate) strings: Vec<InputString>,
-    /// The index of each string, by its path with list positions.
-    pub(crate) places: HashMap<String, usize>,
-    pub(crate) branches: Vec<Branch>,
-    /// Paths at which a sample has no value, so that strings there stay unknown.
-    pub(crate) gaps: Vec<String>,
-}
-
-impl Requests {
-    /// `text` with each marker replaced by its field's last name, which means more to a reader.
-    /// Markers that are part of `input` stay.
-    pub(crate) fn unmark(&self, text: &str, input: &str) -> String {
-        let shown = self
-            .strings
-            .iter()
-            .filter(|string| !input.contains(&string.markers.head));
-        shown.fold(text.to_owned(), |text, string| {
-            let mut names = string
-                .field
-                .rsplit(|c: char| !(c.is_alphanumeric() || c == '_'));
-            let name = names.find(|name| name.starts_with(char::is_alphabetic));
-            text.replace(
-                &string.markers.head,
-                name.map_or("value", |name| name.trim_matches('_')),
-            )
-        })
-    }
-}
 
 /// How the first call with a shape is answered.
 pub(crate) struct Discovery<'a> {
@@ -115,6 +61,9 @@ pub struct Fill<'a> {
     declared: &'a Declared,
     mode: Mode<'a>,
     scope: RefCell<Scope>,
+    /// As [`InputString::is_repeat`], for the strings that are asked for now.
+    is_repeat: Cell<bool>,
+    is_untyped: Cell<bool>,
 }
 
 impl Fill<'_> {
@@ -141,14 +90,16 @@ impl Fill<'_> {
             .then(|| make(self))
     }
 
-    /// None, one or two items. A field that `item` asks for is named `name[].field`, or just
-    /// `name[]` if its own name is empty.
+    /// None, one, two or many items. A field that `item` asks for is named `name[].field`, or
+    /// just `name[]` if its own name is empty.
     pub fn list<T>(&self, name: &str, mut item: impl FnMut(&Self) -> T) -> Vec<T> {
         self.within(Step::Member(name), || {
-            let indexes = 0..self.length("[]");
-            indexes
-                .map(|index| self.within(Step::Item(index), || item(self)))
-                .collect()
+            let length = self.length("[]", &Size::ANY);
+            let each = (0..length.count).map(|index| {
+                let step = Step::Item(length.position(index));
+                self.item(step, length.is_inner(index), || item(self))
+            });
+            each.collect()
         })
     }
 
@@ -194,6 +145,8 @@ impl<'a> Fill<'a> {
             declared,
             mode,
             scope: RefCell::default(),
+            is_repeat: Cell::new(false),
+            is_untyped: Cell::new(false),
         }
     }
 
@@ -211,6 +164,27 @@ impl<'a> Fill<'a> {
         result
     }
 
+    fn item<T>(&self, step: Step<'_>, is_repeat: bool, inside: impl FnOnce() -> T) -> T {
+        let outer = self.is_repeat.get();
+        self.is_repeat.set(outer || is_repeat);
+        let result = self.within(step, inside);
+        self.is_repeat.set(outer);
+        result
+    }
+
+    fn path_len(&self) -> usize {
+        self.scope.borrow().path_len()
+    }
+
+    /// Names what lies inside as if it lay at the first `path_len` bytes of the current path,
+    /// so that the levels of a deep tree share their fields and branches.
+    fn folded<T>(&self, path_len: usize, inside: impl FnOnce() -> T) -> T {
+        let rest = self.scope.borrow_mut().fold(path_len);
+        let result = inside();
+        self.scope.borrow_mut().unfold(&rest);
+        result
+    }
+
     fn field(&self) -> String {
         self.scope.borrow().field().to_owned()
     }
@@ -220,6 +194,12 @@ impl<'a> Fill<'a> {
         let listed = self.declared.one_of(self.scope.borrow().field());
         if let Some(values) = listed {
             return values[self.choose("", values)].clone();
+        }
+        if let Some(literal) = self.arm(
+            |scope| [scope.field(), HELD].concat(),
+            |arm| arm.map(str::to_owned),
+        ) {
+            return literal;
         }
         let scope = self.scope.borrow();
         match &self.mode {
@@ -263,6 +243,9 @@ impl<'a> Fill<'a> {
                         resting: sample.map_or_else(invented, str::to_owned),
                         markers,
                         template,
+                        is_sampled: sample.is_some(),
+                        is_untyped: self.is_untyped.get(),
+                        is_repeat: self.is_repeat.get(),
                     });
                 }
                 requests.strings[index].resting.clone()
@@ -271,50 +254,83 @@ impl<'a> Fill<'a> {
     }
 
     fn is_present(&self) -> bool {
-        self.choose("?", &OPTION_ARMS) == 0
+        self.choose(OPTION, &[SOME, NONE]) == 0
     }
 
-    fn length(&self, suffix: &str) -> usize {
-        LENGTH_ARMS.len() - 1 - self.choose(suffix, &LENGTH_ARMS)
+    /// `suffix` is `[]` for a list, and `{}` for a map.
+    fn length(&self, suffix: &str, size: &Size) -> Length {
+        self.note_branch(suffix, || size.arms(suffix == "[]"));
+        self.arm(|scope| scope.branch(suffix), |arm| size.length(arm))
     }
 
     /// The arm to take at the branch named by the current path and `suffix`.
     fn choose(&self, suffix: &str, arms: &[impl AsRef<str>]) -> usize {
-        self.branch(suffix, arms, false)
+        let arms = arms.iter().map(|arm| (arm.as_ref(), Basis::Vouched));
+        self.branch(suffix, arms)
     }
 
-    fn branch(&self, suffix: &str, arms: &[impl AsRef<str>], is_guess: bool) -> usize {
-        let name = || self.scope.borrow().branch(suffix);
-        let taken = |shape: &Shape, name: &str| {
-            let arm = shape.get(name)?;
-            arms.iter().position(|each| each.as_ref() == arm)
+    fn branch<'n>(
+        &self,
+        suffix: &str,
+        mut arms: impl Iterator<Item = (&'n str, Basis)> + Clone,
+    ) -> usize {
+        let owned = |(arm, basis): (&str, Basis)| (arm.to_owned(), basis);
+        self.note_branch(suffix, || arms.clone().map(owned).collect());
+        let position = |taken: Option<&str>| {
+            let taken = taken?;
+            arms.position(|(arm, _)| arm == taken)
+        };
+        self.arm(|scope| scope.branch(suffix), position)
+            .unwrap_or(0)
+    }
+
+    /// Gives `read` what the shape has under `name`.
+    fn arm<T>(
+        &self,
+        name: impl FnOnce(&Scope) -> String,
+        read: impl FnOnce(Option<&str>) -> T,
+    ) -> T {
+        let look_up = |shape: &Shape| match shape.is_empty() {
+            true => read(None),
+            false => read(shape.get(&name(&self.scope.borrow())).map(String::as_str)),
         };
         match &self.mode {
-            Mode::Replay(requests, _) if requests.shape.is_empty() => 0,
-            Mode::Replay(requests, _) => taken(&requests.shape, &name()).unwrap_or(0),
-            Mode::Discover(discovery) => {
-                let Discovery {
-                    requests, chooser, ..
-                } = &mut *discovery.borrow_mut();
-                let name = name();
-                if !requests.branches.iter().any(|branch| branch.name == name) {
-                    let chooser = chooser.as_mut().filter(|_| !is_guess);
-                    let chosen = chooser.and_then(|chooser| chooser.choose_index(arms.len()).ok());
-                    if let Some(arm @ 1..) = chosen {
-                        requests
-                            .shape
-                            .entry(name.clone())
-                            .or_insert_with(|| arms[arm].as_ref().to_owned());
-                    }
-                    requests.branches.push(Branch {
-                        name: name.clone(),
-                        arms: arms.iter().map(|arm| arm.as_ref().to_owned()).collect(),
-                        is_guess,
-                    });
-                }
-                taken(&requests.shape, &name).unwrap_or(0)
-            }
+            Mode::Replay(requests, _) => look_up(&requests.shape),
+            Mode::Discover(discovery) => look_up(&discovery.borrow().requests.shape),
         }
+    }
+
+    /// The items of a sample share a branch, and each may have another first arm.
+    fn note_branch(&self, suffix: &str, arms: impl FnOnce() -> Vec<(String, Basis)>) {
+        let Some(mut discovery) = self.discovery() else {
+            return;
+        };
+        let Discovery {
+            requests, chooser, ..
+        } = &mut *discovery;
+        let (name, mut arms) = (self.scope.borrow().branch(suffix), arms());
+        let next = requests.branches.len();
+        let index = *requests.branch_indexes.entry(name.clone()).or_insert(next);
+        if index == next {
+            let vouched = arms.iter().filter(|(_, basis)| *basis == Basis::Vouched);
+            let vouched: Vec<&String> = vouched.map(|(arm, _)| arm).collect();
+            let chosen = (chooser.as_mut()).and_then(|it| it.choose_index(vouched.len()).ok());
+            if let Some(arm @ 1..) = chosen {
+                let entry = requests.shape.entry(name.clone());
+                entry.or_insert_with(|| vouched[arm].clone());
+            }
+            requests.branches.push(Branch {
+                name: name.clone(),
+                others: Vec::new(),
+            });
+        }
+        let taken = requests.shape.get(&name).cloned();
+        let taken = taken.or_else(|| Some(arms.first()?.0.clone()));
+        let others = &mut requests.branches[index].others;
+        arms.retain(|(arm, _)| {
+            Some(arm) != taken.as_ref() && others.iter().all(|(known, _)| known != arm)
+        });
+        others.append(&mut arms);
     }
 }
 
@@ -323,15 +339,5 @@ impl fmt::Debug for Fill<'_> {
         f.debug_struct("Fill")
             .field("path", &self.field())
             .finish_non_exhaustive()
-    }
-}
-
-/// The field that `arm` of the branch called `name` leaves out, if it leaves one out.
-pub(crate) fn left_out<'n>(name: &'n str, arm: &str) -> Option<&'n str> {
-    match name.strip_suffix('?') {
-        Some(optional) if arm == OPTION_ARMS[1] => {
-            Some(if optional.is_empty() { "." } else { optional })
-        }
-        _ => (name.ends_with("[]") && arm == LENGTH_ARMS[2]).then_some(name),
     }
 }

@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 use crate::declare::{Claim, Declaration};
 use crate::document::Node;
 use crate::error::Error;
-use crate::fill::{Fill, Inventor, Samples};
+use crate::fill::{Fill, Inventor, Json, Samples};
+use crate::literals::Literal;
 use crate::location::Location;
 
 /// A function that writes Markdown, with a way to fill its input.
@@ -36,6 +37,8 @@ pub struct Formatter {
     pub(crate) rules: Vec<OwnRule>,
     pub(crate) location: Location,
     pub(crate) package: Option<&'static str>,
+    /// Those of its source, which is read only if the formatter is examined.
+    pub(crate) literals: Arc<dyn Fn() -> Arc<[Literal]> + Send + Sync>,
     /// Each renders one of its author's examples, as it was written.
     pub(crate) samples: Vec<Arc<dyn Fn() -> Outcome + Send + Sync>>,
     /// Set for a command, which keeps its own time limit.
@@ -73,8 +76,8 @@ pub(crate) enum Outcome {
 impl Formatter {
     /// A formatter whose input is invented from its `Deserialize` implementation.
     ///
-    /// Every variant, both arms of each `Option` and `bool`, and lists of none, one and two are
-    /// visited. URLs, dates, versions, UUIDs, paths and `serde_json::Value` need no sample.
+    /// Every variant, both arms of each `Option` and `bool`, and lists of none, one, two and many
+    /// are visited. URLs, dates, versions, UUIDs, paths and `serde_json::Value` need no sample.
     /// Serde hides the shape of `flatten`, `untagged` and `tag = "…"`: use
     /// [`from_samples`](Self::from_samples) for those.
     ///
@@ -248,6 +251,7 @@ impl Formatter {
             rules: Vec::new(),
             location: Location::new(caller.file(), caller.line() as usize),
             package: None,
+            literals: Arc::new(Arc::default),
             samples: Vec::new(),
             processes: None,
         }
@@ -263,10 +267,12 @@ impl Formatter {
         let samples: Box<dyn FnOnce() -> Result<Samples, String> + Send> = Box::new(samples);
         let samples = LazyLock::new(samples);
         Self::new(name, move |fill| match &*samples {
-            Ok(samples) => match serde_json::from_value(samples.fill(fill).into()) {
-                Ok(input) => outcome(render(&input)),
-                Err(refusal) => Outcome::Rejected(refusal.to_string()),
-            },
+            Ok(samples) => {
+                let typed =
+                    |json: Json| serde_json::from_value(json.into()).map_err(|why| why.to_string());
+                let input = samples.fill(fill).and_then(typed);
+                input.map_or_else(Outcome::Rejected, |input| outcome(render(&input)))
+            }
             Err(reason) => Outcome::Unfillable(reason.clone()),
         })
     }

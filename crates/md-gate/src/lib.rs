@@ -55,6 +55,7 @@ mod fill;
 mod formatter;
 mod gate;
 mod hash;
+mod literals;
 mod location;
 #[cfg(doctest)]
 mod manual;

@@ -1,6 +1,9 @@
 //! The formatters that are linked into this binary.
 
+use std::sync::Arc;
+
 use crate::formatter::Formatter;
+use crate::literals;
 use crate::location::Location;
 
 /// Registers a [`Formatter`], with the file and line of this call.
@@ -25,6 +28,7 @@ macro_rules! register {
                 file: ::core::file!(),
                 line: ::core::line!(),
                 package: ::core::option_env!("CARGO_PKG_NAME"),
+                folder: ::core::option_env!("CARGO_MANIFEST_DIR"),
             }
         }
     };
@@ -40,6 +44,8 @@ pub struct Registration {
     pub line: u32,
     /// The package of the call.
     pub package: Option<&'static str>,
+    /// That package's folder.
+    pub folder: Option<&'static str>,
 }
 
 inventory::collect!(Registration);
@@ -58,6 +64,10 @@ pub(crate) fn registered() -> Vec<Formatter> {
         let mut formatter = (registration.build)();
         formatter.location = Location::new(registration.file, registration.line as usize);
         formatter.package = registration.package;
+        if let Some(folder) = registration.folder {
+            let file = registration.file;
+            formatter.literals = Arc::new(move || literals::of_package(folder, file));
+        }
         formatter
     };
     inventory::iter::<Registration>().map(build).collect()

@@ -5,29 +5,36 @@ mod attack;
 mod call;
 mod case;
 mod clean;
+mod cover;
 mod declarations;
 mod explore;
 mod fields;
 mod fix;
 mod hangs;
 mod health;
+mod locate;
 mod order;
 mod ordered;
+mod outgrown;
 mod panics;
 #[cfg(feature = "property")]
 mod random;
 mod renderers;
 mod replay;
 mod runner;
+mod scout;
 mod screen;
 mod serve;
 mod settings;
 mod shrink;
+mod site;
+mod steering;
 mod survey;
 mod target;
 mod treatment;
 mod trusted;
 mod watchdog;
+mod words;
 
 use md_gate_judge::{Level, Rule};
 pub(crate) use ordered::map_until;
@@ -100,8 +107,8 @@ fn given_up(runner: &Runner<'_>) -> impl Iterator<Item = Finding> {
 
 fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     health::render_samples(runner)?;
-    let shapes = stored.iter().map(|each| &each.witness.shape);
-    let mut explored = explore::explore(runner, shapes)?;
+    let shapes = stored.iter().map(|each| each.witness.shape.clone());
+    let (mut explored, survey) = survey::survey(runner, shapes.collect())?;
     let first_state = explored.states.first().cloned();
     if let (None, Some(crash)) = (&first_state, &explored.crash) {
         return Err(health::renders_nothing(runner, crash.clone()));
@@ -110,7 +117,6 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         .map(|state| health::FirstRender::new(runner, &state.requests, state.clean.raw()))
         .transpose()?;
     explored.crash = (explored.crash).or_else(|| runner.crash_of_unknown_shape.get().cloned());
-    let survey = survey::survey(runner, &explored)?;
     let (mut replayed, from_store) = replay::replay(runner, &explored, &survey, stored)?;
     let mut attack = attack::Attack::default();
     let mut findings = Vec::new();
@@ -121,8 +127,8 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         explored.crash = None;
     } else {
         attack = attack::attack(runner, &survey.sites)?;
-        findings = clean::findings(runner, &explored);
-        findings.extend(survey.crashes.iter().cloned());
+        findings.extend(explored.crash.iter().chain(&survey.findings).cloned());
+        findings.extend(survey.notes.crashes.values().cloned());
     }
     attack.merge(from_store);
     findings.extend(given_up(runner));

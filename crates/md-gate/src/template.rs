@@ -39,10 +39,14 @@ impl Template {
         let (before, after) = text
             .split_once("{}")
             .filter(|(_, after)| !after.contains("{}"))?;
-        Some(Self::Wrapped {
+        Some(Self::around(before, after))
+    }
+
+    pub(crate) fn around(before: &str, after: &str) -> Self {
+        Self::Wrapped {
             before: before.to_owned(),
             after: after.to_owned(),
-        })
+        }
     }
 
     /// Long enough for a formatter that takes the first characters of a hash.
@@ -56,7 +60,7 @@ impl Template {
     /// The templates to try, in order, on a type that validates its string.
     pub(crate) fn well_known(index: usize, origins: &[Origin]) -> Option<Self> {
         const WRAPPED: [&str; 2] = ["1.2.3-{}", "{}@site.example"];
-        const FIXED: [&str; 12] = [
+        const FIXED: [&str; 13] = [
             "2030-01-02T03:04:05Z",
             "2030-01-02T03:04:05",
             "2030-01-02",
@@ -68,12 +72,31 @@ impl Template {
             "192.0.2.1",
             "192.0.2.1:80",
             "0123456789abcdef0123456789abcdef01234567",
+            // Before the number, so that a `char` is not taken for one.
+            "x",
             "1",
         ];
         let all = [Self::Text, Self::address(origins)].into_iter();
         all.chain(WRAPPED.into_iter().filter_map(Self::wrapped))
             .chain(FIXED.map(|value| Self::Fixed(value.to_owned())))
             .nth(index)
+    }
+
+    /// For a JSON Schema's `format`.
+    pub(crate) fn of_format(format: &str) -> Option<Self> {
+        let fixed = match format {
+            "uri" | "url" | "iri" => return Some(Self::address(&[])),
+            "email" | "idn-email" => return Self::wrapped("{}@site.example"),
+            "date-time" => "2030-01-02T03:04:05Z",
+            "date" => "2030-01-02",
+            "time" => "03:04:05Z",
+            "duration" => "P1DT2H",
+            "uuid" => "00000000-0000-4000-8000-000000000001",
+            "ipv4" => "192.0.2.1",
+            "ipv6" => "2001:db8::1",
+            _ => return None,
+        };
+        Some(Self::Fixed(fixed.to_owned()))
     }
 
     pub(crate) fn holding(&self, text: &str) -> String {
@@ -94,4 +117,19 @@ impl Template {
             Self::Fixed(_) => None,
         }
     }
+}
+
+/// Whether `value` is a date, a time, a number, a UUID or a hash: digits, and the few letters
+/// and signs that such forms have between them.
+pub(crate) fn is_numeric(value: &str) -> bool {
+    const NAMES: &str = "mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov \
+                         dec gmt utc am pm";
+    let is_part = |word: &str| {
+        let is_digit = |c: char| c.is_ascii_hexdigit() || "TZPYMHS".contains(c);
+        word.chars().all(is_digit) || NAMES.split(' ').any(|it| it.eq_ignore_ascii_case(word))
+    };
+    value.contains(|c: char| c.is_ascii_digit())
+        && value
+            .split(['-', '+', ':', '.', ',', '/', ' '])
+            .all(is_part)
 }

@@ -62,7 +62,9 @@ pub(super) struct FormatterTable {
 pub(super) struct CommandTable {
     pub(super) name: String,
     pub(super) run: Spanned<Vec<String>>,
-    pub(super) samples: Spanned<Vec<Spanned<String>>>,
+    pub(super) samples: Option<Spanned<Vec<Spanned<String>>>>,
+    pub(super) schema: Option<Spanned<String>>,
+    pub(super) sources: Option<Vec<Spanned<String>>>,
     #[serde(default)]
     pub(super) maps: Vec<String>,
     #[serde(default)]

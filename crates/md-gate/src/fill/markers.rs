@@ -1,5 +1,7 @@
 //! Marker words.
 
+use std::collections::{BTreeSet, HashMap};
+
 use crate::declare::Charset;
 use crate::hash::stable_hash;
 
@@ -16,14 +18,21 @@ pub(crate) struct Markers {
 }
 
 impl Markers {
-    /// How many strings get words of their own.
-    pub(crate) const DISTINCT: usize = MARKER_LETTERS.len().pow(3);
-    pub(crate) const HEAD_START: &str = "zw";
+    /// How many strings get words of five letters.
+    pub(crate) const SHORT: usize = MARKER_LETTERS.len().pow(3);
+    /// How many get words of their own.
+    pub(crate) const DISTINCT: usize = MARKER_LETTERS.len().pow(4);
 
     pub(super) fn new(index: usize, charset: Option<&Charset>) -> Self {
         let letter = |shift: usize| char::from(MARKER_LETTERS[(index >> shift) % 16]);
+        // The longer words have another start, so that none begins with a shorter one.
+        let (starts, shifts) = match index < Self::SHORT {
+            true => (["zw", "zx"], &[8, 4, 0][..]),
+            false => (["zj", "zk"], &[12, 8, 4, 0][..]),
+        };
         let word = |start: &str| {
-            let usual: String = start.chars().chain([8, 4, 0].map(letter)).collect();
+            let letters = shifts.iter().copied().map(letter);
+            let usual: String = start.chars().chain(letters).collect();
             match charset.filter(|charset| !charset.allows(&usual)) {
                 None => usual,
                 Some(charset) => {
@@ -38,8 +47,51 @@ impl Markers {
             }
         };
         Self {
-            head: word(Self::HEAD_START),
-            tail: word("zx"),
+            head: word(starts[0]),
+            tail: word(starts[1]),
         }
+    }
+}
+
+/// Finds any number of markers in one pass over a text, in any letter case.
+pub(crate) struct Finder {
+    indexes: HashMap<Vec<u8>, usize>,
+    lengths: BTreeSet<usize>,
+    is_first_byte: [bool; 256],
+}
+
+impl Finder {
+    pub(crate) fn new<'m>(markers: impl Iterator<Item = &'m str>) -> Self {
+        let words = markers.map(|marker| marker.to_ascii_lowercase().into_bytes());
+        let indexes: HashMap<Vec<u8>, usize> = words.zip(0..).collect();
+        let mut is_first_byte = [false; 256];
+        for word in indexes.keys() {
+            is_first_byte[usize::from(word[0])] = true;
+            is_first_byte[usize::from(word[0].to_ascii_uppercase())] = true;
+        }
+        Self {
+            lengths: indexes.keys().map(Vec::len).collect(),
+            indexes,
+            is_first_byte,
+        }
+    }
+
+    /// The offset and the index of each marker in `text`, in order.
+    pub(crate) fn find(&self, text: &str) -> Vec<(usize, usize)> {
+        let (bytes, mut found, mut word) = (text.as_bytes(), Vec::new(), Vec::new());
+        for (at, byte) in bytes.iter().enumerate() {
+            if self.is_first_byte[usize::from(*byte)] {
+                for part in self
+                    .lengths
+                    .iter()
+                    .filter_map(|len| bytes.get(at..at + len))
+                {
+                    part.clone_into(&mut word);
+                    word.make_ascii_lowercase();
+                    found.extend(self.indexes.get(&word).map(|index| (at, *index)));
+                }
+            }
+        }
+        found
     }
 }

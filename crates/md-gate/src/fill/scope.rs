@@ -49,6 +49,19 @@ impl Scope {
         self.place.truncate(place);
     }
 
+    pub(super) fn path_len(&self) -> usize {
+        self.field.len()
+    }
+
+    /// Cuts the field's path, but not the place, and gives what it cut.
+    pub(super) fn fold(&mut self, path_len: usize) -> String {
+        self.field.split_off(path_len)
+    }
+
+    pub(super) fn unfold(&mut self, rest: &str) {
+        self.field.push_str(rest);
+    }
+
     pub(super) fn field(&self) -> &str {
         if self.field.is_empty() {
             "."

@@ -114,6 +114,14 @@ impl Finding {
         }
     }
 
+    /// For a fault on an input that nothing vouches for.
+    pub(crate) fn at_most_a_warning(mut self) -> Self {
+        if let (Level::Error, Some(rule)) = (self.level, self.rule.built_in()) {
+            (self.level, self.severity) = (Level::Warning, rule.severity(Level::Warning));
+        }
+        self
+    }
+
     pub(crate) fn is(&self, rule: Rule) -> bool {
         self.rule.built_in() == Some(rule)
     }

@@ -9,7 +9,7 @@ use super::case::{Attempt, Case, Source};
 use super::ordered::try_map;
 use super::runner::{Runner, Stop};
 use super::screen::screen;
-use super::survey::Site;
+use super::site::Site;
 use super::target::{Target, Twins};
 use crate::probe::{ADDRESSES, CATALOGUE, HALVES, OVERSIZED, Probe, look_alikes};
 use crate::template::Template;
@@ -31,19 +31,22 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
     let probes: Vec<&Probe> = CATALOGUE.iter().chain(&runner.settings.grammar).collect();
     let mut attack = Attack::default();
     let mut pairs_seen = BTreeSet::new();
-    for of_state in selected.chunk_by(|a, b| Arc::ptr_eq(&a.target.state, &b.target.state)) {
+    for of_state in selected.chunk_by(|a, b| Arc::ptr_eq(&a.state, &b.state)) {
         let screened = screen(runner, of_state, &probes)?;
         for site in of_state {
             let cleared = screened.cleared_for(site);
             if cleared.contains(&true) {
-                attack.exercised.insert(site.target.field().to_owned());
+                attack.exercised.insert(site.field().to_owned());
             }
+            let Some(target) = site.target(runner)? else {
+                continue;
+            };
             let special = special_probes(runner, site);
             let probes: Vec<&Probe> = probes.iter().copied().chain(&special).collect();
             attack.try_all(
                 runner,
-                &site.target,
-                &attempts(runner, site, &probes, cleared),
+                &target,
+                &attempts(runner, &target, &probes, cleared),
             )?;
         }
         for pair in neighbours(runner, of_state, &mut pairs_seen)? {
@@ -61,7 +64,7 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
 
 /// The probes that only some sites need.
 fn special_probes(runner: &Runner<'_>, site: &Site) -> Vec<Probe> {
-    let (part, mut probes) = (site.part(), Vec::new());
+    let (part, mut probes) = (&site.part, Vec::new());
     if part.is_address {
         probes.extend(ADDRESSES.iter().cloned());
         if let Template::Address(origin) = &part.form {
@@ -79,12 +82,12 @@ fn special_probes(runner: &Runner<'_>, site: &Site) -> Vec<Probe> {
 
 fn attempts<'p>(
     runner: &Runner<'_>,
-    site: &Site,
+    target: &Target,
     probes: &[&'p Probe],
     cleared: &[bool],
 ) -> Vec<Attempt<'p>> {
     let grammar = CATALOGUE.len()..CATALOGUE.len() + runner.settings.grammar.len();
-    let charset = runner.declared.charset(site.target.field());
+    let charset = runner.declared.charset(target.field());
     let ranked = probes.iter().copied().enumerate();
     let open = ranked.filter(|(rank, probe)| {
         cleared.get(*rank) != Some(&true)
@@ -97,7 +100,7 @@ fn attempts<'p>(
         },
         rank,
         probes: std::slice::from_ref(probe),
-        inputs: vec![site.target.input(0, probe)],
+        inputs: vec![target.input(0, probe)],
     });
     attempts.collect()
 }
@@ -108,16 +111,15 @@ fn neighbours(
     sites: &[&Site],
     seen: &mut BTreeSet<[String; 2]>,
 ) -> Result<Vec<Arc<Target>>, Stop> {
-    let state = &sites[0].target.state;
+    let state = &sites[0].state;
     let is_plain = |site: &&Site| {
-        site.part().form == Template::Text && runner.declared.is_ordinary(site.target.field())
+        site.part.form == Template::Text && runner.declared.is_ordinary(site.field())
     };
     let mut plain: Vec<&Site> = sites.iter().copied().filter(is_plain).collect();
     plain.sort_by_cached_key(|site| {
-        let clean = site.target.clean.reading().raw().to_ascii_lowercase();
         (
             site.placements.first().map(|placement| placement.block),
-            clean.find(&site.target.slot(0).markers.head),
+            site.offset,
         )
     });
     let mut pairs = Vec::new();
@@ -129,9 +131,9 @@ fn neighbours(
                 .collect::<BTreeSet<_>>()
         };
         if !blocks(two[0]).is_disjoint(&blocks(two[1]))
-            && seen.insert([0, 1].map(|n| two[n].target.field().to_owned()))
+            && seen.insert([0, 1].map(|n| two[n].field().to_owned()))
         {
-            let parts = two.iter().map(|site| site.part().clone()).collect();
+            let parts = two.iter().map(|site| site.part.clone()).collect();
             pairs.extend(Target::new(runner, state, parts)?.ok().map(Arc::new));
         }
     }

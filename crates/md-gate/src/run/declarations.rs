@@ -1,15 +1,17 @@
 //! `stale-declaration`: a declaration that names no field, or changes nothing.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use md_gate_judge::{Kind, Origin, Rule};
 
 use super::attack::{Attack, attack};
-use super::explore::explore;
 use super::fields::Coverage;
 use super::runner::{Runner, Stop};
-use super::survey::{Site, Survey, survey};
+use super::site::Site;
+use super::survey::{Survey, survey};
 use crate::declare::{Claim, Declaration};
+use crate::fill::held_fields;
 use crate::report::Finding;
 
 /// `excused` are the findings that `trusted` took away.
@@ -22,7 +24,8 @@ pub(super) fn stale(
 ) -> Result<Vec<Finding>, Stop> {
     let is_full_run = !runner.settings.is_replay && runner.settings.contexts.is_empty();
     let mut findings = Vec::new();
-    for declaration in &runner.formatter.declarations {
+    let declarations = runner.formatter.declarations.iter();
+    for declaration in declarations.filter(|it| !matches!(it.claim, Claim::Pattern(_))) {
         let Declaration {
             field,
             claim,
@@ -47,9 +50,16 @@ pub(super) fn stale(
                     .sites
                     .iter()
                     .any(|site| links_to(site, &runner.declared.origins)),
-                Claim::Address | Claim::OneOf(_) | Claim::Wrap(_) | Claim::Charset(_) => {
-                    matters(runner, declaration, &named, surveyed)?
+                // The formatter parses the form, so without it only a fallback is sure to be reached.
+                Claim::Wrap(_)
+                    if surveyed
+                        .sites
+                        .iter()
+                        .any(|site| site.is_taken_out && named.contains(site.field())) =>
+                {
+                    true
                 }
+                _ => matters(runner, declaration, &named, surveyed)?,
             })
         };
         let observed = if is_about_field && named.is_empty() {
@@ -87,7 +97,7 @@ pub(super) fn stale(
 }
 
 fn links_to(site: &Site, origins: &[Origin]) -> bool {
-    let nodes = site.target.clean.reading().reference_tree().nodes();
+    let nodes = site.state.clean.reference_tree().nodes();
     let destinations = nodes.filter(|node| node.kind() == Kind::Destination);
     destinations
         .filter_map(|node| Origin::of(node.literal()))
@@ -104,32 +114,45 @@ fn matters(
 ) -> Result<bool, Stop> {
     let mut formatter = (*runner.formatter).clone();
     formatter.declarations.retain(|each| each != declaration);
+    // The source may not be there in every run, so its literals replace no declaration.
+    formatter.literals = Arc::new(Arc::default);
     let runner = Runner::new(&formatter, runner.settings, runner.watch).map_err(Stop::Error)?;
-    let mut without = survey(&runner, &explore(&runner, std::iter::empty())?)?;
+    let (_, mut without) = survey(&runner, BTreeSet::new())?;
     if declaration.claim == Claim::Address {
         let addresses = |survey: &Survey| -> BTreeSet<String> {
-            let sites = survey.sites.iter().filter(|site| site.part().is_address);
-            sites.map(|site| site.target.field().to_owned()).collect()
+            let sites = survey
+                .sites
+                .iter()
+                .filter(|it| it.part.is_address && named.contains(it.field()));
+            sites.map(|site| site.field().to_owned()).collect()
         };
         return Ok(addresses(with) != addresses(&without));
     }
-    // The field's own treatment is seen through its wrapping, so only its place is compared.
-    let way = |site: &Site| {
-        let (path, treatment, nestings) = site.key();
-        (
-            treatment.filter(|_| !named.contains(&*path)),
-            path,
-            nestings,
-        )
+    // A named field's treatment is seen through its wrapping, so only its place is compared.
+    let ways = |survey: &Survey| -> BTreeSet<(String, u64, Vec<u64>)> {
+        let sites = survey
+            .sites
+            .iter()
+            .filter(|it| held_fields(&it.state.requests.shape) == 0);
+        let way = |site: &Site| {
+            let treatment = if named.contains(site.field()) {
+                0
+            } else {
+                site.treatment
+            };
+            let nestings = site.placements.iter().map(|it| it.nesting).collect();
+            (site.field().to_owned(), treatment, nestings)
+        };
+        sites.map(way).collect()
     };
-    let reached: BTreeSet<_> = without.sites.iter().map(way).collect();
-    if !with.sites.iter().all(|site| reached.contains(&way(site))) {
+    if !ways(with).is_subset(&ways(&without)) {
         return Ok(true);
     }
-    without
-        .sites
-        .retain(|site| named.contains(site.target.field()));
+    without.sites.retain(|site| named.contains(site.field()));
     let attacked = attack(&runner, &without.sites)?;
-    Ok((named.iter())
-        .any(|field| attacked.has_fault(field) || !attacked.exercised.contains(*field)))
+    Ok(named.iter().any(|field| {
+        attacked.has_fault(field)
+            || !attacked.exercised.contains(*field)
+            || without.notes.unreached.contains_key(*field)
+    }))
 }

@@ -1,13 +1,15 @@
 //! What was exercised: each field's contexts and status, and the `unresolved` findings.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use md_gate_judge::{Level, Rule};
+use md_gate_judge::{Context, Level, Rule};
 
 use super::attack::Attack;
 use super::explore::Explored;
 use super::runner::Runner;
+use super::scout::Obstacle;
 use super::survey::Survey;
+use super::words::Unreached;
 use crate::report::{FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus};
 
 pub(super) struct Coverage {
@@ -15,6 +17,8 @@ pub(super) struct Coverage {
     pub(super) fields: Vec<FieldReport>,
     /// Fields that this run left out on purpose.
     skipped: BTreeSet<String>,
+    /// Fields that were probed, but not in all that shows of them.
+    partial: BTreeSet<String>,
     has_clean_render: bool,
 }
 
@@ -27,55 +31,54 @@ impl Coverage {
         attack: &Attack,
         unprobed: Option<&str>,
     ) -> Self {
+        let known: BTreeSet<&str> = explored.fields.iter().map(String::as_str).collect();
         let is_filled_below = |gap: &str| {
-            let below = |field: &String| {
-                field
-                    .strip_prefix(gap)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[', '{']))
-            };
-            explored
-                .fields
-                .iter()
-                .any(|field| gap == "." || below(field))
+            let below = known
+                .range(gap..)
+                .map_while(|field| field.strip_prefix(gap));
+            let mut below =
+                below.filter(|rest| rest.is_empty() || rest.starts_with(['.', '[', '{']));
+            below.next().is_some() || (gap == "." && !known.is_empty())
         };
         let gaps = explored.gaps.iter().filter(|gap| !is_filled_below(gap));
-        let mut skipped = BTreeSet::new();
+        let mut all_contexts: HashMap<&str, BTreeSet<Context>> = HashMap::new();
+        for site in &survey.sites {
+            all_contexts
+                .entry(site.field())
+                .or_default()
+                .extend(site.contexts());
+        }
+        let (mut skipped, mut partial) = (BTreeSet::new(), BTreeSet::new());
         let fields = explored.fields.iter().chain(gaps).map(|path| {
-            let sites = survey
-                .sites
-                .iter()
-                .filter(|site| site.target.field() == path);
-            let contexts: BTreeSet<_> = sites.flat_map(|site| site.contexts()).collect();
-            let mut skip = |why: &str| {
-                skipped.insert(path.clone());
-                why.to_owned()
-            };
+            let contexts = all_contexts.remove(path.as_str()).unwrap_or_default();
+            let obstacle = survey.notes.obstacles.get(path);
+            // With `wrap`, the user has said what the rest of the value holds.
+            let is_described = runner.declared.wrap(path).is_some();
+            let unreached = survey.notes.unreached.get(path).filter(|_| !is_described);
+            let passes = |why: &str| (FieldStatus::Pass, Some(why.to_owned()));
+            let unresolved = |why: &str| (FieldStatus::Unresolved, Some(why.to_owned()));
             let (status, reason) = if runner.declared.one_of(path).is_some() {
-                (
-                    FieldStatus::Pass,
-                    Some("one of its declared values".to_owned()),
+                passes("one of its declared values")
+            } else if !known.contains(path.as_str()) {
+                unresolved(
+                    "no sample has a value here; add one that has, or give a command a `schema`",
                 )
-            } else if attack.exercised.contains(path) && !contexts.is_empty() {
+            } else if let Some(unreached) = unreached {
+                partial.extend(attack.exercised.get(path).cloned());
+                unresolved(&why_unreached(unreached))
+            } else if contexts.is_empty() && obstacle == Some(&Obstacle::Numeric) {
+                passes("it takes only a date, a number or an id")
+            } else if contexts.is_empty() {
+                unresolved(&why_hidden(obstacle))
+            } else if attack.exercised.contains(path) {
                 (FieldStatus::Pass, None)
-            } else {
-                (
-                    FieldStatus::Unresolved,
-                    Some(if !explored.fields.contains(path) {
-                        "no sample has a value here".to_owned()
-                    } else if contexts.is_empty() {
-                        survey
-                            .refusals
-                            .get(path)
-                            .map_or("it is never shown", String::as_str)
-                            .to_owned()
-                    } else if let Some(why) = unprobed {
-                        skip(why)
-                    } else if runner.settings.selects(contexts.iter().copied()) {
-                        "it rejected every probe".to_owned()
-                    } else {
-                        skip("it is outside `--contexts`")
-                    }),
+            } else if unprobed.is_none() && runner.settings.selects(contexts.iter().copied()) {
+                unresolved(
+                    "it rejected every probe; declare what it holds with `charset` or `one_of`",
                 )
+            } else {
+                skipped.insert(path.clone());
+                unresolved(unprobed.unwrap_or("it is outside `--contexts`"))
             };
             FieldReport {
                 path: path.clone(),
@@ -87,6 +90,7 @@ impl Coverage {
         Self {
             fields: fields.collect(),
             skipped,
+            partial,
             has_clean_render: !explored.states.is_empty(),
         }
     }
@@ -96,7 +100,9 @@ impl Coverage {
         let is_accounted_for = |field: &FieldReport| field.status != FieldStatus::Unresolved;
         let shows = |field: &FieldReport| {
             !field.contexts.is_empty()
-                && (is_accounted_for(field) || self.skipped.contains(&field.path))
+                && (is_accounted_for(field)
+                    || self.skipped.contains(&field.path)
+                    || self.partial.contains(&field.path))
         };
         let fields = &self.fields;
         fields.iter().any(shows)
@@ -105,8 +111,8 @@ impl Coverage {
 
     pub(super) fn findings(&self, runner: &Runner<'_>, explored: &Explored) -> Vec<Finding> {
         let first_reason = || {
-            self.fields
-                .iter()
+            (self.fields.iter())
+                .filter(|field| field.status == FieldStatus::Unresolved)
                 .find_map(|field| Some((&field.path, field.reason.as_ref()?)))
         };
         let of_whole = match (&explored.unfillable, &explored.rejection) {
@@ -150,19 +156,20 @@ impl Coverage {
         let is_fault =
             |finding: &&Finding| finding.level == Level::Error && !finding.is(Rule::Unresolved);
         let faults: Vec<&Finding> = findings.iter().filter(is_fault).collect();
-        for field in &mut self.fields {
-            let is_guilty = |finding: &&Finding| {
-                let partners = finding.with.iter().map(|partner| &partner.field);
-                !finding.is(Rule::StaleDeclaration)
-                    && finding
-                        .field
-                        .iter()
-                        .chain(partners)
-                        .any(|each| *each == field.path)
-            };
-            if faults.iter().any(is_guilty) {
-                (field.status, field.reason) = (FieldStatus::Fail, None);
-            }
+        let of_values = faults
+            .iter()
+            .filter(|finding| !finding.is(Rule::StaleDeclaration));
+        let guilty = of_values.flat_map(|finding| {
+            let partners = finding.with.iter().map(|partner| &partner.field);
+            finding.field.iter().chain(partners)
+        });
+        let guilty: BTreeSet<&String> = guilty.collect();
+        for field in self
+            .fields
+            .iter_mut()
+            .filter(|it| guilty.contains(&it.path))
+        {
+            (field.status, field.reason) = (FieldStatus::Fail, None);
         }
         let is_unresolved =
             |finding: &Finding| finding.is(Rule::Unresolved) && finding.field.is_none();
@@ -180,4 +187,33 @@ impl Coverage {
             ..FormatterReport::without_fields(&runner.formatter, status)
         }
     }
+}
+
+fn why_hidden(obstacle: Option<&Obstacle>) -> String {
+    const DECLARE: &str = "declare its values with `one_of`, or its form with `wrap` or `charset`";
+    match obstacle {
+        None | Some(Obstacle::Numeric) => {
+            "it is never shown; add a sample that shows it, or declare it `trusted`".to_owned()
+        }
+        Some(Obstacle::Steers) => {
+            format!("it changes the output, but a plain word in it does not show; {DECLARE}")
+        }
+        Some(Obstacle::Fixed(value)) => format!(
+            "its type refuses a plain word, and takes \"{value}\"; use `from_samples`, or {DECLARE}"
+        ),
+        Some(Obstacle::Refused(why)) => format!("it rejected a plain word ({why}); {DECLARE}"),
+    }
+}
+
+fn why_unreached(unreached: &Unreached) -> String {
+    let why = match unreached {
+        Unreached::Word(word) => {
+            format!("only a part was probed: \"{word}\" shows, and no other word in its place does")
+        }
+        Unreached::Form => {
+            "only a fallback was probed: the sample is parsed, and no changed form of it is"
+                .to_owned()
+        }
+    };
+    format!("{why}; declare where free text goes with `wrap`, or its values with `one_of`")
 }

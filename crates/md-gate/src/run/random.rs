@@ -9,11 +9,11 @@ use super::attack::Attack;
 use super::case::{Attempt, Source};
 use super::explore::{State, first_call};
 use super::runner::{Answer, Runner, Stop};
+use super::scout::Scout;
 use super::shrink::shrink;
-use super::survey::Survey;
 use super::{Settings, Watch};
 use crate::error::Error;
-use crate::fill::Shape;
+use crate::fill::{Basis, Shape};
 use crate::formatter::Formatter;
 use crate::probe::Probe;
 use crate::report::Finding;
@@ -98,18 +98,21 @@ impl<'a> RandomCases<'a> {
         let state = Arc::new(State {
             requests: Arc::new(requests),
             clean,
-            lacks: None,
+            basis: Basis::Vouched,
         });
-        let (mut survey, mut attack) = (Survey::default(), Attack::default());
-        survey.add_state(runner, &state, slot..slot + 1)?;
-        for site in &survey.sites {
+        let (mut scout, mut attack) = (Scout::default(), Attack::default());
+        let sightings = scout.look(runner, &state, slot..slot + 1, false)?;
+        for site in scout.sites(runner, &state, sightings.iter())? {
+            let Some(target) = site.target(runner)? else {
+                continue;
+            };
             let attempt = Attempt {
                 source: Source::Grammar,
                 rank: 0,
                 probes: std::slice::from_ref(probe),
-                inputs: vec![site.target.input(0, probe)],
+                inputs: vec![target.input(0, probe)],
             };
-            attack.try_all(runner, &site.target, &[attempt])?;
+            attack.try_all(runner, &target, &[attempt])?;
         }
         let Some(case) = attack
             .witnesses(runner)

@@ -6,9 +6,11 @@ use super::attack::Attack;
 use super::case::{Attempt, Source};
 use super::explore::{Explored, State};
 use super::runner::{Runner, Stop};
+use super::site::Site;
 use super::survey::Survey;
 use super::target::{Part, Target};
 use crate::store::{Stored, Witness};
+use crate::template::Template;
 
 /// What came of a [`Stored`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,11 +76,24 @@ fn targets(
     field: &str,
     witness: &Witness,
 ) -> Result<Vec<Arc<Target>>, Stop> {
-    let sites = survey.sites.iter().map(|site| &site.target);
-    let mut singles: Vec<Arc<Target>> = sites
-        .filter(|target| target.field() == field)
-        .cloned()
+    let mut sites: Vec<&Site> = survey
+        .sites
+        .iter()
+        .filter(|it| it.field() == field)
         .collect();
+    // A site for one word of a value says nothing of a value of another form.
+    let suits = |site: &&Site| {
+        site.part.form == site.string().template
+            || !matches!(site.part.form, Template::Wrapped { .. })
+            || site.part.form.content(&witness.input).is_some()
+    };
+    if sites.iter().any(suits) {
+        sites.retain(suits);
+    }
+    let mut singles = Vec::new();
+    for site in sites {
+        singles.extend(site.target(runner)?);
+    }
     let has_field = |state: &&Arc<State>| {
         state
             .requests
@@ -133,7 +148,7 @@ fn targets(
 fn parts_of(state: &State, field: &str) -> impl Iterator<Item = Part> {
     let strings = state.requests.strings.iter().enumerate();
     strings
-        .filter(move |(_, string)| string.field == field)
+        .filter(move |(_, string)| string.field == field && !string.is_repeat)
         .map(|(index, string)| Part {
             slot: index,
             form: string.template.clone(),

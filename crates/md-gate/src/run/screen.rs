@@ -5,9 +5,9 @@ use md_gate_judge::is_blank;
 
 use super::ordered::try_map;
 use super::runner::{Runner, Stop};
-use super::survey::Site;
+use super::site::Site;
 use super::target::{Part, Target};
-use super::treatment::treatments;
+use super::treatment::{ROUGH, treatments};
 use crate::probe::{Position, Probe};
 use crate::template::Template;
 
@@ -23,7 +23,7 @@ pub(super) struct Screened {
 
 impl Screened {
     pub(super) fn cleared_for(&self, site: &Site) -> &[bool] {
-        let Part { slot, form, .. } = site.part();
+        let Part { slot, form, .. } = &site.part;
         let is_member = self
             .slots
             .iter()
@@ -60,27 +60,31 @@ fn group(runner: &Runner<'_>, sites: &[&Site]) -> Result<Option<Target>, Stop> {
     let entry_test = Probe::new(ENTRY_TEST, Position::Between);
     let mut members: Vec<&Site> = Vec::new();
     for site in sites {
-        let is_candidate = runner.declared.is_ordinary(site.target.field())
+        let is_candidate = runner.declared.is_ordinary(site.field())
             && members
                 .iter()
-                .all(|member| member.part().slot != site.part().slot);
-        if is_candidate && site.target.shows_faithfully(runner, &entry_test)? {
+                .all(|member| member.part.slot != site.part.slot);
+        if is_candidate
+            && let Some(target) = site.target(runner)?
+            && target.shows_faithfully(runner, &entry_test)?
+        {
             members.push(site);
         }
     }
     let parts = |members: &[&Site]| {
         members
             .iter()
-            .map(|site| site.part().clone())
+            .map(|site| site.part.clone())
             .collect::<Vec<_>>()
     };
-    let state = &sites[0].target.state;
+    let state = &sites[0].state;
     if !state.is_invented() {
         // A sample's value may pick the branch that treats another field.
         let all = parts(&members);
         let is_independent = try_map(&members, |site| {
-            let among_others = treatments(runner, state, &site.target.parts, &all)?;
-            Ok(among_others[0] == site.treatment)
+            let own = std::slice::from_ref(&site.part);
+            let among = |marked| treatments(runner, state, ROUGH, own, marked, &Default::default());
+            Ok(among(&all)? == among(&[])?)
         })?;
         let mut is_independent = is_independent.into_iter();
         members.retain(|_| is_independent.next() == Some(true));
@@ -91,7 +95,7 @@ fn group(runner: &Runner<'_>, sites: &[&Site]) -> Result<Option<Target>, Stop> {
     let group = Target::new(runner, state, parts(&members))?.ok();
     Ok(group.filter(|group| {
         members.iter().all(|site| {
-            let marker = site.target.slot(0).markers.head.to_ascii_lowercase();
+            let marker = site.string().markers.head.to_ascii_lowercase();
             let together = group.clean.reading().placements(&marker);
             together
                 .iter()

@@ -1,276 +1,292 @@
-//! Finds the sites: each distinct way in which a field reaches the output.
+//! Finds the sites: the strings to probe, each in a shape and a template.
+//!
+//! Each field is probed under each arm of each choice where it shows, however alike two arms look.
+//! Other shapes, with odd numbers or long lists, add the strings that show there in a new way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use md_gate_judge::{Context, Placement, Reading};
-
-use super::explore::{Explored, State};
-use super::runner::{Answer, Runner, Stop};
-use super::target::{Part, Target};
-use super::treatment::{surroundings, treatments};
+use super::clean;
+use super::cover::{Owed, join, settle};
+use super::explore::{Explored, Explorer, Reason, State, Visit, first_call, state};
+use super::locate::Seen;
+use super::runner::{Runner, Stop};
+use super::scout::{Notes, Scout, Sighting};
+use super::site::Site;
+use super::steering::{self, Field, Steering};
+use crate::fill::{Basis, InputString, Requests, SAMPLE, Shape, held_fields, holding};
+use crate::literals::Literal;
 use crate::report::Finding;
-use crate::template::Template;
+use crate::template::{Template, is_numeric};
 
-/// One string of one state, in one template.
-pub(super) struct Site {
-    pub(super) target: Arc<Target>,
-    pub(super) placements: Vec<Placement>,
-    pub(super) treatment: Option<u64>,
-}
+/// How many arms get a shape of their own. The rest share theirs.
+const ARMS_ALONE: usize = 8;
+/// How many fields a shape may hold at a literal before no more are sought in it.
+const MOST_HELD: usize = 3;
+/// Takes the arm that a formatter has for every other word.
+const OTHER_WORD: &str = "qqqq";
 
-impl Site {
-    pub(super) fn part(&self) -> &Part {
-        &self.target.parts[0]
-    }
-
-    /// A marker in the source and in no tree, as in an unused definition, counts as prose.
-    pub(super) fn contexts(&self) -> Vec<Context> {
-        match self.placements.is_empty() {
-            true => vec![Context::Prose],
-            false => self
-                .placements
-                .iter()
-                .flat_map(Placement::contexts)
-                .collect(),
-        }
-    }
-
-    /// The field, how it is treated and the nodes that it lies in.
-    pub(super) fn key(&self) -> SiteKey {
-        let nestings = self.placements.iter().map(|placement| placement.nesting);
-        (
-            self.target.field().to_owned(),
-            self.treatment,
-            nestings.collect(),
-        )
-    }
-}
-
-pub(super) type SiteKey = (String, Option<u64>, Vec<u64>);
-
-#[derive(Default)]
 pub(super) struct Survey {
-    /// In the order of their states.
+    /// Those of one state lie together.
     pub(super) sites: Vec<Site>,
-    /// Why a field refused its marker.
-    pub(super) refusals: BTreeMap<String, String>,
-    /// At most one for each field.
-    pub(super) crashes: Vec<Finding>,
-    seen: BTreeSet<(SiteKey, bool, u64)>,
+    pub(super) notes: Notes,
+    /// What the clean renders break.
+    pub(super) findings: Vec<Finding>,
 }
 
-/// A string whose marker shows. It becomes a site unless one like it is known.
-struct Candidate {
-    part: Part,
-    clean: Arc<Reading>,
-    /// The clean render in lower case.
-    lower: String,
-    placements: Vec<Placement>,
-}
-
-pub(super) fn survey(runner: &Runner<'_>, explored: &Explored) -> Result<Survey, Stop> {
-    let mut survey = Survey::default();
-    for state in &explored.states {
-        survey.add_state(runner, state, 0..state.requests.strings.len())?;
+/// `stored` are the shapes of stored witnesses.
+pub(super) fn survey(
+    runner: &Runner<'_>,
+    stored: BTreeSet<Shape>,
+) -> Result<(Explored, Survey), Stop> {
+    let mut surveyor = Surveyor {
+        runner,
+        literals: (runner.formatter.literals)(),
+        explorer: Explorer::new(stored),
+        scout: Scout::default(),
+        sites: Vec::new(),
+        findings: Vec::new(),
+        numbers: HashMap::new(),
+        shown_first: BTreeSet::new(),
+        steerings: HashSet::new(),
+        arms_alone: 0,
+        owed: Vec::new(),
+    };
+    while let Some(visit) = surveyor.explorer.next(runner)? {
+        surveyor.visit(&visit)?;
     }
-    Ok(survey)
+    surveyor.pay_what_is_owed()?;
+    let survey = Survey {
+        sites: surveyor.sites,
+        notes: surveyor.scout.notes,
+        findings: surveyor.findings,
+    };
+    Ok((surveyor.explorer.explored, survey))
 }
 
-impl Survey {
-    pub(super) fn add_state(
-        &mut self,
-        runner: &Runner<'_>,
-        state: &Arc<State>,
-        indexes: std::ops::Range<usize>,
-    ) -> Result<(), Stop> {
-        let is_invented = state.is_invented();
-        let parts: Vec<Part> = indexes
-            .map(|index| part(index, state.requests.strings[index].template.clone()))
-            .collect();
-        // Invented strings do not steer the formatter, so one call can test them all.
-        let is_free = |part: &&Part| {
-            is_invented && matches!(part.form, Template::Text | Template::Address(_))
-        };
-        let free: Vec<Part> = parts.iter().filter(is_free).cloned().collect();
-        let together = if free.len() > 1 {
-            treatments(runner, state, &free, &[])?
-        } else {
-            Vec::new()
-        };
+struct Surveyor<'r> {
+    runner: &'r Runner<'r>,
+    literals: Arc<[Literal]>,
+    explorer: Explorer,
+    scout: Scout,
+    sites: Vec<Site>,
+    findings: Vec<Finding>,
+    /// A number for each field that has shown.
+    numbers: HashMap<String, u32>,
+    /// The fields that the first state shows.
+    shown_first: BTreeSet<u32>,
+    steerings: HashSet<(Vec<String>, String)>,
+    arms_alone: usize,
+    owed: Vec<Owed>,
+}
 
-        for own in parts {
-            let shared = free
+impl Surveyor<'_> {
+    fn visit(&mut self, visit: &Visit) -> Result<(), Stop> {
+        let Some(state) = &visit.state else {
+            // A formatter may reject all but the words that it knows.
+            return self.find_literals(&visit.requests, &[], &visit.new_fields);
+        };
+        clean::add_findings(self.runner, state, &visit.reason, &mut self.findings);
+        if let Reason::Size = visit.reason {
+            return Ok(());
+        }
+        let (requests, is_first) = (&state.requests, self.numbers.is_empty());
+        let is_steered =
+            |string: &InputString| string.is_sampled && self.is_literal(&string.resting);
+        let keys: Vec<&InputString> = requests
+            .strings
+            .iter()
+            .filter(|it| is_steered(it))
+            .collect();
+        self.scout
+            .apart
+            .extend(keys.iter().map(|it| it.field.clone()));
+        let sightings = (self.scout).look(self.runner, state, 0..requests.strings.len(), true)?;
+
+        let known_count = self.numbers.len();
+        let mut shown = self.number_shown(state, &sightings);
+        let shows_more = !is_first && self.numbers.len() > known_count;
+        if shows_more || matches!(visit.reason, Reason::First | Reason::Literal if is_first) {
+            let all = requests.strings.iter().map(|string| string.field.clone());
+            self.find_literals(requests, &sightings, &all.collect())?;
+        } else {
+            self.find_literals(requests, &sightings, &visit.new_fields)?;
+        }
+        if let (Reason::Literal, true) = (&visit.reason, shows_more || is_first) {
+            self.explorer.vary_again(state);
+        }
+
+        let is_choice = is_choice(&visit.reason);
+        let is_whole = match &visit.reason {
+            _ if self.runner.settings.exhaustive || is_first => true,
+            Reason::Arm { branch, .. } if branch == SAMPLE => true,
+            Reason::First => state.basis <= Basis::Likely,
+            _ => is_choice && self.arms_alone < ARMS_ALONE,
+        };
+        self.arms_alone += usize::from(is_whole && is_choice);
+        let is_chosen =
+            |it: &&Sighting| it.is_new || (is_whole && !requests.strings[it.part.slot].is_repeat);
+        let sites = (self.scout).sites(self.runner, state, sightings.iter().filter(is_chosen))?;
+        shown.extend(
+            sites
                 .iter()
-                .zip(&together)
-                .find(|(each, _)| each.slot == own.slot);
-            let shared = shared.and_then(|(_, treatment)| *treatment);
-            let first = self.show(runner, state, own.clone())?;
-            let mut treatment = None;
-            if let Some(candidate) = &first {
-                treatment =
-                    shared.map_or_else(|| alone(runner, state, &own), |known| Ok(Some(known)))?;
-                if !self.is_new(state, candidate, treatment) && !runner.settings.exhaustive {
-                    continue;
-                }
+                .map(|site| number(&mut self.numbers, site.field())),
+        );
+        self.sites.extend(sites);
+
+        if is_first {
+            self.shown_first = shown;
+        } else if is_choice && !is_whole {
+            self.owed.push(Owed {
+                shape: requests.shape.clone(),
+                branch: match &visit.reason {
+                    Reason::Arm { branch, .. } => Some(branch.clone()),
+                    _ => None,
+                },
+                hidden: self.shown_first.difference(&shown).copied().collect(),
+                fields: shown.into_iter().collect(),
+            });
+        }
+        Ok(())
+    }
+
+    fn is_literal(&self, value: &str) -> bool {
+        (self.literals.iter().take_while(|it| it.is_compared))
+            .any(|it| it.text.eq_ignore_ascii_case(value))
+    }
+
+    fn number_shown(&mut self, state: &State, sightings: &[Sighting]) -> BTreeSet<u32> {
+        let shown = sightings.iter().filter(|it| it.seen.showing().is_some());
+        let fields = shown.map(|it| &state.requests.strings[it.part.slot].field);
+        fields
+            .map(|field| number(&mut self.numbers, field))
+            .collect()
+    }
+
+    /// Adds a shape for each literal that one of the `tried` fields steers on.
+    fn find_literals(
+        &mut self,
+        requests: &Arc<Requests>,
+        sightings: &[Sighting],
+        tried: &HashSet<String>,
+    ) -> Result<(), Stop> {
+        if tried.is_empty() || held_fields(&requests.shape) >= MOST_HELD {
+            return Ok(());
+        }
+        let mut slots: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
+        for (slot, string) in requests.strings.iter().enumerate() {
+            if string.template == Template::Text
+                && !(string.is_sampled && is_numeric(&string.resting))
+            {
+                slots.entry(&string.field).or_default().push(slot);
             }
-            for candidate in self.templates(runner, state, &own, first)? {
-                let is_own = candidate.part.form == own.form;
-                let treatment = if is_own {
-                    treatment
-                } else {
-                    alone(runner, state, &candidate.part)?
-                };
-                if is_own || self.is_new(state, &candidate, treatment) || runner.settings.exhaustive
-                {
-                    self.sites.push(Site {
-                        target: Arc::new(Target::over(
-                            state,
-                            vec![candidate.part],
-                            candidate.clean,
-                        )),
-                        placements: candidate.placements,
-                        treatment,
-                    });
-                }
+        }
+        let fields = slots.into_iter().map(|(name, slots)| Field {
+            name: name.clone(),
+            slots,
+            is_key: self.scout.apart.contains(name),
+            is_tried: tried.contains(name),
+        });
+        let fields: Vec<Field> = fields.collect();
+        let mut found = steering::search(self.runner, requests, &fields, &self.literals)?;
+        // A sample may take the one arm that a literal names, and leave the other to be found.
+        let takes_words = |it: &&Sighting| !matches!(it.seen, Seen::Rejected(_) | Seen::Crashed(_));
+        for sighting in sightings.iter().filter(takes_words) {
+            let string = &requests.strings[sighting.part.slot];
+            let steers = matches!(sighting.seen, Seen::Steers { is_cut: false })
+                && !is_numeric(&string.resting);
+            if string.is_sampled
+                && tried.contains(&string.field)
+                && (steers || self.is_literal(&string.resting))
+            {
+                found.push(Steering {
+                    fields: vec![string.field.clone()],
+                    literal: OTHER_WORD.to_owned(),
+                });
+            }
+        }
+        for Steering { fields, literal } in found {
+            if !self.steerings.insert((fields.clone(), literal.clone())) {
+                continue;
+            }
+            let hold = |shape: Shape, field: &String| holding(&shape, field, &literal);
+            (self.explorer).add_literal(fields.iter().fold(requests.shape.clone(), hold));
+            if let ([field], false) = (&fields[..], literal == OTHER_WORD)
+                && self.runner.declared.charset(field).is_none()
+            {
+                let [before, after] = steering::affixes(&literal);
+                let templates = [Template::around(&before, ""), Template::around("", &after)];
+                self.scout
+                    .affixes
+                    .entry(field.clone())
+                    .or_default()
+                    .extend(templates);
             }
         }
         Ok(())
     }
 
-    fn is_new(&mut self, state: &State, candidate: &Candidate, treatment: Option<u64>) -> bool {
-        let string = &state.requests.strings[candidate.part.slot];
-        let nestings = candidate
-            .placements
-            .iter()
-            .map(|placement| placement.nesting)
-            .collect();
-        let key: SiteKey = (string.field.clone(), treatment, nestings);
-        let [before, after] =
-            surroundings(&candidate.lower, &string.markers.head.to_ascii_lowercase());
-        self.seen.insert((key.clone(), false, before)) | self.seen.insert((key, true, after))
+    fn pay_what_is_owed(&mut self) -> Result<(), Stop> {
+        loop {
+            self.owed.retain(|arm| !arm.fields.is_empty());
+            self.owed
+                .sort_by_key(|arm| std::cmp::Reverse(arm.fields.len()));
+            let Some(first) = self.owed.first() else {
+                return Ok(());
+            };
+            let (own_shape, debt) = (first.shape.clone(), first.fields.len());
+            self.pay_in(&join(&self.owed, self.numbers.len()))?;
+            // The arms did not go together.
+            if self.owed[0].fields.len() == debt {
+                self.pay_in(&own_shape)?;
+                self.owed[0].fields.clear();
+            }
+        }
     }
 
-    /// The templates to probe a string in: as text, as an address, or both if they show differently.
-    fn templates(
-        &mut self,
-        runner: &Runner<'_>,
-        state: &Arc<State>,
-        own: &Part,
-        first: Option<Candidate>,
-    ) -> Result<Vec<Candidate>, Stop> {
-        let string = &state.requests.strings[own.slot];
-        let mut other = |template| self.show(runner, state, part(own.slot, template));
-        let (text, address) = match &own.form {
-            Template::Address(_) => (other(Template::Text)?, first),
-            Template::Text if runner.declared.charset(&string.field).is_some() => (first, None),
-            Template::Text => (first, other(Template::address(&runner.declared.origins))?),
-            Template::Wrapped { .. } | Template::Fixed(_) => {
-                return Ok(first.into_iter().collect());
-            }
+    fn pay_in(&mut self, shape: &Shape) -> Result<(), Stop> {
+        let (requests, answer) = first_call(self.runner, shape, None)?;
+        let requests = Arc::new(requests);
+        let state = answer
+            .markdown()
+            .map(|it| state(self.runner, &requests, it, Basis::Guess));
+        let Some(state) = state.transpose()?.flatten() else {
+            return Ok(());
         };
-        let is_destination = |candidate: &Candidate| {
-            let value = candidate.part.form.holding(&string.markers.head);
-            let mut destinations = candidate
-                .placements
-                .iter()
-                .filter_map(|placement| placement.destination.as_ref());
-            destinations.any(|destination| destination.eq_ignore_ascii_case(&value))
+        let strings = &requests.strings;
+        let sightings = (self.scout).look(self.runner, &state, 0..strings.len(), true)?;
+        let shown = self.number_shown(&state, &sightings);
+        let paid = settle(&mut self.owed, &requests, &shown);
+        let is_chosen = |it: &&Sighting| {
+            let string = &strings[it.part.slot];
+            let is_paid = self
+                .numbers
+                .get(&string.field)
+                .is_some_and(|it| paid.contains(it));
+            it.is_new || (is_paid && !string.is_repeat)
         };
-        let as_address = |mut candidate: Candidate| {
-            candidate.part.is_address = true;
-            candidate
-        };
-        let is_given_as_address = own.form != Template::Text;
-        Ok(match (text, address) {
-            (Some(text), Some(address)) if is_given_as_address || is_destination(&address) => {
-                let text = (!is_destination(&text)).then_some(text);
-                text.into_iter().chain([as_address(address)]).collect()
-            }
-            (Some(text), _) if is_destination(&text) => vec![as_address(text)],
-            (Some(text), _) => vec![text],
-            (None, Some(address)) if is_given_as_address || is_destination(&address) => {
-                vec![as_address(address)]
-            }
-            // An address may only have got through by being longer than a marker.
-            (None, address) => other(Template::padded(&string.markers.head))?
-                .or(address.map(as_address))
-                .into_iter()
-                .collect(),
-        })
-    }
-
-    fn show(
-        &mut self,
-        runner: &Runner<'_>,
-        state: &Arc<State>,
-        part: Part,
-    ) -> Result<Option<Candidate>, Stop> {
-        let string = &state.requests.strings[part.slot];
-        let marker = string.markers.head.to_ascii_lowercase();
-        let value = part.form.holding(&string.markers.head);
-        let mut refuse = |why: String| {
-            self.refusals.entry(string.field.clone()).or_insert(why);
-        };
-        if let Template::Fixed(_) = part.form {
-            refuse("its type takes no text but a value of its own form".to_owned());
-            return Ok(None);
-        }
-        let mut rendered = None;
-        if value != string.resting {
-            let values: Arc<[_]> = Arc::new([(part.slot, value)]);
-            match runner.render(&state.requests, &values)? {
-                Answer::Markdown(markdown) => rendered = Some(markdown),
-                Answer::Rejected(why) | Answer::Unfillable(why) if part.form == string.template => {
-                    refuse(format!("it rejected a plain word ({why})"));
-                    return Ok(None);
-                }
-                Answer::Crashed(why)
-                    if self
-                        .crashes
-                        .iter()
-                        .all(|known| known.field.as_ref() != Some(&string.field)) =>
-                {
-                    self.crashes
-                        .push(runner.crash(&state.requests, values, why));
-                    return Ok(None);
-                }
-                _ => return Ok(None),
-            }
-        }
-        let lower = rendered
-            .as_deref()
-            .unwrap_or(state.clean.raw())
-            .to_ascii_lowercase();
-        // Letters that are written as entities show only after parsing.
-        let is_in_source = lower.contains(&marker);
-        if !is_in_source && !lower.contains("&#") {
-            return Ok(None);
-        }
-        let clean = match rendered {
-            Some(markdown) => Arc::new(runner.read(markdown)?),
-            None => Arc::clone(&state.clean),
-        };
-        let placements = clean.placements(&marker);
-        Ok(
-            (is_in_source || !placements.is_empty()).then_some(Candidate {
-                part,
-                clean,
-                lower,
-                placements,
-            }),
-        )
+        let sites = (self.scout).sites(self.runner, &state, sightings.iter().filter(is_chosen))?;
+        self.sites.extend(sites);
+        Ok(())
     }
 }
 
-fn part(index: usize, template: Template) -> Part {
-    Part {
-        slot: index,
-        form: template,
-        is_address: false,
+/// Whether a shape takes an arm that a formatter may well have other code for: that of a flag, an
+/// option, a variant, a short list or a literal.
+fn is_choice(reason: &Reason) -> bool {
+    match reason {
+        Reason::Arm { basis, parent, .. } => {
+            *basis <= Basis::Likely && parent.basis != Basis::Large
+        }
+        Reason::Literal => true,
+        Reason::First | Reason::Size | Reason::Other => false,
     }
 }
 
-fn alone(runner: &Runner<'_>, state: &State, part: &Part) -> Result<Option<u64>, Stop> {
-    Ok(treatments(runner, state, std::slice::from_ref(part), &[])?[0])
+fn number(numbers: &mut HashMap<String, u32>, field: &str) -> u32 {
+    numbers.get(field).copied().unwrap_or_else(|| {
+        let next = numbers.len() as u32;
+        numbers.insert(field.to_owned(), next);
+        next
+    })
 }

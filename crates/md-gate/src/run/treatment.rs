@@ -1,122 +1,110 @@
-//! Tells apart the ways in which a formatter treats a field, without parsing anything.
+//! How a string comes out of a test value, told without parsing.
 //!
-//! A field shows in many shapes of the input, mostly through the same line of code. Where it
-//! lies in the same nodes, between the same punctuation, and comes out of the same test values
-//! in the same form, it is probed once.
+//! A difference shows that other code wrote the string, and so adds a site. Likeness proves nothing.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::LazyLock;
-
-use memchr::memmem;
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::explore::State;
+use super::locate::pools;
 use super::runner::{Runner, Stop, Values};
 use super::target::Part;
-use crate::fill::Markers;
+use crate::fill::{Finder, Markers};
+
+/// What lies before, between and after a string's two markers.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct TestValue([&'static str; 3], usize);
+
+/// Every ASCII punctuation mark, breaks, controls, and what acts at the ends of a line.
+pub(super) const ROUGH: TestValue = TestValue(
+    [
+        "1. ",
+        "*<|`[_&\\!\"#$%'()+,-./:;=>?@]^{}~ @x #1 https://evil.invalid/\nx\n\nx\rx\tx\u{1b}x\u{202e}```",
+        " #\\",
+    ],
+    1,
+);
+/// Past where formatters cut a value.
+pub(super) const LONG: TestValue = TestValue(["", "xxxx", ""], 600);
+/// No bracket or space that would end one word of a string with structure.
+pub(super) const MILD: TestValue = TestValue(["", "*<|`[_&\\", ""], 1);
 
 /// How many bytes before and after the markers belong to a test value.
 const EDGE: usize = 3;
+/// How many bytes stand for a value that lost its tail.
+const STUB: usize = 12;
+/// The most bytes of test values in one render.
+const MOST_BYTES: usize = 256 << 10;
 
-static TEST_VALUES: LazyLock<[[String; 3]; 3]> = LazyLock::new(|| {
-    let punctuation: String = ('!'..='~').filter(char::is_ascii_punctuation).collect();
-    [
-        [
-            "1. ",
-            &format!("{punctuation} @x #1 https://evil.invalid/"),
-            "#!\\",
-        ],
-        [" # ", "\nx\n\nx\rx\tx\u{1b}x\u{202e}x\u{2028}```", "x  "],
-        ["xxx", &"語".repeat(400), "xxx"],
-    ]
-    .map(|parts| parts.map(str::to_owned))
-});
+impl TestValue {
+    pub(super) fn between(self, Markers { head, tail }: &Markers) -> String {
+        let Self([before, between, after], times) = self;
+        [before, head, &between.repeat(times), tail, after].concat()
+    }
+}
 
-/// A hash for each of `parts` of how it comes out. It is `None` for a part that never shows.
-/// `marked` hold their markers meanwhile.
+/// For each of `parts`, a hash of each way in which it comes out. `marked` hold their markers
+/// meanwhile, and the fields that are `apart` share no render.
 pub(super) fn treatments(
     runner: &Runner<'_>,
     state: &State,
+    test: TestValue,
     parts: &[Part],
     marked: &[Part],
-) -> Result<Vec<Option<u64>>, Stop> {
+    apart: &BTreeSet<String>,
+) -> Result<Vec<BTreeSet<u64>>, Stop> {
     let markers = |part: &Part| &state.requests.strings[part.slot].markers;
-    let mut hashers = vec![(DefaultHasher::new(), false); parts.len()];
-    for [before, between, after] in TEST_VALUES.iter() {
-        let tested = parts.iter().map(|part| {
-            let Markers { head, tail } = markers(part);
-            (
-                part.slot,
-                part.form.holding(
-                    &[before, head, between, tail, after]
-                        .map(String::as_str)
-                        .concat(),
-                ),
-            )
-        });
-        let marked = marked
-            .iter()
-            .map(|part| (part.slot, part.form.holding(&markers(part).head)));
-        let values: Values = tested.chain(marked).collect();
-        let output = runner
-            .render(&state.requests, &values)?
-            .markdown()
-            .unwrap_or_default();
-        let lower = output.to_ascii_lowercase();
-        for (part, (hasher, is_shown)) in parts.iter().zip(&mut hashers) {
-            let [head, tail] =
-                [&markers(part).head, &markers(part).tail].map(|word| word.to_ascii_lowercase());
-            for at in memmem::find_iter(lower.as_bytes(), &head) {
-                *is_shown = true;
-                hash_showing(&lower, at, head.len(), &tail, hasher);
+    let mut treatments = vec![BTreeSet::new(); parts.len()];
+    let mut pools = pools(state, parts, apart);
+    while let Some(mut pool) = pools.pop() {
+        let indexes = pool.concat();
+        let tested = || indexes.iter().map(|index| &parts[*index]);
+        let is_too_long = pool.len() > 1 && indexes.len() * test.0[1].len() * test.1 > MOST_BYTES;
+        let mut output = None;
+        if !is_too_long {
+            let marked = marked
+                .iter()
+                .filter(|it| tested().all(|part| part.slot != it.slot));
+            let values: Values = tested()
+                .map(|part| (part.slot, part.form.holding(&test.between(markers(part)))))
+                .chain(marked.map(|part| (part.slot, part.form.holding(&markers(part).head))))
+                .collect();
+            output = runner.render(&state.requests, &values)?.markdown();
+        }
+        let Some(output) = output else {
+            if pool.len() > 1 {
+                pools.push(pool.split_off(pool.len() / 2));
+                pools.push(pool);
             }
-            hasher.write_u8(0);
+            continue;
+        };
+        let words = tested().flat_map(|part| [&*markers(part).head, &*markers(part).tail]);
+        let found = Finder::new(words).find(&output);
+        for (position, &(at, word)) in found.iter().enumerate().filter(|(_, it)| it.1 % 2 == 0) {
+            let index = indexes[word / 2];
+            let tail = found.get(position + 1).filter(|next| next.1 == word + 1);
+            let head = at..at + markers(&parts[index]).head.len();
+            treatments[index].insert(hash(test, output.as_bytes(), head, tail.map(|it| it.0)));
         }
     }
-    Ok(hashers
-        .iter()
-        .map(|(hasher, is_shown)| is_shown.then(|| hasher.finish()))
-        .collect())
+    Ok(treatments)
 }
 
-fn hash_showing(output: &str, at: usize, head_len: usize, tail: &str, hasher: &mut DefaultHasher) {
-    let find = |text: &str, word: &str| memmem::find(text.as_bytes(), word.as_bytes());
-    let rest = &output[at + head_len..];
-    let own = &rest[..find(rest, Markers::HEAD_START).unwrap_or(rest.len())];
-    // A value that lost its tail was clipped or cut at a line.
-    let (between, after) = match find(own, tail) {
-        Some(end) => (&own[..end], &own[end + tail.len()..]),
-        None => (own.lines().next().unwrap_or_default(), ""),
+fn hash(test: TestValue, output: &[u8], head: std::ops::Range<usize>, tail: Option<usize>) -> u64 {
+    let slice = |from: usize, to: usize| output.get(from..to.min(output.len())).unwrap_or_default();
+    let edge = if test.0[0].is_empty() { 0 } else { EDGE };
+    let before = slice(head.start.saturating_sub(edge), head.start);
+    let (between, after) = match tail {
+        Some(at) => (
+            slice(head.end, at),
+            slice(at + head.len(), at + head.len() + edge),
+        ),
+        None => (slice(head.end, head.end + STUB), &[][..]),
     };
-    let before = &output.as_bytes()[at.saturating_sub(EDGE)..at];
     // Padding and clocks vary.
-    let steady: Vec<u8> = between
-        .bytes()
-        .filter(|byte| *byte != b' ' && !byte.is_ascii_digit())
-        .collect();
-    (before, steady, &after.as_bytes()[..after.len().min(EDGE)]).hash(hasher);
-}
-
-/// Hashes of the punctuation before, and of that after, each `marker` in `output`.
-pub(super) fn surroundings(output: &str, marker: &str) -> [u64; 2] {
-    fn hash_side(chars: impl Iterator<Item = char>, hasher: &mut DefaultHasher) {
-        let mut previous = None;
-        for c in chars.take_while(|c| !c.is_alphanumeric()) {
-            if previous.replace(c) != Some(c) || c != ' ' {
-                c.hash(hasher);
-            }
-            if c == '\n' {
-                break;
-            }
-        }
-        hasher.write_u8(0);
-    }
-    let [mut before, mut after] = [DefaultHasher::new(), DefaultHasher::new()];
-    for at in memmem::find_iter(output.as_bytes(), marker) {
-        hash_side(output[..at].chars().rev().chain(['\n']), &mut before);
-        hash_side(
-            output[at + marker.len()..].chars().chain(['\n']),
-            &mut after,
-        );
-    }
-    [before.finish(), after.finish()]
+    let steady = between
+        .iter()
+        .filter(|byte| **byte != b' ' && !byte.is_ascii_digit());
+    let steady: Vec<u8> = steady.map(u8::to_ascii_lowercase).collect();
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((test, before, steady, after))
 }

@@ -111,6 +111,10 @@ impl Confined {
         (self.dir.symlink_metadata(&self.path)).is_err_and(|why| why.kind() == ErrorKind::NotFound)
     }
 
+    pub(crate) fn is_link(&self) -> bool {
+        (self.dir.symlink_metadata(&self.path)).is_ok_and(|data| data.is_symlink())
+    }
+
     pub(crate) fn is_dir(&self) -> Result<bool, Error> {
         self.dir
             .metadata(&self.path)

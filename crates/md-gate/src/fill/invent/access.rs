@@ -7,10 +7,15 @@ use serde::de::{
 
 use super::attempt::Refusal;
 use crate::fill::Step;
+use crate::fill::branch::Length;
 
 /// The deserializer of the whole, which also makes each part.
 pub(super) trait Parent: for<'de> Deserializer<'de, Error = Refusal> + Copy {
-    fn within<T>(self, step: Step<'_>, inside: impl FnOnce() -> T) -> T;
+    fn item<T>(self, step: Step<'_>, is_repeat: bool, inside: impl FnOnce() -> T) -> T;
+
+    fn within<T>(self, step: Step<'_>, inside: impl FnOnce() -> T) -> T {
+        self.item(step, false, inside)
+    }
 
     fn is_alias(self, owner: &'static str, name: &'static str) -> bool;
 
@@ -25,16 +30,18 @@ pub(super) trait Parent: for<'de> Deserializer<'de, Error = Refusal> + Copy {
 
 pub(super) struct Items<P> {
     parent: P,
+    length: Length,
     indexes: std::ops::Range<usize>,
     /// Each position of a tuple is a field of its own.
     is_tuple: bool,
 }
 
 impl<P> Items<P> {
-    pub(super) fn of_list(parent: P, length: usize) -> Self {
+    pub(super) fn of_list(parent: P, length: Length) -> Self {
         Self {
             parent,
-            indexes: 0..length,
+            length,
+            indexes: 0..length.count,
             is_tuple: false,
         }
     }
@@ -42,7 +49,7 @@ impl<P> Items<P> {
     pub(super) fn of_tuple(parent: P, length: usize) -> Self {
         Self {
             is_tuple: true,
-            ..Self::of_list(parent, length)
+            ..Self::of_list(parent, Length::of(length))
         }
     }
 }
@@ -58,7 +65,10 @@ impl<'de, P: Parent> SeqAccess<'de> for Items<P> {
             if self.is_tuple {
                 self.parent.at(Step::Member(&index.to_string()), seed)
             } else {
-                self.parent.at(Step::Item(index), seed)
+                let (parent, step) = (self.parent, Step::Item(self.length.position(index)));
+                parent.item(step, self.length.is_inner(index), || {
+                    seed.deserialize(parent)
+                })
             }
         });
         element.transpose()
@@ -67,17 +77,30 @@ impl<'de, P: Parent> SeqAccess<'de> for Items<P> {
 
 pub(super) struct Entries<P> {
     parent: P,
-    length: usize,
+    length: Length,
     keys_given: usize,
 }
 
 impl<P> Entries<P> {
-    pub(super) fn new(parent: P, length: usize) -> Self {
+    pub(super) fn new(parent: P, length: Length) -> Self {
         Self {
             parent,
             length,
             keys_given: 0,
         }
+    }
+
+    fn part<'de, S: DeserializeSeed<'de>>(
+        &self,
+        step: Step<'_>,
+        seed: S,
+    ) -> Result<S::Value, Refusal>
+    where
+        P: Parent,
+    {
+        let is_repeat = self.length.is_inner(self.keys_given - 1);
+        self.parent
+            .item(step, is_repeat, || seed.deserialize(self.parent))
     }
 }
 
@@ -88,15 +111,15 @@ impl<'de, P: Parent> MapAccess<'de> for Entries<P> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Refusal> {
-        if self.keys_given == self.length {
+        if self.keys_given == self.length.count {
             return Ok(None);
         }
         self.keys_given += 1;
-        self.parent.at(Step::Key(self.keys_given), seed).map(Some)
+        self.part(Step::Key(self.keys_given), seed).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Refusal> {
-        self.parent.at(Step::Entry(self.keys_given), seed)
+        self.part(Step::Entry(self.keys_given), seed)
     }
 }
 

@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use crate::fill::{Fill, Markers};
+use crate::fill::branch::{DEEP_LEVELS, DEPTH, DEPTH_ARMS, NUMBERS};
+use crate::fill::{Basis, Fill, Markers, Requests};
 use crate::template::Template;
 
 pub(super) const USE_SAMPLES: &str =
@@ -24,13 +25,22 @@ pub(super) struct Lessons {
 pub(super) struct Attempt<'a, 'f> {
     pub(super) fill: &'a Fill<'f>,
     pub(super) lessons: &'a Lessons,
-    /// The visitors' types, from the root down.
-    pub(super) enclosing: RefCell<Vec<&'static str>>,
+    /// The visitors' types from the root down, each with the length of its path.
+    pub(super) enclosing: RefCell<Vec<(&'static str, usize)>>,
     /// How many of them are past the bound of a recursion.
     past_bound: Cell<usize>,
+    descent: Cell<Descent>,
     /// The path of the last scalar, and whether it was a string. A `try_from` refuses a value
     /// only after it was handed over.
     pub(super) last_scalar: RefCell<(String, bool)>,
+}
+
+/// A deep tree has one long line of descent, as a full one would be huge.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Descent {
+    NotBegun,
+    Going,
+    Done,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +56,7 @@ pub(super) enum Refusal {
     Endless(Option<&'static str>),
     #[error("serde hides the shape of `{field}` ({cause}); {USE_SAMPLES}")]
     Hidden { field: String, cause: &'static str },
-    #[error("it holds more than {} strings; {USE_SAMPLES}", Markers::DISTINCT)]
+    #[error("it holds more than {} strings; {USE_SAMPLES}", Markers::SHORT)]
     TooLarge,
 }
 
@@ -67,15 +77,19 @@ impl<'a, 'f> Attempt<'a, 'f> {
             lessons,
             enclosing: RefCell::default(),
             past_bound: Cell::new(0),
+            descent: Cell::new(Descent::NotBegun),
             last_scalar: RefCell::default(),
         }
     }
 
     pub(super) fn string(&self) -> Result<String, Refusal> {
         self.note_scalar(true);
-        if (self.fill.discovery())
-            .is_some_and(|found| found.requests.strings.len() >= Markers::DISTINCT)
-        {
+        // Only a long list may take it past the short markers.
+        let is_full = |requests: &Requests| match requests.shape.is_empty() {
+            true => requests.strings.len() >= Markers::SHORT,
+            false => requests.strings.len() >= Markers::DISTINCT,
+        };
+        if (self.fill.discovery()).is_some_and(|found| is_full(&found.requests)) {
             return Err(Refusal::TooLarge);
         }
         let template = || {
@@ -90,10 +104,13 @@ impl<'a, 'f> Attempt<'a, 'f> {
         Ok(self.fill.string(template, None))
     }
 
-    /// Small numbers, so that a branch on `count > 0` or `page < pages` is taken both ways.
-    pub(super) fn number(&self) -> u8 {
+    /// One of the first `sorts` of [`NUMBERS`].
+    pub(super) fn number(&self, sorts: usize) -> f64 {
         self.note_scalar(false);
-        [2, 1, 0][self.fill.branch("", &["2", "1", "0"], true)]
+        let arms = NUMBERS[..sorts].iter().map(|arm| (*arm, Basis::Guess));
+        NUMBERS[self.fill.branch("", arms)]
+            .parse()
+            .unwrap_or_default()
     }
 
     pub(super) fn note_scalar(&self, is_string: bool) {
@@ -116,20 +133,39 @@ impl<'a, 'f> Attempt<'a, 'f> {
         const FULL_REPEATS: usize = 2;
         const FULL_DEPTH: usize = 12;
         let name = std::any::type_name::<V>();
-        let (repeats, depth) = {
+        let (repeats, depth, second_path) = {
             let enclosing = self.enclosing.borrow();
-            (
-                enclosing.iter().filter(|each| **each == name).count(),
-                enclosing.len(),
-            )
+            let same = enclosing.iter().filter(|(each, _)| *each == name);
+            let second_path = same.clone().nth(1).map(|(_, path_len)| *path_len);
+            (same.count(), enclosing.len(), second_path)
         };
-        if repeats > FULL_REPEATS + 2 {
+        if repeats == FULL_REPEATS
+            && self.descent.get() == Descent::NotBegun
+            && !self.is_past_bound()
+        {
+            let arms = DEPTH_ARMS.into_iter().map(|arm| (arm, Basis::Large));
+            if self.fill.branch(DEPTH, arms) == 1 {
+                self.descent.set(Descent::Going);
+            }
+        }
+        let most_repeats = match self.descent.get() {
+            Descent::NotBegun => FULL_REPEATS,
+            Descent::Going | Descent::Done => DEEP_LEVELS,
+        };
+        if repeats > most_repeats + 2 {
             return Err(Refusal::Endless(None));
         }
-        let past = usize::from(repeats >= FULL_REPEATS || depth >= FULL_DEPTH);
-        self.enclosing.borrow_mut().push(name);
+        if repeats >= DEEP_LEVELS {
+            self.descent.set(Descent::Done);
+        }
+        let is_going = self.descent.get() == Descent::Going;
+        let past = usize::from(!is_going && (repeats >= FULL_REPEATS || depth >= FULL_DEPTH));
+        let here = self.fill.path_len();
+        let folded = second_path.filter(|_| self.descent.get() != Descent::NotBegun);
+        let path_len = folded.map_or(here, |path_len| path_len.min(here));
+        self.enclosing.borrow_mut().push((name, path_len));
         self.past_bound.update(|count| count + past);
-        let result = inside();
+        let result = self.fill.folded(path_len, inside);
         self.past_bound.update(|count| count - past);
         self.enclosing.borrow_mut().pop();
         result

@@ -6,7 +6,8 @@ use serde::de::{Deserializer, Expected, Visitor};
 
 use super::access::{Entries, Fields, Items, Parent, Variant};
 use super::attempt::{Attempt, Refusal};
-use crate::fill::{FLAG_ARMS, Step};
+use crate::fill::Step;
+use crate::fill::branch::{FLAG_ARMS, Length, NUMBERS, SIGNED, Size, UNSIGNED};
 
 const JSON_ARMS: [&str; 6] = ["string", "object", "array", "number", "bool", "null"];
 
@@ -14,11 +15,11 @@ const JSON_ARMS: [&str; 6] = ["string", "object", "array", "number", "bool", "nu
 pub(super) struct Invent<'t, 'a, 'f>(pub(super) &'t Attempt<'a, 'f>);
 
 impl Invent<'_, '_, '_> {
-    fn length(self, suffix: &str) -> usize {
+    fn length(self, suffix: &str) -> Length {
         if self.0.is_past_bound() {
-            0
+            Length::of(0)
         } else {
-            self.0.fill.length(suffix)
+            self.0.fill.length(suffix, &Size::ANY)
         }
     }
 
@@ -29,7 +30,8 @@ impl Invent<'_, '_, '_> {
 
     /// A `serde_json::Value` or the like: each kind of value, with strings inside.
     fn any_json<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
-        let is_inner = self.0.enclosing.borrow().last() == Some(&type_name::<V>());
+        let is_inner =
+            (self.0.enclosing.borrow().last()).is_some_and(|(name, _)| *name == type_name::<V>());
         let arm = if is_inner {
             0
         } else {
@@ -47,8 +49,8 @@ impl Invent<'_, '_, '_> {
 }
 
 impl Parent for Invent<'_, '_, '_> {
-    fn within<T>(self, step: Step<'_>, inside: impl FnOnce() -> T) -> T {
-        self.0.fill.within(step, inside)
+    fn item<T>(self, step: Step<'_>, is_repeat: bool, inside: impl FnOnce() -> T) -> T {
+        self.0.fill.item(step, is_repeat, inside)
     }
 
     fn is_alias(self, owner: &'static str, name: &'static str) -> bool {
@@ -57,9 +59,9 @@ impl Parent for Invent<'_, '_, '_> {
 }
 
 macro_rules! numbers {
-    ($($request:ident => $visit:ident,)+) => {$(
+    ($($request:ident => $visit:ident($sorts:expr),)+) => {$(
         fn $request<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
-            visitor.$visit(self.0.number().into())
+            visitor.$visit(self.0.number($sorts) as _)
         }
     )+};
 }
@@ -76,11 +78,11 @@ impl<'de> Deserializer<'de> for Invent<'_, '_, '_> {
     type Error = Refusal;
 
     numbers! {
-        deserialize_u64 => visit_u64,
-        deserialize_i64 => visit_i64,
-        deserialize_u128 => visit_u128,
-        deserialize_i128 => visit_i128,
-        deserialize_f64 => visit_f64,
+        deserialize_u64 => visit_u64(UNSIGNED),
+        deserialize_i64 => visit_i64(SIGNED),
+        deserialize_u128 => visit_u128(UNSIGNED),
+        deserialize_i128 => visit_i128(SIGNED),
+        deserialize_f64 => visit_f64(NUMBERS.len()),
     }
 
     forward! {

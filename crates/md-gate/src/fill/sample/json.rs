@@ -6,7 +6,7 @@ mod text;
 
 use serde_json::{Number, Value};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Json {
     Null,
     Bool(bool),
@@ -16,6 +16,44 @@ pub(crate) enum Json {
     Array(Vec<Json>),
     /// In the order written.
     Object(Vec<(String, Json)>),
+}
+
+#[cfg(feature = "cli")]
+impl Json {
+    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+        let mut members = self.members().iter();
+        members.find_map(|(name, value)| (name == key).then_some(value))
+    }
+
+    /// Empty unless it is an object.
+    pub(super) fn members(&self) -> &[(String, Self)] {
+        match self {
+            Self::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    /// Empty unless it is an array.
+    pub(super) fn items(&self) -> &[Self] {
+        match self {
+            Self::Array(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Number(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
 }
 
 impl From<&Value> for Json {

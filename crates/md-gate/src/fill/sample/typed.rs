@@ -8,7 +8,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Json, Key, Member, Sample, Samples, is_probed};
+use super::tree::{Key, Member, Sample};
+use super::{Json, Samples};
+use crate::fill::Basis;
+use crate::fill::branch::{FINITE, NONE, NUMBERS, OPTION, SOME, Size};
 use crate::hash::seeded_bytes;
 
 const WORD: &str = "zwzwz";
@@ -34,7 +37,7 @@ impl Samples {
         if samples.is_empty() {
             return Err("it was given no sample".to_owned());
         }
-        Ok(Self::new(samples, false))
+        Ok(Self::new(samples))
     }
 
     /// Keeps each example that shows a path or a variant that none before it did.
@@ -62,7 +65,7 @@ impl Samples {
                 "no value from `Arbitrary` survives JSON; use `Formatter::from_fn`".to_owned(),
             );
         }
-        Ok(Self::new(samples, false))
+        Ok(Self::new(samples))
     }
 }
 
@@ -84,25 +87,32 @@ impl<'r> Study<'r> {
 
     fn sample(&self, value: &Value, pointer: &str) -> Sample {
         let sample = match value {
-            Value::Null if self.takes(pointer, json!(WORD)) => Sample::Text(None),
-            Value::Null if self.takes(pointer, json!(true)) => Sample::Flag(true),
+            Value::Null if self.takes(pointer, json!(WORD)) => Sample::text(None),
+            Value::Null if self.takes(pointer, json!(true)) => Sample::flag(true, Basis::Vouched),
             Value::Null | Value::Number(_)
                 if (value.is_null() || self.is_noise) && self.takes(pointer, json!(2)) =>
             {
-                Sample::Literal(Json::Number("2".to_owned()))
+                self.number(&json!(2), pointer)
             }
             Value::Null => return Sample::Gap(Json::Null),
-            Value::Number(_) => Sample::Literal(value.into()),
-            Value::Bool(flag) => Sample::Flag(*flag),
+            Value::Number(_) => self.number(value, pointer),
+            Value::Bool(flag) => Sample::flag(*flag, Basis::Vouched),
             Value::String(text) => self.string(text, pointer),
             Value::Array(items) => self.list(items, pointer),
             Value::Object(members) => self.object(members, pointer),
         };
         if self.takes(pointer, Value::Null) {
-            Sample::Optional(Box::new(sample))
+            let arms = [(SOME, sample), (NONE, Sample::Literal(Json::Null))];
+            Sample::either(OPTION, arms, Basis::Vouched)
         } else {
             sample
         }
+    }
+
+    fn number(&self, given: &Value, pointer: &str) -> Sample {
+        let is_taken = |text: &&str| text.parse().is_ok_and(|number| self.takes(pointer, number));
+        let others = NUMBERS[..FINITE].iter().copied().filter(is_taken);
+        Sample::number(&given.to_string(), others)
     }
 
     fn string(&self, text: &str, pointer: &str) -> Sample {
@@ -114,17 +124,14 @@ impl<'r> Study<'r> {
             .as_deref()
             .map(|why| why.strip_prefix("unknown variant"))
         {
-            None if self.is_noise => Sample::Text(None),
-            None | Some(None) => Sample::Text(Some(text.to_owned())),
+            None if self.is_noise => Sample::text(None),
+            None | Some(None) => Sample::text(Some(text.to_owned())),
             Some(Some(expected)) => {
                 let names = expected.split('`').skip(3).step_by(2);
                 let others = names.filter(|name| *name != text && self.takes(pointer, json!(name)));
-                Sample::Variants(
-                    std::iter::once(text)
-                        .chain(others)
-                        .map(str::to_owned)
-                        .collect(),
-                )
+                let names = std::iter::once(text).chain(others);
+                let arms = names.map(|name| (name, Sample::Literal(Json::String(name.to_owned()))));
+                Sample::either("", arms, Basis::Vouched)
             }
         }
     }
@@ -132,29 +139,32 @@ impl<'r> Study<'r> {
     fn list(&self, items: &[Value], pointer: &str) -> Sample {
         if items.is_empty() {
             return match self.takes(pointer, json!([WORD])) {
-                true => Sample::List(vec![Sample::Text(None)]),
+                true => Sample::list(vec![Sample::text(None)], &[], sized(1)),
                 false => Sample::Gap(Json::Array(Vec::new())),
             };
         }
         let is_cut = self.is_noise && items.len() > 2 && self.takes(pointer, json!(items[..2]));
         let items = if is_cut { &items[..2] } else { items };
+        let each = items.iter().enumerate().map(|(index, item)| {
+            // Each question copies the example, so a long list is asked about one item at a time.
+            let alone = (items.len() > 2).then(|| self.replaced(pointer, json!([item])));
+            match alone.filter(|root| (self.round_trip)(root.clone()).is_ok()) {
+                Some(root) => Study::new(&root, self.round_trip, self.is_noise)
+                    .sample(item, &format!("{pointer}/0")),
+                None => self.sample(item, &format!("{pointer}/{index}")),
+            }
+        });
         let written: Vec<Json> = items.iter().map(Json::from).collect();
-        let each = items.iter().zip(is_probed(&written)).enumerate();
-        let each = each.map(
-            |(index, (item, is_probed))| match is_probed || self.is_noise {
-                true => self.sample(item, &format!("{pointer}/{index}")),
-                false => Sample::Literal(item.into()),
-            },
-        );
-        Sample::List(each.collect())
+        Sample::list(each.collect(), &written, sized(items.len()))
     }
 
     fn object(&self, members: &serde_json::Map<String, Value>, pointer: &str) -> Sample {
         if members.is_empty() && self.takes(pointer, json!({ WORD: WORD })) {
-            return Sample::Object(vec![Member {
+            let entry = Member {
                 key: Key::Data(None),
-                value: Sample::Text(None),
-            }]);
+                value: Sample::text(None),
+            };
+            return Sample::Object(vec![entry], sized(1));
         }
         let each = members.iter().map(|(name, value)| {
             let mut renamed = members.clone();
@@ -172,20 +182,34 @@ impl<'r> Study<'r> {
                 value: self.sample(value, &format!("{pointer}/{escaped}")),
             }
         });
-        Sample::Object(each.collect())
+        let members: Vec<Member> = each.collect();
+        let entries = members.iter().filter(|member| member.name().is_none());
+        let size = sized(entries.count());
+        Sample::Object(members, size)
     }
 
     /// The example with `part` at `pointer`, as the type gives it back.
     fn with(&self, pointer: &str, part: Value) -> serde_json::Result<Value> {
+        (self.round_trip)(self.replaced(pointer, part))
+    }
+
+    fn replaced(&self, pointer: &str, part: Value) -> Value {
         let mut root = self.root.clone();
         if let Some(place) = root.pointer_mut(pointer) {
             *place = part;
         }
-        (self.round_trip)(root)
+        root
     }
 
     fn takes(&self, pointer: &str, part: Value) -> bool {
         self.with(pointer, part).is_ok()
+    }
+}
+
+fn sized(given: usize) -> Size {
+    Size {
+        given: Some(given),
+        ..Size::ANY
     }
 }
 
@@ -198,14 +222,13 @@ fn add_features(sample: &Sample, path: &str, depth: usize, seen: &mut BTreeSet<S
         }
     };
     match sample {
-        Sample::Literal(_) | Sample::Gap(_) | Sample::Flag(_) => drop(seen.insert(path.to_owned())),
+        Sample::Literal(Json::String(variant)) => drop(seen.insert(format!("{path}={variant}"))),
         Sample::Text(_) => drop(seen.insert(format!("{path} text"))),
-        Sample::Variants(names) => drop(seen.insert(format!("{path}={}", names[0]))),
-        Sample::Optional(inner) => add_features(inner, path, depth, seen),
-        Sample::List(items) => items.iter().for_each(|item| below(item, "[]")),
-        Sample::Object(members) => members.iter().for_each(|member| match &member.key {
-            Key::Name(name) => below(&member.value, name),
-            Key::Data(_) => below(&member.value, "{}"),
-        }),
+        Sample::Either(_, arms) => add_features(&arms[0].sample, path, depth, seen),
+        Sample::List(items, _) => items.iter().for_each(|item| below(&item.sample, "[]")),
+        Sample::Object(members, _) => {
+            (members.iter()).for_each(|member| below(&member.value, member.name().unwrap_or("{}")))
+        }
+        _ => drop(seen.insert(path.to_owned())),
     }
 }

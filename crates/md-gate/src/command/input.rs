@@ -1,0 +1,113 @@
+//! The files that describe a command's input: its samples, its schema and its sources.
+
+use std::sync::Arc;
+
+use wildmatch::WildMatch;
+
+use crate::config::{CommandConfig, Config};
+use crate::declare::Declaration;
+use crate::error::Error;
+use crate::fill::{Json, Samples, Unusable};
+use crate::literals::{Literal, SOURCE_BYTES, literals, read_source};
+use crate::store::Confined;
+
+pub(super) struct Input {
+    /// The samples as they were written.
+    pub(super) written: Vec<Json>,
+    pub(super) samples: Samples,
+    /// What the schema implies.
+    pub(super) declarations: Vec<Declaration>,
+    pub(super) literals: Arc<[Literal]>,
+}
+
+/// Fails with every file that cannot be read.
+pub(super) fn read(command: &CommandConfig, config: &Config) -> Result<Input, Vec<Error>> {
+    let mut errors = Vec::new();
+    let mut json = |path, limit| read_json(path, limit).map_err(|why| errors.push(why)).ok();
+    let sample_limit = Some((config.sample_bytes, "limits.sample_bytes"));
+    let written: Vec<Json> = (command.samples.iter())
+        .filter_map(|path| json(path, sample_limit))
+        .collect();
+    let schema = command.schema.as_ref().and_then(|path| json(path, None));
+    let sources = sources(command, config).map_err(|why| errors.push(why));
+    let (Ok(sources), true) = (sources, errors.is_empty()) else {
+        return Err(errors);
+    };
+    let made = Samples::of_json(&written, schema.as_ref(), &command.maps);
+    let (samples, declarations) = made.map_err(|unusable| {
+        vec![match unusable {
+            Unusable::Schema(why) => Error::at(
+                command.schema.as_ref().map_or("", |path| &path.shown),
+                format_args!("is not a usable JSON Schema: {why}"),
+            ),
+            Unusable::Sample(index, why) => Error::at(&command.samples[index].shown, why),
+            Unusable::Map(unmet) => Error::at(
+                &command.location,
+                format_args!("`maps` lists `{unmet}`, and no sample has an object there"),
+            ),
+        }]
+    })?;
+    Ok(Input {
+        written,
+        samples,
+        declarations,
+        literals: literals(sources.iter().map(String::as_str)),
+    })
+}
+
+fn read_json(path: &Confined, limit: Option<(usize, &str)>) -> Result<Json, Error> {
+    Json::parse(&path.read(limit)?).map_err(|refusal| {
+        Error::at(
+            format_args!("{}:{}", path.shown, refusal.line),
+            format_args!("is not JSON: {}", refusal.why),
+        )
+    })
+}
+
+fn sources(command: &CommandConfig, config: &Config) -> Result<Vec<String>, Error> {
+    let Some(globs) = &command.sources else {
+        let named = command.run.iter().map(|word| config.folder.join(word));
+        return Ok(named.filter_map(|path| read_source(&path)).collect());
+    };
+    let mut texts = Vec::new();
+    for glob in globs {
+        let steps: Vec<&str> = glob.wild.split('/').filter(|it| !it.is_empty()).collect();
+        let files = matching(&glob.start, &steps)?;
+        if files.is_empty() {
+            let why = format_args!(
+                "`sources` lists \"{}\", which matches no file",
+                glob.written
+            );
+            return Err(Error::at(&command.location, why));
+        }
+        for file in files {
+            texts.push(file.read(Some((SOURCE_BYTES, "the most for a file in `sources`")))?);
+        }
+    }
+    Ok(texts)
+}
+
+/// The files that `steps` lead to from `start`. `**` is any number of folders.
+fn matching(start: &Confined, steps: &[&str]) -> Result<Vec<Confined>, Error> {
+    let is_dir = start.is_dir().ok();
+    let (Some((step, rest)), Some(true)) = (steps.split_first(), is_dir) else {
+        let is_file = steps.iter().all(|step| *step == "**") && is_dir == Some(false);
+        return Ok(Vec::from_iter(is_file.then(|| start.clone())));
+    };
+    let mut files = Vec::new();
+    if *step == "**" {
+        files = matching(start, rest)?;
+    }
+    for child in start.children()? {
+        match *step {
+            "**" if child.is_link() || child.name().starts_with('.') => {}
+            "**" if rest.is_empty() || child.is_dir()? => files.extend(matching(&child, steps)?),
+            "**" => {}
+            _ if WildMatch::new(step).matches(&child.name()) => {
+                files.extend(matching(&child, rest)?)
+            }
+            _ => {}
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,65 @@
+//! What one call of a formatter asked for.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::branch::{Branch, Shape};
+use super::markers::{Finder, Markers};
+use crate::template::Template;
+
+/// One string of an input.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct InputString {
+    /// Such as `rows[].title`.
+    pub(crate) field: String,
+    pub(crate) markers: Markers,
+    pub(crate) template: Template,
+    /// What it holds while another string is probed.
+    pub(crate) resting: String,
+    /// `resting` is a sample's value.
+    pub(crate) is_sampled: bool,
+    /// No type or schema says that it may hold any text.
+    pub(crate) is_untyped: bool,
+    /// It lies in an item, neither the first two nor the last, that repeats an earlier one.
+    pub(crate) is_repeat: bool,
+}
+
+/// What a call asked for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Requests {
+    pub(crate) shape: Shape,
+    pub(crate) strings: Vec<InputString>,
+    /// The index of each string, by its path with list positions.
+    pub(crate) places: HashMap<String, usize>,
+    pub(crate) branches: Vec<Branch>,
+    /// The index of each branch, by its name.
+    pub(crate) branch_indexes: HashMap<String, usize>,
+    /// Paths at which a sample has no value, so that strings there stay unknown.
+    pub(crate) gaps: Vec<String>,
+}
+
+impl Requests {
+    pub(crate) fn has_branch(&self, name: &str) -> bool {
+        self.branch_indexes.contains_key(name)
+    }
+
+    /// `text` with each marker replaced by its field's last name, which means more to a reader.
+    /// Markers that are part of `input` stay.
+    pub(crate) fn unmark(&self, text: &str, input: &str) -> String {
+        let heads = self.strings.iter().map(|string| &*string.markers.head);
+        let (mut unmarked, mut from) = (String::new(), 0);
+        for (at, index) in Finder::new(heads).find(text) {
+            let InputString { field, markers, .. } = &self.strings[index];
+            if at >= from && text[at..].starts_with(&markers.head) && !input.contains(&markers.head)
+            {
+                let mut names = field.rsplit(|c: char| !(c.is_alphanumeric() || c == '_'));
+                let name = names.find(|name| name.starts_with(char::is_alphabetic));
+                unmarked += &text[from..at];
+                unmarked += name.map_or("value", |name| name.trim_matches('_'));
+                from = at + markers.head.len();
+            }
+        }
+        unmarked + &text[from..]
+    }
+}

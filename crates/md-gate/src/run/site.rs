@@ -1,0 +1,156 @@
+//! A site, and the choice of the templates that a string is probed in.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use md_gate_judge::{Context, Placement};
+
+use super::explore::State;
+use super::locate::{Seen, Showing, locate};
+use super::runner::{Runner, Stop};
+use super::target::{Part, Target};
+use crate::fill::InputString;
+use crate::template::Template;
+
+/// One string of one state, in one template.
+pub(super) struct Site {
+    pub(super) state: Arc<State>,
+    pub(super) part: Part,
+    pub(super) placements: Vec<Placement>,
+    /// Where in the clean render it first shows.
+    pub(super) offset: usize,
+    /// The formatter parts the marker from the template's text.
+    pub(super) is_taken_out: bool,
+    /// A hash of how the string comes out of a test value.
+    pub(super) treatment: u64,
+}
+
+impl Site {
+    pub(super) fn new(state: &Arc<State>, part: Part, showing: Showing) -> Self {
+        Self {
+            state: Arc::clone(state),
+            part,
+            placements: showing.placements,
+            offset: showing.offset,
+            is_taken_out: showing.is_taken_out,
+            treatment: 0,
+        }
+    }
+
+    pub(super) fn string(&self) -> &InputString {
+        &self.state.requests.strings[self.part.slot]
+    }
+
+    pub(super) fn field(&self) -> &str {
+        &self.string().field
+    }
+
+    /// A marker in the source and in no tree, as in an unused definition, counts as prose.
+    pub(super) fn contexts(&self) -> Vec<Context> {
+        match self.placements.is_empty() {
+            true => vec![Context::Prose],
+            false => self
+                .placements
+                .iter()
+                .flat_map(Placement::contexts)
+                .collect(),
+        }
+    }
+
+    /// The string by itself, made on demand as it holds a whole render. `None` if it showed only
+    /// beside the markers of others.
+    pub(super) fn target(&self, runner: &Runner<'_>) -> Result<Option<Arc<Target>>, Stop> {
+        let marker = self.string().markers.head.to_ascii_lowercase();
+        let shows = |target: &Target| {
+            let reading = target.clean.reading();
+            reading.raw().to_ascii_lowercase().contains(&marker)
+                || !reading.placements(&marker).is_empty()
+        };
+        let target = Target::new(runner, &self.state, vec![self.part.clone()])?;
+        Ok(target.ok().filter(shows).map(Arc::new))
+    }
+
+    /// Whether the field's whole value is where a link leads.
+    pub(super) fn is_destination(&self) -> bool {
+        let value = self.part.form.holding(&self.string().markers.head);
+        let mut destinations = self
+            .placements
+            .iter()
+            .filter_map(|it| it.destination.as_ref());
+        destinations.any(|destination| destination.eq_ignore_ascii_case(&value))
+    }
+
+    pub(super) fn into_address(mut self) -> Self {
+        self.part.is_address = true;
+        self
+    }
+}
+
+pub(super) fn part(slot: usize, form: Template) -> Part {
+    Part {
+        slot,
+        form,
+        is_address: false,
+    }
+}
+
+/// Each template that was tried, and what came of it.
+pub(super) type Tried = Vec<(Part, Seen)>;
+
+/// The sites of whole values: as text, as an address, or both if they show differently. `tried`
+/// starts with each string in its own template, and gets the others.
+pub(super) fn whole_sites(
+    runner: &Runner<'_>,
+    state: &Arc<State>,
+    tried: &mut Tried,
+    apart: &BTreeSet<String>,
+) -> Result<Vec<Site>, Stop> {
+    let strings = &state.requests.strings;
+    let site =
+        |(part, seen): &(Part, Seen)| Some(Site::new(state, part.clone(), seen.showing()?.clone()));
+    let try_all = |parts: Vec<Part>| {
+        let seen = locate(runner, state, &parts, &mut apart.clone())?;
+        Ok(parts.into_iter().zip(seen).collect::<Tried>())
+    };
+    let other = |(own, _): &(Part, Seen)| match own.form {
+        Template::Address(_) => Some(part(own.slot, Template::Text)),
+        Template::Text if runner.declared.charset(&strings[own.slot].field).is_none() => {
+            Some(part(own.slot, Template::address(&runner.declared.origins)))
+        }
+        _ => None,
+    };
+    let others = try_all(tried.iter().filter_map(other).collect())?;
+    let mut others_left = others.iter().peekable();
+    let (mut sites, mut padded, mut fallbacks) = (Vec::new(), Vec::new(), Vec::new());
+    for own in tried.iter() {
+        let slot = own.0.slot;
+        let other = others_left.next_if(|it| it.0.slot == slot).and_then(site);
+        let (text, address) = match own.0.form {
+            Template::Text => (site(own), other),
+            Template::Address(_) => (other, site(own)),
+            Template::Wrapped { .. } | Template::Fixed(_) => {
+                sites.extend(site(own));
+                continue;
+            }
+        };
+        let is_address = |site: &Site| own.0.form != Template::Text || site.is_destination();
+        match (text, address) {
+            (text, Some(address)) if is_address(&address) => {
+                sites.extend(text.filter(|text| !text.is_destination()));
+                sites.push(address.into_address());
+            }
+            (Some(text), _) if text.is_destination() => sites.push(text.into_address()),
+            (Some(text), _) => sites.push(text),
+            // An address may only have got through by being longer than a marker.
+            (None, address) => {
+                padded.push(part(slot, Template::padded(&strings[slot].markers.head)));
+                fallbacks.push(address);
+            }
+        }
+    }
+    let padded = try_all(padded)?;
+    let each = padded.iter().zip(fallbacks);
+    sites.extend(each.filter_map(|(long, address)| site(long).or(address.map(Site::into_address))));
+    tried.extend(others.into_iter().chain(padded));
+    Ok(sites)
+}
