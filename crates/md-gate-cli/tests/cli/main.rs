@@ -12,6 +12,7 @@ mod config;
 mod docs;
 mod false_passes;
 mod init;
+mod inputs;
 mod lint;
 mod outside;
 mod reports;

@@ -85,14 +85,14 @@ fn wrap_gets_a_value_past_a_parser() {
     let changelog = || {
         single(|commit| {
             commit
-                .strip_prefix("feat: ")
+                .strip_prefix("news: ")
                 .map_or(String::new(), |subject| format!("- {subject}"))
         })
     };
     check(changelog()).finding("-", "unresolved");
     assert_eq!(
-        check(changelog().wrap("value", "feat: {}")).finding("value", "raw-html")["input"],
-        "feat: a<T>b"
+        check(changelog().wrap("value", "news: {}")).finding("value", "raw-html")["input"],
+        "news: a<T>b"
     );
 }
 

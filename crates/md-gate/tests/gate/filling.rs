@@ -99,14 +99,14 @@ fn each_arm_of_each_branch_is_taken() {
         text(order.note.as_deref().unwrap_or_default()).to_string()
     }));
     let expected = [
-        ("extras", 0..3),
-        ("note", 0..2),
-        ("tags", 0..3),
-        ("urgent", 0..2),
+        ("extras", &[0, 1, 2, 11, 101][..]),
+        ("note", &[0, 1]),
+        ("tags", &[0, 1, 2, 11, 101]),
+        ("urgent", &[0, 1]),
     ];
     let expected = expected
         .into_iter()
-        .flat_map(|(name, arms)| arms.map(move |arm| (name, arm)));
+        .flat_map(|(name, arms)| arms.iter().map(move |arm| (name, *arm)));
     assert_eq!(*seen.lock().unwrap(), expected.collect());
 }
 
@@ -237,11 +237,19 @@ fn well_known_types_need_no_sample() {
         )
     }));
     assert_eq!(outcome.fields("fail"), ["file"]);
-    assert_eq!(
-        outcome.fields("pass"),
-        ["meta", "meta[]", "meta{key}", "meta{}", "url", "version"]
-    );
-    assert!(outcome.fields("unresolved").contains(&"id"));
+    for field in [
+        "id",
+        "instants.utc",
+        "meta",
+        "meta[]",
+        "meta{key}",
+        "meta{}",
+        "url",
+        "version",
+    ] {
+        assert!(outcome.fields("pass").contains(&field), "{field}");
+    }
+    assert_eq!(outcome.fields("unresolved"), [""; 0]);
 }
 
 #[derive(Serialize, Deserialize)]

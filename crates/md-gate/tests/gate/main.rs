@@ -5,8 +5,10 @@ mod declarations;
 mod faults;
 mod filling;
 mod honest;
+mod reach;
 mod running;
 mod shapes;
+mod shortcuts;
 
 use clap::Parser;
 use md_gate::__private::host::{CheckArgs, check_quietly};

@@ -1,0 +1,210 @@
+//! The inputs that a command is given, from its schema and from the literals of its sources.
+
+use serde_json::{Value, json};
+
+use crate::{COMMAND, Project};
+
+const LOGS: &str =
+    r#"while IFS= read -r line; do printf '%s\n' "$line" >> seen; echo '{"markdown":"x"}'; done"#;
+
+fn with_schema(script: &str, schema: &Value, sample: Option<Value>) -> Project {
+    let project = Project::with_command(script);
+    match sample {
+        Some(sample) => project.write("sample.json", sample.to_string()),
+        None => project.write(
+            "md-gate.toml",
+            COMMAND.replace("samples = [\"sample.json\"]\n", ""),
+        ),
+    };
+    project
+        .append("md-gate.toml", "schema = \"schema.json\"\n")
+        .write("schema.json", schema.to_string());
+    project
+}
+
+fn inputs(project: &Project) -> Vec<Value> {
+    let seen = project.read("seen");
+    seen.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+fn fields(report: &Value) -> Vec<(&str, &str)> {
+    let each = report["formatters"][0]["fields"].as_array().unwrap().iter();
+    each.map(|it| (it["path"].as_str().unwrap(), it["status"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn a_schema_alone_gives_every_value_that_it_allows_and_no_other() {
+    let schema = json!({
+        "required": ["at", "count", "owner", "state", "tags"],
+        "properties": {
+            "at": {"type": "string", "format": "date-time"},
+            "count": {"type": "integer", "minimum": 1, "maximum": 500},
+            "note": {"type": ["string", "null"]},
+            "owner": {"anyOf": [{"$ref": "#/$defs/a~1user"}, {"type": "boolean"}]},
+            "state": {"enum": ["open", "shut"]},
+            "tags": {"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 20},
+        },
+        "$defs": {"a/user": {"allOf": [{"properties": {"login": {"type": "string"}}}, {"required": ["login"]}]}},
+    });
+    let project = with_schema(LOGS, &schema, None);
+    let report = project.check("").json();
+    let all = inputs(&project);
+    let values = |of: &dyn Fn(&Value) -> String| {
+        let distinct: std::collections::BTreeSet<String> = all.iter().map(of).collect();
+        Vec::from_iter(distinct).join(" ")
+    };
+    let kind = |value: Option<&Value>| match value {
+        None => "absent".to_owned(),
+        Some(Value::String(_)) => "text".to_owned(),
+        Some(Value::Object(user)) => kind_of_user(user),
+        Some(other) => other.to_string(),
+    };
+    assert_eq!(
+        values(&|it| it["at"].to_string()),
+        "\"2030-01-02T03:04:05Z\""
+    );
+    assert_eq!(values(&|it| it["count"].to_string()), "1 101 2 500");
+    assert_eq!(values(&|it| kind(it.get("note"))), "absent null text");
+    assert_eq!(values(&|it| kind(it.get("owner"))), "false login true");
+    assert_eq!(values(&|it| it["state"].to_string()), "\"open\" \"shut\"");
+    assert_eq!(
+        values(&|it| it["tags"].as_array().unwrap().len().to_string()),
+        "1 11 2 20"
+    );
+    assert_eq!(fields(&report)[0], ("at", "pass"));
+}
+
+fn kind_of_user(user: &serde_json::Map<String, Value>) -> String {
+    user.keys().cloned().collect()
+}
+
+#[test]
+fn a_sample_comes_first_as_written_and_its_schema_fills_what_it_lacks() {
+    let schema = json!({"properties": {
+        "note": {"type": "string", "nullable": true},
+        "labels": {"additionalProperties": {"type": "string"}},
+        "rows": {"items": {"type": "string"}},
+    }});
+    let sample = json!({"extra": 7, "note": null, "rows": []});
+    let project = with_schema(LOGS, &schema, Some(sample.clone()));
+    let report = project.check("").json();
+    assert_eq!(inputs(&project)[..2], [sample.clone(), sample]);
+    let mut paths: Vec<&str> = fields(&report).iter().map(|it| it.0).collect();
+    paths.sort_unstable();
+    assert_eq!(paths, ["labels{key}", "labels{}", "note", "rows[]"]);
+}
+
+#[test]
+fn a_recursive_schema_ends_and_is_filled_deeper_than_six() {
+    let schema = json!({
+        "required": ["name", "next"],
+        "properties": {"name": {"type": "string"}, "next": {"oneOf": [{"$ref": "#"}, {"type": "null"}]}},
+    });
+    let project = with_schema(LOGS, &schema, None);
+    let report = project.check("").json();
+    let depth = |input: &Value| std::iter::successors(Some(input), |it| it.get("next")).count() - 1;
+    assert!(inputs(&project).iter().map(depth).max() > Some(7));
+    assert!(fields(&report).len() <= 3, "{:?}", fields(&report));
+}
+
+#[test]
+fn a_pattern_limits_the_probes() {
+    let with_pattern = |pattern: &str| {
+        let schema = json!({"required": ["note"], "properties": {"note": {"type": "string", "pattern": pattern}}});
+        with_schema(crate::LEAKY, &schema, None).check("--cases 0")
+    };
+    with_pattern("^[0-9a-f]{40}$").exits(0);
+    with_pattern("^[a-z|]+$").exits(1);
+    with_pattern("^[0-9a-f]{40}").exits(1);
+}
+
+#[test]
+fn a_crash_is_an_error_only_on_an_input_that_the_schema_vouches_for() {
+    let script = r#"while IFS= read -r line; do
+      case $line in *'[]'*) echo '{"crashed":"no rows"}' ;; *) echo '{"markdown":"x"}' ;; esac
+    done"#;
+    let levels = |rows: Value| {
+        let schema = json!({"properties": {"rows": rows}});
+        let run = with_schema(script, &schema, Some(json!({"rows": [true]}))).check("");
+        run.findings("panic")
+            .iter()
+            .map(|it| it["level"].to_string())
+            .collect::<String>()
+    };
+    assert_eq!(levels(json!({"type": "array"})), "\"error\"");
+    assert_eq!(levels(json!({})), "\"warning\"");
+    assert_eq!(levels(json!({"type": "array", "minItems": 1})), "");
+}
+
+#[test]
+fn a_schema_that_cannot_be_used_is_refused_with_its_cause() {
+    let note = |schema: Value| json!({"required": ["note"], "properties": {"note": schema}});
+    for (schema, cause) in [
+        (
+            note(json!({"$ref": "other.json"})),
+            "at `note`, the `$ref` \"other.json\" is not a pointer",
+        ),
+        (note(json!({"$ref": "#/$defs/gone"})), "points at nothing"),
+        (note(json!({"$ref": "#/properties/note"})), "in a circle"),
+        (note(json!({"$ref": "#"})), "none that ends"),
+        (note(json!({"type": "text"})), "\"text\" is not a type"),
+        (note(json!({"enum": "a"})), "`enum` must be a list"),
+        (json!([]), "[] is not a schema"),
+    ] {
+        let project = with_schema(LOGS, &schema, None);
+        project
+            .run("check --allow-exec")
+            .exits(2)
+            .says("schema.json")
+            .says(cause);
+    }
+    with_schema(
+        LOGS,
+        &note(json!({"type": "integer"})),
+        Some(json!({"note": "x"})),
+    )
+    .run("check --allow-exec")
+    .exits(2)
+    .says("sample.json: the schema does not allow its value at `note`");
+}
+
+/// Writes the note raw for the kind in `$KIND`, and for no other.
+const BY_KIND: &str = r#"while IFS= read -r line; do
+  value=${line##*\"note\":\"}; value=${value%\"\}}
+  case $line in
+    *\"kind\":\"$KIND\"*) printf '{"markdown":"Team %s"}\n' "$value" ;;
+    *) echo '{"markdown":"Nobody"}' ;;
+  esac
+done"#;
+
+#[test]
+fn literals_come_from_the_files_that_run_names_or_from_sources() {
+    let project = Project::with_command(&format!("KIND='team'\n{BY_KIND}"));
+    project.write("sample.json", r#"{"kind": "user", "note": "hello"}"#);
+    let shape = json!({"kind=": "team"});
+    assert_eq!(
+        project.check("--cases 0").findings("raw-html")[0]["shape"],
+        shape
+    );
+
+    project
+        .write("format.sh", format!(". lib/deep/kinds.sh\n{BY_KIND}"))
+        .write("lib/deep/kinds.sh", "KIND='team'");
+    assert_eq!(project.check("--cases 0").findings("raw-html").len(), 0);
+    project.append("md-gate.toml", "sources = [\"lib/**/*.sh\"]\n");
+    assert_eq!(
+        project.check("--cases 0").findings("raw-html")[0]["shape"],
+        shape
+    );
+
+    for (glob, cause) in [
+        ("lib/*.py", "matches no file"),
+        ("../*.sh", "leads out of the base"),
+    ] {
+        project.write("md-gate.toml", format!("{COMMAND}sources = [\"{glob}\"]\n"));
+        project.run("check --allow-exec").exits(2).says(cause);
+    }
+}
