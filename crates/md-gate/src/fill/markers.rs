@@ -20,6 +20,8 @@ pub(crate) struct Markers {
 impl Markers {
     /// How many strings get words of five letters.
     pub(crate) const SHORT: usize = MARKER_LETTERS.len().pow(3);
+    /// How the head of each of those starts.
+    pub(crate) const HEAD_START: &str = "zw";
     /// How many get words of their own.
     pub(crate) const DISTINCT: usize = MARKER_LETTERS.len().pow(4);
 
@@ -27,7 +29,7 @@ impl Markers {
         let letter = |shift: usize| char::from(MARKER_LETTERS[(index >> shift) % 16]);
         // The longer words have another start, so that none begins with a shorter one.
         let (starts, shifts) = match index < Self::SHORT {
-            true => (["zw", "zx"], &[8, 4, 0][..]),
+            true => ([Self::HEAD_START, "zx"], &[8, 4, 0][..]),
             false => (["zj", "zk"], &[12, 8, 4, 0][..]),
         };
         let word = |start: &str| {

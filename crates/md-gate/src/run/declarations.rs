@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use md_gate_judge::{Kind, Origin, Rule};
 
-use super::attack::{Attack, attack};
+use super::attack::attack;
 use super::fields::Coverage;
 use super::runner::{Runner, Stop};
 use super::site::Site;
 use super::survey::{Survey, survey};
+use super::tally::Attack;
 use crate::declare::{Claim, Declaration};
 use crate::fill::held_fields;
 use crate::report::Finding;

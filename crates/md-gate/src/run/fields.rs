@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use md_gate_judge::{Context, Level, Rule};
 
-use super::attack::Attack;
 use super::explore::Explored;
 use super::runner::Runner;
 use super::scout::Obstacle;
 use super::survey::Survey;
+use super::tally::Attack;
 use super::words::Unreached;
 use crate::report::{FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus};
 

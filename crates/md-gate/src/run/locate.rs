@@ -31,8 +31,6 @@ pub(super) enum Seen {
 #[derive(Clone, Default)]
 pub(super) struct Showing {
     pub(super) placements: Vec<Placement>,
-    /// Where in the source it first shows.
-    pub(super) offset: usize,
     /// A hash of the punctuation on each side of each place.
     pub(super) sides: BTreeSet<u64>,
     /// The formatter parted it from its template's text.
@@ -194,10 +192,7 @@ fn showings<'p>(
     let mut showings: Vec<Option<Showing>> = vec![None; parts.len()];
     let source = reading.source();
     for (offset, index) in finder.find(source) {
-        let showing = showings[index].get_or_insert_with(|| Showing {
-            offset,
-            ..Showing::default()
-        });
+        let showing = showings[index].get_or_insert_default();
         let (before, after) = (
             &source[..offset],
             &source[offset + head(parts[index]).len()..],
@@ -206,9 +201,9 @@ fn showings<'p>(
     }
     // Letters that are written as entities show only after parsing.
     for leaf in reading.reference_tree().nodes() {
-        for (_, index) in finder.find(leaf.literal()) {
+        for (at, index) in finder.find(leaf.literal()) {
             let showing = showings[index].get_or_insert_default();
-            showing.placements.push(Placement::of(leaf));
+            showing.placements.push(Placement::at(leaf, at));
         }
     }
     if parts

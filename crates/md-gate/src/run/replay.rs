@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::attack::Attack;
 use super::case::{Attempt, Source};
 use super::explore::{Explored, State};
 use super::runner::{Runner, Stop};
 use super::site::Site;
 use super::survey::Survey;
+use super::tally::Attack;
 use super::target::{Part, Target};
 use crate::store::{Stored, Witness};
 use crate::template::Template;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use md_gate_judge::{LimitExceeded, Reading, Rule};
+use md_gate_judge::{Alignment, LimitExceeded, Reading, Rule, Trial};
 
 use super::call::Call;
 use super::hangs::Hangs;
@@ -139,7 +139,19 @@ impl<'a> Runner<'a> {
         Ok(reading)
     }
 
-    pub(super) fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
+    /// Locates the values of `trial`, for every reader.
+    pub(super) fn align<'t>(
+        &self,
+        trial: &Trial<'_>,
+        twin: Option<&'t str>,
+    ) -> Result<Alignment<'t>, Stop> {
+        let mut alignment = (trial.align(twin, &self.settings.limits))
+            .map_err(|limit| self.error(limit))?;
+        self.ask_outside_readers(alignment.inert.reading_mut())?;
+        Ok(alignment)
+    }
+
+    fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
         let Settings {
             limits, readers, ..
         } = self.settings;

@@ -88,7 +88,7 @@ impl Scout {
         let shown: Vec<Part> = shown.map(|(part, _)| part.clone()).collect();
         let mut treated = Vec::new();
         for test in [ROUGH, LONG].into_iter().filter(|_| compares) {
-            treated.push(treatments(runner, state, test, &shown, &[], &self.apart)?.into_iter());
+            treated.push(treatments(runner, state, test, &shown, &self.apart)?.into_iter());
         }
         let each = parts.into_iter().zip(seen).map(|(part, seen)| {
             let string = &strings[part.slot];

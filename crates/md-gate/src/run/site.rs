@@ -17,8 +17,6 @@ pub(super) struct Site {
     pub(super) state: Arc<State>,
     pub(super) part: Part,
     pub(super) placements: Vec<Placement>,
-    /// Where in the clean render it first shows.
-    pub(super) offset: usize,
     /// The formatter parts the marker from the template's text.
     pub(super) is_taken_out: bool,
     /// A hash of how the string comes out of a test value.
@@ -31,7 +29,6 @@ impl Site {
             state: Arc::clone(state),
             part,
             placements: showing.placements,
-            offset: showing.offset,
             is_taken_out: showing.is_taken_out,
             treatment: 0,
         }

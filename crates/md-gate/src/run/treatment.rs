@@ -43,14 +43,13 @@ impl TestValue {
     }
 }
 
-/// For each of `parts`, a hash of each way in which it comes out. `marked` hold their markers
-/// meanwhile, and the fields that are `apart` share no render.
+/// For each of `parts`, a hash of each way in which it comes out. The fields that are `apart`
+/// share no render.
 pub(super) fn treatments(
     runner: &Runner<'_>,
     state: &State,
     test: TestValue,
     parts: &[Part],
-    marked: &[Part],
     apart: &BTreeSet<String>,
 ) -> Result<Vec<BTreeSet<u64>>, Stop> {
     let markers = |part: &Part| &state.requests.strings[part.slot].markers;
@@ -62,12 +61,8 @@ pub(super) fn treatments(
         let is_too_long = pool.len() > 1 && indexes.len() * test.0[1].len() * test.1 > MOST_BYTES;
         let mut output = None;
         if !is_too_long {
-            let marked = marked
-                .iter()
-                .filter(|it| tested().all(|part| part.slot != it.slot));
             let values: Values = tested()
                 .map(|part| (part.slot, part.form.holding(&test.between(markers(part)))))
-                .chain(marked.map(|part| (part.slot, part.form.holding(&markers(part).head))))
                 .collect();
             output = runner.render(&state.requests, &values)?.markdown();
         }

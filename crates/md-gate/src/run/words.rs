@@ -136,7 +136,7 @@ fn shown_treatments<'s>(
     let is_shown: Vec<bool> = seen.map(|seen| seen.showing().is_some()).collect();
     let shown = parts.iter().zip(&is_shown).filter(|it| *it.1);
     let shown: Vec<Part> = shown.map(|it| it.0.clone()).collect();
-    let mut treated = treatments(runner, state, MILD, &shown, &[], apart)?.into_iter();
+    let mut treated = treatments(runner, state, MILD, &shown, apart)?.into_iter();
     let each = is_shown
         .iter()
         .map(|is_shown| is_shown.then(|| treated.next()));
