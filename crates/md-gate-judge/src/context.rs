@@ -53,6 +53,14 @@ impl Placement {
         std::iter::once(self.context).chain(outer.then_some(Context::TableCell))
     }
 
+    /// The place of a marker that starts at byte `offset` of `leaf`.
+    pub fn at(leaf: NodeRef<'_>, offset: usize) -> Self {
+        Self {
+            order: (leaf.index(), offset),
+            ..Self::of(leaf)
+        }
+    }
+
     pub(crate) fn of(leaf: NodeRef<'_>) -> Self {
         let mut nesting = DefaultHasher::new();
         leaf.lineage()
@@ -114,10 +122,11 @@ impl Reading {
         {
             leaf.literal().clone_into(&mut lower);
             lower.make_ascii_lowercase();
-            placements.extend(finder.find_iter(lower.as_bytes()).map(|at| Placement {
-                order: (leaf.index(), at),
-                ..Placement::of(leaf)
-            }));
+            placements.extend(
+                finder
+                    .find_iter(lower.as_bytes())
+                    .map(|at| Placement::at(leaf, at)),
+            );
         }
         placements
     }

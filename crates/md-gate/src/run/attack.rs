@@ -10,7 +10,7 @@ use super::forecast::forecasts;
 use super::pairs::{self, suspect_pairs};
 use super::pool::Forecast;
 use super::runner::{Runner, Stop};
-use super::survey::Site;
+use super::site::Site;
 use super::tally::Attack;
 use crate::probe::{
     ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, OVERSIZED, Probe, fed_back, look_alikes,
@@ -32,8 +32,8 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
         .collect();
     let mut attack = Attack::default();
     let mut pairs_seen = BTreeSet::new();
-    for of_state in selected.chunk_by(|a, b| Arc::ptr_eq(&a.target.state, &b.target.state)) {
-        let own = fed_back(&of_state[0].target.state.clean);
+    for of_state in selected.chunk_by(|a, b| Arc::ptr_eq(&a.state, &b.state)) {
+        let own = fed_back(&of_state[0].state.clean);
         let mut probes: Vec<Ranked<'_>> = ranked(CATALOGUE.iter().chain(&own), 0).collect();
         let grammar = ranked(&runner.settings.grammar, 0);
         probes.extend(grammar.map(|each| Ranked {
@@ -49,7 +49,7 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
 
         // A leaky field must not implicate its neighbour.
         let mut tight = of_state.to_vec();
-        tight.retain(|site| !attack.has_plain_error(runner, site.target.field()));
+        tight.retain(|site| !attack.has_plain_error(runner, site.field()));
         for pair in suspect_pairs(runner, &tight, &mut pairs_seen)? {
             let attempts = HALVES.iter().enumerate().map(|(rank, halves)| Attempt {
                 source: Source::Pair,
@@ -79,8 +79,8 @@ fn special_probes<'s>(runner: &Runner<'_>, sites: &[&'s Site]) -> Vec<(Vec<Probe
     let mut addresses: BTreeMap<Option<&str>, Vec<&Site>> = BTreeMap::new();
     let mut groups = Vec::new();
     for &site in sites {
-        if site.part().is_address {
-            let origin = match &site.part().form {
+        if site.part.is_address {
+            let origin = match &site.part.form {
                 Template::Address(origin) => Some(origin.as_str()),
                 _ => None,
             };
@@ -93,8 +93,7 @@ fn special_probes<'s>(runner: &Runner<'_>, sites: &[&'s Site]) -> Vec<(Vec<Probe
             groups.push((vec![OVERSIZED.clone()], vec![site]));
         }
     }
-    let is_markdown =
-        |site: &&Site| runner.declared.markup(site.target.field()) == Markup::Markdown;
+    let is_markdown = |site: &&Site| runner.declared.markup(site.field()) == Markup::Markdown;
     groups.push((
         BEYOND_MARKDOWN.clone(),
         sites.iter().copied().filter(is_markdown).collect(),
@@ -128,7 +127,7 @@ fn probe_site(
     probes: &[Ranked<'_>],
     forecasts: &[Forecast],
 ) -> Result<(), Stop> {
-    let field = site.target.field();
+    let field = site.field();
     let charset = runner.declared.charset(field);
     let (mut needed, mut repeats, mut foreseen) = (Vec::new(), Vec::new(), BTreeSet::new());
     let mut has_error = false;
@@ -157,13 +156,17 @@ fn probe_site(
         }
     }
     let try_each = |attack: &mut Attack, probes: &[Ranked<'_>]| {
+        let target = (!probes.is_empty()).then(|| site.target(runner));
+        let Some(target) = target.transpose()?.flatten() else {
+            return Ok(false);
+        };
         let attempts = probes.iter().map(|each| Attempt {
             source: each.source,
             rank: each.rank,
             probes: std::slice::from_ref(each.probe),
-            inputs: vec![site.target.input(0, each.probe)],
+            inputs: vec![target.input(0, each.probe)],
         });
-        attack.try_all(runner, &site.target, &attempts.collect::<Vec<_>>())
+        attack.try_all(runner, &target, &attempts.collect::<Vec<_>>())
     };
     try_each(attack, &needed)?;
     if foreseen

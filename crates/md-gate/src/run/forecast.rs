@@ -9,7 +9,7 @@ use super::independence::independent;
 use super::ordered::try_map;
 use super::pool::{Forecast, Pool};
 use super::runner::{Runner, Stop};
-use super::survey::Site;
+use super::site::Site;
 use super::target::{Part, Target};
 use crate::probe::{Position, Probe};
 
@@ -23,12 +23,7 @@ pub(super) fn forecasts(
     probes: &[&Probe],
 ) -> Result<Vec<Vec<Forecast>>, Stop> {
     let mut all = vec![Vec::new(); sites.len()];
-    let has_no_charset = |site: &usize| {
-        runner
-            .declared
-            .charset(sites[*site].target.field())
-            .is_none()
-    };
+    let has_no_charset = |site: &usize| runner.declared.charset(sites[*site].field()).is_none();
     let mut waiting: Vec<usize> = (0..sites.len()).filter(has_no_charset).collect();
     while waiting.len() > 1 && !runner.settings.exhaustive {
         let candidates = alike(runner, sites, &waiting);
@@ -48,10 +43,10 @@ pub(super) fn forecasts(
 
 /// The first of `waiting`, and those that may hold the same markup, with no string twice.
 fn alike(runner: &Runner<'_>, sites: &[&Site], waiting: &[usize]) -> Vec<usize> {
-    let markup = |site: usize| runner.declared.markup(sites[site].target.field());
+    let markup = |site: usize| runner.declared.markup(sites[site].field());
     let mut strings = BTreeSet::new();
     let is_alike = |site: &usize| {
-        markup(*site) == markup(waiting[0]) && strings.insert(sites[*site].part().slot)
+        markup(*site) == markup(waiting[0]) && strings.insert(sites[*site].part.slot)
     };
     waiting.iter().copied().filter(is_alike).collect()
 }
@@ -62,11 +57,11 @@ fn gather(
     sites: &[&Site],
     mut members: Vec<usize>,
 ) -> Result<Option<(Vec<usize>, Target)>, Stop> {
-    let state = &sites[0].target.state;
+    let state = &sites[0].state;
     while members.len() > 1 {
         let parts: Vec<Part> = members
             .iter()
-            .map(|site| sites[*site].part().clone())
+            .map(|site| sites[*site].part.clone())
             .collect();
         let Ok(target) = Target::new(runner, state, parts)? else {
             break;

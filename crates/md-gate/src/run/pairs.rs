@@ -6,7 +6,7 @@ use std::sync::Arc;
 use md_gate_judge::Placement;
 
 use super::runner::{Runner, Stop};
-use super::survey::Site;
+use super::site::Site;
 use super::target::{Input, Part, Target};
 use crate::probe::{HALVES, Probe};
 use crate::template::Template;
@@ -18,7 +18,7 @@ pub(super) fn suspect_pairs(
     sites: &[&Site],
     seen: &mut BTreeSet<[String; 2]>,
 ) -> Result<Vec<Arc<Target>>, Stop> {
-    let Some(state) = sites.first().map(|site| &site.target.state) else {
+    let Some(state) = sites.first().map(|site| &site.state) else {
         return Ok(Vec::new());
     };
     let mut suspects = Vec::new();
@@ -72,7 +72,7 @@ fn neighbours(
     seen: &mut BTreeSet<[String; 2]>,
 ) -> [Vec<[Part; 2]>; 2] {
     let is_plain = |site: &&Site| {
-        site.part().form == Template::Text && runner.declared.is_ordinary(site.target.field())
+        site.part.form == Template::Text && runner.declared.is_ordinary(site.field())
     };
     let mut plain: Vec<&Site> = sites.iter().copied().filter(is_plain).collect();
     plain.sort_by_cached_key(|site| {
@@ -88,9 +88,9 @@ fn neighbours(
     let mut pairs = [Vec::new(), Vec::new()];
     for (index, two) in plain.windows(2).enumerate() {
         if !blocks(two[0]).is_disjoint(&blocks(two[1]))
-            && seen.insert([0, 1].map(|n| two[n].target.field().to_owned()))
+            && seen.insert([0, 1].map(|n| two[n].field().to_owned()))
         {
-            pairs[index % 2].push([0, 1].map(|n| two[n].part().clone()));
+            pairs[index % 2].push([0, 1].map(|n| two[n].part.clone()));
         }
     }
     pairs
