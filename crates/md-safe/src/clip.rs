@@ -33,9 +33,10 @@ pub fn clip(value: &str, max_chars: usize) -> Cow<'_, str> {
 
 /// The last place at or before `cut` that is not inside what shows as one character.
 fn cluster_start(value: &str, mut cut: usize) -> usize {
-    while let Some(last) = value[..cut].chars().next_back()
-        && (last == ZERO_WIDTH_JOINER || value[cut..].starts_with(extends_previous))
-    {
+    for last in value[..cut].chars().rev() {
+        if last != ZERO_WIDTH_JOINER && !value[cut..].starts_with(extends_previous) {
+            break;
+        }
         cut -= last.len_utf8();
     }
     // A flag is a pair of these.

@@ -103,10 +103,10 @@ impl Word {
                 continue;
             };
             let (start, weak_point) = (self.offsets[start], self.offsets[weak_point]);
-            if mark == ":"
-                && let Some(length) = options.allowed_prefix(&text[start..])
-            {
-                allowed_end = start + length;
+            if mark == ":" {
+                if let Some(length) = options.allowed_prefix(&text[start..]) {
+                    allowed_end = start + length;
+                }
             }
             if weak_point > allowed_end || allowed_end == 0 {
                 report(Address { start, weak_point });

@@ -221,9 +221,10 @@ impl<'a> Tags<'a> {
 
 /// Whether `rest`, which follows a tag's name, opens a quote that never closes, and so is no tag.
 fn leaves_quote_open(mut rest: &str) -> bool {
-    while let Some(at) = rest.find(['"', '\'', '<', '>'])
-        && let (quote @ ("\"" | "'"), value) = rest[at..].split_at(1)
-    {
+    while let Some(at) = rest.find(['"', '\'', '<', '>']) {
+        let (quote @ ("\"" | "'"), value) = rest[at..].split_at(1) else {
+            break;
+        };
         match value.split_once(quote) {
             None => return true,
             // That starts another tag, which is read in its own turn.

@@ -99,12 +99,12 @@ fn possible_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Where the content of each line starts.
-pub(super) fn content_offsets(text: &str) -> impl Iterator<Item = usize> {
+pub(super) fn content_offsets(text: &str) -> impl Iterator<Item = usize> + '_ {
     possible_lines(text).map(|(start, line)| start + Start::of(line).prefix.len())
 }
 
 /// Where a definition's label could open. To a reader without footnotes, a footnote is one.
-pub(super) fn label_offsets(text: &str) -> impl Iterator<Item = usize> {
+pub(super) fn label_offsets(text: &str) -> impl Iterator<Item = usize> + '_ {
     possible_lines(text).flat_map(|(start, line)| {
         let Start {
             prefix, content, ..

@@ -182,10 +182,10 @@ impl Finder<'_> {
             label if is_escaped => (label == Label::Open, Label::PastEscapedBracket),
             _ => (true, Label::Closed),
         };
-        if ends_label
-            && let Some(definition) = Definition::after(self.text, at)
-            && !self.allows(definition.url_start)
-        {
+        let definition = ends_label
+            .then(|| Definition::after(self.text, at))
+            .flatten();
+        if definition.is_some_and(|definition| !self.allows(definition.url_start)) {
             self.has_foreign_definition = true;
             if self.options.untrusted {
                 self.add(Kind::Link, at);
@@ -223,16 +223,16 @@ fn settled_label_end(text: &str) -> Option<usize> {
 }
 
 /// The parts of `0..length` that `ranges`, which are in order, leave out.
-fn gaps(ranges: &[Range<usize>], length: usize) -> impl Iterator<Item = Range<usize>> {
+fn gaps(ranges: &[Range<usize>], length: usize) -> impl Iterator<Item = Range<usize>> + '_ {
     let starts = std::iter::once(0).chain(ranges.iter().map(|range| range.end));
     let ends = ranges.iter().map(|range| range.start).chain([length]);
     starts.zip(ends).map(|(start, end)| start..end)
 }
 
-fn offsets_of<const N: usize>(
-    text: &str,
+fn offsets_of<'a, const N: usize>(
+    text: &'a str,
     range: Range<usize>,
-    marks: &[u8; N],
-) -> impl Iterator<Item = usize> {
+    marks: &'a [u8; N],
+) -> impl Iterator<Item = usize> + 'a {
     range.filter(move |&at| marks.contains(&text.as_bytes()[at]))
 }

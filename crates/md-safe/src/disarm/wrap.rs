@@ -86,9 +86,8 @@ impl<'a> Plan<'a> {
             }
             return;
         }
-        if let Some(prose) = self.prose.take()
-            && !matches!(event, Event::End(TagEnd::CodeBlock))
-        {
+        let is_code = matches!(event, Event::End(TagEnd::CodeBlock));
+        if let Some(prose) = self.prose.take().filter(|_| !is_code) {
             self.add_addresses(prose);
         }
         if is_wrapped {
@@ -166,12 +165,15 @@ impl<'a> Plan<'a> {
 
     fn note_fence(&mut self, range: Range<usize>) {
         let mut lines = self.text[range.clone()].lines();
-        if range.end == self.text.len()
-            && (range.start == 0 || self.text[..range.start].ends_with('\n'))
-            && let Some(trigger) = self.triggers_in(&range).first()
-            && let Some(opener) = lines.next().and_then(|line| Opener::of(&Start::of(line)))
-            && !lines.any(|line| line.contains(opener.marker))
-        {
+        let starts_line = range.start == 0 || self.text[..range.start].ends_with('\n');
+        if range.end != self.text.len() || !starts_line {
+            return;
+        }
+        let opener = lines.next().and_then(|line| Opener::of(&Start::of(line)));
+        let (Some(trigger), Some(opener)) = (self.triggers_in(&range).first(), opener) else {
+            return;
+        };
+        if !lines.any(|line| line.contains(opener.marker)) {
             self.found.add(trigger.kind);
             self.missing_closer = Some(opener.marker);
         }
