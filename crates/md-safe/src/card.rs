@@ -3,9 +3,12 @@
 use std::fmt::{self, Display};
 use std::time::SystemTime;
 
-use crate::escape;
-use crate::inline::{Inline, OptionalText, Place};
+use crate::chars;
+use crate::dyn_table::DynTable;
+use crate::escape::{self, Context, Quote};
+use crate::inline::{Inline, OptionalText};
 use crate::table::Table;
+use crate::target::{Site, Target};
 
 const DEEPEST_HEADING: usize = 6;
 
@@ -46,8 +49,10 @@ const DEEPEST_HEADING: usize = 6;
 #[must_use]
 pub struct Card {
     level: usize,
-    /// Flat, with nested cards spliced in, so that no depth of nesting recurses.
-    entries: Vec<Entry>,
+    site: Option<&'static Site>,
+    /// Flat, with nested cards spliced in, so that no depth of nesting recurses. An entry of a
+    /// nested card has that card's site.
+    entries: Vec<(Entry, Option<&'static Site>)>,
     /// Whether a section was begun, under which nested cards go one level deeper.
     in_section: bool,
     /// A section's title, held back until the section has content.
@@ -64,8 +69,11 @@ enum Entry {
         label: Inline,
         value: Inline,
     },
-    /// Finished Markdown that ends with a blank line.
-    Block(String),
+    Note(Inline),
+    Quote(String),
+    Table(DynTable),
+    /// Finished Markdown, which is the same for every target.
+    Fence(String),
 }
 
 impl Card {
@@ -75,10 +83,18 @@ impl Card {
         let heading = (!title.is_empty()).then_some(Entry::Heading { depth: 0, title });
         Self {
             level: 2,
-            entries: heading.into_iter().collect(),
+            site: None,
+            entries: heading.map(|entry| (entry, None)).into_iter().collect(),
             in_section: false,
             pending_section: Inline::default(),
         }
+    }
+
+    /// Escapes the whole card for `target`, as an [`Escaper`](crate::Escaper) does, with its tables
+    /// and nested cards.
+    pub fn target(mut self, target: Target) -> Self {
+        self.site = Some(target.site());
+        self
     }
 
     /// Sets the level of the heading, from 1 to 6. A nested card takes its level from its parent.
@@ -120,22 +136,30 @@ impl Card {
 
     /// Adds long text as a block quote.
     pub fn quote(self, body: impl OptionalText) -> Self {
-        self.block(escape::quote(body.or_empty()))
+        let body = body.or_empty();
+        self.with((!chars::is_blank(body)).then(|| Entry::Quote(body.to_owned())))
     }
 
     /// Adds a fenced code block. The language may be empty.
     pub fn fence(self, body: impl OptionalText, language: &str) -> Self {
-        self.block(escape::fence_with_language(body.or_empty(), language))
+        let fence = escape::fence_with_language(body.or_empty(), language).to_string();
+        self.with((!fence.is_empty()).then_some(Entry::Fence(fence)))
     }
 
     /// Adds a table.
     pub fn table<const N: usize>(self, table: &Table<N>) -> Self {
-        self.block(table)
+        self.dyn_table(&table.0)
+    }
+
+    /// Adds a table whose columns are known only at run time.
+    pub fn dyn_table(self, table: &DynTable) -> Self {
+        self.with((!table.is_empty()).then(|| Entry::Table(table.clone())))
     }
 
     /// Adds a paragraph of one line, such as a closing hint.
     pub fn note(self, note: impl Into<Inline>) -> Self {
-        self.block(note.into())
+        let note = note.into();
+        self.with((!note.is_empty()).then_some(Entry::Note(note)))
     }
 
     /// Begins a section, one level down. Its heading is written only if content follows.
@@ -149,55 +173,65 @@ impl Card {
     ///
     /// Markdown cannot end a heading's scope, so add this card's own rows first, or begin a
     /// [`section`](Self::section) for those that come after.
-    pub fn card(self, card: impl Into<Option<Card>>) -> Self {
-        let shift = 1 + usize::from(self.in_section);
-        let mut entries = card.into().map(|card| card.entries).unwrap_or_default();
-        for entry in &mut entries {
-            if let Entry::Heading { depth, .. } = entry {
-                *depth += shift;
+    pub fn card(mut self, card: impl Into<Option<Card>>) -> Self {
+        let Some(card) = card.into() else {
+            return self;
+        };
+        for (mut entry, site) in card.entries {
+            if let Entry::Heading { depth, .. } = &mut entry {
+                *depth += 1 + usize::from(self.in_section);
             }
-        }
-        self.with(entries)
-    }
-
-    fn block(self, block: impl Display) -> Self {
-        let written = block.to_string();
-        let block = written.trim_end_matches('\n');
-        self.with((!block.is_empty()).then(|| Entry::Block(format!("{block}\n\n"))))
-    }
-
-    fn with(mut self, entries: impl IntoIterator<Item = Entry>) -> Self {
-        for entry in entries {
-            if !self.pending_section.is_empty() {
-                let title = std::mem::take(&mut self.pending_section);
-                self.entries.push(Entry::Heading { depth: 1, title });
-            }
-            self.entries.push(entry);
+            self.push(entry, card.site.or(site));
         }
         self
+    }
+
+    fn with(mut self, entry: Option<Entry>) -> Self {
+        if let Some(entry) = entry {
+            self.push(entry, None);
+        }
+        self
+    }
+
+    fn push(&mut self, entry: Entry, site: Option<&'static Site>) {
+        if !self.pending_section.is_empty() {
+            let title = std::mem::take(&mut self.pending_section);
+            self.entries
+                .push((Entry::Heading { depth: 1, title }, None));
+        }
+        self.entries.push((entry, site));
     }
 }
 
 impl Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut entries = self.entries.iter().peekable();
-        while let Some(entry) = entries.next() {
+        while let Some((entry, own_site)) = entries.next() {
+            let site = self.site.or(*own_site);
             match entry {
                 Entry::Heading { depth, title } => {
                     let level = (self.level + depth).min(DEEPEST_HEADING);
-                    write!(f, "{:#<level$} {}\n\n", "", title.at(Place::Heading))?;
+                    write!(
+                        f,
+                        "{:#<level$} {}\n\n",
+                        "",
+                        title.at(Context::Heading, site)
+                    )?;
                 }
                 Entry::Row { label, value } => {
-                    if label.is_empty() {
-                        writeln!(f, "- {value}")?;
-                    } else {
-                        writeln!(f, "- **{label}**: {value}")?;
+                    f.write_str("- ")?;
+                    if !label.is_empty() {
+                        write!(f, "**{}**: ", label.at(Context::Text, site))?;
                     }
-                    if !matches!(entries.peek(), Some(Entry::Row { .. })) {
+                    writeln!(f, "{}", value.at(Context::Text, site))?;
+                    if !matches!(entries.peek(), Some((Entry::Row { .. }, _))) {
                         writeln!(f)?;
                     }
                 }
-                Entry::Block(block) => f.write_str(block)?,
+                Entry::Note(note) => write!(f, "{}\n\n", note.at(Context::Text, site))?,
+                Entry::Quote(body) => Quote::new(body, site.unwrap_or(Site::ANY)).fmt(f)?,
+                Entry::Table(table) => table.write(f, site)?,
+                Entry::Fence(fence) => writeln!(f, "{fence}")?,
             }
         }
         Ok(())

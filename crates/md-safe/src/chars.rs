@@ -1,5 +1,7 @@
 //! The classes of character that every writer treats alike.
 
+use std::fmt::{self, Write};
+
 /// U+2060, which has no width and stops a reader from matching an address or a mention.
 pub(crate) const JOINER: char = '\u{2060}';
 
@@ -34,13 +36,33 @@ pub(crate) fn lines(value: &str) -> impl Iterator<Item = &str> {
         .flat_map(|part| part.split(is_line_break))
 }
 
+/// Writes `value` on one line, with nothing escaped, as a code span holds it.
+pub(crate) fn write_verbatim(out: &mut impl Write, value: &str) -> fmt::Result {
+    for (index, line) in lines(value).enumerate() {
+        if index > 0 {
+            out.write_char(' ')?;
+        }
+        for c in line.chars() {
+            out.write_char(match c {
+                '\t' | NEWLINE_SYMBOL => ' ',
+                _ => stand_in(c).unwrap_or(c),
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// The [`picture`] of `c`, unless it is a tab or a line break, which writers fold or keep.
+pub(crate) fn stand_in(c: char) -> Option<char> {
+    picture(c).filter(|_| c != '\t' && !is_line_break(c))
+}
+
 /// A visible character to write in place of a control character or a bidi override.
 ///
 /// An entity will not do: readers disagree on what `&#27;` means.
-pub(crate) fn stand_in(c: char) -> Option<char> {
+pub(crate) fn picture(c: char) -> Option<char> {
     const CONTROL_PICTURES: u32 = 0x2400;
     match c {
-        _ if c == '\t' || is_line_break(c) => None,
         '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)),
         '\x7f' => Some('␡'),
         '\u{80}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
@@ -51,7 +73,7 @@ pub(crate) fn stand_in(c: char) -> Option<char> {
 }
 
 /// The length of each run of the ASCII character `mark` in `value`.
-pub(crate) fn runs(value: &str, mark: u8) -> impl Iterator<Item = usize> {
+pub(crate) fn runs(value: &str, mark: u8) -> impl Iterator<Item = usize> + '_ {
     value
         .as_bytes()
         .split(move |&byte| byte != mark)
@@ -63,4 +85,10 @@ pub(crate) fn runs(value: &str, mark: u8) -> impl Iterator<Item = usize> {
 pub(crate) fn may_be_entity(rest: &str) -> bool {
     let after_name = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     rest.starts_with('#') || after_name.is_empty() || after_name.starts_with(';')
+}
+
+/// Whether a `.` or `)` between these would make a list item at the start of a line.
+pub(crate) fn ends_list_number(before: &str, after: &str) -> bool {
+    (after.is_empty() || after.starts_with(is_space))
+        && before.bytes().rev().all(|byte| byte.is_ascii_digit())
 }

@@ -1,8 +1,10 @@
-//! One function for each place that a value can land.
+//! Escapers for Markdown that could be shown anywhere.
 //!
-//! Each returns a value that implements [`Display`] and allocates nothing. Whatever the input, the
-//! output makes no new node, link, image, mention or formula, and holds no control character.
-//! Only what can act is escaped, so ordinary text stays as it was typed.
+//! Where you know the target, an [`Escaper`](crate::Escaper) changes less.
+//!
+//! Each function returns a value that implements [`Display`](std::fmt::Display) and allocates
+//! nothing. Whatever the input, the output makes no new node, link, image, mention or formula, and
+//! holds no control character.
 //!
 //! # Folding
 //!
@@ -12,21 +14,30 @@
 //!   [`quote`] keeps the lines and [`fence`] keeps the lines, tabs and indentation.
 //! - A control character becomes its picture (`␛`), or `�` if it has none. So does a bidi override.
 //! - Outside code, an invisible word joiner (U+2060) goes into each URL, e-mail address, `@name`
-//!   and `#123`. Use [`code`] for text that people will copy.
+//!   and `#123`, unless a [`Target`](crate::Target) needs none. Use [`code`] for text that people
+//!   will copy.
 
 mod address;
+mod bare_url;
 mod block;
 mod code;
+mod commonmark;
+mod context;
+mod escaped;
+mod kept;
+mod old_marked;
 mod prose;
+mod spelling;
+mod title;
 mod url;
 
-use std::fmt::{self, Display};
-
 pub use block::{Fence, Quote, fence, fence_with_language, quote};
+pub(crate) use context::Context;
+pub use escaped::Escaped;
+pub(crate) use escaped::Style;
 pub use url::{Destination, Link, destination, link};
 
-use crate::chars;
-use prose::Context;
+use crate::target::Site;
 
 /// Text in a paragraph, a list item or emphasis.
 ///
@@ -39,7 +50,7 @@ use prose::Context;
 /// assert_eq!(text("*all* of @team").to_string(), r"\*all\* of @&#8288;team");
 /// ```
 pub fn text(value: &str) -> Escaped<'_> {
-    Escaped::new(value, Style::Prose(Context::Text))
+    Escaped::prose(value, Context::Text, Site::ANY)
 }
 
 /// Text in a table cell.
@@ -58,7 +69,7 @@ pub fn cell(value: &str) -> Escaped<'_> {
 /// assert_eq!(md_safe::escape::heading("One\n# Two").to_string(), "One # Two");
 /// ```
 pub fn heading(value: &str) -> Escaped<'_> {
-    Escaped::new(value, Style::Prose(Context::Heading))
+    Escaped::prose(value, Context::Heading, Site::ANY)
 }
 
 /// Text between the brackets of a link. A blank value writes `…`, so that the link can be seen.
@@ -67,8 +78,7 @@ pub fn heading(value: &str) -> Escaped<'_> {
 /// assert_eq!(md_safe::escape::label("x](y)").to_string(), "x&#93;&#40;y)");
 /// ```
 pub fn label(value: &str) -> Escaped<'_> {
-    let value = if chars::is_blank(value) { "…" } else { value };
-    Escaped::new(value, Style::Prose(Context::Label))
+    Escaped::prose(value, Context::Label, Site::ANY)
 }
 
 /// Text inside HTML: in an element such as `<summary>`, a comment, or a quoted attribute that does
@@ -78,7 +88,7 @@ pub fn label(value: &str) -> Escaped<'_> {
 /// assert_eq!(md_safe::escape::html("</b> *a*").to_string(), "&lt;/b&gt; &#42;a&#42;");
 /// ```
 pub fn html(value: &str) -> Escaped<'_> {
-    Escaped::new(value, Style::Prose(Context::Html))
+    Escaped::prose(value, Context::Html, Site::ANY)
 }
 
 /// A code span, with its delimiters. A blank value writes nothing.
@@ -90,7 +100,7 @@ pub fn html(value: &str) -> Escaped<'_> {
 /// assert_eq!(md_safe::escape::code("a`b").to_string(), "`` a`b ``");
 /// ```
 pub fn code(value: &str) -> Escaped<'_> {
-    Escaped::new(value, Style::Code)
+    Escaped::new(value, Style::Code, Site::ANY)
 }
 
 /// Code in a table cell, with its delimiters. A blank value writes nothing.
@@ -105,49 +115,5 @@ pub fn code(value: &str) -> Escaped<'_> {
 /// assert_eq!(code_cell("a|b").to_string(), "<code>a&#124;b</code>");
 /// ```
 pub fn code_cell(value: &str) -> Escaped<'_> {
-    Escaped::new(value, Style::CodeCell)
-}
-
-/// A value that is escaped as it is displayed, on one line.
-///
-/// It is not a string, so it cannot be escaped again by mistake. [`Card`](crate::Card) and
-/// [`Table`](crate::Table) accept it wherever they accept text.
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct Escaped<'a> {
-    pub(crate) value: &'a str,
-    style: Style,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Style {
-    Prose(Context),
-    Code,
-    CodeCell,
-}
-
-impl<'a> Escaped<'a> {
-    fn new(value: &'a str, style: Style) -> Self {
-        let value = chars::trim(value);
-        Self { value, style }
-    }
-
-    /// Whether this writes nothing, because the value is blank.
-    pub fn is_empty(&self) -> bool {
-        self.value.is_empty()
-    }
-
-    pub(crate) fn is_code(&self) -> bool {
-        matches!(self.style, Style::Code | Style::CodeCell)
-    }
-}
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.style {
-            Style::Prose(context) => prose::write(f, self.value, context),
-            Style::CodeCell if self.value.contains('|') => code::write_element(f, self.value),
-            Style::Code | Style::CodeCell => code::write_span(f, self.value),
-        }
-    }
+    Escaped::new(value, Style::CodeCell, Site::ANY)
 }

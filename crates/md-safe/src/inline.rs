@@ -5,13 +5,15 @@ use std::fmt::{self, Display, Write};
 use std::time::SystemTime;
 
 use crate::chars;
-use crate::escape::{self, Escaped, Link};
+use crate::escape::{Context, Escaped, Link, Style};
+use crate::target::Site;
 use crate::time;
 
 /// Text, code and links on one line, escaped once, when it is written.
 ///
-/// Strings, numbers, flags, times, the results of [`escape`]'s one-line functions and an `Option`
-/// of any of those convert into it. No conversion takes raw Markdown.
+/// Strings, numbers, flags, times, the results of the one-line escapers and an `Option` of any of
+/// those convert into it. No conversion takes raw Markdown. The target of a card or a table wins
+/// over that of an escaper.
 ///
 /// ```
 /// use md_safe::{Inline, escape};
@@ -22,23 +24,27 @@ use crate::time;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Inline {
-    /// None of these is blank.
-    parts: Vec<Part>,
+    /// None of these is blank. Each has the site that it is written for, if nothing names another.
+    parts: Vec<(Part, &'static Site)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Part {
     Text(String),
+    /// Text that keeps its code spans, emphasis and issue numbers.
+    Title(String),
     Code(String),
-    Link { label: String, url: String },
+    Link {
+        label: String,
+        url: String,
+    },
 }
 
-/// Where an [`Inline`] is written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place {
-    Line,
-    Heading,
-    Cell,
+/// An [`Inline`], and where it is written.
+struct Placed<'a> {
+    inline: &'a Inline,
+    context: Context,
+    site: Option<&'static Site>,
 }
 
 impl Inline {
@@ -53,37 +59,49 @@ impl Inline {
         self.parts.is_empty()
     }
 
-    pub(crate) fn at(&self, place: Place) -> impl Display {
-        fmt::from_fn(move |f| {
-            for (index, part) in self.parts.iter().enumerate() {
-                if index > 0 {
-                    f.write_char(' ')?;
-                }
-                match (part, place) {
-                    (Part::Text(text), Place::Heading) => escape::heading(text).fmt(f),
-                    (Part::Text(text), _) => escape::text(text).fmt(f),
-                    (Part::Code(code), Place::Cell) => escape::code_cell(code).fmt(f),
-                    (Part::Code(code), _) => escape::code(code).fmt(f),
-                    (Part::Link { label, url }, _) => escape::link(label, url).fmt(f),
-                }?;
-            }
-            Ok(())
-        })
+    pub(crate) fn at(&self, context: Context, site: Option<&'static Site>) -> impl Display + '_ {
+        let inline = self;
+        Placed {
+            inline,
+            context,
+            site,
+        }
     }
 
-    fn of(part: Part) -> Self {
+    fn of(part: Part, site: &'static Site) -> Self {
         let is_blank = match &part {
-            Part::Text(value) | Part::Code(value) => chars::is_blank(value),
+            Part::Text(value) | Part::Title(value) | Part::Code(value) => chars::is_blank(value),
             Part::Link { label, url } => chars::is_blank(label) && chars::is_blank(url),
         };
-        let parts = if is_blank { vec![] } else { vec![part] };
+        let parts = if is_blank { vec![] } else { vec![(part, site)] };
         Self { parts }
     }
 }
 
 impl Display for Inline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.at(Place::Line).fmt(f)
+        self.at(Context::Anywhere, None).fmt(f)
+    }
+}
+
+impl Display for Placed<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, (part, own_site)) in self.inline.parts.iter().enumerate() {
+            if index > 0 {
+                f.write_char(' ')?;
+            }
+            let site = self.site.unwrap_or(own_site);
+            match (part, self.context) {
+                (Part::Text(text), context) => Escaped::prose(text, context, site).fmt(f),
+                (Part::Title(title), _) => Escaped::prose(title, Context::Inline, site).fmt(f),
+                (Part::Code(code), Context::Cell) => {
+                    Escaped::new(code, Style::CodeCell, site).fmt(f)
+                }
+                (Part::Code(code), _) => Escaped::new(code, Style::Code, site).fmt(f),
+                (Part::Link { label, url }, _) => Link::new(label, url, site).fmt(f),
+            }?;
+        }
+        Ok(())
     }
 }
 
@@ -104,7 +122,7 @@ from_displayed!(
 
 impl From<String> for Inline {
     fn from(text: String) -> Self {
-        Self::of(Part::Text(text))
+        Self::of(Part::Text(text), Site::ANY)
     }
 }
 
@@ -124,19 +142,19 @@ impl From<SystemTime> for Inline {
 
 impl From<Escaped<'_>> for Inline {
     fn from(escaped: Escaped<'_>) -> Self {
-        let part = if escaped.is_code() {
-            Part::Code
-        } else {
-            Part::Text
+        let part = match escaped.style {
+            Style::Code | Style::CodeCell => Part::Code,
+            Style::Prose(Context::Inline) => Part::Title,
+            Style::Prose(_) | Style::LinkTitle => Part::Text,
         };
-        Self::of(part(escaped.value.to_owned()))
+        Self::of(part(escaped.value.to_owned()), escaped.site)
     }
 }
 
 impl From<Link<'_>> for Inline {
     fn from(link: Link<'_>) -> Self {
         let (label, url) = (link.label.to_owned(), link.url.to_owned());
-        Self::of(Part::Link { label, url })
+        Self::of(Part::Link { label, url }, link.site)
     }
 }
 

@@ -1,32 +1,40 @@
 //! Write untrusted text into Markdown so that it stays text.
 //!
-//! - [`escape`] has one function for each place that a value can land.
-//! - [`Card`] writes one object and [`Table`] writes many, escaping as they go.
-//! - [`clip`] shortens a value.
+//! - [`Escaper`] has one method for each place that a value can land, for one [`Target`].
+//! - [`escape`] has the same as functions, for Markdown that could be shown anywhere.
+//! - [`Card`] writes one object, and [`Table`] and [`DynTable`] write many, escaping as they go.
+//! - [`clip`] shortens a value, and [`strip_controls`] cleans finished output.
 //! - `disarm`, behind the feature of that name, is for text that is meant to be Markdown, such as a
 //!   model's reply: it turns whatever would be fetched into code.
 //!
 //! ```
-//! use md_safe::escape;
+//! use md_safe::{Escaper, Target};
 //!
+//! let md = Escaper::new(Target::Github);
 //! let title = "a|b ![x](y)";
-//! assert_eq!(
-//!     format!("| {} |", escape::cell(title)),
-//!     r"| a&#124;b !\[x\]&#40;y) |",
-//! );
+//! assert_eq!(format!("| {} |", md.cell(title)), r"| a\|b !\[x\](y) |");
 //! ```
 
 mod card;
 mod chars;
 mod clip;
+mod controls;
 #[cfg(feature = "disarm")]
+#[clippy::msrv = "1.95"]
 pub mod disarm;
+mod dyn_table;
 pub mod escape;
+mod escaper;
 mod inline;
 mod table;
+mod target;
 mod time;
 
 pub use card::Card;
 pub use clip::clip;
+pub use controls::strip_controls;
+pub use dyn_table::{Align, DynTable};
+pub use escaper::Escaper;
 pub use inline::{Inline, OptionalText};
-pub use table::{Align, Table};
+pub use table::Table;
+pub use target::Target;

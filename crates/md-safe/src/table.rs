@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use crate::inline::{Inline, Place};
+use crate::dyn_table::{Align, DynTable};
+use crate::inline::Inline;
+use crate::target::Target;
 
 /// A table of `N` columns.
 ///
@@ -29,85 +31,40 @@ use crate::inline::{Inline, Place};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Table<const N: usize> {
-    header: [Inline; N],
-    alignments: [Align; N],
-    rows: Vec<[Inline; N]>,
-}
-
-/// How a column's cells are aligned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Align {
-    /// As the reader chooses.
-    #[default]
-    Default,
-    /// To the left.
-    Left,
-    /// In the middle.
-    Center,
-    /// To the right.
-    Right,
-}
+pub struct Table<const N: usize>(pub(crate) DynTable);
 
 impl<const N: usize> Table<N> {
+    const HAS_A_COLUMN: () = assert!(N > 0, "a table needs a column");
+
     /// A table with these column titles and no rows.
     pub fn new(header: [impl Into<Inline>; N]) -> Self {
-        const { assert!(N > 0, "a table needs a column") };
-        Self {
-            header: header.map(Into::into),
-            alignments: [Align::Default; N],
-            rows: Vec::new(),
-        }
+        let () = Self::HAS_A_COLUMN;
+        Self(DynTable::new(header))
+    }
+
+    /// Escapes every cell for `target`, as an [`Escaper`](crate::Escaper) does.
+    pub fn target(self, target: Target) -> Self {
+        Self(self.0.target(target))
     }
 
     /// Sets each column's alignment.
-    pub fn align(mut self, alignments: [Align; N]) -> Self {
-        self.alignments = alignments;
-        self
+    pub fn align(self, alignments: [Align; N]) -> Self {
+        Self(self.0.align(alignments))
     }
 
     /// Adds a row. An absent value leaves its cell empty.
     pub fn row(self, cells: [impl Into<Inline>; N]) -> Self {
-        self.rows([cells])
+        Self(self.0.row(cells))
     }
 
     /// Adds a row for each item.
-    pub fn rows<T: Into<Inline>>(mut self, rows: impl IntoIterator<Item = [T; N]>) -> Self {
-        let rows = rows.into_iter().map(|cells| cells.map(Into::into));
-        self.rows.extend(rows);
-        self
+    pub fn rows<T: Into<Inline>>(self, rows: impl IntoIterator<Item = [T; N]>) -> Self {
+        Self(self.0.rows(rows))
     }
 }
 
 impl<const N: usize> Display for Table<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.rows.is_empty() {
-            return Ok(());
-        }
-        write_row(f, self.header.iter().map(|title| title.at(Place::Cell)))?;
-        write_row(f, self.alignments.map(Align::delimiter))?;
-        for row in &self.rows {
-            write_row(f, row.iter().map(|cell| cell.at(Place::Cell)))?;
-        }
-        writeln!(f)
+        self.0.fmt(f)
     }
-}
-
-impl Align {
-    fn delimiter(self) -> &'static str {
-        match self {
-            Self::Default => "---",
-            Self::Left => ":---",
-            Self::Center => ":---:",
-            Self::Right => "---:",
-        }
-    }
-}
-
-fn write_row(f: &mut fmt::Formatter<'_>, cells: impl IntoIterator<Item: Display>) -> fmt::Result {
-    for cell in cells {
-        write!(f, "| {cell} ")?;
-    }
-    f.write_str("|\n")
 }

@@ -33,7 +33,15 @@ const LIVE: &[&str] = &[
 const HALVES: &[&str] = &[
     "@name", "#123", "GH-123", "GH", "-1", "$x$", "http", "https:", "://e.invalid", "/e.invalid",
     "www", "ww", "w.e.invalid", ".e.invalid", "e.invalid", "javascript:run(1)", "data:text/html,a",
-    "java", "script:a", "&Tab;", "javascript&colon;a",
+    "java", "script:a", "&Tab;", "javascript&colon;a", "[a]", "(//e.invalid/)", ": //e.invalid/",
+    "<1", "1@e.invalid>", "<img", "src=//e.invalid/i>", "%4", "x__y",
+];
+
+/// What a title keeps, around what must not get out of it.
+#[rustfmt::skip]
+const MARKUP: &[&str] = &[
+    "`a`", "`<img src=//e.invalid/i>`", "`` `![i](//e.invalid/i) ``", "`a|b`", "`a\\`", "`@name`", "`*`",
+    "`](`", "*a*", "**a**", "_a_", "__a__", " *a", "a* ", " _a", "a_ ", " **", "** ", " ", " ", "#12",
 ];
 
 #[rustfmt::skip]
@@ -57,8 +65,8 @@ const DELIMITERS: &[&str] = &[
 
 /// Pairs of values, for a writer's two neighbouring places. Each fragment comes up alone first.
 pub(super) fn value_pairs(rng: &mut Rng, count: usize) -> Vec<[String; 2]> {
-    let groups = [SYNTAX, SYNTAX, SYNTAX, INVISIBLE, LIVE, HALVES];
-    let alone = [SYNTAX, INVISIBLE, LIVE, HALVES].concat();
+    let groups = [SYNTAX, SYNTAX, SYNTAX, INVISIBLE, LIVE, HALVES, MARKUP];
+    let alone = [SYNTAX, INVISIBLE, LIVE, HALVES, MARKUP].concat();
     let alone = alone
         .into_iter()
         .map(|value| [value.to_owned(), value.to_owned()]);

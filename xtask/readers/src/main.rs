@@ -7,6 +7,7 @@
 mod disarming;
 mod generate;
 mod page;
+mod promise;
 mod renderers;
 mod tally;
 mod writers;

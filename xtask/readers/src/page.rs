@@ -1,5 +1,7 @@
 //! What a browser would make of a renderer's HTML.
 
+use std::collections::BTreeMap;
+
 use html5gum::{StartTag, Token, Tokenizer};
 
 /// Attributes through which an element fetches or runs something.
@@ -15,7 +17,7 @@ const FETCHING_ATTRIBUTES: [&str; 9] = [
     "style",
 ];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Page {
     /// Every tag and comment, in order, by name.
     pub(super) shape: Vec<String>,
@@ -24,6 +26,8 @@ pub(super) struct Page {
     pub(super) prose: String,
     /// The target of each link.
     pub(super) links: Vec<String>,
+    /// The text that each link starts with, by the place of its tag in `shape`.
+    pub(super) labels: BTreeMap<usize, String>,
     /// What is fetched with no click.
     pub(super) fetches: Vec<String>,
 }
@@ -45,6 +49,10 @@ impl Page {
                 }
                 Token::String(text) => {
                     let text = decode(&text);
+                    if page.shape.last().is_some_and(|tag| tag == "a") {
+                        let label = page.labels.entry(page.shape.len() - 1);
+                        label.or_default().push_str(&text);
+                    }
                     page.text.push_str(&text);
                     page.prose.push_str(if in_code { " " } else { &text });
                 }

@@ -60,8 +60,10 @@ impl Renderers {
             .iter()
             .filter(|text| !rendered.contains_key(*text))
             .collect();
-        let pages = self.run(&new)?;
-        rendered.extend(new.into_iter().cloned().zip(pages));
+        if !new.is_empty() {
+            let pages = self.run(&new)?;
+            rendered.extend(new.into_iter().cloned().zip(pages));
+        }
         Ok(documents
             .iter()
             .map(|text| rendered[text].clone())

@@ -1,21 +1,40 @@
 //! Checks that each writer keeps a page's shape and shows its values as text.
 
-use md_safe::{Card, Inline, Table, escape};
-use url::Url;
+use md_safe::{Card, DynTable, Escaper, Inline, Table, Target, escape};
 
 use super::Result;
 use super::page::Page;
-use super::renderers::Renderers;
+use super::promise::{Promise, is_control, shown};
+use super::renderers::{Pages, Renderers};
 use super::tally::Tally;
 
 /// Harmless values, which take the place of `{a}` and `{b}` on the page to compare with.
 const MARKERS: [&str; 2] = ["Qfirst", "Qsecond"];
 
+const TARGETS: [Target; 5] = [
+    Target::Github,
+    Target::GithubFile,
+    Target::Commonmark,
+    Target::Model,
+    Target::Mattermost,
+];
+
 struct Writer {
     name: &'static str,
     /// Markdown with a place for each of two values.
     template: &'static str,
-    write: fn(&str) -> String,
+    /// With no target, it uses the functions of `escape`.
+    write: fn(Option<Target>, &str) -> String,
+}
+
+/// Calls the target's method, or the function of the same name.
+macro_rules! escaped {
+    ($target:expr, $function:ident($($value:expr),*)) => {
+        match $target {
+            Some(target) => Escaper::new(target).$function($($value),*),
+            None => escape::$function($($value),*),
+        }
+    };
 }
 
 macro_rules! writers {
@@ -23,14 +42,15 @@ macro_rules! writers {
         [$(Writer {
             name: stringify!($function),
             template: $template,
-            write: |value| escape::$function(value).to_string(),
+            write: |target, value| escaped!(target, $function(value)).to_string(),
         }),*]
     };
 }
 
-const ESCAPERS: [Writer; 11] = writers![
+const ESCAPERS: [Writer; 12] = writers![
     text: "{a}\n\nline\n{b}\n\n- {a}\n- [l](/p) {b} end\n\n> {a}{b}[l](/p)",
     text: "**{a}** and **{b}**: end\n\n{a}{b}\n\n`c`{a} {b}`c`",
+    text: "{a}(/p) {b}(/p)\n\n{a}: /p\n\n{b}\n{a}",
     cell: "|{a}|h|\n|-|-|\n|{b}|{a}|\n| {a}{b} | end |",
     heading: "# {a}\n\n## {a}{b}\n\nend",
     label: "[{a}](/p) [{b}{a}](/p)\n\n- [{b}](/p)",
@@ -46,31 +66,53 @@ const COMPOSITES: [Writer; 4] = [
     Writer {
         name: "link",
         template: "{a} and {b}",
-        write: |value| escape::link(value, &format!("https://ok.example/{value}")).to_string(),
+        write: |target, value| {
+            let url = format!("https://ok.example/{value}");
+            escaped!(target, link(value, &url)).to_string()
+        },
     },
     Writer {
         name: "fence_with_language",
         template: "{a}\n{b}end",
-        write: |value| escape::fence_with_language(value, value).to_string(),
+        write: |target, value| escaped!(target, fence_with_language(value, value)).to_string(),
     },
     Writer {
         name: "Table",
         template: "{a}middle\n\n{b}end",
-        write: |value| {
+        write: |target, value| {
             let row = [Inline::from(value), escape::code(value).into()];
-            Table::new([value, "h"]).row(row).to_string()
+            let table = Table::new([value, "h"]).row(row);
+            target.into_iter().fold(table, Table::target).to_string()
         },
     },
     Writer {
         name: "Card",
         template: "{a}{b}end",
-        write: |value| {
+        write: |target, value| {
             let nested = Card::new(value).code("c", value).fence(value, "");
+            let table = DynTable::new([value]).row([value, value]);
             let card = Card::new(value).field(value, value).section(value);
-            card.quote(value).card(nested).note(value).to_string()
+            let card = card.quote(value).dyn_table(&table).card(nested).note(value);
+            target.into_iter().fold(card, Card::target).to_string()
         },
     },
 ];
+
+/// Methods that have no function.
+const TITLE: Writer = Writer {
+    name: "inline",
+    template: "{a}\n\n- {b} by [l](/p)\n\n# {a}\n\n|h|i|\n|-|-|\n|{b}|{a}{b}|\n\n{a}{b}[l](/p) {a}",
+    write: |target, value| with(target, |md| md.inline(value).to_string()),
+};
+const LINK_TITLE: Writer = Writer {
+    name: "link_title",
+    template: "[l](/p \"{a}\") and [l](/p \"{b}{a}\")\n\n|h|i|\n|-|-|\n|[l](/p \"{b}\")|x|",
+    write: |target, value| with(target, |md| md.link_title(value).to_string()),
+};
+
+fn with(target: Option<Target>, write: impl Fn(Escaper) -> String) -> String {
+    target.map(Escaper::new).map(write).unwrap_or_default()
+}
 
 pub(super) fn check(renderers: &Renderers, values: &[[String; 2]]) -> Result<bool> {
     // A blank value drops its delimiters, so it has no page to compare with.
@@ -81,32 +123,57 @@ pub(super) fn check(renderers: &Renderers, values: &[[String; 2]]) -> Result<boo
         .filter(|pair| !pair.map(shown).contains(&String::new()))
         .collect();
     let mut passed = true;
-    for writer in ESCAPERS.iter().chain(&COMPOSITES) {
-        passed &= check_writer(renderers, writer, &values)?;
+    for target in [None].into_iter().chain(TARGETS.map(Some)) {
+        let promise = target.map_or(Promise::STRICT, Promise::of);
+        let shared = ESCAPERS.iter().chain(&COMPOSITES);
+        let mut writers: Vec<_> = shared.map(|writer| (writer, promise)).collect();
+        if target.is_some() {
+            writers.extend([(&TITLE, promise.for_title()), (&LINK_TITLE, promise)]);
+        }
+        let documents = writers
+            .iter()
+            .map(|(writer, _)| documents(writer, target, &values));
+        let documents: Vec<_> = documents.collect();
+        // Starting the renderers is slow, so they get all of a target's documents at once.
+        renderers.render(&documents.concat())?;
+        for ((writer, promise), documents) in writers.into_iter().zip(documents) {
+            let tally = tally(&documents, &renderers.render(&documents)?, promise, &values);
+            passed &= match target {
+                Some(target) => tally.report(&format!("{target:?} {}", writer.name)),
+                None => tally.report(writer.name),
+            };
+        }
     }
     Ok(passed)
 }
 
-fn check_writer(renderers: &Renderers, writer: &Writer, values: &[[&str; 2]]) -> Result<bool> {
-    let clean = fill(writer.template, ["{a}", "{b}"], MARKERS.map(writer.write));
-    let escaped = values
+/// The clean document, then one for each pair of values, then some with the values left raw.
+fn documents(writer: &Writer, target: Option<Target>, values: &[[&str; 2]]) -> Vec<String> {
+    let write = |pair: [&str; 2]| {
+        let pair = pair.map(|value| (writer.write)(target, value));
+        fill(writer.template, ["{a}", "{b}"], pair)
+    };
+    let clean = write(MARKERS);
+    let escaped = values.iter().copied().map(write);
+    let raw = values
         .iter()
-        .map(|pair| fill(writer.template, ["{a}", "{b}"], pair.map(writer.write)));
-    let controls = &values[..values.len().min(200)];
-    let raw = controls.iter().map(|&pair| fill(&clean, MARKERS, pair));
-    let documents: Vec<String> = [clean.clone()]
+        .take(200)
+        .map(|&pair| fill(&clean, MARKERS, pair));
+    [clean.clone()]
         .into_iter()
         .chain(escaped)
         .chain(raw)
-        .collect();
-    let pages = renderers.render(&documents)?;
+        .collect()
+}
+
+fn tally(documents: &[String], pages: &[Pages], promise: Promise, values: &[[&str; 2]]) -> Tally {
     let (clean_pages, (escaped_pages, raw_pages)) = (&pages[0], pages[1..].split_at(values.len()));
 
     let judge = |pair: [&str; 2], renderer: &str, page: &Page| match clean_pages
         .iter()
         .find(|(name, _)| name == renderer)
     {
-        Some((_, Some(clean))) => fault(page, clean, pair),
+        Some((_, Some(clean))) => promise.fault(page, clean, &fill(&clean.text, MARKERS, pair)),
         _ => Some("the clean page is missing".into()),
     };
     let mut tally = Tally::default();
@@ -114,83 +181,25 @@ fn check_writer(renderers: &Renderers, writer: &Writer, values: &[[&str; 2]]) ->
         if markdown.contains(is_control) {
             tally.fault(markdown, "a control character got through");
         }
-        tally.case(markdown, pages, |renderer, page| {
+        tally.case(markdown, &covered(pages, promise), |renderer, page| {
             judge(pair, renderer, page)
         });
     }
-    for (&pair, pages) in controls.iter().zip(raw_pages) {
-        tally.control(pages, |renderer, page| judge(pair, renderer, page));
+    for (&pair, pages) in values.iter().zip(raw_pages) {
+        tally.control(&covered(pages, promise), |renderer, page| {
+            judge(pair, renderer, page)
+        });
     }
-    Ok(tally.report(writer.name))
+    tally
 }
 
-fn fault(page: &Page, clean: &Page, values: [&str; 2]) -> Option<String> {
-    if shape(page) != shape(clean) {
-        return Some(format!("the shape is {}", page.shape.join(" ")));
-    }
-    if shown(&page.text) != shown(&fill(&clean.text, MARKERS, values)) {
-        return Some(format!("the page shows {:?}", page.text));
-    }
-    if has_mention(&page.prose) {
-        return Some("a mention or reference is live".into());
-    }
-    let mut links = page.links.iter().zip(&clean.links);
-    let (link, _) = links.find(|(link, clean)| !is_safe_target(link, clean))?;
-    Some(format!("a link goes to {link:?}"))
-}
-
-/// The page's tags, with the paragraphs of a quote counted as one.
-fn shape(page: &Page) -> String {
-    let shape = page.shape.join(" ");
-    let parts = shape.split_inclusive("blockquote").map(|part| {
-        if part.ends_with("/blockquote") {
-            part.replace(" /p p ", " ")
-        } else {
-            part.to_owned()
-        }
-    });
-    parts.collect()
-}
-
-/// `text` without what the writers are documented to fold.
-fn shown(text: &str) -> String {
-    let is_folded = |c: char| c.is_whitespace() || "\u{2060}\u{feff}\u{2424}".contains(c);
-    let is_stand_in = |c: char| ('␀'..='␡').contains(&c) || is_control(c);
-    let kept = text.chars().filter(|&c| !is_folded(c));
-    kept.map(|c| {
-        if is_stand_in(c) {
-            char::REPLACEMENT_CHARACTER
-        } else {
-            c
-        }
-    })
-    .collect()
-}
-
-fn is_control(c: char) -> bool {
-    c.is_control() && c != '\n' && c != '\t'
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-fn has_mention(prose: &str) -> bool {
-    let follows = |mark: &str, starts: fn(char) -> bool| {
-        prose
-            .split(mark)
-            .skip(1)
-            .any(|rest| rest.starts_with(starts))
-    };
-    follows("@", char::is_alphanumeric)
-        || follows("#", |c| c.is_ascii_digit())
-        || follows(" GH-", |c| c.is_ascii_digit())
-}
-
-/// Whether `link` has a safe scheme, and keeps the origin that the template gave it, if any.
-fn is_safe_target(link: &str, clean: &str) -> bool {
-    match (Url::parse(link), Url::parse(clean)) {
-        (link, Ok(clean)) => link.is_ok_and(|link| link.origin() == clean.origin()),
-        (Ok(link), Err(_)) => ["http", "https", "mailto"].contains(&link.scheme()),
-        (Err(_), Err(_)) => true,
-    }
+fn covered(pages: &Pages, promise: Promise) -> Pages {
+    let is_covered = |name: &str| !promise.unlike.contains(&name);
+    pages
+        .iter()
+        .filter(|(name, _)| is_covered(name))
+        .cloned()
+        .collect()
 }
 
 /// Fills both places at once, so that a value is never searched for the other's name.

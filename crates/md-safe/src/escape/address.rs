@@ -2,24 +2,65 @@
 //!
 //! Readers look for these in decoded text, so no escape hides them.
 
+use crate::target::Address;
+
+/// Schemes that every reader with autolinks knows.
+const WEB_SCHEMES: [&str; 3] = ["http", "https", "ftp"];
+
 /// Schemes that are linked in bare text, whatever follows the colon.
 const LINKED_SCHEMES: [&str; 6] = ["http", "https", "ftp", "mailto", "xmpp", "tel"];
 
-pub(super) fn breaks_before(before: &str, c: char) -> bool {
-    match c {
-        '.' => ends_in_www(before) || is_tail_of("www", before),
-        '/' => ends_in_domain(before),
+pub(super) fn breaks_before(address: Address, before: &str, c: char, after: &str) -> bool {
+    match (address, c) {
+        (Address::WebUrl | Address::AnyUrl, '.') => starts_web_url(before, c, after),
+        (Address::AnyUrl, '/') => ends_in_domain(before),
         _ => false,
     }
 }
 
-pub(super) fn breaks_after(before: &str, c: char, after: &str) -> bool {
-    let next = after.chars().next();
-    let number_may_follow = next.is_none_or(|next| next.is_ascii_digit());
-    match (c, next) {
-        ('@', _) => next != Some(' '),
-        ('#', _) => number_may_follow,
-        ('-', _) => number_may_follow && (ends_in_word(before, "gh") || is_tail_of("gh", before)),
+pub(super) fn breaks_after(address: Address, before: &str, c: char, after: &str) -> bool {
+    let number_may_follow = after.is_empty() || after.starts_with(|c: char| c.is_ascii_digit());
+    match (address, c) {
+        (Address::WebUrl, ':') => starts_web_url(before, c, after),
+        (Address::AnyUrl, _) => starts_any_url(before, c, after),
+        (Address::Mention, '@') => !after.starts_with(' '),
+        (Address::IssueNumber, '#') => number_may_follow,
+        (Address::IssueNumber, '-') => {
+            number_may_follow && (ends_in_word(before, "gh") || is_tail_of("gh", before))
+        }
+        _ => false,
+    }
+}
+
+/// Whether text that follows `value` could finish a `www.` or a `GH-123`.
+pub(super) fn may_go_on(address: Address, value: &str) -> bool {
+    match address {
+        Address::WebUrl | Address::AnyUrl => ends_in_www(value),
+        Address::IssueNumber => ends_in_word(value, "gh"),
+        Address::Mention => false,
+    }
+}
+
+/// Whether `c` makes an `https://` or a `www.`, or could with the text beside the value.
+pub(super) fn starts_web_url(before: &str, c: char, after: &str) -> bool {
+    match c {
+        '.' => ends_in_www(before) || is_tail_of("www", before),
+        'w' | 'W' => after.is_empty() && strip_suffix_in_any_case(before, "ww").is_some(),
+        ':' if after.starts_with("//") || "//".starts_with(after) => {
+            let ends_scheme = |scheme: &&str| strip_suffix_in_any_case(scheme, before).is_some();
+            strip_web_scheme(before).is_some() || WEB_SCHEMES.iter().any(ends_scheme)
+        }
+        _ => false,
+    }
+}
+
+pub(super) fn strip_web_scheme(text: &str) -> Option<&str> {
+    let strip = |scheme| strip_suffix_in_any_case(text, scheme);
+    WEB_SCHEMES.into_iter().find_map(strip)
+}
+
+fn starts_any_url(before: &str, c: char, after: &str) -> bool {
+    match (c, after.chars().next()) {
         (':', Some('/')) => true,
         (':', None) => LINKED_SCHEMES.iter().any(|name| ends_in_word(before, name)),
         // Mattermost links `key:value`.
@@ -32,14 +73,10 @@ pub(super) fn breaks_after(before: &str, c: char, after: &str) -> bool {
     }
 }
 
-/// Whether text that follows `value` could finish a `www.` or a `GH-123`.
-pub(super) fn ends_in_prefix(value: &str) -> bool {
-    ends_in_www(value) || ends_in_word(value, "gh")
-}
-
 fn strip_suffix_in_any_case<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
-    let (head, tail) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-    tail.eq_ignore_ascii_case(suffix).then_some(head)
+    let at = text.len().checked_sub(suffix.len())?;
+    let tail = text.get(at..)?;
+    tail.eq_ignore_ascii_case(suffix).then(|| &text[..at])
 }
 
 fn ends_in_word(text: &str, word: &str) -> bool {

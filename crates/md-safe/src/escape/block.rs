@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display, Write};
 
+use super::context::Context;
+use super::escaped::Escaped;
 use crate::chars::{self, JOINER};
+use crate::target::Site;
 
 /// cmark-gfm stores a fence's length in a byte, so a longer one can be closed early.
 const WIDEST_FENCE: usize = 255;
@@ -42,8 +45,7 @@ pub fn fence_with_language<'a>(body: &'a str, language: &'a str) -> Fence<'a> {
 /// assert_eq!(md_safe::escape::quote("# a\n\nb").to_string(), "> \\# a\n>\n> b\n\n");
 /// ```
 pub fn quote(body: &str) -> Quote<'_> {
-    let body = chars::trim(body);
-    Quote { body }
+    Quote::new(body, Site::ANY)
 }
 
 /// What [`fence`] and [`fence_with_language`] return.
@@ -59,6 +61,14 @@ pub struct Fence<'a> {
 #[must_use]
 pub struct Quote<'a> {
     body: &'a str,
+    site: &'static Site,
+}
+
+impl<'a> Quote<'a> {
+    pub(crate) fn new(body: &'a str, site: &'static Site) -> Self {
+        let body = chars::trim(body);
+        Self { body, site }
+    }
 }
 
 impl Display for Fence<'_> {
@@ -106,7 +116,8 @@ impl Display for Quote<'_> {
             return Ok(());
         }
         let mut after_text = false;
-        for line in chars::lines(self.body).map(super::text) {
+        for line in chars::lines(self.body) {
+            let line = Escaped::prose(line, Context::Text, self.site);
             if !line.is_empty() {
                 writeln!(f, "> {line}")?;
             } else if after_text {

@@ -2,38 +2,53 @@
 
 use std::fmt::{self, Write};
 
-use super::prose::{self, Context};
-use crate::chars::{self, NEWLINE_SYMBOL};
+use super::context::Context;
+use super::prose::Prose;
+use crate::chars;
+use crate::target::{Parser, Site};
 
 /// Writes `value`, which has no whitespace at either end, between backticks.
-pub(super) fn write_span(out: &mut impl Write, value: &str) -> fmt::Result {
+pub(super) fn write_span(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
     if value.is_empty() {
         return Ok(());
     }
     let Some(width) = delimiter_width(value) else {
-        return write_element(out, value);
+        return write_element(out, value, site);
     };
     let padding = if value.contains('`') { " " } else { "" };
     write!(out, "{:`<width$}{padding}", "")?;
-    for (index, line) in chars::lines(value).enumerate() {
-        if index > 0 {
-            out.write_char(' ')?;
-        }
-        for c in line.chars() {
-            out.write_char(match c {
-                '\t' | NEWLINE_SYMBOL => ' ',
-                _ => chars::stand_in(c).unwrap_or(c),
-            })?;
-        }
-    }
+    chars::write_verbatim(out, value)?;
     write!(out, "{padding}{:`<width$}", "")
 }
 
-/// Writes `value` as `<code>`, for what backticks cannot hold.
-pub(super) fn write_element(out: &mut impl Write, value: &str) -> fmt::Result {
-    out.write_str("<code>")?;
-    prose::write(out, value, Context::Html)?;
-    out.write_str("</code>")
+/// As [`write_span`], in a table cell.
+pub(super) fn write_in_cell(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
+    if !value.contains('|') {
+        return write_span(out, value, site);
+    }
+    // Readers disagree on whether `\\|` ends a cell, and old marked knows no escaped pipe at all.
+    if value.contains("\\|") || site.parser == Parser::OldMarked || delimiter_width(value).is_none()
+    {
+        return write_element(out, value, site);
+    }
+    write_span(out, &value.replace('|', "\\|"), site)
+}
+
+/// Writes what backticks cannot hold: as `<code>`, or as text where the tags would show.
+fn write_element(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
+    let context = Context::Html;
+    let (open, close) = match site.reads_tags {
+        true => ("<code>", "</code>"),
+        false => ("", ""),
+    };
+    out.write_str(open)?;
+    Prose {
+        value,
+        context,
+        site,
+    }
+    .write(out)?;
+    out.write_str(close)
 }
 
 /// The shortest run of backticks that `value` lacks, if there is one under 64.

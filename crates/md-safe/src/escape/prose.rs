@@ -1,143 +1,151 @@
 //! Escapes text that a reader parses for inline syntax.
 //!
-//! A value's neighbours are unknown, so its first character is taken to start a line and its last
-//! to touch whatever would make it act.
+//! A value's neighbours are unknown, so its first and last characters are taken to touch whatever
+//! would make them act.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use super::address;
-use crate::chars::{self, JOINER_ENTITY, NEWLINE_SYMBOL};
+use super::context::Context;
+use super::spelling::Spelling;
+use super::{address, bare_url, commonmark, kept, old_marked};
+use crate::chars::{self, JOINER_ENTITY};
+use crate::target::{Address, Parser, Site};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Context {
-    Text,
-    Heading,
-    Label,
-    Html,
+/// A value that has no whitespace at either end, and where it goes.
+#[derive(Clone, Copy)]
+pub(super) struct Prose<'a> {
+    pub(super) value: &'a str,
+    pub(super) context: Context,
+    pub(super) site: &'a Site,
 }
 
-/// How one character is written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Spelling {
-    Literal,
-    Backslash,
-    Entity,
-    Replaced(char),
-    Dropped,
-}
-
-/// Writes `value`, which has no whitespace at either end.
-pub(super) fn write(out: &mut impl Write, value: &str, context: Context) -> fmt::Result {
-    let mut written = 0;
-    for (at, c) in value.char_indices() {
-        if c.is_ascii_alphanumeric() || c == ' ' {
-            continue;
+impl Prose<'_> {
+    pub(super) fn write(self, out: &mut impl Write) -> fmt::Result {
+        let mut start = 0;
+        if self.context == Context::Inline {
+            for markup in kept::find(self.value, self.site.parser) {
+                self.write_part(out, start..markup.start)?;
+                start = markup.end;
+                chars::write_verbatim(out, &self.value[markup])?;
+            }
         }
-        let end = at + c.len_utf8();
-        let (before, after) = (&value[..at], &value[end..]);
-        let spelling = spelling(before, c, after, context);
-        let joiner_before = address::breaks_before(before, c);
-        let joiner_after = address::breaks_after(before, c, after);
-        if spelling == Spelling::Literal && !joiner_before && !joiner_after {
-            continue;
-        }
-        out.write_str(&value[written..at])?;
-        written = end;
-        if joiner_before {
+        self.write_part(out, start..self.value.len())?;
+        if self.joins(|address| address::may_go_on(address, self.value)) {
             out.write_str(JOINER_ENTITY)?;
         }
-        match spelling {
-            Spelling::Literal => out.write_char(c)?,
-            Spelling::Backslash => write!(out, "\\{c}")?,
-            Spelling::Entity => write_entity(out, c)?,
-            Spelling::Replaced(other) => out.write_char(other)?,
-            Spelling::Dropped => {}
-        }
-        if joiner_after {
-            out.write_str(JOINER_ENTITY)?;
-        }
+        Ok(())
     }
-    out.write_str(&value[written..])?;
-    if address::ends_in_prefix(value) {
-        out.write_str(JOINER_ENTITY)?;
-    }
-    Ok(())
-}
 
-pub(super) fn write_entity(out: &mut impl Write, c: char) -> fmt::Result {
-    match c {
-        '&' => out.write_str("&amp;"),
-        '<' => out.write_str("&lt;"),
-        '>' => out.write_str("&gt;"),
-        '"' => out.write_str("&quot;"),
-        _ => write!(out, "&#{};", u32::from(c)),
+    fn write_part(self, out: &mut impl Write, part: Range<usize>) -> fmt::Result {
+        let leaves_urls = self.site.leaves_urls() && !self.is_in_link();
+        let mut written = part.start;
+        let mut plain_end = part.start;
+        for (at, before, c, after) in self.characters(part.clone()) {
+            if at < written || c == ' ' || c.is_ascii_alphanumeric() && !after.is_empty() {
+                continue;
+            }
+            let mut spelling = self.spelling(before, c, after);
+            if leaves_urls && address::starts_web_url(before, c, after) {
+                // Kept from one URL to the next, so that a long word is searched once.
+                if plain_end <= at {
+                    plain_end = self.plain_end(at..part.end);
+                }
+                if !self.value[plain_end..].starts_with(' ') {
+                    if let Some(url) = self.closable_url(at, part.end) {
+                        out.write_str(&self.value[written..url.start])?;
+                        written = url.end;
+                        write!(out, "<{}>", &self.value[url])?;
+                        continue;
+                    }
+                    spelling = self.escape(c);
+                }
+            }
+            let joiners = [address::breaks_before, address::breaks_after]
+                .map(|breaks| self.joins(|address| breaks(address, before, c, after)));
+            if spelling == Spelling::Literal && joiners == [false; 2] {
+                continue;
+            }
+            let [leading, trailing] = joiners.map(|joins| if joins { JOINER_ENTITY } else { "" });
+            write!(out, "{}{leading}", &self.value[written..at])?;
+            spelling.write(out, c)?;
+            out.write_str(trailing)?;
+            written = at + c.len_utf8();
+        }
+        out.write_str(&self.value[written..part.end])
     }
-}
 
-fn spelling(before: &str, c: char, after: &str, context: Context) -> Spelling {
-    if c == '\t' || chars::is_line_break(c) {
-        return if before.ends_with(chars::is_space) {
-            Spelling::Dropped
-        } else {
-            Spelling::Replaced(' ')
+    fn spelling(self, before: &str, c: char, after: &str) -> Spelling {
+        if let Some(folded) = Spelling::folded(before, c) {
+            return folded;
+        }
+        if self.context == Context::Html && "&<>\"'".contains(c) {
+            return Spelling::Entity;
+        }
+        let spelling = match self.site.parser {
+            Parser::OldMarked if c == '#' && after.is_empty() && self.drops_last_hash() => {
+                Spelling::Entity
+            }
+            Parser::OldMarked => old_marked::spelling(before, c, after, self.context),
+            Parser::CommonMark { marks } => {
+                commonmark::spelling(before, c, after, self.context, marks)
+            }
         };
+        match spelling {
+            Spelling::Backslash => self.escape(c),
+            _ => spelling,
+        }
     }
-    if let Some(visible) = chars::stand_in(c) {
-        return Spelling::Replaced(visible);
+
+    /// Old marked drops a `#` that ends a heading, escaped or not, unless a joiner follows it.
+    fn drops_last_hash(self) -> bool {
+        let may_end_heading = matches!(
+            self.context,
+            Context::Heading | Context::Anywhere | Context::Inline
+        );
+        may_end_heading && !self.joins(|address| address == Address::IssueNumber)
     }
-    match (context, c) {
-        (Context::Html, '&' | '<' | '>' | '"' | '\'') => Spelling::Entity,
-        // Older readers find the end of a label without minding backslashes.
-        (Context::Label, '[' | ']' | '`') => Spelling::Entity,
-        // `[^a]` is a footnote.
-        (Context::Label, '^') if before.is_empty() => Spelling::Entity,
-        // `{#id}` sets a heading's attributes.
-        (Context::Heading, '}') if after.is_empty() => Spelling::Entity,
-        _ => match markdown_spelling(before, c, after) {
-            // A backslash shows inside an HTML block.
-            Spelling::Backslash if context == Context::Html => Spelling::Entity,
-            spelling => spelling,
-        },
+
+    /// A backslash shows before a letter, and inside an HTML block.
+    fn escape(self, c: char) -> Spelling {
+        if c.is_ascii_punctuation() && self.context != Context::Html {
+            Spelling::Backslash
+        } else {
+            Spelling::Entity
+        }
     }
-}
 
-/// A backslash where every reader honours one, and an entity elsewhere.
-fn markdown_spelling(before: &str, c: char, after: &str) -> Spelling {
-    let (first, last) = (before.is_empty(), after.is_empty());
-    match c {
-        '$' | '|' | NEWLINE_SYMBOL => Spelling::Entity,
-        // At the end, the character itself would lengthen a delimiter that follows.
-        '`' | '*' | '~' if last => Spelling::Entity,
-        '`' | '*' | '~' | '[' | ']' => Spelling::Backslash,
-        '_' if !is_inside_word(before, after) => Spelling::Entity,
-        '\\' if !after.starts_with(|c: char| c.is_alphanumeric() || c == ' ') => Spelling::Entity,
-        '<' if !after.starts_with(' ') => Spelling::Entity,
-        '&' if chars::may_be_entity(after) => Spelling::Entity,
-        '(' if first || before.ends_with(']') => Spelling::Entity,
-        ':' if first => Spelling::Entity,
-        '!' if last => Spelling::Backslash,
-        '#' | '>' if first => Spelling::Backslash,
-        '-' | '+' if first && !leads_to_word(c, after) => Spelling::Backslash,
-        '=' if first && !leads_to_word(c, after) => Spelling::Entity,
-        '.' | ')' if ends_list_number(before, after) => Spelling::Backslash,
-        _ => Spelling::Literal,
+    /// Whether `breaks` holds for any address that has to be inert here.
+    fn joins(self, breaks: impl Fn(Address) -> bool) -> bool {
+        let is_kept = |address| self.context == Context::Inline && address == Address::IssueNumber;
+        let mut joined = self.site.joined.iter();
+        !self.is_in_link() && joined.any(|&address| !is_kept(address) && breaks(address))
     }
-}
 
-/// Whether an underscore is inert. To marked 0.3, only an ASCII character continues a word.
-fn is_inside_word(before: &str, after: &str) -> bool {
-    before.ends_with(char::is_alphanumeric)
-        && after.starts_with(|c: char| c.is_ascii_alphanumeric())
-}
+    /// Whether the reader looks for no address here. Mattermost finds mentions even in a label.
+    fn is_in_link(self) -> bool {
+        self.context == Context::Label && self.site.parser != Parser::OldMarked
+    }
 
-/// Whether a run of `mark` is a sign or an option's dashes, and so no bullet or rule.
-fn leads_to_word(mark: char, after: &str) -> bool {
-    after
-        .trim_start_matches(mark)
-        .starts_with(char::is_alphanumeric)
-}
+    /// Where the first space or changed character of `part` is, or else its end.
+    fn plain_end(self, part: Range<usize>) -> usize {
+        let is_plain = |before, c, after| self.spelling(before, c, after) == Spelling::Literal;
+        self.characters(part.clone())
+            .find(|&(_, before, c, after)| c == ' ' || !is_plain(before, c, after))
+            .map_or(part.end, |(at, ..)| at)
+    }
 
-fn ends_list_number(before: &str, after: &str) -> bool {
-    (after.is_empty() || after.starts_with(chars::is_space))
-        && before.bytes().rev().all(|byte| byte.is_ascii_digit())
+    /// In an HTML block, `<https://host>` would be a tag.
+    fn closable_url(self, colon: usize, end: usize) -> Option<Range<usize>> {
+        (self.context != Context::Html).then(|| bare_url::closable(&self.value[..end], colon))?
+    }
+
+    /// Each character of `part`, with its offset and all of the value on either side.
+    fn characters(&self, part: Range<usize>) -> impl Iterator<Item = (usize, &str, char, &str)> {
+        let (value, start) = (self.value, part.start);
+        value[part].char_indices().map(move |(at, c)| {
+            let at = start + at;
+            (at, &value[..at], c, &value[at + c.len_utf8()..])
+        })
+    }
 }

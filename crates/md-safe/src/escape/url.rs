@@ -2,15 +2,19 @@
 
 use std::fmt::{self, Display, Write};
 
-use super::prose;
+use super::context::Context;
+use super::escaped::Escaped;
+use super::spelling::Spelling;
 use crate::chars;
+use crate::target::{Parser, Site};
 
 const SAFE_SCHEMES: [&str; 3] = ["http", "https", "mailto"];
 
 /// A URL, or the end of one, between the parentheses of a link.
 ///
 /// Relative URLs and the schemes `http`, `https` and `mailto` pass. Any other scheme has its colon
-/// encoded, which leaves a harmless relative path. A blank value writes `#`.
+/// encoded, which leaves a harmless relative path. A `%` that starts no escape is encoded too. A
+/// blank value writes `#`.
 ///
 /// The value may name any host. To fix the host, write it yourself and end it with `/`.
 ///
@@ -21,8 +25,7 @@ const SAFE_SCHEMES: [&str; 3] = ["http", "https", "mailto"];
 /// assert_eq!(destination("javascript:run").to_string(), "javascript%3Arun");
 /// ```
 pub fn destination(url: &str) -> Destination<'_> {
-    let url = chars::trim(url);
-    Destination { url }
+    Destination::new(url, Site::ANY)
 }
 
 /// A link from both its halves.
@@ -37,7 +40,7 @@ pub fn destination(url: &str) -> Destination<'_> {
 /// assert_eq!(link("Docs", "javascript:run()").to_string(), "Docs");
 /// ```
 pub fn link<'a>(label: &'a str, url: &'a str) -> Link<'a> {
-    Link { label, url }
+    Link::new(label, url, Site::ANY)
 }
 
 /// What [`destination`] returns.
@@ -45,6 +48,7 @@ pub fn link<'a>(label: &'a str, url: &'a str) -> Link<'a> {
 #[must_use]
 pub struct Destination<'a> {
     url: &'a str,
+    site: &'static Site,
 }
 
 /// What [`link`] returns.
@@ -53,9 +57,15 @@ pub struct Destination<'a> {
 pub struct Link<'a> {
     pub(crate) label: &'a str,
     pub(crate) url: &'a str,
+    pub(crate) site: &'static Site,
 }
 
-impl Destination<'_> {
+impl<'a> Destination<'a> {
+    pub(crate) fn new(url: &'a str, site: &'static Site) -> Self {
+        let url = chars::trim(url);
+        Self { url, site }
+    }
+
     /// Where the colon of an unsafe scheme is.
     ///
     /// Any colon in the first segment counts, however odd the name before it: browsers skip some
@@ -73,24 +83,40 @@ impl Display for Destination<'_> {
         if self.url.is_empty() {
             return f.write_char('#');
         }
+        let is_old = self.site.parser == Parser::OldMarked;
         let mut encode_colons = self.unsafe_colon().is_some();
         for (at, c) in self.url.char_indices() {
             let (before, after) = (&self.url[..at], &self.url[at + c.len_utf8()..]);
             encode_colons &= !matches!(c, '/' | '?' | '#');
             match c {
                 ':' if encode_colons => percent_encode(f, c)?,
-                '&' if chars::may_be_entity(after) => prose::write_entity(f, c)?,
-                // These mean something in a URL, and could close a delimiter opened before the link.
-                '*' | '$' | '\'' => prose::write_entity(f, c)?,
-                '~' if before.ends_with('~') => prose::write_entity(f, c)?,
-                '_' if !after.starts_with(|c: char| c.is_ascii_alphanumeric()) => {
-                    prose::write_entity(f, c)?;
+                // Mattermost drops a link that has a stray one.
+                '%' if !starts_with_hex_pair(after) => percent_encode(f, c)?,
+                '&' if chars::may_be_entity(after) => Spelling::Entity.write(f, c)?,
+                // It means something in a URL, and could end the quotes of an attribute.
+                '\'' => Spelling::Entity.write(f, c)?,
+                _ if is_old && may_close_emphasis(before, c, after) => {
+                    Spelling::Entity.write(f, c)?
                 }
-                _ if c.is_alphanumeric() || "-._~:/?#@!&+,;=%".contains(c) => f.write_char(c)?,
+                _ if c.is_alphanumeric() || "-._~:/?#@!$&*+,;=%".contains(c) => f.write_char(c)?,
                 _ => percent_encode(f, c)?,
             }
         }
         Ok(())
+    }
+}
+
+fn starts_with_hex_pair(text: &str) -> bool {
+    text.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2
+}
+
+/// Whether old marked could close, at `c`, a delimiter that was opened before the link.
+fn may_close_emphasis(before: &str, c: char, after: &str) -> bool {
+    match c {
+        '*' | '$' => true,
+        '~' => before.ends_with('~'),
+        '_' => !after.starts_with(|c: char| c.is_ascii_alphanumeric()),
+        _ => false,
     }
 }
 
@@ -100,18 +126,26 @@ fn percent_encode(out: &mut impl Write, c: char) -> fmt::Result {
         .try_for_each(|byte| write!(out, "%{byte:02X}"))
 }
 
+impl<'a> Link<'a> {
+    pub(crate) fn new(label: &'a str, url: &'a str, site: &'static Site) -> Self {
+        Self { label, url, site }
+    }
+}
+
 impl Display for Link<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let target = destination(self.url);
+        let target = Destination::new(self.url, self.site);
         let shown = if chars::is_blank(self.label) {
             self.url
         } else {
             self.label
         };
         if target.url.is_empty() || target.unsafe_colon().is_some() {
-            super::text(shown).fmt(f)
+            // The link may be in a cell or a heading, or start a line.
+            Escaped::prose(shown, Context::Anywhere, self.site).fmt(f)
         } else {
-            write!(f, "[{}]({target})", super::label(shown))
+            let label = Escaped::prose(shown, Context::Label, self.site);
+            write!(f, "[{label}]({target})")
         }
     }
 }

@@ -1,0 +1,65 @@
+//! A value that is written on one line.
+
+use std::fmt::{self, Display};
+
+use super::context::Context;
+use super::prose::Prose;
+use super::{code, title};
+use crate::chars;
+use crate::target::Site;
+
+/// A value that is escaped as it is displayed, on one line.
+///
+/// It is not a string, so it cannot be escaped again by mistake. [`Card`](crate::Card) and
+/// [`Table`](crate::Table) accept it wherever they accept text.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Escaped<'a> {
+    pub(crate) value: &'a str,
+    pub(crate) style: Style,
+    pub(crate) site: &'static Site,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Prose(Context),
+    Code,
+    CodeCell,
+    LinkTitle,
+}
+
+impl<'a> Escaped<'a> {
+    pub(crate) fn new(value: &'a str, style: Style, site: &'static Site) -> Self {
+        let value = match chars::trim(value) {
+            "" if style == Style::Prose(Context::Label) => "…",
+            value => value,
+        };
+        Self { value, style, site }
+    }
+
+    pub(crate) fn prose(value: &'a str, context: Context, site: &'static Site) -> Self {
+        Self::new(value, Style::Prose(context), site)
+    }
+
+    /// Whether this writes nothing, because the value is blank.
+    pub fn is_empty(&self) -> bool {
+        self.value.is_empty()
+    }
+}
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { value, style, site } = *self;
+        match style {
+            Style::Prose(context) => Prose {
+                value,
+                context,
+                site,
+            }
+            .write(f),
+            Style::Code => code::write_span(f, value, site),
+            Style::CodeCell => code::write_in_cell(f, value, site),
+            Style::LinkTitle => title::write(f, value, site.parser),
+        }
+    }
+}
