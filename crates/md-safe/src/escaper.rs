@@ -21,6 +21,11 @@ use crate::target::{Site, Target};
 /// joiner. On the other targets it can be copied, and may link to itself. A bare URL takes in
 /// everything up to the next space, so one that could run on into an escape, or past the end of the
 /// value, is written `<https://…>` or `www\.…`.
+///
+/// # Brackets
+///
+/// Except on Mattermost, a plain pair such as `#[cfg] x` stays. If your page defines a link of that
+/// name, the pair leads there; [`escape::text`] stops that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Escaper {
     site: &'static Site,

@@ -42,6 +42,8 @@ pub(crate) enum Address {
     WebUrl,
     /// Those, and `key:value`, `//host` and `name.tld/path`.
     AnyUrl,
+    /// A `key:` that ends the value, which the next one would finish.
+    OpenScheme,
     /// `@name`, and so an e-mail address.
     Mention,
     /// `#123` and `GH-123`.
@@ -73,7 +75,7 @@ impl Target {
             },
             Self::Mattermost => &Site {
                 parser: Parser::OldMarked,
-                joined: &[Address::AnyUrl, Address::Mention],
+                joined: &[Address::AnyUrl, Address::OpenScheme, Address::Mention],
                 reads_tags: false,
             },
         }

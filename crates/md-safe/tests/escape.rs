@@ -88,6 +88,14 @@ fn ordinary_urls_stay_as_typed() {
 }
 
 #[test]
+fn a_stray_percent_sign_is_encoded() {
+    assert_eq!(
+        escape::destination("/5%/%2f%2").to_string(),
+        "/5%25/%2f%252"
+    );
+}
+
+#[test]
 fn long_backtick_runs_stay_in_their_code() {
     let every_run: String = (1..90).map(|n| "`".repeat(n) + "a").collect();
     for value in ["`".repeat(80), every_run] {

@@ -23,6 +23,7 @@ pub(super) fn breaks_after(address: Address, before: &str, c: char, after: &str)
     match (address, c) {
         (Address::WebUrl, ':') => starts_web_url(before, c, after),
         (Address::AnyUrl, _) => starts_any_url(before, c, after),
+        (Address::OpenScheme, ':') => after.is_empty() && ends_in_scheme(before),
         (Address::Mention, '@') => !after.starts_with(' '),
         (Address::IssueNumber, '#') => number_may_follow,
         (Address::IssueNumber, '-') => {
@@ -37,7 +38,7 @@ pub(super) fn may_go_on(address: Address, value: &str) -> bool {
     match address {
         Address::WebUrl | Address::AnyUrl => ends_in_www(value),
         Address::IssueNumber => ends_in_word(value, "gh"),
-        Address::Mention => false,
+        Address::OpenScheme | Address::Mention => false,
     }
 }
 

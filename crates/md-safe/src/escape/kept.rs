@@ -24,9 +24,12 @@ pub(super) fn find(value: &str, parser: Parser) -> Vec<Range<usize>> {
                 continue;
             };
             end = span.end;
-            // It would end an emphasis inside the span, which sets the rest of the span free.
+            // It would end an emphasis or an earlier link inside the span, and set the rest free.
             if parser == Parser::OldMarked {
                 openers.clear();
+                if value[span.clone()].contains("](") {
+                    continue;
+                }
             }
             kept.extend(holds_anywhere(value, &span).then_some(span));
         } else if faces(next, previous, "(") {

@@ -8,6 +8,8 @@ pub(super) fn spelling(before: &str, c: char, after: &str, context: Context) -> 
     match (context, c) {
         // It finds the end of a label without minding backslashes.
         (Context::Label, '[' | ']' | '`') => Spelling::Entity,
+        // And the end of an emphasis, which a title may keep.
+        (Context::Inline, '*') => Spelling::Entity,
         // `[^a]` is a footnote.
         (Context::Label, '^') if before.is_empty() => Spelling::Entity,
         // `{#id}` sets a heading's attributes.

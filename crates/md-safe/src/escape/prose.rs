@@ -38,7 +38,7 @@ impl Prose<'_> {
     }
 
     fn write_part(self, out: &mut impl Write, part: Range<usize>) -> fmt::Result {
-        let leaves_urls = self.site.leaves_urls() && !self.is_in_link();
+        let leaves_urls = self.site.leaves_urls();
         let mut written = part.start;
         let mut plain_end = part.start;
         for (at, before, c, after) in self.characters(part.clone()) {
@@ -51,7 +51,8 @@ impl Prose<'_> {
                 if plain_end <= at {
                     plain_end = self.plain_end(at..part.end);
                 }
-                if !self.value[plain_end..].starts_with(' ') {
+                let rest = &self.value[plain_end..];
+                if !(rest.starts_with(' ') || rest.is_empty() && self.is_in_link()) {
                     if let Some(url) = self.closable_url(at, part.end) {
                         out.write_str(&self.value[written..url.start])?;
                         written = url.end;
@@ -122,7 +123,7 @@ impl Prose<'_> {
         !self.is_in_link() && joined.any(|&address| !is_kept(address) && breaks(address))
     }
 
-    /// Whether the reader looks for no address here. Mattermost finds mentions even in a label.
+    /// Whether the site makes no link or mention here. Mattermost finds mentions even in a label.
     fn is_in_link(self) -> bool {
         self.context == Context::Label && self.site.parser != Parser::OldMarked
     }
@@ -135,9 +136,10 @@ impl Prose<'_> {
             .map_or(part.end, |(at, ..)| at)
     }
 
-    /// In an HTML block, `<https://host>` would be a tag.
+    /// `<https://host>` would be a tag in an HTML block, and a second link in a label.
     fn closable_url(self, colon: usize, end: usize) -> Option<Range<usize>> {
-        (self.context != Context::Html).then(|| bare_url::closable(&self.value[..end], colon))?
+        let may_close = !matches!(self.context, Context::Html | Context::Label);
+        may_close.then(|| bare_url::closable(&self.value[..end], colon))?
     }
 
     /// Each character of `part`, with its offset and all of the value on either side.

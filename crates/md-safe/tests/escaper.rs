@@ -1,0 +1,147 @@
+//! `Escaper`, by example. `cargo xtask readers` holds it against real renderers.
+
+use md_safe::Target::{Commonmark, Github, GithubFile, Mattermost, Model};
+use md_safe::{Card, DynTable, Escaper, Table, Target, strip_controls};
+
+/// Checks each value's spelling, in which `^` stands for a word joiner.
+#[track_caller]
+fn check(target: Target, write: fn(Escaper, &str) -> String, cases: &[(&str, &str)]) {
+    for (value, expected) in cases {
+        let written = write(Escaper::new(target), value).replace("&#8288;", "^");
+        assert_eq!(written, *expected, "{target:?}");
+    }
+}
+
+fn text(md: Escaper, value: &str) -> String {
+    md.text(value).to_string()
+}
+
+#[test]
+fn what_cannot_act_stays_as_typed() {
+    let values = [
+        "feat(cli): add --force (#12), thanks @ann",
+        "snake_case, Foo__bar and 2 ** 3",
+        "[docs] #[cfg] and &[u8] too",
+        "a | b, R&D <= 3 -> ok",
+        r"C:\Users\ann",
+        "see https://a.example/a_b?c=1&d=2 or ann@a.example",
+    ];
+    for target in [GithubFile, Commonmark, Model] {
+        check(target, text, &values.map(|value| (value, value)));
+    }
+}
+
+#[test]
+fn brackets_are_escaped_where_they_could_act() {
+    let cases = [
+        ("[a](b) c", r"\[a\](b) c"),
+        ("a [b]", r"a \[b\]"),
+        ("[a]: b", r"\[a\]: b"),
+        ("[ ] a", r"\[ \] a"),
+        ("a [x] b", r"a \[x\] b"),
+        ("a [^1] b", r"a \[^1\] b"),
+        ("a [b c", r"a \[b c"),
+    ];
+    check(Model, text, &cases);
+}
+
+#[test]
+fn each_target_stops_what_acts_on_it() {
+    let value = "*a* $b$ <c> @d #1 k:v";
+    for (target, expected) in [
+        (Github, r"\*a\* \$b\$ \<c> @^d #^1 k:v"),
+        (GithubFile, r"\*a\* \$b\$ \<c> @d #1 k:v"),
+        (Commonmark, r"\*a\* $b$ \<c> @d #1 k:v"),
+        (Model, r"*a* $b$ \<c> @d #1 k:v"),
+        (Mattermost, r"\*a\* &#36;b&#36; &lt;c> @^d #1 k:^v"),
+    ] {
+        check(target, text, &[(value, expected)]);
+    }
+}
+
+#[test]
+fn a_model_s_value_starts_no_block() {
+    let cases = [("* a", r"\* a"), ("___", r"\___"), ("~~~a", r"\~~~a")];
+    check(Model, text, &cases);
+}
+
+#[test]
+fn a_url_takes_in_no_escape_and_no_neighbour() {
+    let cases = [
+        ("https://a.example/<b> c", r"<https://a.example/>\<b> c"),
+        ("www.a.example<b> c", r"www\.a.example\<b> c"),
+        ("(https://a.example/b).", r"\(<https://a.example/b>)."),
+    ];
+    check(GithubFile, text, &cases);
+    let cases = [
+        ("http://a.example", "http://a.example"),
+        ("http://a]", r"http\://a\]"),
+    ];
+    check(GithubFile, |md, value| md.label(value).to_string(), &cases);
+    check(Github, text, &[("https://a.example", "https:^//a.example")]);
+    check(Mattermost, text, &[("a key:", "a key:^"), ("12:", "12:")]);
+}
+
+#[test]
+fn a_value_leaves_the_end_of_its_cell_or_heading_alone() {
+    let cell = |md: Escaper, value: &str| md.cell(value).to_string();
+    check(Model, cell, &[(r"a|b\", r"a\|b&#92;")]);
+    let heading = |md: Escaper, value: &str| md.heading(value).to_string();
+    check(Model, heading, &[("a #", r"a \#"), ("C#", "C#")]);
+    check(Mattermost, heading, &[("C#", "C&#35;")]);
+}
+
+#[test]
+fn code_in_a_cell_keeps_its_backticks_where_it_can() {
+    let code = |md: Escaper, value: &str| md.code_cell(value).to_string();
+    let cases = [("a|b", r"`a\|b`"), (r"a\|b", "<code>a&#92;&#124;b</code>")];
+    check(Github, code, &cases);
+    check(Mattermost, code, &[("a|b", "a&#124;b")]);
+}
+
+#[test]
+fn a_title_keeps_code_emphasis_and_issue_numbers() {
+    let cases = [
+        ("`<a>`, **b** and _c_ (#1)", "`<a>`, **b** and _c_ (#1)"),
+        ("*a `b", r"\*a \`b"),
+        ("`a|<b>`", r"\`a\|\<b>\`"),
+        ("~~a~~ [b](c) @d", r"\~\~a\~\~ \[b\](c) @^d"),
+        ("# a\nb", r"\# a b"),
+    ];
+    check(Github, |md, value| md.inline(value).to_string(), &cases);
+    let cases = [("*a*b*", "*a&#42;b*"), ("`](` a", r"\`\]&#40;\` a")];
+    check(Mattermost, |md, value| md.inline(value).to_string(), &cases);
+}
+
+#[test]
+fn a_link_s_title_stays_in_its_quotes() {
+    let title = |md: Escaper, value: &str| md.link_title(value).to_string();
+    check(Github, title, &[(r#"a\"*b"#, r"a\\&quot;*b")]);
+}
+
+#[test]
+fn a_card_s_target_reaches_all_that_it_holds() {
+    let card = Card::new("@a")
+        .quote("@b")
+        .table(&Table::new(["@c"]).target(Github).row(["@d"]))
+        .card(Card::new("").note(Escaper::new(Github).inline("`e` @f")));
+    let expected = "## @a\n\n> @b\n\n| @c |\n| --- |\n| @d |\n\n`e` @f\n\n";
+    assert_eq!(card.clone().target(Model).to_string(), expected);
+    assert_eq!(card.to_string(), expected.replace('@', "@&#8288;"));
+}
+
+#[test]
+fn a_run_time_table_loses_no_cell() {
+    let table = DynTable::new(["a"]).rows([vec!["b", "c"], vec![]]);
+    assert_eq!(
+        table.to_string(),
+        "| a |  |\n| --- | --- |\n| b | c |\n|  |  |\n\n"
+    );
+    assert_eq!(DynTable::new([""; 0]).row([""; 0]).to_string(), "");
+}
+
+#[test]
+fn stripping_controls_keeps_lines_and_joins_nothing() {
+    let stripped = strip_controls("[a]\0(b)\t\u{202e}\x0c\r\n");
+    assert_eq!(stripped, "[a]␀(b)\t�␌\r\n");
+}
