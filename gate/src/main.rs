@@ -1,5 +1,6 @@
 //! This repository's own gate. Run it with `cargo xtask md-gate`.
 
+mod escaper;
 mod published;
 mod report;
 mod tracker;

@@ -71,7 +71,7 @@ fn code_span(value: &str, opener: Range<usize>) -> Option<Range<usize>> {
 fn holds_anywhere(value: &str, span: &Range<usize>) -> bool {
     let code = &value[span.start + 1..span.end - 1];
     let at_edge = span.start == 0 || span.end == value.len();
-    !code.contains('|') && !(at_edge && code.contains('`'))
+    !(code.contains('|') || at_edge && code.contains('`'))
 }
 
 /// Whether a delimiter can apply only to the text on its `inner` side.
