@@ -1,20 +1,15 @@
-//! Says which showing of a value broke a rule, and which of its bytes acted.
+//! Says where a value broke a rule, and which of its bytes acted.
 
 use std::ops::Range;
 
 use crate::align::Spelling;
-use crate::change::{Change, Leeway};
 use crate::chars::is_visible;
 use crate::clean::Clean;
 use crate::context::Placement;
-use crate::inert::{Edit, Inert, edited};
-use crate::policy::Markup;
+use crate::inert::{Edit, Inert};
 use crate::read::Reading;
 use crate::rules::Observation;
 use crate::tree::NodeRef;
-
-/// No more showings than this are tried one by one.
-const MOST_SUSPECTS: usize = 12;
 
 pub(crate) struct Blame {
     pub(crate) placement: Option<Placement>,
@@ -22,7 +17,8 @@ pub(crate) struct Blame {
 }
 
 impl Blame {
-    /// `lost` are the stand-ins whose characters the page does not show.
+    /// Blames the first showing of the first value. `lost` are the stand-ins whose characters the
+    /// page does not show.
     pub(crate) fn of(
         clean: &Clean,
         hostile: &Reading,
@@ -36,50 +32,33 @@ impl Blame {
                 .find(|at| observation.suspects.is_none_or(|test| test(at)));
             suspect.or_else(|| clean.placements().next()).cloned()
         };
+        let first = |inert: &Inert| inert.showings.iter().position(|it| it.value == 0);
         let located = inert.filter(|_| observation.suspects.is_none());
-        let Some((inert, showing)) =
-            located.and_then(|it| Some((it, guilty_showing(it, hostile)?)))
-        else {
-            return Self {
+        match located.and_then(|inert| Some((inert, first(inert)?))) {
+            Some((inert, showing)) => {
+                let blame = Self::of_showing(inert, showing, hostile, lost);
+                Self {
+                    placement: blame.placement.or_else(usual),
+                    ..blame
+                }
+            }
+            None => Self {
                 placement: usual(),
                 spans: observation.spans.clone(),
-            };
-        };
-        Self {
-            placement: leaf_of(inert, showing).map(Placement::of).or_else(usual),
-            spans: acting_bytes(inert, showing, hostile.source(), lost),
+            },
         }
     }
-}
 
-/// The first showing of the first value that changes the page when all the others are inert.
-fn guilty_showing(inert: &Inert, hostile: &Reading) -> Option<usize> {
-    let suspects = (0..inert.showings.len()).filter(|index| inert.showings[*index].value == 0);
-    let suspects: Vec<usize> = suspects.take(MOST_SUSPECTS).collect();
-    let change_by = |suspect: usize| {
-        let others = inert.edits.iter().filter(|edit| edit.showing != suspect);
-        let alone = Reading::new(
-            edited(hostile.source(), others),
-            hostile.syntax(),
-            &inert.limits,
-        )
-        .ok()?;
-        let leeway = Leeway {
-            markup: Markup::Text,
-            ignored: &[],
-        };
-        let views = inert.reading.views().zip(alone.views());
-        let changes = views.map(|(before, after)| Change::between(inert, before, after, leeway));
-        changes
-            .map(|change| (!change.is_in_shape(), change.respelled.is_some()))
-            .max()
-    };
-    match suspects[..] {
-        [only] => Some(only),
-        _ => suspects
-            .into_iter()
-            .rev()
-            .max_by_key(|suspect| change_by(*suspect)),
+    pub(crate) fn of_showing(
+        inert: &Inert,
+        showing: usize,
+        hostile: &Reading,
+        lost: &[char],
+    ) -> Self {
+        Self {
+            placement: leaf_of(inert, showing).map(Placement::of),
+            spans: acting_bytes(inert, showing, hostile.source(), lost),
+        }
     }
 }
 

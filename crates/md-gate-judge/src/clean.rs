@@ -70,7 +70,8 @@ impl Clean {
         has_marker(text, &self.markers)
     }
 
-    pub(crate) fn placements(&self) -> impl Iterator<Item = &Placement> {
+    /// Each place where a marker shows.
+    pub fn placements(&self) -> impl Iterator<Item = &Placement> {
         let find = |marker: &String| self.reading.placements(marker);
         (self
             .placements

@@ -53,6 +53,17 @@ impl Placement {
         std::iter::once(self.context).chain(outer.then_some(Context::TableCell))
     }
 
+    /// The innermost list item, quote or footnote around it, in which a later line needs a prefix.
+    pub fn container(&self) -> Option<Kind> {
+        let mut lineage = self.lineage.iter().copied();
+        lineage.find(|kind| {
+            matches!(
+                kind,
+                Kind::Item | Kind::Quote | Kind::Alert | Kind::Footnote
+            )
+        })
+    }
+
     /// The place of a marker that starts at byte `offset` of `leaf`.
     pub fn at(leaf: NodeRef<'_>, offset: usize) -> Self {
         Self {

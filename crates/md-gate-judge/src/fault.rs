@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::context::Placement;
+use crate::remedy::Remedy;
 use crate::rules::Rule;
 
 /// A rule that a render breaks.
@@ -12,6 +13,8 @@ pub struct Fault {
     pub rule: Rule,
     /// What a reader or the site made of the render.
     pub observed: String,
+    /// What mends it.
+    pub remedy: Remedy,
     /// The readers that saw it. None did if the site acts after parsing.
     pub readers: Vec<String>,
     /// Where the field shows. Of several places, the one that broke.
@@ -30,6 +33,7 @@ impl Fault {
         Self {
             rule,
             observed,
+            remedy: rule.remedy(),
             readers: Vec::new(),
             placement: None,
             spans: Vec::new(),

@@ -27,7 +27,7 @@ pub struct Inert {
     /// Where the formatter wrote a line break of its own inside a value.
     pub(crate) joins: Vec<Join>,
     meanings: HashMap<char, Meaning>,
-    pub(crate) limits: Limits,
+    limits: Limits,
 }
 
 /// Bytes of the hostile render, and what takes their place.
@@ -128,16 +128,46 @@ impl Inert {
 
     /// Where the byte at `offset` of the hostile render is in this one.
     pub(crate) fn offset_of(&self, offset: usize) -> usize {
-        let earlier = self
-            .edits
-            .iter()
-            .take_while(|edit| edit.source.end <= offset);
-        earlier.fold(offset, |at, edit| at + edit.text.len() - edit.source.len())
+        offset_after(&self.edits, offset)
+    }
+
+    /// `hostile` with all showings but one inert, and where that one is in it.
+    pub(crate) fn with_only(&self, index: usize, hostile: &Reading) -> Option<(Reading, Self)> {
+        let others = || self.edits.iter().filter(|edit| edit.showing != index);
+        let moved = |range: &Range<usize>| {
+            let start = offset_after(others(), range.start);
+            start..start + range.len()
+        };
+        let read = |source: String| Reading::new(source, hostile.syntax(), &self.limits).ok();
+        let mut showing = self.showings[index].clone();
+        let within = showing.source();
+        (showing.owned.iter_mut()).for_each(|owned| owned.source = moved(&owned.source));
+        let edits = self.edits.iter().filter(|edit| edit.showing == index);
+        let edits = edits.map(|edit| Edit {
+            source: moved(&edit.source),
+            text: edit.text.clone(),
+            showing: 0,
+        });
+        let joins = (self.joins.iter()).filter(|Join(gap)| within.contains(&gap.start));
+        let inert = Self {
+            reading: read(self.reading.source().to_owned())?,
+            showings: vec![showing],
+            edits: edits.collect(),
+            joins: joins.map(|Join(gap)| Join(moved(gap))).collect(),
+            meanings: self.meanings.clone(),
+            limits: self.limits,
+        };
+        Some((read(edited(hostile.source(), others()))?, inert))
     }
 }
 
+fn offset_after<'e>(edits: impl IntoIterator<Item = &'e Edit>, offset: usize) -> usize {
+    let earlier = (edits.into_iter()).take_while(|edit| edit.source.end <= offset);
+    earlier.fold(offset, |at, edit| at + edit.text.len() - edit.source.len())
+}
+
 /// `source` with `edits`, which are in order, made.
-pub(crate) fn edited<'e>(source: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
+fn edited<'e>(source: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
     let (mut text, mut copied) = (String::with_capacity(source.len() + 64), 0);
     for edit in edits {
         text.push_str(&source[copied..edit.source.start]);

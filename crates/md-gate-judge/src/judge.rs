@@ -17,10 +17,13 @@ use crate::read::{Reading, normalise};
 use crate::rules::{Observation, Rule};
 use crate::scene::{Located, Scene, Value};
 
+/// No more showings of a value than this are judged one by one.
+const MOST_SHOWINGS: usize = 12;
+
 /// The outcome of a [`Trial`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Judgement {
-    /// At most `control-char` and one other rule. None of them is off.
+    /// At most `control-char`, and one other rule for each place of the value. None of them is off.
     pub faults: Vec<Fault>,
     /// [`Policy::markup`] excused something.
     pub excused: bool,
@@ -93,20 +96,64 @@ impl Trial<'_> {
             markup: Markup::Text,
             ..self.policy
         };
-        let is_about_page = |seen: &Seen| !seen.rule.definition().stands_apart;
         let excused = self.policy.markup != Markup::Text
             && !seen.iter().any(is_about_page)
             && self.observe(alignment, as_text).iter().any(is_about_page);
 
-        let worst = |is_apart: bool| {
-            let group = seen.iter().filter(|seen| is_about_page(seen) != is_apart);
-            let first = group.min_by_key(|seen| (self.levels.of(seen.rule), seen.rule))?;
-            Some(self.fault(first, &seen, alignment))
+        let (about_page, apart): (Vec<Seen>, Vec<Seen>) = seen.into_iter().partition(is_about_page);
+        let inert = alignment.map(|it| &it.inert);
+        let blame = |seen: &Seen| {
+            Blame::of(
+                self.clean,
+                self.hostile,
+                inert,
+                &seen.observation,
+                &seen.lost,
+            )
         };
-        Judgement {
-            faults: worst(false).into_iter().chain(worst(true)).collect(),
-            excused,
+        let mut faults = Vec::new();
+        if let Some(together) = self.worst(&about_page, blame) {
+            faults = alignment.map_or_else(Vec::new, |it| self.judge_each_showing(it));
+            // Two showings may act only together, as two backticks do.
+            match faults.iter().position(|it| it.rule == together.rule) {
+                Some(index) => faults[index].readers = together.readers,
+                None => faults.insert(0, together),
+            }
         }
+        faults.extend(self.worst(&apart, blame));
+        Judgement { faults, excused }
+    }
+
+    /// If the first value shows several times, its fault in each place while the others are inert.
+    fn judge_each_showing(&self, Alignment { inert, twin }: &Alignment<'_>) -> Vec<Fault> {
+        let showings: Vec<usize> = (0..inert.showings.len())
+            .filter(|showing| inert.showings[*showing].value == 0)
+            .take(MOST_SHOWINGS)
+            .collect();
+        if showings.len() < 2 {
+            return Vec::new();
+        }
+        let judge = |showing: usize| {
+            let (hostile, alone) = inert.with_only(showing, self.hostile)?;
+            let trial = Trial {
+                hostile: &hostile,
+                ..*self
+            };
+            let alignment = Alignment {
+                inert: alone,
+                twin: *twin,
+            };
+            let mut seen = trial.observe(Some(&alignment), self.policy);
+            seen.retain(is_about_page);
+            let blame = |seen: &Seen| Blame::of_showing(inert, showing, self.hostile, &seen.lost);
+            let fault = self.worst(&seen, blame)?;
+            let observed = fault.observed.replace(|c| inert.meaning(c).is_some(), "");
+            fault
+                .placement
+                .is_some()
+                .then_some(Fault { observed, ..fault })
+        };
+        showings.into_iter().filter_map(judge).collect()
     }
 
     /// What each rule that is on makes of the render, under each reader.
@@ -152,7 +199,9 @@ impl Trial<'_> {
         seen
     }
 
-    fn fault(&self, first: &Seen, all: &[Seen], alignment: Option<&Alignment<'_>>) -> Fault {
+    /// The first error of `all`, or else the first warning.
+    fn worst(&self, all: &[Seen], blame: impl FnOnce(&Seen) -> Blame) -> Option<Fault> {
+        let first = (all.iter()).min_by_key(|seen| (self.levels.of(seen.rule), seen.rule))?;
         let agreeing = all
             .iter()
             .filter(|seen| seen.rule == first.rule && !seen.observation.is_after_parsing);
@@ -162,23 +211,18 @@ impl Trial<'_> {
                 .nth(seen.reader)
                 .map(|it| it.tree.reader().to_owned())
         };
-        let blame = Blame::of(
-            self.clean,
-            self.hostile,
-            alignment.map(|it| &it.inert),
-            &first.observation,
-            &first.lost,
-        );
+        let blame = blame(first);
         let line = |span: &Range<usize>| self.hostile.line_of(span.start);
-        Fault {
+        Some(Fault {
             rule: first.rule,
+            remedy: first.observation.remedy.unwrap_or(first.rule.remedy()),
             observed: first.observation.text.clone(),
             readers: agreeing.filter_map(reader).collect(),
             placement: blame.placement,
             line: blame.spans.first().map(line),
             characters: self.characters(&blame.spans),
             spans: blame.spans,
-        }
+        })
     }
 
     /// What the values had where the readers saw `spans`: a line may have ended in CR, say.
@@ -199,6 +243,10 @@ impl Trial<'_> {
         });
         characters
     }
+}
+
+fn is_about_page(seen: &Seen) -> bool {
+    !seen.rule.definition().stands_apart
 }
 
 /// A rule's observation under one reader.

@@ -38,6 +38,7 @@ pub(crate) use empty_value::left_behind;
 use crate::context::Context;
 use crate::level::{Level, Severity};
 use crate::names::defined_enum;
+use crate::remedy::Remedy;
 
 defined_enum! {
     /// A built-in rule. Of those of one level that a render breaks, the earliest is reported.
@@ -105,13 +106,8 @@ impl Rule {
     }
 
     /// The remedy in general.
-    pub fn fix(self) -> &'static str {
-        self.definition().fix
-    }
-
-    /// Whether the remedy is the escaper for the value's context.
-    pub fn takes_escaper(self) -> bool {
-        self.definition().takes_escaper
+    pub fn remedy(self) -> Remedy {
+        self.definition().remedy
     }
 
     /// Whether it judges what a value did.

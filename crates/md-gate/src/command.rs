@@ -33,7 +33,7 @@ pub(crate) fn formatter(
         written,
         samples,
         declarations,
-        literals,
+        sources,
     } = input::read(command, config)?;
     let running = Arc::clone(&program);
     let mut formatter = Formatter::new(command.name.clone(), move |fill| {
@@ -43,7 +43,8 @@ pub(crate) fn formatter(
     });
     formatter.location = command.location.clone();
     formatter.declarations = declarations;
-    formatter.literals = Arc::new(move || Arc::clone(&literals));
+    formatter.language = command.language;
+    formatter.sources = Arc::new(move || Arc::clone(&sources));
     let as_written = written.iter().map(|sample| {
         let (sample, program) = (sample.to_string(), Arc::clone(&program));
         Arc::new(move || render(&program, sample.clone())) as _

@@ -15,9 +15,11 @@ use toml::Spanned;
 
 use crate::declare::{Claim, Declaration};
 use crate::error::Error;
+use crate::language::Language;
 use crate::location::Location;
 use crate::store::{Base, Confined, check_version, read_text};
 
+const VERSION: u64 = 1;
 const FILE_NAME: &str = "md-gate.toml";
 
 /// A checked config. Every path in it lies below the base.
@@ -51,6 +53,7 @@ pub(crate) struct CommandConfig {
     /// `None` for the files that `run` names.
     pub(crate) sources: Option<Vec<FileGlob>>,
     pub(crate) maps: Vec<String>,
+    pub(crate) language: Language,
     pub(crate) location: Location,
 }
 
@@ -96,7 +99,11 @@ struct ConfigText {
 impl ConfigText {
     fn config(&self, folder: &Path) -> Result<Config, Error> {
         if let Some(version) = self.parse::<file::Versioned>()?.version {
-            check_version(&self.locate(&version).to_string(), *version.get_ref())?;
+            check_version(
+                &self.locate(&version).to_string(),
+                *version.get_ref(),
+                VERSION,
+            )?;
         }
         let file: ConfigFile = self.parse()?;
         let path = |key: &str, written: &Option<Spanned<String>>, default| match written {
@@ -132,6 +139,7 @@ impl ConfigText {
                 schema: schema.transpose()?,
                 sources: sources.transpose()?,
                 maps: command.maps.clone(),
+                language: Language::of_command(command.language.as_deref(), command.run.get_ref()),
                 ..self.command(
                     &command.name,
                     &command.run,
@@ -234,6 +242,7 @@ impl ConfigText {
             schema: None,
             sources: None,
             maps: Vec::new(),
+            language: Language::Other,
             location,
         })
     }

@@ -11,8 +11,9 @@ use crate::declare::{Claim, Declaration};
 use crate::document::Node;
 use crate::error::Error;
 use crate::fill::{Fill, Inventor, Json, Samples};
-use crate::literals::Literal;
+use crate::language::Language;
 use crate::location::Location;
+use crate::sources::Sources;
 
 /// A function that writes Markdown, with a way to fill its input.
 ///
@@ -37,8 +38,9 @@ pub struct Formatter {
     pub(crate) rules: Vec<OwnRule>,
     pub(crate) location: Location,
     pub(crate) package: Option<&'static str>,
-    /// Those of its source, which is read only if the formatter is examined.
-    pub(crate) literals: Arc<dyn Fn() -> Arc<[Literal]> + Send + Sync>,
+    pub(crate) language: Language,
+    /// They are read only if the formatter is examined.
+    pub(crate) sources: Arc<dyn Fn() -> Arc<Sources> + Send + Sync>,
     /// Each renders one of its author's examples, as it was written.
     pub(crate) samples: Vec<Arc<dyn Fn() -> Outcome + Send + Sync>>,
     /// Set for a command, which keeps its own time limit.
@@ -251,7 +253,8 @@ impl Formatter {
             rules: Vec::new(),
             location: Location::new(caller.file(), caller.line() as usize),
             package: None,
-            literals: Arc::new(Arc::default),
+            language: Language::Rust,
+            sources: Arc::new(Arc::default),
             samples: Vec::new(),
             processes: None,
         }

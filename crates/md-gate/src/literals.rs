@@ -1,13 +1,10 @@
 //! The short string literals of a formatter's source. A branch on a string names one of them.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::HashSet;
+use std::sync::Arc;
 
 const LONGEST: usize = 40;
 const MOST: usize = 1000;
-pub(crate) const SOURCE_BYTES: usize = 4 << 20;
 /// What a line that compares a string has in it, in most languages.
 const SIGNS: [&str; 20] = [
     "==", "!=", "=>", "\":", "':", "\" |", "| \"", "case ", "when ", " in ", "matches!", "const ",
@@ -68,45 +65,6 @@ fn is_word_like(text: &str) -> bool {
         && !text.starts_with([' ', ')', ']'])
         && text.contains(char::is_alphanumeric)
         && (text.chars()).all(|c| c.is_alphanumeric() || "_-./:+![]() ".contains(c))
-}
-
-/// Those of the package in `folder`, from `file` first. A binary that runs away from its source
-/// finds none.
-pub(crate) fn of_package(folder: &'static str, file: &'static str) -> Arc<[Literal]> {
-    type ByFile = BTreeMap<(&'static str, &'static str), Arc<[Literal]>>;
-    static KNOWN: Mutex<ByFile> = Mutex::new(BTreeMap::new());
-    let read = || {
-        let mut paths = Vec::new();
-        add_rust_files(Path::new(folder), &mut paths);
-        paths.sort_by_cached_key(|path| (!path.ends_with(file), path.clone()));
-        let texts = paths.iter().filter_map(|path| read_source(path));
-        literals(texts.collect::<Vec<_>>().iter().map(String::as_str))
-    };
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    Arc::clone(known.entry((folder, file)).or_insert_with(read))
-}
-
-/// `None` for what is no source: a folder, a compiled program, or a word that is no path.
-pub(crate) fn read_source(path: &Path) -> Option<String> {
-    let data = fs::metadata(path).ok()?;
-    (data.is_file() && data.len() <= SOURCE_BYTES as u64).then(|| fs::read_to_string(path).ok())?
-}
-
-/// Leaves out other packages, build output and hidden folders, and follows no link to a folder.
-fn add_rust_files(folder: &Path, paths: &mut Vec<PathBuf>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (path, name) = (entry.path(), entry.file_name());
-        if entry.file_type().is_ok_and(|it| it.is_dir()) {
-            let is_foreign = ["Cargo.toml", "CACHEDIR.TAG"]
-                .iter()
-                .any(|it| path.join(it).exists());
-            if !is_foreign && !name.to_string_lossy().starts_with('.') && name != "node_modules" {
-                add_rust_files(&path, paths);
-            }
-        } else if path.extension().is_some_and(|it| it == "rs") {
-            paths.push(path);
-        }
-    }
 }
 
 #[cfg(test)]

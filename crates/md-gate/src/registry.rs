@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::formatter::Formatter;
-use crate::literals;
 use crate::location::Location;
+use crate::sources::Sources;
 
 /// Registers a [`Formatter`], with the file and line of this call.
 ///
@@ -66,7 +66,7 @@ pub(crate) fn registered() -> Vec<Formatter> {
         formatter.package = registration.package;
         if let Some(folder) = registration.folder {
             let file = registration.file;
-            formatter.literals = Arc::new(move || literals::of_package(folder, file));
+            formatter.sources = Arc::new(move || Sources::of_package(folder, file));
         }
         formatter
     };

@@ -1,6 +1,8 @@
 //! The report. Its JSON form is the authority, and every other format is made from it.
 
+mod cause;
 mod checks;
+mod details;
 mod evidence;
 mod finding;
 pub(crate) mod human;
@@ -8,21 +10,24 @@ mod json;
 mod leak;
 mod printable;
 mod rule_id;
+mod underlined;
 
 #[cfg(feature = "cli")]
 pub(crate) mod formats;
 
 use md_gate_judge::{Context, Level, Profile};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+pub(crate) use cause::{Cause, causes, is_fields_rule};
 pub(crate) use checks::checks;
 pub use evidence::Evidence;
 pub use finding::Finding;
-pub(crate) use finding::{Partner, finding_id};
-pub(crate) use json::to_json;
+pub(crate) use finding::{Partner, distinct, finding_id};
+pub(crate) use json::{to_json, to_json_line};
 pub(crate) use leak::Leak;
 pub(crate) use printable::{printable, quoted};
 pub(crate) use rule_id::RuleId;
+pub(crate) use underlined::Underlined;
 
 use crate::error::Error;
 use crate::formatter::Formatter;
@@ -46,8 +51,12 @@ pub struct Report {
     pub(crate) commands: Vec<CommandOutcome>,
     /// What was examined: formatters, or for `lint` files, or for `audit` functions.
     pub formatters: Vec<FormatterReport>,
+    /// What explains `findings`, once the report is concluded.
+    pub(crate) causes: Vec<Cause>,
     /// Findings that the baseline does not accept.
+    #[serde(serialize_with = "serialize_distinct")]
     pub findings: Vec<Finding>,
+    #[serde(serialize_with = "serialize_distinct")]
     pub(crate) accepted: Vec<Finding>,
     /// Why the job, or a part of it, could not be done.
     pub errors: Vec<Error>,
@@ -230,24 +239,24 @@ impl Report {
             checks: Vec::new(),
             commands: Vec::new(),
             formatters: Vec::new(),
+            causes: Vec::new(),
             findings: Vec::new(),
             accepted: Vec::new(),
             errors: Vec::new(),
         }
     }
 
-    /// Orders the findings, and works out the summary and the verdict.
+    /// Orders the findings, and works out the causes, the summary and the verdict.
     pub(crate) fn conclude(&mut self) {
         self.findings.sort_by(Finding::order);
         self.accepted.sort_by(Finding::order);
+        self.causes = causes(&self.findings);
         let fields = || {
             self.formatters
                 .iter()
                 .flat_map(|formatter| &formatter.fields)
         };
-        let errors = self
-            .findings
-            .iter()
+        let errors = distinct(&self.findings)
             .filter(|finding| finding.level == Level::Error)
             .count();
         self.summary = Summary {
@@ -257,8 +266,8 @@ impl Report {
                 .filter(|field| field.status == FieldStatus::Unresolved)
                 .count(),
             errors,
-            warnings: self.findings.len() - errors,
-            accepted: self.accepted.len(),
+            warnings: distinct(&self.findings).count() - errors,
+            accepted: distinct(&self.accepted).count(),
         };
         self.verdict = match (self.errors.is_empty(), errors) {
             (false, _) => Verdict::Error,
@@ -267,16 +276,16 @@ impl Report {
         };
     }
 
-    /// The outcome in one sentence, made of numbers and fixed words only.
+    /// The outcome in one sentence, made of numbers and fixed words only. It counts causes.
     pub(crate) fn sentence(&self) -> String {
         let Summary {
             formatters,
             fields,
             unresolved_fields,
-            errors,
-            warnings,
-            accepted,
+            ..
         } = self.summary;
+        let errors = (self.causes).partition_point(|cause| cause.level == Level::Error);
+        let (warnings, accepted) = (self.causes.len() - errors, causes(&self.accepted).len());
         let verdict = match self.verdict {
             Verdict::Pass => "passed",
             Verdict::Fail => "failed",
@@ -301,6 +310,10 @@ impl Report {
         }
         sentence + "."
     }
+}
+
+fn serialize_distinct<S: Serializer>(all: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(distinct(all))
 }
 
 pub(crate) fn counted(number: usize, noun: &str) -> String {

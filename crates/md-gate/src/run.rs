@@ -9,7 +9,6 @@ mod cover;
 mod declarations;
 mod explore;
 mod fields;
-mod fix;
 mod forecast;
 mod frame;
 mod hangs;
@@ -123,7 +122,7 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         .transpose()?;
     explored.crash = (explored.crash).or_else(|| runner.crash_of_unknown_shape.get().cloned());
     let (mut replayed, from_store) = replay::replay(runner, &explored, &survey, stored)?;
-    let mut attack = tally::Attack::default();
+    let mut tally = tally::Tally::default();
     let mut findings = Vec::new();
     let mut unprobed = None;
     if runner.settings.is_replay {
@@ -131,19 +130,17 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         // A crash of a clean render is not a replay's to report.
         explored.crash = None;
     } else {
-        attack = attack::attack(runner, &survey.sites)?;
+        tally = attack::attack(runner, &survey.sites)?;
         findings.extend(explored.crash.iter().chain(&survey.findings).cloned());
         findings.extend(survey.notes.crashes.values().cloned());
     }
-    attack.merge(from_store);
+    tally.merge(from_store);
     findings.extend(given_up(runner));
-    for case in attack.witnesses(runner) {
-        findings.push(shrink::shrink(runner, case.clone())?.finding(runner));
-    }
+    findings.extend(tally.findings(runner)?);
 
     first_render.map_or(Ok(()), |first| first.compare(runner))?;
 
-    let mut coverage = fields::Coverage::of(runner, &explored, &survey, &attack, unprobed);
+    let mut coverage = fields::Coverage::of(runner, &explored, &survey, &tally, unprobed);
     let excused = trusted::excuse(
         &runner.declared,
         &mut findings,
@@ -153,7 +150,7 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     );
     findings.extend(coverage.findings(runner, &explored));
     findings.extend(declarations::stale(
-        runner, &survey, &attack, &coverage, &excused,
+        runner, &survey, &tally, &coverage, &excused,
     )?);
     findings.retain(|finding| finding.level != Level::Off);
     Ok(Examined {

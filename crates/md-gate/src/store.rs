@@ -16,25 +16,22 @@ pub(crate) use witness::{Stored, Witness};
 
 use crate::error::Error;
 
-/// The version of the corpus, baseline and config formats.
-pub(crate) const FORMAT_VERSION: u64 = 1;
-
 /// Fails unless `version` is one that this release reads.
-pub(crate) fn check_version(file: &str, version: u64) -> Result<(), Error> {
+pub(crate) fn check_version(file: &str, version: u64, newest: u64) -> Result<(), Error> {
     match version {
-        FORMAT_VERSION => Ok(()),
         0 => Err(Error::at(file, "`version` is 0, and versions start at 1")),
+        known if known <= newest => Ok(()),
         newer => Err(Error::at(
             file,
             format_args!(
-                "`version` is {newer}, and this md-gate reads version {FORMAT_VERSION}; upgrade md-gate"
+                "`version` is {newer}, and this md-gate reads up to version {newest}; upgrade md-gate"
             ),
         )),
     }
 }
 
 /// The version is read first, so that a newer file is refused as such and not as damaged.
-fn parse_versioned<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Error> {
+fn parse_versioned<T: DeserializeOwned>(file: &str, text: &str, newest: u64) -> Result<T, Error> {
     #[derive(Deserialize)]
     #[serde(expecting = "an object with a `version`")]
     struct Versioned {
@@ -46,6 +43,7 @@ fn parse_versioned<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Err
         serde_json::from_str::<Versioned>(text)
             .map_err(damaged)?
             .version,
+        newest,
     )?;
     serde_json::from_str(text).map_err(damaged)
 }

@@ -13,7 +13,7 @@ use crate::formatter::Formatter;
 use crate::gate::{self, DEFAULT_CASES, Options, Selection};
 use crate::progress::log_lines;
 use crate::registry::registered;
-use crate::report::{Job, Report, Verdict, human, printable};
+use crate::report::{Job, Report, Verdict, distinct, human, printable};
 use crate::run::{Replayed, Settings, examine, supervise};
 use crate::store::{Stored, Witness};
 
@@ -111,7 +111,9 @@ fn describe(report: &Report) -> String {
         .errors
         .iter()
         .map(|error| format!("error: {}\n", printable(&error.to_string())));
-    errors.chain([human::render(report, false)]).collect()
+    errors
+        .chain([human::render(report, human::Style::default())])
+        .collect()
 }
 
 /// Why [`Formatter::judge`] did not pass a value. It prints as the gate's own findings do.
@@ -120,7 +122,7 @@ pub struct Failure(Box<Report>);
 impl Failure {
     /// The names of the rules that the value broke. There are none if it could not be judged.
     pub fn rules(&self) -> impl Iterator<Item = &str> {
-        self.0.findings.iter().map(|finding| finding.rule.name())
+        distinct(&self.0.findings).map(|finding| finding.rule.name())
     }
 }
 

@@ -34,7 +34,7 @@ fn a_bad_config_names_its_file_line_and_key() {
         ),
         (
             "[[command]]\nname = \"x\"\nrun = [\"sh\"]",
-            "missing field `samples`",
+            "`samples` needs at least one file",
         ),
         ("profile = ", "md-gate.toml:1:"),
     ];

@@ -7,7 +7,7 @@ use super::output::{Output, Spelling, is_also_in};
 use super::pattern::{End, Pattern};
 
 /// One place where a value is in a render.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Showing {
     /// Which of the render's values it is.
     pub(crate) value: usize,
@@ -40,8 +40,12 @@ pub(super) fn find(
     model: &str,
 ) -> Option<Showing> {
     let [early, late] = best_chains(pattern, output, window, model);
-    let (mut owned, is_framed) = owned_in(&early, pattern, output);
-    let (agreed, _) = owned_in(&late, pattern, output);
+    // The chains may differ in what they skip beyond the value, which casts no doubt on it.
+    let is_framed = [&early, &late]
+        .iter()
+        .any(|chain| is_framed(chain, pattern, output));
+    let [mut owned, agreed] =
+        [&early, &late].map(|chain| owned_in(chain, is_framed, pattern, output));
     let is_agreed = |offset: usize| {
         let next = agreed.get(agreed.partition_point(|each| each.source.end <= offset));
         next.is_some_and(|next| next.source.start <= offset)
@@ -56,23 +60,25 @@ pub(super) fn find(
     (is_certain || !is_also_in(output.text, &showing.source(), model)).then_some(showing)
 }
 
-/// The value's matches, less the raw marks that lie beside text which the pattern does not
-/// explain: a formatter that wrote that text may have written them too.
-fn owned_in(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> (Vec<Owned>, bool) {
-    let token = |found: &Match| &pattern.tokens[found.token];
-    let is_values = |found: &Match| token(found).position().is_some();
-    let (Some(first), Some(last)) = (
-        chain.iter().position(is_values),
-        chain.iter().rposition(is_values),
-    ) else {
-        return (Vec::new(), false);
-    };
-    let touches = |a: &Match, b: &Match| {
-        let may_be_spaced =
-            !is_values(a) || (pattern.tokens[a.token + 1..=b.token].iter()).any(|it| it.is_spaced);
-        output.distance(a.source.end) == output.distance(b.source.start)
-            && (may_be_spaced
-                || !output.text[a.source.end..b.source.start].contains(char::is_whitespace))
+/// The first and the last of the value's matches.
+fn value_ends(chain: &[Match], pattern: &Pattern) -> Option<(usize, usize)> {
+    let is_values = |found: &Match| pattern.tokens[found.token].position().is_some();
+    (chain.iter().position(is_values)).zip(chain.iter().rposition(is_values))
+}
+
+/// Whether nothing lies between two matches that the pattern does not have there.
+fn touches(a: &Match, b: &Match, pattern: &Pattern, output: &Output<'_>) -> bool {
+    let may_be_spaced = pattern.tokens[a.token].position().is_none()
+        || (pattern.tokens[a.token + 1..=b.token].iter()).any(|it| it.is_spaced);
+    output.distance(a.source.end) == output.distance(b.source.start)
+        && (may_be_spaced
+            || !output.text[a.source.end..b.source.start].contains(char::is_whitespace))
+}
+
+/// Whether the value has the same neighbours as its twin.
+fn is_framed(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> bool {
+    let Some((first, last)) = value_ends(chain, pattern) else {
+        return false;
     };
     let is_side_framed = |side: usize| {
         let (expected, pair, rest) = match side {
@@ -91,7 +97,8 @@ fn owned_in(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> (Vec<Own
         };
         match (expected, pair) {
             (Some(expected), Some(pair)) => {
-                token(pair[side]).text == expected.text && touches(pair[0], pair[1])
+                pattern.tokens[pair[side].token].text == expected.text
+                    && touches(pair[0], pair[1], pattern, output)
             }
             (Some(_), None) => false,
             (None, _) => match pattern.ends[side] {
@@ -101,8 +108,22 @@ fn owned_in(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> (Vec<Own
             },
         }
     };
-    let is_framed = is_side_framed(0) && is_side_framed(1);
+    is_side_framed(0) && is_side_framed(1)
+}
 
+/// The value's matches, less the raw marks that lie beside text which the pattern does not
+/// explain: a formatter that wrote that text may have written them too.
+fn owned_in(
+    chain: &[Match],
+    is_framed: bool,
+    pattern: &Pattern,
+    output: &Output<'_>,
+) -> Vec<Owned> {
+    let token = |found: &Match| &pattern.tokens[found.token];
+    let is_values = |found: &Match| token(found).position().is_some();
+    let Some((first, last)) = value_ends(chain, pattern) else {
+        return Vec::new();
+    };
     let inside = &chain[first..=last];
     let is_word = |found: &Match| is_values(found) && token(found).is_word();
     let words = (0..inside.len()).filter(|index| is_word(&inside[*index]));
@@ -116,7 +137,7 @@ fn owned_in(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> (Vec<Own
         let stretch = pair[0].unwrap_or(0)..=pair[1].unwrap_or(inside.len() - 1);
         let is_whole = inside[stretch.clone()]
             .windows(2)
-            .all(|two| touches(&two[0], &two[1]));
+            .all(|two| touches(&two[0], &two[1], pattern, output));
         is_explained[stretch].fill(is_whole && (is_framed || !pair.contains(&None)));
     }
 
@@ -146,7 +167,7 @@ fn owned_in(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> (Vec<Own
             is_word: is_word(found),
         })
     });
-    (owned.collect(), is_framed)
+    owned.collect()
 }
 
 fn is_inside_word(source: &Range<usize>, text: &str) -> bool {

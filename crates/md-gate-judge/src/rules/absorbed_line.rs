@@ -8,6 +8,7 @@ use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::Reading;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::tree::NodeRef;
 
 pub(super) const RULE: Definition = Definition {
@@ -16,7 +17,7 @@ pub(super) const RULE: Definition = Definition {
     summary: "a line of prose became a table row",
     explanation: "A table goes on until a blank line, so a footer such as `Page 2 of 7` straight after the last row is read as one more row.",
     expected: "a blank line ends the table",
-    fix: "Put a blank line after the table, as `md_safe::Table` does.",
+    remedy: Remedy::with_helper("Put a blank line after the table.", "Table"),
     on_document: Some(check),
     contexts: &[Context::TableCell],
     document_fixtures: DOCUMENT_FIXTURES,

@@ -1,9 +1,10 @@
 //! `bare-url`.
 
-use super::definition::{Definition, ESCAPE, Observation};
+use super::definition::{Definition, Observation};
 use super::shared::site::{added_by_value, plain_text};
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 
 pub(super) const RULE: Definition = Definition {
@@ -12,9 +13,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "an address in text becomes a link",
     explanation: "GitHub links `https://…`, `www.…` and e-mail addresses in plain text, and a backslash does not stop an e-mail address. In the `mattermost` profile this is an error, because the server fetches the first such URL for a preview.",
     expected: "an address in a value is not linked",
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(check),
-    takes_escaper: true,
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
 };

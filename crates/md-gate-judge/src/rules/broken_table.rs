@@ -12,6 +12,7 @@ use crate::level::Level;
 use crate::limits::is_delimiter_row;
 use crate::read::Reading;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::tree::NodeRef;
 
 pub(super) const RULE: Definition = Definition {
@@ -20,7 +21,10 @@ pub(super) const RULE: Definition = Definition {
     summary: "a table is broken before any value touches it",
     explanation: "Pipe rows form no table: the delimiter row is missing or differs in width from the header, or the rows are indented, or follow HTML with no blank line. Or a row has more cells than the header, or a list item or another table follows a row with no blank line between them.",
     expected: "pipe rows form a table, and every cell is shown",
-    fix: "Put a blank line before and after each table. Write tables with `md_safe::Table`, and single objects with `md_safe::Card`.",
+    remedy: Remedy::with_helper(
+        "Put a blank line before and after each table, and give each row as many cells as the header.",
+        "Table",
+    ),
     on_document: Some(check),
     contexts: &[Context::TableCell],
     needs_reference: true,

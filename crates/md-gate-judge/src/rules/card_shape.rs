@@ -5,6 +5,7 @@ use crate::context::Context;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::tree::NodeRef;
 
 pub(super) const RULE: Definition = Definition {
@@ -13,7 +14,7 @@ pub(super) const RULE: Definition = Definition {
     summary: "one object is shown as a two-column table",
     explanation: "House style: one object is a list of `- **Label**: value` rows, not a table headed `Field` and `Value`. A list takes long values and nested blocks, which a cell cannot.",
     expected: "one object is a list of labelled rows",
-    fix: "Write the object with `md_safe::Card`.",
+    remedy: Remedy::with_helper("Write a single object as a list of labelled lines.", "Card"),
     on_document: Some(check),
     contexts: &[Context::TableCell],
     document_fixtures: DOCUMENT_FIXTURES,

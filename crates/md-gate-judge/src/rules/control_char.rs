@@ -1,9 +1,10 @@
 //! `control-char`.
 
-use super::definition::{Definition, ESCAPE, Observation};
+use super::definition::{Definition, Observation};
 use crate::chars::{beyond, is_control};
 use crate::level::Level;
 use crate::policy::Markup;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 
 pub(super) const RULE: Definition = Definition {
@@ -12,9 +13,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "a control character reached the output",
     explanation: "A control character other than tab, LF and CR, an ANSI sequence or a bidi override went from a value into the output, or onto the page through an entity such as `&#x202e;`. It shows as debris on a page, acts on a terminal, or reorders the text around it. A code span or fence does not help.",
     expected: "control characters are dropped or given a visible stand-in",
-    fix: ESCAPE,
+    remedy: Remedy::StripControls,
     on_value: Some(check),
-    takes_escaper: true,
     stands_apart: true,
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
@@ -65,6 +65,7 @@ fn on_page(scene: &Scene<'_>) -> Option<Observation> {
             "an entity puts U+{:04X} on the page",
             u32::from(new)
         ))
+        .mended_by(Remedy::Escape)
     })
 }
 

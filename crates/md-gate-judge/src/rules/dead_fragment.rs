@@ -10,6 +10,7 @@ use crate::context::Placement;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 use crate::tree::NodeRef;
 
@@ -19,7 +20,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "a link leads to no heading",
     explanation: "A link to `#fragment` matches no heading and no `id`, although its label is a heading's text or other such links do match. The usual cause is a slug that keeps punctuation, which GitHub's anchors drop.",
     expected: "a link to a heading has that heading's anchor",
-    fix: "Make the slug as GitHub does: lower case, only letters, digits, `-` and `_`, a `-` for each space, and `-1` after a repeat. Or write an `<a id>` of your own.",
+    remedy: Remedy::advice(
+        "Make the slug as GitHub does: lower case, only letters, digits, `-` and `_`, a `-` for each space, and `-1` after a repeat. Or write an `<a id>` of your own.",
+    ),
     on_value: Some(made_by_value),
     on_document: Some(dead_links),
     value_fixtures: VALUE_FIXTURES,

@@ -6,11 +6,10 @@ use crate::context::{Context, Placement};
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 
 pub(super) const STAYS_TEXT: &str = "the value shows as text, where a plain word shows";
-pub(super) const ESCAPE: &str =
-    "Pass the value through the `md_safe::escape` function for its context.";
 
 /// The methods of `Rule` describe the fields that have no comment.
 pub(crate) struct Definition {
@@ -19,8 +18,7 @@ pub(crate) struct Definition {
     pub(crate) summary: &'static str,
     pub(crate) explanation: &'static str,
     pub(crate) expected: &'static str,
-    pub(crate) fix: &'static str,
-    pub(crate) takes_escaper: bool,
+    pub(crate) remedy: Remedy,
     /// An attacker gains something by it.
     pub(crate) is_exploitable: bool,
     pub(crate) on_value: Option<fn(&Scene<'_>) -> Option<Observation>>,
@@ -45,8 +43,7 @@ impl Definition {
         summary: "",
         explanation: "",
         expected: "",
-        fix: "",
-        takes_escaper: false,
+        remedy: Remedy::Escape,
         is_exploitable: false,
         on_value: None,
         on_document: None,
@@ -70,6 +67,8 @@ pub(crate) struct Observation {
     pub(crate) suspects: Option<fn(&Placement) -> bool>,
     /// It is the site that acts, and no reader.
     pub(crate) is_after_parsing: bool,
+    /// Set where the rule's own remedy would not mend it.
+    pub(crate) remedy: Option<Remedy>,
 }
 
 impl Observation {
@@ -79,6 +78,14 @@ impl Observation {
             spans: Vec::new(),
             suspects: None,
             is_after_parsing: false,
+            remedy: None,
+        }
+    }
+
+    pub(super) fn mended_by(self, remedy: Remedy) -> Self {
+        Self {
+            remedy: Some(remedy),
+            ..self
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::definition::Definition;
 use crate::level::Level;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "duplicate-name",
@@ -9,6 +10,6 @@ pub(super) const RULE: Definition = Definition {
     summary: "two formatters share a name",
     explanation: "Findings, declarations, the baseline and the corpus all find a formatter by its name. Two formatters may share a type, but not a name.",
     expected: "each formatter has its own name",
-    fix: "Rename one of them.",
+    remedy: Remedy::advice("Rename one of them."),
     ..Definition::USUAL
 };

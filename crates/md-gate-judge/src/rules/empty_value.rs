@@ -7,6 +7,7 @@ use crate::entity::without_escapes;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 use crate::tree::NodeRef;
 
@@ -16,7 +17,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "an empty value leaves debris",
     explanation: "An empty or absent value leaves the syntax around it behind: `****`, two backticks, a link with no label or no address, or a label with nothing after its colon.",
     expected: "an empty value takes its label and delimiters with it",
-    fix: "Leave the whole row out when the value is blank, as `md_safe::Card` does, or write a placeholder.",
+    remedy: Remedy::advice(
+        "When the value is blank, leave out its label and delimiters too, or write a placeholder.",
+    ),
     on_value: Some(check),
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL

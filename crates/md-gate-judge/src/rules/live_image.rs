@@ -4,6 +4,7 @@ use super::definition::{Definition, STAYS_TEXT};
 use super::shared::targets::made_or_redirected;
 use crate::kind::Kind;
 use crate::level::Level;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "live-image",
@@ -11,10 +12,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "a value made an image, or chose where one comes from",
     explanation: "A page fetches its images with no click, so an image can carry data out. `![x](https://evil.invalid/)` does it in unescaped text, and so does a `!` just before the formatter's own link. A field that is an image's whole address chooses its origin and also breaks this rule.",
     expected: STAYS_TEXT,
-    fix: "Escape the value for its context. For an image's address, check its origin, and declare the ones that you allow with `origins`.",
+    remedy: Remedy::Escape,
     on_value: Some(|scene| made_or_redirected(scene, Kind::Image)),
     is_exploitable: true,
-    takes_escaper: true,
     subject: &[Kind::Image, Kind::Destination, Kind::Title],
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL

@@ -1,9 +1,10 @@
 //! `live-link`.
 
-use super::definition::{Definition, ESCAPE, STAYS_TEXT};
+use super::definition::{Definition, STAYS_TEXT};
 use super::shared::targets::made_or_redirected;
 use crate::kind::Kind;
 use crate::level::Level;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "live-link",
@@ -11,10 +12,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "a value made a link, or redirected one",
     explanation: "The value wrote an inline, reference, angle-bracket or HTML link, or changed where one of the formatter's leads: `a](https://evil.invalid/)` in a label does that. A field that is a link's whole destination is an address, and may lead to any web origin unless the formatter declares `origins`.",
     expected: STAYS_TEXT,
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(|scene| made_or_redirected(scene, Kind::Link)),
     is_exploitable: true,
-    takes_escaper: true,
     subject: &[Kind::Link, Kind::Destination, Kind::Title],
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL

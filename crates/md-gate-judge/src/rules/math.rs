@@ -1,11 +1,12 @@
 //! `math`.
 
-use super::definition::{Definition, ESCAPE};
+use super::definition::Definition;
 use super::shared::site::added_by_value;
 use crate::entity::without_escapes;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::tree::NodeRef;
 
 pub(super) const RULE: Definition = Definition {
@@ -14,9 +15,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "text between dollar signs would be typeset",
     explanation: "`$HOME/$USER` is typeset as a formula where the page has math. Only dollars that are unescaped in the source count.",
     expected: "dollar signs show as typed",
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(|scene| added_by_value(scene, &["$"], formulas, "is typeset as math")),
-    takes_escaper: true,
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
 };

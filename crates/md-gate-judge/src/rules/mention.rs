@@ -1,10 +1,11 @@
 //! `mention`.
 
-use super::definition::{Definition, ESCAPE, Observation};
+use super::definition::{Definition, Observation};
 use super::shared::site::{added_by_value, plain_text};
 use crate::level::Level;
 use crate::policy::Markup;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 
 pub(super) const RULE: Definition = Definition {
@@ -13,9 +14,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "a value would notify someone or link an issue",
     explanation: "Forges and chat servers look for `@name`, `#123` and `GH-123` after parsing, so a backslash does not stop them. Code and link labels are exempt.",
     expected: "a name or number in a value notifies nobody",
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(check),
-    takes_escaper: true,
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
 };

@@ -6,6 +6,7 @@ use crate::chars::count;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::policy::Markup;
+use crate::remedy::Remedy;
 use crate::scene::{Located, Scene};
 
 pub(super) const RULE: Definition = Definition {
@@ -14,7 +15,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "an escape shows on the page",
     explanation: "The page shows a backslash or an entity that the value did not have. The value was escaped twice, escaped inside code, where escapes do not act, or clipped after escaping.",
     expected: "the value shows as typed",
-    fix: "Clip first, with `md_safe::clip`, then escape once. In code use `md_safe::escape::code` or `fence`, and no other escaper.",
+    remedy: Remedy::advice(
+        "Escape the value once, and not at all inside code, where only the delimiters protect it.",
+    ),
     on_value: Some(check),
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
@@ -25,17 +28,21 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
         .located
         .as_ref()
         .filter(|_| scene.policy.markup != Markup::Markdown)?;
-    let what = match &located.change.respelled {
-        Some([meant, shown]) if stray_backslashes(shown) > stray_backslashes(meant) => {
-            "a backslash"
-        }
-        Some([meant, shown]) if count(shown, ";") > count(meant, ";") => "an entity",
-        _ if shows_cut_escape(located) => "half an escape",
-        _ => return None,
+    let shows = |what: &str| {
+        Observation::new(format!(
+            "the page shows {what} that the value does not have"
+        ))
     };
-    Some(Observation::new(format!(
-        "the page shows {what} that the value does not have"
-    )))
+    if shows_cut_escape(located) {
+        return Some(shows("half an escape").mended_by(Remedy::CUT_FIRST));
+    }
+    match &located.change.respelled {
+        Some([meant, shown]) if stray_backslashes(shown) > stray_backslashes(meant) => {
+            Some(shows("a backslash"))
+        }
+        Some([meant, shown]) if count(shown, ";") > count(meant, ";") => Some(shows("an entity")),
+        _ => None,
+    }
 }
 
 fn shows_cut_escape(Located { inert, view, .. }: &Located<'_>) -> bool {

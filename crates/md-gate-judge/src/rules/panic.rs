@@ -2,6 +2,7 @@
 
 use super::definition::Definition;
 use crate::level::Level;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "panic",
@@ -9,6 +10,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "the formatter panicked, crashed or hung",
     explanation: "The formatter gave no output for some input. The usual cause is a cut at a byte offset, such as `&title[..50]`, that falls inside a character. A command also breaks this rule when it dies, floods its output or answers nonsense. Returning `None` or `Err` is a rejection, not a finding.",
     expected: "the formatter renders the value or rejects it",
-    fix: "Shorten text with `md_safe::clip`, and return `Err` for input that cannot be shown.",
+    remedy: Remedy::advice(
+        "Make the formatter return for this input, with Markdown or with a refusal.",
+    ),
     ..Definition::USUAL
 };

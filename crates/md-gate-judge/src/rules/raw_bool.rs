@@ -5,6 +5,7 @@ use crate::chars::excerpt;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::tree::NodeRef;
 
 pub(super) const RULE: Definition = Definition {
@@ -13,7 +14,7 @@ pub(super) const RULE: Definition = Definition {
     summary: "a flag shows as true or false",
     explanation: "House style: a cell, or the value after a label, is not a bare `true` or `false`. Code is exempt.",
     expected: "a flag is put in words",
-    fix: "Write the flag with a display helper, such as `md_safe::Card::flag`.",
+    remedy: Remedy::with_helper("Write the flag in words, such as yes or no.", "Card::flag"),
     on_document: Some(check),
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL

@@ -1,12 +1,13 @@
 //! `raw-html`.
 
-use super::definition::{Definition, ESCAPE, Observation, STAYS_TEXT};
+use super::definition::{Definition, Observation, STAYS_TEXT};
 use super::shared::open::{left_open, name_of};
 use crate::chars::{beyond, excerpt};
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::policy::Markup;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::{Located, Scene};
 
 pub(super) const RULE: Definition = Definition {
@@ -15,10 +16,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "a value made or closed HTML",
     explanation: "The value made a tag, attribute or comment, or closed one of the formatter's. `Vec<String>` is enough: `<String>` becomes a tag and leaves the page. A `markdown` field may write HTML, but not leave open a comment or a tag that swallows what follows.",
     expected: STAYS_TEXT,
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(check),
     is_exploitable: true,
-    takes_escaper: true,
     subject: &[
         Kind::Element,
         Kind::Tag,

@@ -4,6 +4,7 @@ use super::definition::{Definition, Observation};
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "raw-time",
@@ -11,7 +12,10 @@ pub(super) const RULE: Definition = Definition {
     summary: "an instant shows in machine form",
     explanation: "House style: text does not hold a timestamp such as `2030-01-02T03:04:05Z`. Code is exempt.",
     expected: "an instant is written for people",
-    fix: "Write the instant with a display helper, such as `md_safe::Card::time`.",
+    remedy: Remedy::with_helper(
+        "Write the instant as a date and a time that people read.",
+        "Card::time",
+    ),
     on_document: Some(check),
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL

@@ -8,6 +8,7 @@ use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::Reading;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::tree::NodeRef;
 
 pub(super) const RULE: Definition = Definition {
@@ -16,7 +17,10 @@ pub(super) const RULE: Definition = Definition {
     summary: "lines run together",
     explanation: "Lines that were meant to stand apart are joined: `**Label**:` lines merge into one paragraph, an unindented sentence joins the short list item above it, `---` turns the line above it into a heading, or a heading, list or fence follows HTML with no blank line and shows as text.",
     expected: "blocks are separated by a blank line",
-    fix: "Put a blank line between blocks, or write the rows with `md_safe::Card`.",
+    remedy: Remedy::with_helper(
+        "Put a blank line between blocks, or make each line a list item.",
+        "Card",
+    ),
     on_document: Some(check),
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL

@@ -5,6 +5,7 @@ use crate::chars::excerpt;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::tree::NodeRef;
 
 pub(super) const RULE: Definition = Definition {
@@ -13,7 +14,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "a delimiter shows as text",
     explanation: "The formatter's own syntax is not read as syntax: a heading deeper than six levels, `****` around nothing, bold text with a space inside its delimiters, or a link whose address has a space.",
     expected: "every delimiter is read as syntax",
-    fix: "Stop headings at six levels, leave the delimiters out with an empty value, and keep spaces outside them.",
+    remedy: Remedy::advice(
+        "Stop headings at six levels, leave the delimiters out with an empty value, and keep spaces outside them.",
+    ),
     on_document: Some(check),
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL

@@ -1,6 +1,6 @@
 //! `structure`.
 
-use super::definition::{Definition, ESCAPE, Observation, STAYS_TEXT};
+use super::definition::{Definition, Observation, STAYS_TEXT};
 use super::shared::delimiters::delimiter_shown;
 use super::shared::open::{left_open, name_of};
 use crate::align::Spelling;
@@ -10,6 +10,7 @@ use crate::inert::Join;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::{Located, Scene};
 use crate::tree::NodeRef;
 
@@ -19,9 +20,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "a value changed the document's structure",
     explanation: "A node appeared, vanished or moved, or the value left its cell, heading, link, item, quote or code. Examples are a line break in a cell, a backtick in a code span, `__init__` in prose, a space at the edge of bold text, an empty value that moves its neighbours under other headings, and a `$'` that pastes the formatter's own text. Syntax that the formatter itself adds around intact text is not a finding.",
     expected: STAYS_TEXT,
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(check),
-    takes_escaper: true,
     subject: &[
         Kind::Heading,
         Kind::Quote,
@@ -42,16 +42,23 @@ pub(super) const RULE: Definition = Definition {
     ..Definition::USUAL
 };
 
+const KEEP_CELLS: Remedy = Remedy::advice(
+    "Start each row with a pipe, and write a cell for every column, even an empty one.",
+);
+const PASTE_LITERALLY: Remedy = Remedy::advice(
+    "Do not pass the value to `replace` as its replacement string, in which `$` acts. Pass a function that returns it.",
+);
+
 fn check(scene: &Scene<'_>) -> Option<Observation> {
     let located = scene.located.as_ref()?;
+    let mended_by = |remedy| move |text| Observation::new(text).mended_by(remedy);
     if scene.is_vacant() {
-        return cell_shifted(scene).map(Observation::new);
+        return cell_shifted(scene).map(mended_by(KEEP_CELLS));
     }
-    let observed = reshaped(&located.change)
+    (reshaped(&located.change).map(Observation::new))
         .or_else(|| fell_out(scene, located))
-        .or_else(|| cut_short(scene.clean, located.view))
-        .or_else(|| pasted(scene, located))?;
-    Some(Observation::new(observed))
+        .or_else(|| cut_short(scene.clean, located.view).map(mended_by(Remedy::CUT_FIRST)))
+        .or_else(|| pasted(scene, located).map(mended_by(PASTE_LITERALLY)))
 }
 
 fn reshaped(change: &Change) -> Option<String> {
@@ -83,7 +90,7 @@ fn reshaped(change: &Change) -> Option<String> {
 
 /// The formatter broke the value's line, and did not keep the next in a container that could
 /// have held it. Putting it in a new one, as with a bullet for each line, is a choice.
-fn fell_out(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
+fn fell_out(scene: &Scene<'_>, located: &Located<'_>) -> Option<Observation> {
     const MOST_JOINS: usize = 8;
     let Located { inert, view, .. } = located;
     let is_home = |kind: Kind| {
@@ -111,10 +118,9 @@ fn fell_out(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
             .nodes()
             .filter(|node| (before + 1..=after).contains(&node.source_range().start));
         (!new.any(is_written)).then(|| {
-            format!(
-                "the value's later lines fall out of its {}",
-                left.kind().noun()
-            )
+            let noun = left.kind().noun();
+            Observation::new(format!("the value's later lines fall out of its {noun}"))
+                .mended_by(Remedy::keep_lines_in(left.kind()))
         })
     })
 }

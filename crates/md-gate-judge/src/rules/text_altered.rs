@@ -1,9 +1,10 @@
 //! `text-altered`.
 
-use super::definition::{Definition, ESCAPE, Observation};
+use super::definition::{Definition, Observation};
 use crate::chars::count;
 use crate::level::Level;
 use crate::policy::Markup;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 
 pub(super) const RULE: Definition = Definition {
@@ -12,9 +13,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "the parser ate a backslash or an entity",
     explanation: "The value is in the source as typed, and on the page in another form: `\\\\server` loses a backslash, and `&amp;` shows as `&`.",
     expected: "the value shows as typed",
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(check),
-    takes_escaper: true,
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
 };

@@ -1,11 +1,12 @@
 //! `text-lost`.
 
-use super::definition::{Definition, ESCAPE, Observation};
+use super::definition::{Definition, Observation};
 use super::shared::rows::surplus_cells;
 use crate::chars::excerpt;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 
 pub(super) const RULE: Definition = Definition {
@@ -14,9 +15,8 @@ pub(super) const RULE: Definition = Definition {
     summary: "text in the source is missing from the page",
     explanation: "A reader dropped text and left the document's shape as it was. `a|b` in the last cell of a row loses `b`, and a heading loses a trailing `#`. Text that the formatter clips or drops itself never reaches the source, and is not a finding.",
     expected: "all the text in the source is on the page",
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     on_value: Some(check),
-    takes_escaper: true,
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
 };

@@ -5,6 +5,7 @@ use super::shared::open::{left_open, name_of};
 use crate::context::Context;
 use crate::level::Level;
 use crate::read::View;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "unclosed-block",
@@ -12,7 +13,7 @@ pub(super) const RULE: Definition = Definition {
     summary: "a block is left open",
     explanation: "A fence, an HTML comment or a `<details>` element is never closed, and swallows whatever is put after the document.",
     expected: "every block is closed",
-    fix: "Close the block on every path. `md_safe::escape::fence` writes both ends of a fence.",
+    remedy: Remedy::advice("Close the block on every path."),
     on_document: Some(check),
     contexts: &[Context::Fence, Context::Html],
     document_fixtures: DOCUMENT_FIXTURES,

@@ -1,7 +1,8 @@
 //! `unescaped-value`.
 
-use super::definition::{Definition, ESCAPE};
+use super::definition::Definition;
 use crate::level::Level;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "unescaped-value",
@@ -9,7 +10,7 @@ pub(super) const RULE: Definition = Definition {
     summary: "a raw value is written into a Markdown construct",
     explanation: "From `audit`: a string field, or a string parameter of a public function, reaches a cell, heading, list item, link or fence through no escaper that suits it.",
     expected: "the value goes through an escaper for its context",
-    fix: ESCAPE,
+    remedy: Remedy::Escape,
     in_audit: true,
     in_check: false,
     ..Definition::USUAL

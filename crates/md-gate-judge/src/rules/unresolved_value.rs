@@ -2,6 +2,7 @@
 
 use super::definition::Definition;
 use crate::level::Level;
+use crate::remedy::Remedy;
 
 pub(super) const RULE: Definition = Definition {
     name: "unresolved-value",
@@ -9,7 +10,9 @@ pub(super) const RULE: Definition = Definition {
     summary: "a value could not be followed",
     explanation: "From `audit`: the source does not show where a value comes from. It is counted apart, never as safe, and is an error under `--fail-unresolved`.",
     expected: "the value is a constant, a number, or escaped",
-    fix: "Escape the value, name your escaper under `[[audit.escaper]]`, or excuse it with an `allow` comment.",
+    remedy: Remedy::advice(
+        "Escape the value, name your escaper under `[[audit.escaper]]`, or excuse it with an `allow` comment.",
+    ),
     in_audit: true,
     in_check: false,
     ..Definition::USUAL

@@ -5,6 +5,7 @@ use super::shared::targets::{Target, targets};
 use crate::chars::beyond;
 use crate::level::Level;
 use crate::origin::Origin;
+use crate::remedy::Remedy;
 use crate::scene::Scene;
 
 pub(super) const RULE: Definition = Definition {
@@ -13,7 +14,7 @@ pub(super) const RULE: Definition = Definition {
     summary: "an address lets an unsafe scheme through",
     explanation: "A link or image leads to `javascript:`, `vbscript:`, `livescript:`, `data:`, `file:`, `blob:` or `view-source:`. The destination is read as a browser reads it, so letter case, tabs and entities do not hide the scheme.",
     expected: "an address with such a scheme is refused",
-    fix: "Write the link with `md_safe::escape::link`, or its address with `md_safe::escape::destination`.",
+    remedy: Remedy::Escape,
     on_value: Some(check),
     is_exploitable: true,
     value_fixtures: VALUE_FIXTURES,

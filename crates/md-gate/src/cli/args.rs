@@ -28,7 +28,7 @@ pub struct ConfigArgs {
 pub struct ReportArgs {
     #[command(flatten)]
     pub(super) config: ConfigArgs,
-    /// Where the Markdown is shown: github, commonmark or mattermost
+    /// Where the Markdown is shown: github, github-file, model, commonmark or mattermost
     #[arg(long, value_name = "NAME")]
     pub(super) profile: Option<Profile>,
     /// Go on after a file or command that cannot be used; the exit code is still 2
@@ -40,6 +40,9 @@ pub struct ReportArgs {
     /// Write the format before this option to FILE instead of stdout
     #[arg(long, value_name = "FILE")]
     pub(super) output: Vec<PathBuf>,
+    /// Show every witness of a cause, and not only the plainest
+    #[arg(long, short)]
+    pub(super) verbose: bool,
     /// The most bytes in a `markdown` report; the default fits a GitHub comment
     #[arg(long, value_name = "BYTES", default_value_t = 65_000, value_parser = clap::value_parser!(u32).range(2000..))]
     pub(super) max_size: u32,

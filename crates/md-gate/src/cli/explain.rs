@@ -2,6 +2,9 @@
 
 use md_gate_judge::{Profile, Rule};
 
+use crate::fix::in_words;
+use crate::language::Language;
+
 // md-gate: allow rule: a built-in rule's name
 // md-gate: allow profile: a built-in profile's name
 
@@ -19,7 +22,7 @@ pub(super) fn explanation(rule: Rule) -> String {
         "## {rule}\n\n{}{rest}. Default: {default}{exceptions}.\n\n{}\n\nFix: {}\n",
         initial.to_uppercase(),
         rule.explanation(),
-        rule.fix(),
+        in_words(rule.remedy(), Language::Rust),
     )
 }
 
@@ -29,7 +32,7 @@ pub(super) fn reference() -> String {
     format!(
         "# Rules\n\n\
          This is the output of `md-gate explain`. Change a level under `[rules]` in `md-gate.toml`. Warnings never fail a run.\n\n\
-         One render gives one finding: the first error below that it breaks, or else the first warning. `control-char` is judged apart.\n\n{}",
+         One render gives one finding for each place of the value: the first error below that it breaks, or else the first warning. `control-char` is judged apart.\n\n{}",
         sections.join("\n"),
     )
 }

@@ -19,6 +19,7 @@ pub(super) struct Outputs {
     /// `None` is stdout.
     targets: Vec<(Format, Option<PathBuf>)>,
     max_size: usize,
+    is_verbose: bool,
     /// The `human` format shows coverage, not findings.
     pub(super) is_list: bool,
 }
@@ -55,6 +56,7 @@ impl Outputs {
         Ok(Self {
             targets,
             max_size: args.max_size as usize,
+            is_verbose: args.verbose,
             is_list: false,
         })
     }
@@ -86,10 +88,16 @@ impl Outputs {
         failure
     }
 
-    fn render(&self, report: &Report, format: Format, styled: bool) -> String {
+    fn render(&self, report: &Report, format: Format, has_colour: bool) -> String {
         match format {
             Format::Human if self.is_list => super::list::render(report),
-            Format::Human => human::render(report, styled),
+            Format::Human => human::render(
+                report,
+                human::Style {
+                    has_colour,
+                    is_verbose: self.is_verbose,
+                },
+            ),
             Format::Json => to_json(report),
             Format::Markdown => formats::markdown(report, self.max_size),
             Format::Sarif => formats::sarif(report),

@@ -1,5 +1,6 @@
 //! The files that describe a command's input: its samples, its schema and its sources.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use wildmatch::WildMatch;
@@ -8,7 +9,7 @@ use crate::config::{CommandConfig, Config};
 use crate::declare::Declaration;
 use crate::error::Error;
 use crate::fill::{Json, Samples, Unusable};
-use crate::literals::{Literal, SOURCE_BYTES, literals, read_source};
+use crate::sources::{SOURCE_BYTES, SourceFile, Sources};
 use crate::store::Confined;
 
 pub(super) struct Input {
@@ -17,7 +18,7 @@ pub(super) struct Input {
     pub(super) samples: Samples,
     /// What the schema implies.
     pub(super) declarations: Vec<Declaration>,
-    pub(super) literals: Arc<[Literal]>,
+    pub(super) sources: Arc<Sources>,
 }
 
 /// Fails with every file that cannot be read.
@@ -51,7 +52,7 @@ pub(super) fn read(command: &CommandConfig, config: &Config) -> Result<Input, Ve
         written,
         samples,
         declarations,
-        literals: literals(sources.iter().map(String::as_str)),
+        sources: Arc::new(Sources::new(sources)),
     })
 }
 
@@ -64,12 +65,14 @@ fn read_json(path: &Confined, limit: Option<(usize, &str)>) -> Result<Json, Erro
     })
 }
 
-fn sources(command: &CommandConfig, config: &Config) -> Result<Vec<String>, Error> {
+fn sources(command: &CommandConfig, config: &Config) -> Result<Vec<SourceFile>, Error> {
     let Some(globs) = &command.sources else {
-        let named = command.run.iter().map(|word| config.folder.join(word));
-        return Ok(named.filter_map(|path| read_source(&path)).collect());
+        let beside_config = |word: &str| Path::new(&command.location.file).with_file_name(word);
+        let read =
+            |word: &String| SourceFile::read(&config.folder.join(word), &beside_config(word));
+        return Ok(command.run.iter().filter_map(read).collect());
     };
-    let mut texts = Vec::new();
+    let mut sources = Vec::new();
     for glob in globs {
         let steps: Vec<&str> = glob.wild.split('/').filter(|it| !it.is_empty()).collect();
         let files = matching(&glob.start, &steps)?;
@@ -81,10 +84,13 @@ fn sources(command: &CommandConfig, config: &Config) -> Result<Vec<String>, Erro
             return Err(Error::at(&command.location, why));
         }
         for file in files {
-            texts.push(file.read(Some((SOURCE_BYTES, "the most for a file in `sources`")))?);
+            sources.push(SourceFile {
+                text: file.read(Some((SOURCE_BYTES, "the most for a file in `sources`")))?,
+                name: file.shown,
+            });
         }
     }
-    Ok(texts)
+    Ok(sources)
 }
 
 /// The files that `steps` lead to from `start`. `**` is any number of folders.

@@ -64,6 +64,7 @@ pub(super) struct CommandTable {
     pub(super) run: Spanned<Vec<String>>,
     pub(super) samples: Option<Spanned<Vec<Spanned<String>>>>,
     pub(super) schema: Option<Spanned<String>>,
+    pub(super) language: Option<String>,
     pub(super) sources: Option<Vec<Spanned<String>>>,
     #[serde(default)]
     pub(super) maps: Vec<String>,

@@ -39,6 +39,14 @@ pub(crate) struct Requests {
     pub(crate) gaps: Vec<String>,
 }
 
+impl InputString {
+    /// The last name in its field, such as `title`.
+    pub(crate) fn name(&self) -> Option<&str> {
+        let mut names = (self.field).rsplit(|c: char| !(c.is_alphanumeric() || c == '_'));
+        names.find(|name| name.starts_with(char::is_alphabetic))
+    }
+}
+
 impl Requests {
     pub(crate) fn has_branch(&self, name: &str) -> bool {
         self.branch_indexes.contains_key(name)
@@ -50,13 +58,10 @@ impl Requests {
         let heads = self.strings.iter().map(|string| &*string.markers.head);
         let (mut unmarked, mut from) = (String::new(), 0);
         for (at, index) in Finder::new(heads).find(text) {
-            let InputString { field, markers, .. } = &self.strings[index];
-            if at >= from && text[at..].starts_with(&markers.head) && !input.contains(&markers.head)
-            {
-                let mut names = field.rsplit(|c: char| !(c.is_alphanumeric() || c == '_'));
-                let name = names.find(|name| name.starts_with(char::is_alphabetic));
+            let string @ InputString { markers, .. } = &self.strings[index];
+            if at >= from && !input.contains(&markers.head) {
                 unmarked += &text[from..at];
-                unmarked += name.map_or("value", |name| name.trim_matches('_'));
+                unmarked += string.name().map_or("value", |name| name.trim_matches('_'));
                 from = at + markers.head.len();
             }
         }

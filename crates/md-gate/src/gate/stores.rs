@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::formatter::Formatter;
 use crate::location::Location;
-use crate::report::{Finding, Report};
+use crate::report::{Finding, Report, causes};
 use crate::run::{Replayed, Settings};
 use crate::store::{Baseline, Corpus, Entry};
 
@@ -64,8 +64,8 @@ impl<'a> Stores<'a> {
         self.finished.insert(name.clone());
         for (stored_in, replayed) in task.stored_in.iter().zip(replayed) {
             match (*stored_in, replayed) {
-                (StoredIn::Baseline(index), replayed) => {
-                    self.baseline.entries[index].still_fails = replayed == Replayed::Fails;
+                (StoredIn::Baseline(index), Replayed::Fails) => {
+                    self.baseline.still_failing.insert(index);
                 }
                 (StoredIn::Corpus(index), Replayed::NoField(field)) => {
                     let observed = format!(
@@ -76,7 +76,7 @@ impl<'a> Stores<'a> {
                         .findings
                         .extend(self.stale(name, Some(field), observed, location));
                 }
-                (StoredIn::Corpus(_) | StoredIn::Nowhere, _) => {}
+                _ => {}
             }
         }
     }
@@ -85,27 +85,26 @@ impl<'a> Stores<'a> {
     /// of no baseline entry that its fault is gone.
     pub(super) fn settle(&mut self, report: &mut Report, probed: bool) {
         if self.options.record {
-            let mut findings = report.findings.iter();
-            let failure = findings.find_map(|finding| self.corpus.record(finding).err());
+            let causes = causes(&report.findings);
+            let failure = (causes.iter()).find_map(|it| self.corpus.record(it.witness()).err());
             report.errors.extend(failure);
         }
-        let covered: BTreeSet<String> = (self.baseline.entries.iter())
-            .filter(|entry| probed && self.covers(entry))
-            .map(Entry::id)
-            .collect();
-        let is_covered = |entry: &Entry| covered.contains(&entry.id());
+        let empty = Baseline::empty(&self.config.baseline);
+        let mut baseline = std::mem::replace(&mut self.baseline, empty);
+        let is_covered = |entry: &Entry| probed && self.covers(entry);
+        let levels = &self.settings.levels;
         // A run that could not be done has no say in what is accepted.
         if self.options.update_baseline && report.errors.is_empty() {
-            let updated = self.baseline.update(report, is_covered);
+            let updated = baseline.update(report, levels, is_covered);
             report.errors.extend(updated.err());
         }
-        let stale_level = self.settings.level(Rule::StaleDeclaration);
         let is_unfinished = |finding: &mut Finding| {
             finding.is(Rule::Panic) && !self.finished.contains(&finding.formatter)
         };
         let never_accepted: Vec<_> = report.findings.extract_if(.., is_unfinished).collect();
-        self.baseline.apply(report, stale_level, is_covered);
+        baseline.apply(report, levels, is_covered);
         report.findings.extend(never_accepted);
+        self.baseline = baseline;
     }
 
     /// Corpus entries and declarations whose formatter is gone.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::Underlined;
 use super::printable::clip;
 
 /// How many lines are kept on each side of the guilty one.
@@ -16,6 +17,8 @@ pub struct Evidence {
     pub(crate) excerpt: String,
     pub(crate) output: String,
     pub(crate) clean: Option<String>,
+    #[serde(skip)]
+    pub(crate) underlined: Option<Underlined>,
 }
 
 impl Evidence {
@@ -26,6 +29,7 @@ impl Evidence {
             excerpt: lines(document, index, 1),
             output: around(document, index),
             clean: None,
+            underlined: None,
         }
     }
 
@@ -61,6 +65,7 @@ impl Evidence {
             excerpt: lines(&output, index, value.split('\n').count().min(MOST_LINES)),
             output: around(&output, index),
             clean: Some(around(&clean, index)),
+            underlined: None,
         }
     }
 }

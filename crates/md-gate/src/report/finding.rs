@@ -1,12 +1,14 @@
 //! One finding, as it is reported and stored.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 use md_gate_judge::{Context, Level, Rule, Severity};
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, RuleId};
+use super::{Evidence, Leak, RuleId};
 use crate::fill::Shape;
+use crate::fix::in_words;
 use crate::formatter::Formatter;
 use crate::hash::stable_hash;
 use crate::location::Location;
@@ -31,6 +33,9 @@ pub struct Finding {
     pub readers: Vec<String>,
     pub location: Location,
     pub evidence: Option<Evidence>,
+    /// Set if a value did it. Such a finding is made for each place, and the JSON has the first.
+    #[serde(skip)]
+    pub leak: Option<Leak>,
 }
 
 /// Another field that a fault needs, and its value.
@@ -46,6 +51,12 @@ pub(crate) fn finding_id(formatter: &str, field: Option<&str>, rule: &str) -> St
         "{:016x}",
         stable_hash(&[formatter, field.unwrap_or_default(), rule])
     )
+}
+
+/// `findings`, which are in order, with one for each formatter, field and rule that values break.
+pub(crate) fn distinct(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
+    let mut seen = HashSet::new();
+    (findings.iter()).filter(move |finding| seen.insert(&finding.id) || finding.leak.is_none())
 }
 
 impl Finding {
@@ -72,10 +83,11 @@ impl Finding {
             shape: Shape::new(),
             observed: super::printable::clip(&observed, LONGEST_OBSERVATION).into_owned(),
             expected: rule.expected().to_owned(),
-            fix: rule.fix().to_owned(),
+            fix: rule.remedy().text().to_owned(),
             readers: Vec::new(),
             location,
             evidence: None,
+            leak: None,
         }
     }
 
@@ -94,14 +106,11 @@ impl Finding {
         level: Level,
         observed: String,
     ) -> Self {
-        Self::new(
-            &formatter.name,
-            field,
-            rule,
-            level,
-            observed,
-            formatter.location.clone(),
-        )
+        let location = formatter.location.clone();
+        Self {
+            fix: in_words(rule.remedy(), formatter.language),
+            ..Self::new(&formatter.name, field, rule, level, observed, location)
+        }
     }
 
     pub(crate) fn of_own_rule(formatter: &Formatter, rule: &str, observed: String) -> Self {
@@ -124,6 +133,13 @@ impl Finding {
 
     pub(crate) fn is(&self, rule: Rule) -> bool {
         self.rule.built_in() == Some(rule)
+    }
+
+    /// Whether one change to the finished output mends it for every field.
+    pub(crate) fn is_in_whole_output(&self) -> bool {
+        self.leak
+            .as_ref()
+            .is_some_and(|leak| leak.is_in_whole_output)
     }
 
     /// Whether the baseline can hold it. The other two are mended by editing the gate itself.

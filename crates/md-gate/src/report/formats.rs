@@ -13,28 +13,31 @@ pub(crate) use junit::render as junit;
 pub(crate) use markdown::render as markdown;
 pub(crate) use sarif::render as sarif;
 
-use super::human::{details, subject};
+use super::details::{Detail, of_cause, subject};
 use super::{
-    Check, CheckStatus, FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus, Job,
-    Report, printable,
+    Cause, Check, CheckStatus, FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus,
+    Job, Report, printable,
 };
 
-/// A finding's labelled lines, from its subject to its fix, each safe to print.
-fn labelled_lines(finding: &Finding, job: Job) -> Vec<(String, String)> {
-    let first = ("in".to_owned(), subject(finding, job));
-    let last = ("fix".to_owned(), printable(&finding.fix));
-    [first]
-        .into_iter()
-        .chain(details(finding))
-        .chain([last])
-        .collect()
+/// A cause's labelled lines, from its subject to its fix.
+fn labelled_lines(cause: &Cause, job: Job) -> Vec<Detail> {
+    let (first, last) = (("in", subject(cause, job)), ("fix", printable(&cause.fix)));
+    let details = [first].into_iter().chain(of_cause(cause));
+    details.chain([last]).collect()
 }
 
-fn plain_text(finding: &Finding, job: Job) -> String {
-    let lines = labelled_lines(finding, job)
-        .into_iter()
-        .map(|(label, text)| format!("{label}: {text}"));
-    lines.collect::<Vec<_>>().join("\n")
+fn plain_text(cause: &Cause, job: Job) -> String {
+    let lines = labelled_lines(cause, job).into_iter();
+    lines
+        .map(|line| with_label(&line))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// Each later line starts with a bar: a CI runner obeys `::command` after mere spaces.
+fn with_label((label, text): &Detail) -> String {
+    let indent = format!("\n{:>width$} ", "|", width = label.len() + 1);
+    format!("{label}: {}", text.replace('\n', &indent))
 }
 
 /// The checks' names, grouped by what became of them.

@@ -1,161 +1,84 @@
 //! The `human` format, which reads like a compiler's messages.
 
+use std::collections::HashMap;
+
 use annotate_snippets::{Group, Level as Label, Origin, Renderer};
-use md_gate_judge::Level;
+use md_gate_judge::{Context, Level};
 
-use super::{Finding, Job, Report, printable, quoted};
+use super::details::{Detail, of_cause, of_witness, subject};
+use super::{Cause, Finding, Job, Report, printable};
 
-/// With ANSI styles if `styled`. The findings of one field stand together, the worst first.
-pub(crate) fn render(report: &Report, styled: bool) -> String {
-    let renderer = if styled {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
+/// A longer fix is given once, and then referred to.
+const LONGEST_REPEATED_FIX: usize = 200;
+const DECLARE_INSTEAD: &str = "note: If a field is meant to hold Markdown, declare it and run again: `inline` for a title or a commit subject, `markdown` for a body.";
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Style {
+    pub(crate) has_colour: bool,
+    /// Every witness is shown, and not only each cause's plainest.
+    pub(crate) is_verbose: bool,
+}
+
+pub(crate) fn render(report: &Report, style: Style) -> String {
+    let renderer = match style.has_colour {
+        true => Renderer::styled(),
+        false => Renderer::plain(),
     };
-    let mut text = String::new();
-    for group in by_field(&report.findings) {
-        text += &renderer.render(&diagnostic(&group, report.command));
+    let (mut text, mut fixes) = (String::new(), HashMap::new());
+    for cause in &report.causes {
+        let first: &Cause = fixes.entry(&cause.fix).or_insert(cause);
+        let fix = match &first.field {
+            Some(field) if first.id != cause.id && cause.fix.len() > LONGEST_REPEATED_FIX => {
+                format!("As for `{field}` of `{}`, above.", first.formatter)
+            }
+            _ => cause.fix.clone(),
+        };
+        let mut groups = vec![diagnostic(cause, &fix, report.command)];
+        let others = (cause.findings.iter()).filter(|it| !std::ptr::eq(*it, cause.witness()));
+        groups.extend(others.filter(|_| style.is_verbose).map(witness));
+        text += &renderer.render(&groups);
         text += "\n\n";
+    }
+    if report.causes.iter().any(may_be_markdown) {
+        text = text + DECLARE_INSTEAD + "\n\n";
     }
     text + &report.sentence() + "\n"
 }
 
-pub(crate) fn by_field(findings: &[Finding]) -> Vec<Vec<&Finding>> {
-    let mut groups: Vec<Vec<&Finding>> = Vec::new();
-    let mut indexes = std::collections::BTreeMap::new();
-    for finding in findings {
-        let key = (&finding.formatter, &finding.field, &finding.location);
-        let index = *indexes.entry(key).or_insert(groups.len());
-        match groups.get_mut(index) {
-            Some(group) => group.push(finding),
-            None => groups.push(vec![finding]),
-        }
-    }
-    groups
+fn diagnostic(cause: &Cause, fix: &str, job: Job) -> Group<'static> {
+    let title = label(cause.level).primary_title(cause.summary());
+    let origin = Origin::path(printable(&cause.location.file)).line(cause.location.line);
+    let place = (job != Job::Lint).then(|| ("in", subject(cause, job)));
+    Group::with_title(title.id(printable(cause.worst().rule.name())))
+        .element(origin)
+        .elements(place.into_iter().chain(of_cause(cause)).map(note))
+        .element(Label::HELP.with_name("fix").message(printable(fix)))
 }
 
-fn diagnostic<'a>(findings: &[&'a Finding], job: Job) -> Vec<Group<'a>> {
-    // Beside an error, a field's warnings are a footnote: one escaper mends them all.
-    let (findings, lesser) = findings.split_at(
-        findings
-            .iter()
-            .take_while(|each| each.level == Level::Error)
-            .count()
-            .max(1),
-    );
-    let mut groups: Vec<Group<'a>> = Vec::new();
-    let mut fixes: Vec<&str> = Vec::new();
-    for (index, finding) in findings.iter().enumerate() {
-        let label = label(finding);
-        let title = if index == 0 {
-            label.primary_title(finding.summary())
-        } else {
-            label.secondary_title(finding.summary())
-        };
-        let mut group = Group::with_title(title.id(printable(finding.rule.name())));
-        let mut notes = details(finding);
-        if index == 0 {
-            group = group.element(
-                Origin::path(printable(&finding.location.file)).line(finding.location.line),
-            );
-        }
-        if job != Job::Lint && (index == 0 || finding.context != findings[0].context) {
-            notes.insert(0, ("in".to_owned(), subject(finding, job)));
-        }
-        let note = |(name, text): (String, String)| Label::NOTE.with_name(name).message(text);
-        group = group.elements(notes.into_iter().map(note));
-        if !fixes.contains(&finding.fix.as_str()) {
-            fixes.push(&finding.fix);
-            group = group.element(
-                Label::HELP
-                    .with_name("fix")
-                    .message(printable(&finding.fix)),
-            );
-        }
-        groups.push(group);
-    }
-    let in_brief = lesser.iter().map(|finding| {
-        let input = finding
-            .input
-            .as_ref()
-            .map(|input| format!(", given {}", quoted(input)));
-        let text = format!(
-            "{}{}",
-            printable(&finding.observed),
-            input.unwrap_or_default()
-        );
-        Group::with_title(
-            label(finding)
-                .secondary_title(text)
-                .id(printable(finding.rule.name())),
-        )
-    });
-    groups.extend(in_brief);
-    groups
+fn witness(finding: &Finding) -> Group<'static> {
+    let title = label(finding.level).secondary_title(finding.summary());
+    let field = finding.field.iter().map(|field| format!("`{field}`"));
+    let place: Vec<String> = field
+        .chain(finding.context.map(|it| it.to_string()))
+        .collect();
+    let place = ("in", printable(&place.join(", ")));
+    Group::with_title(title.id(printable(finding.rule.name())))
+        .elements([place].into_iter().chain(of_witness(finding)).map(note))
 }
 
-fn label(finding: &Finding) -> Label<'static> {
-    if finding.level == Level::Error {
-        Label::ERROR
-    } else {
-        Label::WARNING
+fn note((name, text): Detail) -> annotate_snippets::Message<'static> {
+    Label::NOTE.with_name(name).message(text)
+}
+
+fn label(level: Level) -> Label<'static> {
+    match level {
+        Level::Error => Label::ERROR,
+        Level::Warning | Level::Off => Label::WARNING,
     }
 }
 
-/// Such as "formatter `issue`, field `title`, table-cell".
-pub(crate) fn subject(finding: &Finding, job: Job) -> String {
-    let (whole, part) = job.nouns();
-    let mut subject = format!("{whole} `{}`", finding.formatter);
-    subject.extend(
-        finding
-            .field
-            .as_ref()
-            .map(|field| format!(", {part} `{field}`")),
-    );
-    subject.extend(finding.context.map(|context| format!(", {context}")));
-    printable(&subject)
-}
-
-/// The evidence as labelled lines, each safe to print.
-pub(crate) fn details(finding: &Finding) -> Vec<(String, String)> {
-    let mut lines = Vec::new();
-    let mut add = |name: &str, text: String| lines.push((printable(name), text));
-    if let Some(input) = &finding.input {
-        add("input", quoted(input));
-    }
-    for partner in &finding.with {
-        add(
-            "with",
-            format!(
-                "`{}` = {}",
-                printable(&partner.field),
-                quoted(&partner.input)
-            ),
-        );
-    }
-    if !finding.shape.is_empty() {
-        let arms = finding
-            .shape
-            .iter()
-            .map(|(branch, arm)| format!("{branch} = {arm}"));
-        add("when", printable(&arms.collect::<Vec<_>>().join(", ")));
-    }
-    if let Some(evidence) = &finding.evidence {
-        let name = if evidence.clean.is_some() {
-            "output"
-        } else {
-            "line"
-        };
-        add(
-            name,
-            printable(&super::printable::clip(evidence.excerpt.trim_end(), 160)),
-        );
-    }
-    let by = if finding.readers.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", finding.readers.join(", "))
-    };
-    add("seen", printable(&format!("{}{by}", finding.observed)));
-    lines
+/// Whether the field's code spans show as such today, which an escaper for text would end.
+fn may_be_markdown(cause: &Cause) -> bool {
+    let is_text = |context: &Context| !matches!(context, Context::CodeSpan | Context::Fence);
+    cause.characters.contains(&'`') && cause.contexts.iter().any(is_text)
 }

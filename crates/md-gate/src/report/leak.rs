@@ -1,20 +1,20 @@
-//! All that gets through one hole, over every probe.
+//! What a finding about a value tells its cause.
 
 use std::collections::BTreeSet;
 
-use md_gate_judge::{Context, Fault};
+use crate::location::Location;
 
+/// One rule that a field breaks in one place, over every probe.
 #[derive(Clone, Debug, Default)]
 pub struct Leak {
+    /// Those that acted.
     pub(crate) characters: BTreeSet<char>,
-    /// Where they acted.
-    pub(crate) contexts: BTreeSet<Context>,
-}
-
-impl Leak {
-    pub(crate) fn add(&mut self, fault: &Fault) {
-        self.characters.extend(&fault.characters);
-        self.contexts
-            .extend(fault.placement.iter().map(|placement| placement.context));
-    }
+    /// The sentences of the finding's fix.
+    pub(crate) steps: Vec<String>,
+    /// Whether the fix is made once, for all of the formatter's fields.
+    pub(crate) is_in_whole_output: bool,
+    /// Whether no fixed probe shows it, so that another seed may miss it.
+    pub(crate) needs_witness: bool,
+    /// The lines that seem to write the field.
+    pub(crate) sources: Vec<Location>,
 }

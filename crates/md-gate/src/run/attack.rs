@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use md_gate_judge::{Context, Level, Limits, Markup};
 
-use super::case::{Attempt, Source};
+use super::case::{Attempt, FaultKind, Source};
 use super::forecast::forecasts;
 use super::pairs::{self, suspect_pairs};
 use super::pool::Forecast;
 use super::runner::{Runner, Stop};
 use super::site::Site;
-use super::tally::Attack;
+use super::tally::Tally;
 use crate::probe::{
     ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, OVERSIZED, Probe, fed_back, look_alikes,
 };
@@ -25,12 +25,12 @@ struct Ranked<'p> {
     rank: usize,
 }
 
-pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop> {
+pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Tally, Stop> {
     let selected: Vec<&Site> = sites
         .iter()
         .filter(|site| runner.settings.selects(site.contexts()))
         .collect();
-    let mut attack = Attack::default();
+    let mut tally = Tally::default();
     let mut pairs_seen = BTreeSet::new();
     for of_state in selected.chunk_by(|a, b| Arc::ptr_eq(&a.state, &b.state)) {
         let own = fed_back(&of_state[0].state.clean);
@@ -40,16 +40,16 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
             source: Source::Grammar,
             ..each
         }));
-        probe_sites(runner, &mut attack, of_state, &probes)?;
+        probe_sites(runner, &mut tally, of_state, &probes)?;
 
         for (special, sites) in special_probes(runner, of_state) {
             let probes: Vec<Ranked<'_>> = ranked(&special, probes.len()).collect();
-            probe_sites(runner, &mut attack, &sites, &probes)?;
+            probe_sites(runner, &mut tally, &sites, &probes)?;
         }
 
         // A leaky field must not implicate its neighbour.
         let mut tight = of_state.to_vec();
-        tight.retain(|site| !attack.has_plain_error(runner, site.field()));
+        tight.retain(|site| !tally.has_plain_error(runner, site.field()));
         for pair in suspect_pairs(runner, &tight, &mut pairs_seen)? {
             let attempts = HALVES.iter().enumerate().map(|(rank, halves)| Attempt {
                 source: Source::Pair,
@@ -57,10 +57,10 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Attack, Stop
                 probes: halves,
                 inputs: pairs::inputs(&pair, halves),
             });
-            attack.try_all(runner, &pair, &attempts.collect::<Vec<_>>())?;
+            tally.try_all(runner, &pair, &attempts.collect::<Vec<_>>())?;
         }
     }
-    Ok(attack)
+    Ok(tally)
 }
 
 fn ranked<'p>(
@@ -80,7 +80,7 @@ fn special_probes<'s>(runner: &Runner<'_>, sites: &[&'s Site]) -> Vec<(Vec<Probe
     let mut groups = Vec::new();
     for &site in sites {
         if site.part.is_address {
-            let origin = match &site.part.form {
+            let origin = match &site.part.template {
                 Template::Address(origin) => Some(origin.as_str()),
                 _ => None,
             };
@@ -107,22 +107,22 @@ fn special_probes<'s>(runner: &Runner<'_>, sites: &[&'s Site]) -> Vec<(Vec<Probe
 
 fn probe_sites(
     runner: &Runner<'_>,
-    attack: &mut Attack,
+    tally: &mut Tally,
     sites: &[&Site],
     probes: &[Ranked<'_>],
 ) -> Result<(), Stop> {
     let plain: Vec<&Probe> = probes.iter().map(|each| each.probe).collect();
     for (site, forecasts) in sites.iter().zip(forecasts(runner, sites, &plain)?) {
-        probe_site(runner, attack, site, probes, &forecasts)?;
+        probe_site(runner, tally, site, probes, &forecasts)?;
     }
     Ok(())
 }
 
-/// Renders what was not foreseen, and the first probe of each rule that is foreseen to break:
+/// Renders what was not foreseen, and the first probe of each kind of fault that is foreseen:
 /// a witness is always a real render.
 fn probe_site(
     runner: &Runner<'_>,
-    attack: &mut Attack,
+    tally: &mut Tally,
     site: &Site,
     probes: &[Ranked<'_>],
     forecasts: &[Forecast],
@@ -133,18 +133,20 @@ fn probe_site(
     let mut has_error = false;
     for (index, each) in probes.iter().enumerate() {
         match forecasts.get(index).unwrap_or(&Forecast::Unknown) {
+            _ if each.probe.is_blank() && site.shows_template() => {}
             Forecast::Unknown
                 if charset.is_some_and(|it| !it.allows(&each.probe.pieces.concat())) => {}
             Forecast::Unknown => needed.push(*each),
-            Forecast::Sound => attack.note_sound(field, false),
-            Forecast::Excused => attack.note_sound(field, true),
+            Forecast::Sound => tally.note_sound(field, false),
+            Forecast::Excused => tally.note_sound(field, true),
             Forecast::Faulty(faults) => {
                 let mut is_first = false;
                 for fault in faults.iter().filter(|fault| runner.settings.reports(fault)) {
                     // The grammar speaks only of a field that the catalogue leaves without an error.
+                    let key = (FaultKind::of(fault), each.source);
                     is_first |= (each.source == Source::Catalogue || !has_error)
-                        && foreseen.insert((fault.rule, each.source))
-                        && attack.would_improve(field, fault.rule, each.source, each.rank);
+                        && foreseen.insert(key)
+                        && tally.would_improve(field, key, each.rank);
                     has_error |= each.source == Source::Catalogue
                         && runner.settings.level(fault.rule) == Level::Error;
                 }
@@ -155,7 +157,7 @@ fn probe_site(
             }
         }
     }
-    let try_each = |attack: &mut Attack, probes: &[Ranked<'_>]| {
+    let try_each = |tally: &mut Tally, probes: &[Ranked<'_>]| {
         let target = (!probes.is_empty()).then(|| site.target(runner));
         let Some(target) = target.transpose()?.flatten() else {
             return Ok(false);
@@ -166,22 +168,22 @@ fn probe_site(
             probes: std::slice::from_ref(each.probe),
             inputs: vec![target.input(0, each.probe)],
         });
-        attack.try_all(runner, &target, &attempts.collect::<Vec<_>>())
+        tally.try_all(runner, &target, &attempts.collect::<Vec<_>>())
     };
-    try_each(attack, &needed)?;
+    try_each(tally, &needed)?;
     if foreseen
         .iter()
-        .all(|(rule, source)| !attack.would_improve(field, *rule, *source, usize::MAX))
+        .all(|key| !tally.would_improve(field, *key, usize::MAX))
     {
         for (each, faults) in repeats {
-            attack.note_sound(field, false);
+            tally.note_sound(field, false);
             faults
                 .iter()
-                .for_each(|fault| attack.note_leak(runner, field, each.source, fault));
+                .for_each(|fault| tally.note_characters(field, each.source, fault));
         }
         return Ok(());
     }
     // A forecast was wrong, so none of this site's faults is taken on trust.
     let repeats: Vec<Ranked<'_>> = repeats.into_iter().map(|(each, _)| each).collect();
-    try_each(attack, &repeats).map(drop)
+    try_each(tally, &repeats).map(drop)
 }

@@ -1,14 +1,39 @@
 //! An input that breaks a rule, and the finding that reports it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use md_gate_judge::{Fault, Rule};
+use md_gate_judge::{Context, Fault, Reading, Remedy, Rule};
 
-use super::fix::{CLIP_FIRST, fix_for};
 use super::runner::Runner;
 use super::target::{Input, Target};
+use crate::fix::{self, Circumstances, Place};
+use crate::location::Location;
 use crate::probe::Probe;
-use crate::report::{Evidence, Finding, Partner};
+use crate::report::{Evidence, Finding, Leak, Partner, Underlined};
+
+/// A witness that shrinks to no fewer pieces than this needs its length.
+const MOST_PIECES: usize = 8;
+
+/// What tells two faults of one field apart. Each kind gets a witness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct FaultKind {
+    pub(super) rule: Rule,
+    remedy: Remedy,
+    place: Option<(Context, Place)>,
+}
+
+impl FaultKind {
+    pub(super) fn of(fault: &Fault) -> Self {
+        let placement =
+            (fault.placement.as_ref()).filter(|_| fault.remedy != Remedy::StripControls);
+        Self {
+            rule: fault.rule,
+            remedy: fault.remedy,
+            place: placement.map(|placement| (placement.context, Place::of(placement))),
+        }
+    }
+}
 
 /// Where an input came from. The earlier sources give the plainer witnesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +62,22 @@ pub(super) struct Case {
     pub(super) probes: Vec<Probe>,
     pub(super) inputs: Vec<Input>,
     pub(super) fault: Fault,
-    pub(super) output: Option<String>,
+    pub(super) evidence: Option<Evidence>,
+}
+
+/// What `output` shows of `fault`.
+pub(super) fn evidence(
+    target: &Target,
+    input: &Input,
+    output: &Reading,
+    fault: &Fault,
+) -> Evidence {
+    let unmark = |text: &str| target.state.requests.unmark(text, &input.text);
+    let [clean, hostile] = [target.clean.reading(), output].map(|it| unmark(it.raw()));
+    Evidence {
+        underlined: Underlined::new(output.source(), &fault.spans, unmark),
+        ..Evidence::of_change(&clean, &hostile, &input.text)
+    }
 }
 
 impl Case {
@@ -45,7 +85,7 @@ impl Case {
         target: &Arc<Target>,
         attempt: &Attempt<'_>,
         fault: Fault,
-        output: Option<String>,
+        evidence: Option<Evidence>,
     ) -> Self {
         Self {
             target: Arc::clone(target),
@@ -54,47 +94,97 @@ impl Case {
             probes: attempt.probes.to_vec(),
             inputs: attempt.inputs.clone(),
             fault,
-            output,
+            evidence,
         }
     }
 
-    pub(super) fn finding(self, runner: &Runner<'_>) -> Finding {
+    /// `characters` are those that other probes got through, with faults of the same kind.
+    pub(super) fn finding(mut self, runner: &Runner<'_>, characters: BTreeSet<char>) -> Finding {
+        let is_long = (self.probes.first()).is_some_and(|probe| probe.pieces.len() > MOST_PIECES);
+        if is_long && self.fault.rule.is_about_values() && !self.is_mended_at_any_length() {
+            self.fault.remedy = Remedy::CUT_FIRST;
+        }
+        let first_place = || self.target.clean.placements().next().cloned();
+        self.fault.placement = self.fault.placement.take().or_else(first_place);
+        let leak = (self.fault.rule.is_about_values()).then(|| self.leak(runner, characters));
         let Self {
             target,
-            probes,
             inputs,
             fault,
-            output,
             ..
-        } = self;
-        // If shrinking could not make it short, its length is the cause.
-        let is_too_long = fault.rule == Rule::Structure
-            && probes.first().is_some_and(|probe| probe.pieces.len() > 8);
-        let clean = target.clean.reading();
-        let marker = target.slot(0).markers.head.to_ascii_lowercase();
-        let placement = fault
-            .placement
-            .or_else(|| clean.placements(&marker).into_iter().next());
+        } = &self;
         let partner = |part: usize| Partner {
-            field: target.slot(part).field.clone(),
+            field: target.string(part).field.clone(),
             input: target.parts[part].value(&inputs[part]),
         };
-        let unmark = |text: &str| target.state.requests.unmark(text, &inputs[0].text);
+        let observed = (target.state.requests).unmark(&fault.observed, &inputs[0].text);
+        let finding = runner.finding(Some(target.field()), fault.rule, observed);
+        let fix = match &leak {
+            Some(leak) => leak.steps.join(" "),
+            None => crash_fix(runner, &inputs[0].text, finding.fix),
+        };
         Finding {
-            context: placement.as_ref().map(|placement| placement.context),
+            context: fault.placement.as_ref().map(|placement| placement.context),
             input: Some(partner(0).input),
             with: (1..inputs.len()).map(partner).collect(),
             shape: target.state.requests.shape.clone(),
-            fix: if is_too_long {
-                CLIP_FIRST.to_owned()
-            } else {
-                fix_for(fault.rule, placement.as_ref(), target.parts[0].is_address)
-            },
-            readers: fault.readers,
-            evidence: output.map(|output| {
-                Evidence::of_change(&unmark(clean.raw()), &unmark(&output), &inputs[0].text)
-            }),
-            ..runner.finding(Some(target.field()), fault.rule, unmark(&fault.observed))
+            fix,
+            readers: self.fault.readers,
+            evidence: self.evidence,
+            leak,
+            ..finding
         }
+    }
+
+    /// Whether the remedy holds though only a long value shows the fault.
+    fn is_mended_at_any_length(&self) -> bool {
+        self.fault.remedy != Remedy::Escape && self.fault.rule != Rule::OverEscaped
+    }
+
+    fn leak(&self, runner: &Runner<'_>, mut characters: BTreeSet<char>) -> Leak {
+        let circumstances = Circumstances {
+            language: runner.formatter.language,
+            profile: runner.settings.profile,
+            markup: runner.declared.markup(self.target.field()),
+            is_address: self.target.parts[0].is_address,
+        };
+        let is_in_whole_output = self.fault.remedy == Remedy::StripControls;
+        characters.extend(&self.fault.characters);
+        // Where no escaper is missing, no character is to blame.
+        characters.retain(|_| is_in_whole_output || self.fault.remedy == Remedy::Escape);
+        Leak {
+            characters,
+            steps: fix::steps(&self.fault, circumstances),
+            is_in_whole_output,
+            needs_witness: matches!(self.source, Source::Stored | Source::Grammar),
+            sources: (self.sources(runner).filter(|_| !is_in_whole_output)).unwrap_or_default(),
+        }
+    }
+
+    /// The lines of the formatter's source that seem to write the faulty showing.
+    fn sources(&self, runner: &Runner<'_>) -> Option<Vec<Location>> {
+        let (string, clean) = (self.target.string(0), &self.target.clean);
+        let context = self.fault.placement.as_ref()?.context;
+        let showing = clean.placements().position(|at| at.context == context)?;
+        let source = clean.reading().source();
+        let (at, marker) = source.match_indices(&string.markers.head).nth(showing)?;
+        let (before, after) = (&source[..at], &source[at + marker.len()..]);
+        let (before, after) = (before.rsplit('\n').next()?, after.split('\n').next()?);
+        Some((runner.formatter.sources)().lines_writing(string.name()?, before, after))
+    }
+}
+
+/// A crash that needs characters of several bytes comes from a cut inside one.
+fn crash_fix(runner: &Runner<'_>, input: &str, usual: String) -> String {
+    const CUT_WHOLE: Remedy = Remedy::with_helper(
+        "If the value is cut, cut it between two characters.",
+        "clip",
+    );
+    match input.is_ascii() {
+        true => usual,
+        false => format!(
+            "{usual} {}",
+            fix::in_words(CUT_WHOLE, runner.formatter.language)
+        ),
     }
 }

@@ -10,7 +10,7 @@ use super::fields::Coverage;
 use super::runner::{Runner, Stop};
 use super::site::Site;
 use super::survey::{Survey, survey};
-use super::tally::Attack;
+use super::tally::Tally;
 use crate::declare::{Claim, Declaration};
 use crate::fill::held_fields;
 use crate::report::Finding;
@@ -19,7 +19,7 @@ use crate::report::Finding;
 pub(super) fn stale(
     runner: &Runner<'_>,
     surveyed: &Survey,
-    attacked: &Attack,
+    attacked: &Tally,
     coverage: &Coverage,
     excused: &[Finding],
 ) -> Result<Vec<Finding>, Stop> {
@@ -116,7 +116,7 @@ fn matters(
     let mut formatter = (*runner.formatter).clone();
     formatter.declarations.retain(|each| each != declaration);
     // The source may not be there in every run, so its literals replace no declaration.
-    formatter.literals = Arc::new(Arc::default);
+    formatter.sources = Arc::new(Arc::default);
     let runner = Runner::new(&formatter, runner.settings, runner.watch).map_err(Stop::Error)?;
     let (_, mut without) = survey(&runner, BTreeSet::new())?;
     if declaration.claim == Claim::Address {

@@ -8,7 +8,7 @@ use super::explore::Explored;
 use super::runner::Runner;
 use super::scout::Obstacle;
 use super::survey::Survey;
-use super::tally::Attack;
+use super::tally::Tally;
 use super::words::Unreached;
 use crate::report::{FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus};
 
@@ -28,7 +28,7 @@ impl Coverage {
         runner: &Runner<'_>,
         explored: &Explored,
         survey: &Survey,
-        attack: &Attack,
+        tally: &Tally,
         unprobed: Option<&str>,
     ) -> Self {
         let known: BTreeSet<&str> = explored.fields.iter().map(String::as_str).collect();
@@ -64,13 +64,13 @@ impl Coverage {
                     "no sample has a value here; add one that has, or give a command a `schema`",
                 )
             } else if let Some(unreached) = unreached {
-                partial.extend(attack.exercised.get(path).cloned());
+                partial.extend(tally.exercised.get(path).cloned());
                 unresolved(&why_unreached(unreached))
             } else if contexts.is_empty() && obstacle == Some(&Obstacle::Numeric) {
                 passes("it takes only a date, a number or an id")
             } else if contexts.is_empty() {
                 unresolved(&why_hidden(obstacle))
-            } else if attack.exercised.contains(path) {
+            } else if tally.exercised.contains(path) {
                 (FieldStatus::Pass, None)
             } else if unprobed.is_none() && runner.settings.selects(contexts.iter().copied()) {
                 unresolved(

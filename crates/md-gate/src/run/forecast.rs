@@ -46,7 +46,7 @@ fn alike(runner: &Runner<'_>, sites: &[&Site], waiting: &[usize]) -> Vec<usize> 
     let markup = |site: usize| runner.declared.markup(sites[site].field());
     let mut strings = BTreeSet::new();
     let is_alike = |site: &usize| {
-        markup(*site) == markup(waiting[0]) && strings.insert(sites[*site].part.slot)
+        markup(*site) == markup(waiting[0]) && strings.insert(sites[*site].part.string_index)
     };
     waiting.iter().copied().filter(is_alike).collect()
 }

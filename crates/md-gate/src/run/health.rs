@@ -34,6 +34,7 @@ pub(super) fn renders_nothing(runner: &Runner<'_>, crash: Finding) -> Stop {
 fn broken(runner: &Runner<'_>, cause: &str, crash: Option<Finding>) -> Stop {
     let finding = crash.unwrap_or_else(|| runner.finding(None, Rule::Panic, format!("it {cause}")));
     let finding = Finding {
+        fix: "Make it render its sample. If it is only slow, raise `limits.start_ms` or `limits.render_ms`.".to_owned(),
         level: Level::Error,
         severity: Rule::Panic.severity(Level::Error),
         ..finding

@@ -66,7 +66,7 @@ fn written(
     [before, between, after]: &[String; 3],
     are_marked: bool,
 ) -> Result<Vec<Vec<Vec<u8>>>, Stop> {
-    let markers = |part: usize| &state.requests.strings[parts[part].slot].markers;
+    let markers = |part: usize| &state.requests.strings[parts[part].string_index].markers;
     let values = (0..parts.len()).filter_map(|part| {
         let Markers { head, tail } = markers(part);
         let text = match tested.binary_search(&part) {
@@ -75,7 +75,10 @@ fn written(
                 .concat(),
             Err(_) => are_marked.then(|| head.clone())?,
         };
-        Some((parts[part].slot, parts[part].form.holding(&text)))
+        Some((
+            parts[part].string_index,
+            parts[part].template.holding(&text),
+        ))
     });
     let output = runner
         .render(&state.requests, &values.collect())?

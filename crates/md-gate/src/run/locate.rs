@@ -53,7 +53,7 @@ pub(super) type Fields = Vec<Vec<usize>>;
 pub(super) fn pools(state: &State, parts: &[Part], apart: &BTreeSet<String>) -> Vec<Fields> {
     let mut by_field: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
     for (index, part) in parts.iter().enumerate() {
-        let field = &state.requests.strings[part.slot].field;
+        let field = &state.requests.strings[part.string_index].field;
         by_field.entry(field).or_default().push(index);
     }
     let mut pools = vec![Vec::new()];
@@ -88,11 +88,11 @@ pub(super) fn locate(
         }
         let is_refused = matches!(answers[0], Seen::Rejected(_) | Seen::Crashed(_));
         if !keeps_page {
-            apart.insert(state.requests.strings[marked[0].slot].field.clone());
+            apart.insert(state.requests.strings[marked[0].string_index].field.clone());
         }
         // One item's marker may be refused where another's is not.
         if is_refused && let [first, .., last] = indexes[..] {
-            let value = |index: usize| &state.requests.strings[parts[index].slot].resting;
+            let value = |index: usize| &state.requests.strings[parts[index].string_index].resting;
             let others = indexes
                 .iter()
                 .filter(|it| **it != first && value(**it) != value(first));
@@ -118,12 +118,12 @@ pub(super) fn locate(
 /// Renders `parts` with their markers. Also says whether the page kept its form.
 fn mark(runner: &Runner<'_>, state: &State, parts: &[&Part]) -> Result<(Vec<Seen>, bool), Stop> {
     let strings = &state.requests.strings;
-    let head = |part: &Part| strings[part.slot].markers.head.as_str();
+    let head = |part: &Part| strings[part.string_index].markers.head.as_str();
     let values = parts
         .iter()
-        .map(|part| (part.slot, part.form.holding(head(part))));
+        .map(|part| (part.string_index, part.template.holding(head(part))));
     let values: Values = values
-        .filter(|(slot, value)| *value != strings[*slot].resting)
+        .filter(|(string_index, value)| *value != strings[*string_index].resting)
         .collect();
     let all = |seen: Seen, keeps_page| Ok((vec![seen; parts.len()], keeps_page));
     let mut rendered = None;
@@ -208,14 +208,14 @@ fn showings<'p>(
     }
     if parts
         .iter()
-        .any(|part| matches!(part.form, Template::Wrapped { .. }))
+        .any(|part| matches!(part.template, Template::Wrapped { .. }))
     {
         // An escaper keeps the text whole on the page, and a formatter with none in the source.
         let [on_page, in_source] = [&page_text(reading), source].map(|text| {
             let (text, mut is_parted) = (skeleton(text), vec![false; parts.len()]);
             for (at, index) in finder.find(&text) {
                 let after = &text[at + head(parts[index]).len()..];
-                is_parted[index] |= !has_template(&parts[index].form, &text[..at], after);
+                is_parted[index] |= !has_template(&parts[index].template, &text[..at], after);
             }
             is_parted
         });

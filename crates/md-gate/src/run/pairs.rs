@@ -72,7 +72,7 @@ fn neighbours(
     seen: &mut BTreeSet<[String; 2]>,
 ) -> [Vec<[Part; 2]>; 2] {
     let is_plain = |site: &&Site| {
-        site.part.form == Template::Text && runner.declared.is_ordinary(site.field())
+        site.part.template == Template::Text && runner.declared.is_ordinary(site.field())
     };
     let mut plain: Vec<&Site> = sites.iter().copied().filter(is_plain).collect();
     plain.sort_by_cached_key(|site| {

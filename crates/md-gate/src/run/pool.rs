@@ -157,8 +157,8 @@ impl Pool {
             let Target { parts, clean, .. } = &self.target;
             let value = |part: usize| {
                 parts[part]
-                    .form
-                    .holding(&self.target.slot(part).markers.head)
+                    .template
+                    .holding(&self.target.string(part).markers.head)
             };
             let members = clean.markers().iter().cloned().zip((0..).map(value));
             Frame::new(clean.reading().raw(), members)

@@ -9,8 +9,7 @@ use super::case::{Attempt, Source};
 use super::explore::{State, first_call};
 use super::runner::{Answer, Runner, Stop};
 use super::scout::Scout;
-use super::shrink::shrink;
-use super::tally::Attack;
+use super::tally::Tally;
 use super::{Settings, Watch};
 use crate::error::Error;
 use crate::fill::{Basis, Shape};
@@ -46,10 +45,10 @@ impl<'a> RandomCases<'a> {
     pub(crate) fn witness(
         &self,
         choices: &[u8],
-        pick_slot: impl FnOnce(usize) -> usize,
+        pick_string: impl FnOnce(usize) -> usize,
         probe: &Probe,
     ) -> Result<Option<Stored>, Error> {
-        self.try_case(choices, pick_slot, probe)
+        self.try_case(choices, pick_string, probe)
             .map_err(|stop| match stop {
                 Stop::Error(error) | Stop::Broken(error, _) => error,
             })
@@ -58,7 +57,7 @@ impl<'a> RandomCases<'a> {
     fn try_case(
         &self,
         choices: &[u8],
-        pick_slot: impl FnOnce(usize) -> usize,
+        pick_string: impl FnOnce(usize) -> usize,
         probe: &Probe,
     ) -> Result<Option<Stored>, Stop> {
         let runner = &self.runner;
@@ -84,8 +83,8 @@ impl<'a> RandomCases<'a> {
         if requests.strings.is_empty() {
             return Ok(None);
         }
-        let slot = pick_slot(requests.strings.len());
-        let field = requests.strings[slot].field.clone();
+        let string_index = pick_string(requests.strings.len());
+        let field = requests.strings[string_index].field.clone();
         let is_out_of_charset = (runner.declared.charset(&field))
             .is_some_and(|charset| !charset.allows(&probe.pieces.concat()));
         if is_out_of_charset
@@ -100,8 +99,8 @@ impl<'a> RandomCases<'a> {
             clean,
             basis: Basis::Vouched,
         });
-        let (mut scout, mut attack) = (Scout::default(), Attack::default());
-        let sightings = scout.look(runner, &state, slot..slot + 1, false)?;
+        let (mut scout, mut tally) = (Scout::default(), Tally::default());
+        let sightings = scout.look(runner, &state, string_index..string_index + 1, false)?;
         for site in scout.sites(runner, &state, sightings.iter())? {
             let Some(target) = site.target(runner)? else {
                 continue;
@@ -112,16 +111,12 @@ impl<'a> RandomCases<'a> {
                 probes: std::slice::from_ref(probe),
                 inputs: vec![target.input(0, probe)],
             };
-            attack.try_all(runner, &target, &[attempt])?;
+            tally.try_all(runner, &target, &[attempt])?;
         }
-        let Some(case) = attack
-            .witnesses(runner)
-            .into_iter()
-            .find(|case| is_error(case.fault.rule))
-        else {
-            return Ok(None);
-        };
-        let finding = shrink(runner, case.clone())?.finding(runner);
-        Ok(Witness::of(&finding).map(|witness| Stored::new(field, witness)))
+        let findings = tally.findings(runner)?;
+        let error = findings.iter().find(|it| it.level == Level::Error);
+        Ok(error
+            .and_then(Witness::of)
+            .map(|witness| Stored::new(field, witness)))
     }
 }

@@ -7,7 +7,7 @@ use super::explore::{Explored, State};
 use super::runner::{Runner, Stop};
 use super::site::Site;
 use super::survey::Survey;
-use super::tally::Attack;
+use super::tally::Tally;
 use super::target::{Part, Target};
 use crate::store::{Stored, Witness};
 use crate::template::Template;
@@ -26,8 +26,8 @@ pub(super) fn replay(
     explored: &Explored,
     survey: &Survey,
     stored: &[Stored],
-) -> Result<(Vec<Replayed>, Attack), Stop> {
-    let mut attack = Attack::default();
+) -> Result<(Vec<Replayed>, Tally), Stop> {
+    let mut tally = Tally::default();
     let mut results = Vec::new();
     for Stored {
         field,
@@ -36,7 +36,7 @@ pub(super) fn replay(
     } in stored
     {
         let targets = targets(runner, explored, survey, field, witness)?;
-        let (mut own, mut fails) = (Attack::default(), false);
+        let (mut own, mut fails) = (Tally::default(), false);
         for target in &targets {
             let values = std::iter::once(&witness.input)
                 .chain(witness.with.iter().map(|partner| &partner.input));
@@ -54,7 +54,7 @@ pub(super) fn replay(
             fails |= own.try_all(runner, target, &[attempt])?;
         }
         own.retain_rules(|rule| only_rule.is_none_or(|only| only == rule));
-        attack.merge(own);
+        tally.merge(own);
         results.push(if targets.is_empty() {
             let mut partners = witness.with.iter().map(|partner| &partner.field);
             let gone = partners.find(|partner| !explored.fields.contains(partner));
@@ -65,7 +65,7 @@ pub(super) fn replay(
             Replayed::Passes
         });
     }
-    Ok((results, attack))
+    Ok((results, tally))
 }
 
 /// Every site of the field, and the shape that the witness was found in.
@@ -83,9 +83,9 @@ fn targets(
         .collect();
     // A site for one word of a value says nothing of a value of another form.
     let suits = |site: &&Site| {
-        site.part.form == site.string().template
-            || !matches!(site.part.form, Template::Wrapped { .. })
-            || site.part.form.content(&witness.input).is_some()
+        site.part.template == site.string().template
+            || !matches!(site.part.template, Template::Wrapped { .. })
+            || site.part.template.content(&witness.input).is_some()
     };
     if sites.iter().any(suits) {
         sites.retain(suits);
@@ -114,7 +114,7 @@ fn targets(
         let like = singles.first().map(|target| target.parts[0].clone());
         for part in parts_of(state, field) {
             let part = like.clone().map_or(part.clone(), |like| Part {
-                slot: part.slot,
+                string_index: part.string_index,
                 ..like
             });
             let unmarked = || Target::over(state, vec![part.clone()], Arc::clone(&state.clean));
@@ -130,9 +130,12 @@ fn targets(
     for single in singles {
         let mut parts = single.parts.clone();
         for partner in &witness.with {
-            let free = parts_of(&single.state, &partner.field)
-                .filter(|part| parts.iter().all(|taken| taken.slot != part.slot));
-            parts.extend(free.min_by_key(|part| part.slot.abs_diff(parts[0].slot)));
+            let free = parts_of(&single.state, &partner.field).filter(|part| {
+                parts
+                    .iter()
+                    .all(|taken| taken.string_index != part.string_index)
+            });
+            parts.extend(free.min_by_key(|part| part.string_index.abs_diff(parts[0].string_index)));
         }
         if parts.len() > witness.with.len() {
             joint.extend(
@@ -150,8 +153,8 @@ fn parts_of(state: &State, field: &str) -> impl Iterator<Item = Part> {
     strings
         .filter(move |(_, string)| string.field == field && !string.is_repeat)
         .map(|(index, string)| Part {
-            slot: index,
-            form: string.template.clone(),
+            string_index: index,
+            template: string.template.clone(),
             is_address: false,
         })
 }

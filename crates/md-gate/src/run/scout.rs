@@ -64,20 +64,20 @@ impl Scout {
         &mut self,
         runner: &Runner<'_>,
         state: &State,
-        slots: impl Iterator<Item = usize>,
+        indexes: impl Iterator<Item = usize>,
         compares: bool,
     ) -> Result<Vec<Sighting>, Stop> {
         let strings = &state.requests.strings;
         let mut parts = Vec::new();
-        for slot in slots {
-            let string = &strings[slot];
+        for string_index in indexes {
+            let string = &strings[string_index];
             match (&string.template, self.stand_ins.get(&value_key(string))) {
                 (Template::Fixed(value), _) if is_numeric(value) => {
                     self.note(string, Obstacle::Numeric)
                 }
                 (Template::Fixed(value), _) => self.note(string, Obstacle::Fixed(value.clone())),
-                (_, Some(stand_in)) => parts.push(part(slot, stand_in.clone())),
-                (own, _) => parts.push(part(slot, own.clone())),
+                (_, Some(stand_in)) => parts.push(part(string_index, stand_in.clone())),
+                (own, _) => parts.push(part(string_index, own.clone())),
             }
         }
         let seen = locate(runner, state, &parts, &mut self.apart)?;
@@ -91,7 +91,7 @@ impl Scout {
             treated.push(treatments(runner, state, test, &shown, &self.apart)?.into_iter());
         }
         let each = parts.into_iter().zip(seen).map(|(part, seen)| {
-            let string = &strings[part.slot];
+            let string = &strings[part.string_index];
             let ways = self.ways.entry(string.field.clone()).or_default();
             let (known, mut treatment) = (ways.len(), 0);
             match seen.showing() {
@@ -139,15 +139,15 @@ impl Scout {
             ..
         } in chosen
         {
-            treated.insert(used.slot, *treatment);
-            match &strings[used.slot].template {
-                own if *own == used.form => tried.push((used.clone(), seen.clone())),
-                own => unknown.push(part(used.slot, own.clone())),
+            treated.insert(used.string_index, *treatment);
+            match &strings[used.string_index].template {
+                own if *own == used.template => tried.push((used.clone(), seen.clone())),
+                own => unknown.push(part(used.string_index, own.clone())),
             }
         }
         let seen = locate(runner, state, &unknown, &mut self.apart)?;
         tried.extend(unknown.into_iter().zip(seen));
-        tried.sort_by_key(|(part, _)| part.slot);
+        tried.sort_by_key(|(part, _)| part.string_index);
         let own_count = tried.len();
 
         let mut sites = whole_sites(runner, state, &mut tried, &self.apart)?;
@@ -159,22 +159,23 @@ impl Scout {
             &self.apart,
         )?;
         sites.extend(words.sites);
-        sites.sort_by_key(|site| site.part.slot);
+        sites.sort_by_key(|site| site.part.string_index);
         sites
             .iter_mut()
-            .for_each(|site| site.treatment = treated[&site.part.slot]);
+            .for_each(|site| site.treatment = treated[&site.part.string_index]);
         self.notes.unreached.extend(words.unreached);
 
         for (own, seen) in tried[..own_count]
             .iter()
             .filter(|it| it.1.showing().is_none())
         {
-            let first = sites.get(sites.partition_point(|site| site.part.slot < own.slot));
-            if let Some(site) = first.filter(|site| site.part.slot == own.slot) {
-                let template = site.part.form.clone();
+            let first =
+                sites.get(sites.partition_point(|site| site.part.string_index < own.string_index));
+            if let Some(site) = first.filter(|site| site.part.string_index == own.string_index) {
+                let template = site.part.template.clone();
                 self.stand_ins.insert(value_key(site.string()), template);
             }
-            let string = &strings[own.slot];
+            let string = &strings[own.string_index];
             match seen {
                 Seen::Shown(_) | Seen::Hidden => {}
                 _ if string.is_sampled && is_numeric(&string.resting) => {
@@ -187,12 +188,15 @@ impl Scout {
             }
         }
         for (part, seen) in tried {
-            let string = &strings[part.slot];
+            let string = &strings[part.string_index];
             // A parser that refuses what is no date has not crashed.
             if let (Seen::Crashed(why), false) =
                 (seen, string.is_sampled && is_numeric(&string.resting))
             {
-                let values = Arc::new([(part.slot, part.form.holding(&string.markers.head))]);
+                let values = Arc::new([(
+                    part.string_index,
+                    part.template.holding(&string.markers.head),
+                )]);
                 let crash = runner.crash(&state.requests, values, why);
                 let crash = if string.is_untyped {
                     crash.at_most_a_warning()

@@ -1,6 +1,8 @@
-//! Makes a witness as short and readable as it can be while it breaks the same rule.
+//! Makes a witness as short and readable as it can be while its fault stays of one kind.
 
-use super::case::Case;
+use md_gate_judge::Reading;
+
+use super::case::{Case, FaultKind, evidence};
 use super::runner::{Runner, Stop};
 use super::target::{Input, Twins};
 use crate::fill::Markers;
@@ -25,12 +27,24 @@ pub(super) fn shrink(runner: &Runner<'_>, case: Case) -> Result<Case, Stop> {
         case,
         tries: 0,
         twins: Twins::default(),
+        output: None,
     };
     if shrinker.case.probes.len() == 1 {
         shrinker.drop_pieces()?;
     }
     shrinker.shorten_markers()?;
-    Ok(shrinker.case)
+    let Shrinker {
+        mut case, output, ..
+    } = shrinker;
+    if let Some(output) = output {
+        case.evidence = Some(evidence(
+            &case.target,
+            &case.inputs[0],
+            &output,
+            &case.fault,
+        ));
+    }
+    Ok(case)
 }
 
 struct Shrinker<'r> {
@@ -38,6 +52,8 @@ struct Shrinker<'r> {
     case: Case,
     tries: usize,
     twins: Twins,
+    /// The render of the last input that was kept.
+    output: Option<Reading>,
 }
 
 impl Shrinker<'_> {
@@ -106,18 +122,13 @@ impl Shrinker<'_> {
     fn try_inputs(&mut self, inputs: Vec<Input>) -> Result<bool, Stop> {
         self.tries += 1;
         let judged = self.case.target.judge(self.runner, &inputs, &self.twins)?;
-        let same = judged
-            .judgement
-            .faults
-            .into_iter()
-            .find(|fault| fault.rule == self.case.fault.rule);
-        let Some(mut fault) = same else {
+        let kind = FaultKind::of(&self.case.fault);
+        let mut faults = judged.judgement.faults.into_iter();
+        let Some(fault) = faults.find(|fault| FaultKind::of(fault) == kind) else {
             return Ok(false);
         };
-        // The full markers located it better than short words can.
-        fault.placement = self.case.fault.placement.take();
+        self.output = judged.output;
         (self.case.inputs, self.case.fault) = (inputs, fault);
-        self.case.output = judged.output.map(|reading| reading.raw().to_owned());
         Ok(true)
     }
 }

@@ -35,7 +35,7 @@ impl Site {
     }
 
     pub(super) fn string(&self) -> &InputString {
-        &self.state.requests.strings[self.part.slot]
+        &self.state.requests.strings[self.part.string_index]
     }
 
     pub(super) fn field(&self) -> &str {
@@ -69,12 +69,17 @@ impl Site {
 
     /// Whether the field's whole value is where a link leads.
     pub(super) fn is_destination(&self) -> bool {
-        let value = self.part.form.holding(&self.string().markers.head);
+        let value = self.part.template.holding(&self.string().markers.head);
         let mut destinations = self
             .placements
             .iter()
             .filter_map(|it| it.destination.as_ref());
         destinations.any(|destination| destination.eq_ignore_ascii_case(&value))
+    }
+
+    /// Whether the text around the template's hole shows too, so that the value is never blank.
+    pub(super) fn shows_template(&self) -> bool {
+        matches!(self.part.template, Template::Wrapped { .. }) && !self.is_taken_out
     }
 
     pub(super) fn into_address(mut self) -> Self {
@@ -83,10 +88,10 @@ impl Site {
     }
 }
 
-pub(super) fn part(slot: usize, form: Template) -> Part {
+pub(super) fn part(string_index: usize, template: Template) -> Part {
     Part {
-        slot,
-        form,
+        string_index,
+        template,
         is_address: false,
     }
 }
@@ -109,10 +114,18 @@ pub(super) fn whole_sites(
         let seen = locate(runner, state, &parts, &mut apart.clone())?;
         Ok(parts.into_iter().zip(seen).collect::<Tried>())
     };
-    let other = |(own, _): &(Part, Seen)| match own.form {
-        Template::Address(_) => Some(part(own.slot, Template::Text)),
-        Template::Text if runner.declared.charset(&strings[own.slot].field).is_none() => {
-            Some(part(own.slot, Template::address(&runner.declared.origins)))
+    let other = |(own, _): &(Part, Seen)| match own.template {
+        Template::Address(_) => Some(part(own.string_index, Template::Text)),
+        Template::Text
+            if runner
+                .declared
+                .charset(&strings[own.string_index].field)
+                .is_none() =>
+        {
+            Some(part(
+                own.string_index,
+                Template::address(&runner.declared.origins),
+            ))
         }
         _ => None,
     };
@@ -120,9 +133,11 @@ pub(super) fn whole_sites(
     let mut others_left = others.iter().peekable();
     let (mut sites, mut padded, mut fallbacks) = (Vec::new(), Vec::new(), Vec::new());
     for own in tried.iter() {
-        let slot = own.0.slot;
-        let other = others_left.next_if(|it| it.0.slot == slot).and_then(site);
-        let (text, address) = match own.0.form {
+        let string_index = own.0.string_index;
+        let other = others_left
+            .next_if(|it| it.0.string_index == string_index)
+            .and_then(site);
+        let (text, address) = match own.0.template {
             Template::Text => (site(own), other),
             Template::Address(_) => (other, site(own)),
             Template::Wrapped { .. } | Template::Fixed(_) => {
@@ -130,7 +145,7 @@ pub(super) fn whole_sites(
                 continue;
             }
         };
-        let is_address = |site: &Site| own.0.form != Template::Text || site.is_destination();
+        let is_address = |site: &Site| own.0.template != Template::Text || site.is_destination();
         match (text, address) {
             (text, Some(address)) if is_address(&address) => {
                 sites.extend(text.filter(|text| !text.is_destination()));
@@ -140,7 +155,10 @@ pub(super) fn whole_sites(
             (Some(text), _) => sites.push(text),
             // An address may only have got through by being longer than a marker.
             (None, address) => {
-                padded.push(part(slot, Template::padded(&strings[slot].markers.head)));
+                padded.push(part(
+                    string_index,
+                    Template::padded(&strings[string_index].markers.head),
+                ));
                 fallbacks.push(address);
             }
         }

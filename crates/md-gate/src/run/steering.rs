@@ -18,7 +18,7 @@ const MOST_IN_FULL: usize = 100;
 /// The strings of one field.
 pub(super) struct Field {
     pub(super) name: String,
-    pub(super) slots: Vec<usize>,
+    pub(super) strings: Vec<usize>,
     /// It keeps its value while others are tried, as it may be what makes them show.
     pub(super) is_key: bool,
     /// It is given the literals.
@@ -177,24 +177,27 @@ impl Search<'_> {
     }
 
     fn render(&self, word: &str, round: &Round) -> Result<Option<Counts>, Stop> {
-        let slots = |indexes: &[usize]| -> Vec<usize> {
+        let strings = |indexes: &[usize]| -> Vec<usize> {
             indexes
                 .iter()
-                .flat_map(|it| &self.fields[*it].slots)
+                .flat_map(|it| &self.fields[*it].strings)
                 .copied()
                 .collect()
         };
-        let test = |slot: usize| MILD.between(&self.requests.strings[slot].markers);
+        let test = |string_index: usize| MILD.between(&self.requests.strings[string_index].markers);
         let [before, after] = affixes(word);
-        let tried = slots(&round.tried)
+        let tried = strings(&round.tried)
             .into_iter()
-            .map(|slot| match round.is_affix {
-                true => (slot, [&*before, &test(slot), &after].concat()),
-                false => (slot, word.to_owned()),
+            .map(|string_index| match round.is_affix {
+                true => (
+                    string_index,
+                    [&*before, &test(string_index), &after].concat(),
+                ),
+                false => (string_index, word.to_owned()),
             });
-        let tested = slots(&round.tested)
+        let tested = strings(&round.tested)
             .into_iter()
-            .map(|slot| (slot, test(slot)));
+            .map(|string_index| (string_index, test(string_index)));
         let values: Values = tried.chain(tested).collect();
         let markdown = self.runner.render(self.requests, &values)?.markdown();
         Ok(markdown.map(|markdown| {

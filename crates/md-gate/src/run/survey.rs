@@ -41,7 +41,7 @@ pub(super) fn survey(
 ) -> Result<(Explored, Survey), Stop> {
     let mut surveyor = Surveyor {
         runner,
-        literals: (runner.formatter.literals)(),
+        literals: Arc::clone(&(runner.formatter.sources)().literals),
         explorer: Explorer::new(stored),
         scout: Scout::default(),
         sites: Vec::new(),
@@ -124,8 +124,9 @@ impl Surveyor<'_> {
             _ => is_choice && self.arms_alone < ARMS_ALONE,
         };
         self.arms_alone += usize::from(is_whole && is_choice);
-        let is_chosen =
-            |it: &&Sighting| it.is_new || (is_whole && !requests.strings[it.part.slot].is_repeat);
+        let is_chosen = |it: &&Sighting| {
+            it.is_new || (is_whole && !requests.strings[it.part.string_index].is_repeat)
+        };
         let sites = (self.scout).sites(self.runner, state, sightings.iter().filter(is_chosen))?;
         shown.extend(
             sites
@@ -157,7 +158,7 @@ impl Surveyor<'_> {
 
     fn number_shown(&mut self, state: &State, sightings: &[Sighting]) -> BTreeSet<u32> {
         let shown = sightings.iter().filter(|it| it.seen.showing().is_some());
-        let fields = shown.map(|it| &state.requests.strings[it.part.slot].field);
+        let fields = shown.map(|it| &state.requests.strings[it.part.string_index].field);
         fields
             .map(|field| number(&mut self.numbers, field))
             .collect()
@@ -173,17 +174,17 @@ impl Surveyor<'_> {
         if tried.is_empty() || held_fields(&requests.shape) >= MOST_HELD {
             return Ok(());
         }
-        let mut slots: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
-        for (slot, string) in requests.strings.iter().enumerate() {
+        let mut strings: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
+        for (string_index, string) in requests.strings.iter().enumerate() {
             if string.template == Template::Text
                 && !(string.is_sampled && is_numeric(&string.resting))
             {
-                slots.entry(&string.field).or_default().push(slot);
+                strings.entry(&string.field).or_default().push(string_index);
             }
         }
-        let fields = slots.into_iter().map(|(name, slots)| Field {
+        let fields = strings.into_iter().map(|(name, strings)| Field {
             name: name.clone(),
-            slots,
+            strings,
             is_key: self.scout.apart.contains(name),
             is_tried: tried.contains(name),
         });
@@ -192,7 +193,7 @@ impl Surveyor<'_> {
         // A sample may take the one arm that a literal names, and leave the other to be found.
         let takes_words = |it: &&Sighting| !matches!(it.seen, Seen::Rejected(_) | Seen::Crashed(_));
         for sighting in sightings.iter().filter(takes_words) {
-            let string = &requests.strings[sighting.part.slot];
+            let string = &requests.strings[sighting.part.string_index];
             let steers = matches!(sighting.seen, Seen::Steers { is_cut: false })
                 && !is_numeric(&string.resting);
             if string.is_sampled
@@ -258,7 +259,7 @@ impl Surveyor<'_> {
         let shown = self.number_shown(&state, &sightings);
         let paid = settle(&mut self.owed, &requests, &shown);
         let is_chosen = |it: &&Sighting| {
-            let string = &strings[it.part.slot];
+            let string = &strings[it.part.string_index];
             let is_paid = self
                 .numbers
                 .get(&string.field)

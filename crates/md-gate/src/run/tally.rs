@@ -1,29 +1,30 @@
-//! What the probes have shown so far: the best witness of each field and rule.
+//! What the probes have shown so far: the best witness of each field and kind of fault.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use md_gate_judge::{Fault, Level, Rule};
 
-use super::case::{Attempt, Case, Source};
+use super::case::{Attempt, Case, FaultKind, Source, evidence};
 use super::ordered::try_map;
 use super::runner::{Runner, Stop};
+use super::shrink::shrink;
 use super::target::{Target, Twins};
-use crate::report::Leak;
+use crate::report::Finding;
 
 #[derive(Default)]
-pub(super) struct Attack {
+pub(super) struct Tally {
     /// By field.
-    best: BTreeMap<String, BTreeMap<(Rule, Source), Case>>,
-    /// By field, from every probe that does not depend on the seed.
-    leaks: BTreeMap<String, BTreeMap<Rule, Leak>>,
+    best: BTreeMap<String, BTreeMap<(FaultKind, Source), Case>>,
+    /// Those that acted, by field, in every probe that does not depend on the seed.
+    characters: BTreeMap<String, BTreeMap<FaultKind, BTreeSet<char>>>,
     /// Fields that rendered at least one probe.
     pub(super) exercised: BTreeSet<String>,
     /// Fields for which `markdown` or `inline` excused something.
     pub(super) excused: BTreeSet<String>,
 }
 
-impl Attack {
+impl Tally {
     /// Says whether any attempt broke a rule that is on, in any context.
     pub(super) fn try_all(
         &mut self,
@@ -35,9 +36,7 @@ impl Attack {
         let outcomes = try_map(attempts, |attempt| {
             let judged = target.judge(runner, &attempt.inputs, &twins)?;
             let is_rendered = judged.output.is_some();
-            let output = judged
-                .output
-                .filter(|_| !judged.judgement.faults.is_empty());
+            let output = (judged.output).filter(|_| !judged.judgement.faults.is_empty());
             Ok((
                 judged.judgement,
                 is_rendered,
@@ -51,16 +50,13 @@ impl Attack {
             }
             for fault in judgement.faults {
                 has_fault |= runner.settings.level(fault.rule) != Level::Off;
-                self.note_leak(runner, field, attempt.source, &fault);
-                if runner.settings.reports(&fault)
-                    && self.would_improve(field, fault.rule, attempt.source, attempt.rank)
-                {
-                    let key = (fault.rule, attempt.source);
-                    let case = Case::new(target, attempt, fault, output.clone());
-                    self.best
-                        .entry(field.to_owned())
-                        .or_default()
-                        .insert(key, case);
+                self.note_characters(field, attempt.source, &fault);
+                let key = (FaultKind::of(&fault), attempt.source);
+                if runner.settings.reports(&fault) && self.would_improve(field, key, attempt.rank) {
+                    let output = output.clone().map(|it| runner.read(it)).transpose()?;
+                    let shown = output.map(|it| evidence(target, &attempt.inputs[0], &it, &fault));
+                    let cases = self.best.entry(field.to_owned()).or_default();
+                    cases.insert(key, Case::new(target, attempt, fault, shown));
                 }
             }
         }
@@ -77,47 +73,29 @@ impl Attack {
         }
     }
 
-    pub(super) fn note_leak(
-        &mut self,
-        runner: &Runner<'_>,
-        field: &str,
-        source: Source,
-        fault: &Fault,
-    ) {
-        if source == Source::Catalogue && runner.settings.reports(fault) {
-            let of_field = self.leaks.entry(field.to_owned()).or_default();
-            of_field.entry(fault.rule).or_default().add(fault);
+    pub(super) fn note_characters(&mut self, field: &str, source: Source, fault: &Fault) {
+        if source == Source::Catalogue {
+            let of_field = self.characters.entry(field.to_owned()).or_default();
+            let of_kind = of_field.entry(FaultKind::of(fault)).or_default();
+            of_kind.extend(&fault.characters);
         }
     }
 
-    pub(super) fn leak(&self, field: &str, rule: Rule) -> Leak {
-        let known = self.leaks.get(field).and_then(|leaks| leaks.get(&rule));
-        known.cloned().unwrap_or_default()
-    }
-
     /// Whether a witness of this rank would be plainer than the one that is known.
-    pub(super) fn would_improve(
-        &self,
-        field: &str,
-        rule: Rule,
-        source: Source,
-        rank: usize,
-    ) -> bool {
-        let known = self
-            .best
-            .get(field)
-            .and_then(|best| best.get(&(rule, source)));
+    pub(super) fn would_improve(&self, field: &str, key: (FaultKind, Source), rank: usize) -> bool {
+        let known = self.best.get(field).and_then(|best| best.get(&key));
         known.is_none_or(|best| rank < best.rank)
     }
 
+    /// Adds what stored witnesses showed.
     pub(super) fn merge(&mut self, other: Self) {
         for (field, cases) in other.best {
-            for ((rule, source), case) in cases {
-                if self.would_improve(&field, rule, source, case.rank) {
+            for (key, case) in cases {
+                if self.would_improve(&field, key, case.rank) {
                     self.best
                         .entry(field.clone())
                         .or_default()
-                        .insert((rule, source), case);
+                        .insert(key, case);
                 }
             }
         }
@@ -126,7 +104,7 @@ impl Attack {
     }
 
     pub(super) fn retain_rules(&mut self, is_kept: impl Fn(Rule) -> bool) {
-        (self.best.values_mut()).for_each(|cases| cases.retain(|(rule, _), _| is_kept(*rule)));
+        (self.best.values_mut()).for_each(|cases| cases.retain(|(kind, _), _| is_kept(kind.rule)));
     }
 
     pub(super) fn has_fault(&self, field: &str) -> bool {
@@ -142,28 +120,37 @@ impl Attack {
     fn plain_rules(&self, field: &str) -> impl Iterator<Item = Rule> {
         let keys = self.best.get(field).into_iter().flat_map(BTreeMap::keys);
         keys.filter(|(_, source)| *source == Source::Catalogue)
-            .map(|(rule, _)| *rule)
+            .map(|(kind, _)| kind.rule)
     }
 
-    /// One case for each field and rule.
-    ///
+    /// One for each field and kind of fault, with a shrunk witness. Of a rule's, the plainest leads.
+    pub(super) fn findings(&self, runner: &Runner<'_>) -> Result<Vec<Finding>, Stop> {
+        let mut cases = self.witnesses(runner);
+        cases.sort_by_key(|case| (case.target.field(), case.fault.rule, case.source, case.rank));
+        try_map(&cases, |case| {
+            let of_field = self.characters.get(case.target.field());
+            let characters = of_field.and_then(|all| all.get(&FaultKind::of(&case.fault)));
+            let shrunk = shrink(runner, Case::clone(case))?;
+            Ok(shrunk.finding(runner, characters.cloned().unwrap_or_default()))
+        })
+    }
+
     /// The grammar and the pairs speak only of fields that have no error from the catalogue:
     /// a new seed must not shake a baseline, and a leaky field must not implicate its neighbour.
-    pub(super) fn witnesses(&self, runner: &Runner<'_>) -> Vec<&Case> {
+    fn witnesses(&self, runner: &Runner<'_>) -> Vec<&Case> {
         let is_explained = |field: &str, rule: Rule| {
             self.has_plain_error(runner, field)
                 || self.plain_rules(field).any(|known| known == rule)
         };
         let adds_something = |case: &&Case| {
-            let mut fields = (0..case.target.parts.len()).map(|part| &case.target.slot(part).field);
+            let parts = 0..case.target.parts.len();
+            let mut fields = parts.map(|part| &case.target.string(part).field);
             matches!(case.source, Source::Catalogue | Source::Stored)
                 || !fields.any(|field| is_explained(field, case.fault.rule))
         };
         let all = self.best.values().flat_map(BTreeMap::values);
         let mut cases: Vec<&Case> = all.filter(adds_something).collect();
-        cases.dedup_by(|later, first| {
-            (later.target.field(), later.fault.rule) == (first.target.field(), first.fault.rule)
-        });
+        cases.dedup_by_key(|case| (case.target.field(), FaultKind::of(&case.fault)));
         cases
     }
 }

@@ -1,4 +1,4 @@
-//! Some slots of one state, ready to be probed together.
+//! Some strings of one state, ready to be probed together.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -21,8 +21,8 @@ pub(super) struct Target {
 
 #[derive(Clone)]
 pub(super) struct Part {
-    pub(super) slot: usize,
-    pub(super) form: Template,
+    pub(super) string_index: usize,
+    pub(super) template: Template,
     pub(super) is_address: bool,
 }
 
@@ -51,13 +51,13 @@ impl Part {
         if input.is_whole {
             input.text.clone()
         } else {
-            self.form.holding(&input.text)
+            self.template.holding(&input.text)
         }
     }
 
     /// The input that gives this part exactly `value`.
     pub(super) fn literal(&self, value: &str) -> Input {
-        let content = self.form.content(value);
+        let content = self.template.content(value);
         Input {
             text: content.unwrap_or(value).to_owned(),
             is_whole: content.is_none(),
@@ -72,12 +72,18 @@ impl Target {
         state: &Arc<State>,
         parts: Vec<Part>,
     ) -> Result<Result<Self, Answer>, Stop> {
-        let slots = &state.requests.strings;
-        let marked = |part: &Part| (part.slot, part.form.holding(&slots[part.slot].markers.head));
+        let strings = &state.requests.strings;
+        let marked = |part: &Part| {
+            (
+                part.string_index,
+                part.template
+                    .holding(&strings[part.string_index].markers.head),
+            )
+        };
         let values: Values = parts.iter().map(marked).collect();
         let clean = if values
             .iter()
-            .all(|(slot, value)| *value == slots[*slot].resting)
+            .all(|(string_index, value)| *value == strings[*string_index].resting)
         {
             Arc::clone(&state.clean)
         } else {
@@ -91,7 +97,7 @@ impl Target {
 
     pub(super) fn over(state: &Arc<State>, parts: Vec<Part>, clean: Arc<Reading>) -> Self {
         let marker = |part: &Part| {
-            state.requests.strings[part.slot]
+            state.requests.strings[part.string_index]
                 .markers
                 .head
                 .to_ascii_lowercase()
@@ -103,18 +109,18 @@ impl Target {
         }
     }
 
-    pub(super) fn slot(&self, part: usize) -> &InputString {
-        &self.state.requests.strings[self.parts[part].slot]
+    pub(super) fn string(&self, part: usize) -> &InputString {
+        &self.state.requests.strings[self.parts[part].string_index]
     }
 
     /// The field of the first part.
     pub(super) fn field(&self) -> &str {
-        &self.slot(0).field
+        &self.string(0).field
     }
 
     pub(super) fn input(&self, part: usize, probe: &Probe) -> Input {
         Input {
-            text: probe.text(&self.slot(part).markers),
+            text: probe.text(&self.string(part).markers),
             is_whole: probe.position == Position::Whole,
         }
     }
@@ -200,7 +206,7 @@ impl Target {
         self.parts
             .iter()
             .zip(inputs)
-            .map(|(part, input)| (part.slot, part.value(input)))
+            .map(|(part, input)| (part.string_index, part.value(input)))
             .collect()
     }
 

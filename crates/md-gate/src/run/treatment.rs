@@ -52,7 +52,7 @@ pub(super) fn treatments(
     parts: &[Part],
     apart: &BTreeSet<String>,
 ) -> Result<Vec<BTreeSet<u64>>, Stop> {
-    let markers = |part: &Part| &state.requests.strings[part.slot].markers;
+    let markers = |part: &Part| &state.requests.strings[part.string_index].markers;
     let mut treatments = vec![BTreeSet::new(); parts.len()];
     let mut pools = pools(state, parts, apart);
     while let Some(mut pool) = pools.pop() {
@@ -62,7 +62,12 @@ pub(super) fn treatments(
         let mut output = None;
         if !is_too_long {
             let values: Values = tested()
-                .map(|part| (part.slot, part.form.holding(&test.between(markers(part)))))
+                .map(|part| {
+                    (
+                        part.string_index,
+                        part.template.holding(&test.between(markers(part))),
+                    )
+                })
                 .collect();
             output = runner.render(&state.requests, &values)?.markdown();
         }

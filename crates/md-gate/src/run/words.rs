@@ -42,7 +42,7 @@ pub(super) fn words(
 ) -> Result<Words, Stop> {
     let strings = &state.requests.strings;
     let each = whole.iter().map(|(own, seen)| {
-        let string = &strings[own.slot];
+        let string = &strings[own.string_index];
         let mut templates = templates(runner, string, seen);
         templates.extend(affixes.get(&string.field).into_iter().flatten().cloned());
         templates
@@ -66,15 +66,15 @@ pub(super) fn words(
             .filter(|it| round < templates[*it].len())
             .collect();
         let parts: Vec<Part> = (indexes.iter())
-            .map(|index| part(own[*index].slot, templates[*index][round].clone()))
+            .map(|index| part(own[*index].string_index, templates[*index][round].clone()))
             .collect();
         let seen = locate(runner, state, &parts, &mut apart)?;
         let treated = shown_treatments(runner, state, &parts, seen.iter(), &apart)?;
         for (((index, part), seen), treatment) in
             indexes.into_iter().zip(parts).zip(seen).zip(treated)
         {
-            let string = &strings[part.slot];
-            let word = part.form.content(&string.resting).unwrap_or_default();
+            let string = &strings[part.string_index];
+            let word = part.template.content(&string.resting).unwrap_or_default();
             let Seen::Shown(showing) = seen else {
                 is_never_parsed[index] = false;
                 let is_needed = !matches!(seen, Seen::Hidden | Seen::Steers { is_cut: true });
@@ -109,7 +109,7 @@ pub(super) fn words(
             resting,
             is_sampled,
             ..
-        } = &strings[own.slot];
+        } = &strings[own.string_index];
         let shows_a_word = || {
             word_ranges(resting)
                 .any(|at| is_text(&resting[at.clone()]) && page_words.contains(&resting[at]))

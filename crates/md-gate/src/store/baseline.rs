@@ -1,78 +1,32 @@
-//! The baseline: faults that are known and accepted, each with its witness.
+//! The baseline: causes that are known and accepted, each in the contexts where it was.
+
+mod entry;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use md_gate_judge::{Context, Level, Rule};
-use serde::{Deserialize, Serialize};
+pub(crate) use entry::Entry;
+use md_gate_judge::{Level, Levels, Rule};
+use serde::Deserialize;
 
-use super::{Confined, FORMAT_VERSION, Stored, Witness, parse_versioned};
+use super::{Confined, parse_versioned};
 use crate::error::Error;
-use crate::fill::Shape;
 use crate::location::Location;
-use crate::report::{Finding, Partner, Report, RuleId, finding_id, to_json};
+use crate::report::{Finding, Report, to_json_line};
 
-#[derive(Serialize, Deserialize)]
+const VERSION: u64 = 2;
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     version: u64,
     accepted: Vec<Entry>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Entry {
-    pub(crate) formatter: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) field: Option<String>,
-    pub(crate) rule: RuleId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) context: Option<Context>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    input: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    with: Vec<Partner>,
-    #[serde(default, skip_serializing_if = "Shape::is_empty")]
-    shape: Shape,
-    /// Set once the run has replayed the witness and seen it fail.
-    #[serde(skip)]
-    pub(crate) still_fails: bool,
-}
-
-impl Entry {
-    fn of(finding: &Finding) -> Self {
-        Self {
-            formatter: finding.formatter.clone(),
-            field: finding.field.clone(),
-            rule: finding.rule.clone(),
-            context: finding.context,
-            input: finding.input.clone(),
-            with: finding.with.clone(),
-            shape: finding.shape.clone(),
-            still_fails: false,
-        }
-    }
-
-    pub(crate) fn id(&self) -> String {
-        finding_id(&self.formatter, self.field.as_deref(), self.rule.name())
-    }
-
-    pub(crate) fn stored(&self) -> Option<Stored> {
-        let witness = Witness {
-            input: self.input.clone()?,
-            with: self.with.clone(),
-            shape: self.shape.clone(),
-        };
-        Some(Stored {
-            field: self.field.clone()?,
-            witness,
-            only_rule: self.rule.built_in(),
-        })
-    }
-}
-
 pub(crate) struct Baseline {
     path: Confined,
     pub(crate) entries: Vec<Entry>,
+    /// The entries whose witness the run has replayed and seen to fail.
+    pub(crate) still_failing: BTreeSet<usize>,
     /// The line on which each entry names its formatter.
     lines: Vec<usize>,
 }
@@ -82,6 +36,7 @@ impl Baseline {
         Self {
             path: path.clone(),
             entries: Vec::new(),
+            still_failing: BTreeSet::new(),
             lines: Vec::new(),
         }
     }
@@ -91,55 +46,59 @@ impl Baseline {
         let mut baseline = Self::empty(path);
         if path.exists()? {
             let text = path.read(None)?;
-            baseline.entries = parse_versioned::<File>(&path.shown, &text)?.accepted;
-            let starts = text
-                .lines()
-                .zip(1..)
-                .filter(|(line, _)| line.trim_start().starts_with("\"formatter\""));
+            let File { version, accepted } = parse_versioned(&path.shown, &text, VERSION)?;
+            baseline.entries = accepted;
+            // There, the context only told where the witness was found.
+            if version == 1 {
+                (baseline.entries.iter_mut()).for_each(|entry| entry.context = None);
+            }
+            let names_formatter = |line: &str| {
+                (line.trim_start_matches([' ', '\t', '{'])).starts_with("\"formatter\"")
+            };
+            let starts = (text.lines().zip(1..)).filter(|(line, _)| names_formatter(line));
             baseline.lines = starts.map(|(_, number)| number).collect();
         }
         Ok(baseline)
     }
 
-    /// Accepts every finding of `report`, and drops the covered entries that excuse none.
+    /// Replaces the covered entries with those that accept the findings of `report`.
     pub(crate) fn update(
         &mut self,
         report: &Report,
+        levels: &Levels,
         is_covered: impl Fn(&Entry) -> bool,
     ) -> Result<(), Error> {
-        let findings = || {
-            report
-                .findings
-                .iter()
-                .filter(|finding| finding.can_be_accepted())
-        };
-        let found: BTreeSet<&str> = findings().map(|finding| finding.id.as_str()).collect();
         // Another shard may have written the file since it was read. Its changes stay.
         let _lock = self.path.lock()?;
-        let read: BTreeMap<String, bool> = (self.entries.iter())
-            .map(|entry| (entry.id(), entry.still_fails))
-            .collect();
-        *self = Self::load(&self.path)?;
-        for entry in &mut self.entries {
-            entry.still_fails = read.get(&entry.id()) == Some(&true);
+        let mut entries = Self::load(&self.path)?.entries;
+        entries.retain(|entry| !is_covered(entry));
+        let mut by_formatter: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+        for entry in entries {
+            by_formatter
+                .entry(entry.formatter.clone())
+                .or_default()
+                .push(entry);
         }
-        // A witness that still fails stays, so that the diff shows only what changed.
-        self.entries.retain(|entry| {
-            !is_covered(entry) || (entry.still_fails && found.contains(entry.id().as_str()))
+        let mut findings = Vec::from_iter(report.findings.iter().filter(|it| it.can_be_accepted()));
+        findings.sort_by(|a, b| a.order(b));
+        for finding in findings {
+            let known = by_formatter.entry(finding.formatter.clone()).or_default();
+            if !known.iter().any(|entry| entry.accepts(finding, levels)) {
+                known.push(Entry::of(finding));
+            }
+        }
+        let mut entries: Vec<Entry> = by_formatter.into_values().flatten().collect();
+        entries.sort_by_cached_key(|it| {
+            (
+                it.formatter.clone(),
+                it.field.clone(),
+                it.context,
+                it.rule.clone(),
+            )
         });
-        let mut known: BTreeSet<String> = self.entries.iter().map(Entry::id).collect();
-        self.entries.extend(
-            findings()
-                .filter(|finding| known.insert(finding.id.clone()))
-                .map(Entry::of),
-        );
-        self.entries.sort_by(|a, b| {
-            (&a.formatter, &a.field, a.rule.name()).cmp(&(&b.formatter, &b.field, b.rule.name()))
-        });
-        self.path.write(&to_json(&File {
-            version: FORMAT_VERSION,
-            accepted: self.entries.clone(),
-        }))
+        self.path.write(&text_of(&entries))?;
+        *self = Self::load(&self.path)?;
+        Ok(())
     }
 
     /// Moves the findings that have an entry to `accepted`, and reports the covered entries
@@ -147,46 +106,65 @@ impl Baseline {
     pub(crate) fn apply(
         &self,
         report: &mut Report,
-        stale_level: Level,
+        levels: &Levels,
         is_covered: impl Fn(&Entry) -> bool,
     ) {
-        let known: BTreeSet<String> = self.entries.iter().map(Entry::id).collect();
-        let is_accepted =
-            |finding: &Finding| finding.can_be_accepted() && known.contains(&finding.id);
+        let mut by_formatter: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            by_formatter
+                .entry(&entry.formatter)
+                .or_default()
+                .push(index);
+        }
+        let mut used = self.still_failing.clone();
+        let is_accepted = |finding: &Finding| {
+            let known = by_formatter
+                .get(finding.formatter.as_str())
+                .into_iter()
+                .flatten();
+            let accepting = known.filter(|index| self.entries[**index].accepts(finding, levels));
+            accepting.map(|index| used.insert(*index)).count() > 0
+        };
         (report.accepted, report.findings) = std::mem::take(&mut report.findings)
             .into_iter()
             .partition(is_accepted);
 
-        let used: BTreeSet<&str> = report
-            .accepted
-            .iter()
-            .map(|finding| finding.id.as_str())
-            .collect();
-        let is_stale = |entry: &Entry| {
-            is_covered(entry) && !entry.still_fails && !used.contains(entry.id().as_str())
-        };
-        let stale = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| stale_level != Level::Off && is_stale(entry));
-        report.findings.extend(stale.map(|(index, entry)| {
-            let location = Location::new(
-                &self.path.shown,
-                self.lines.get(index).copied().unwrap_or(1),
-            );
-            let observed = format!(
-                "the baseline accepts `{}`, which no longer occurs",
-                entry.rule
-            );
-            Finding::new(
-                &entry.formatter,
-                entry.field.clone(),
-                Rule::StaleDeclaration,
-                stale_level,
-                observed,
-                location,
-            )
-        }));
+        let level = levels.of(Rule::StaleDeclaration);
+        let stale = (0..self.entries.len()).filter(|index| {
+            level != Level::Off && !used.contains(index) && is_covered(&self.entries[*index])
+        });
+        report
+            .findings
+            .extend(stale.map(|index| self.stale(index, level)));
     }
+
+    fn stale(&self, index: usize, level: Level) -> Finding {
+        let entry = &self.entries[index];
+        let line = self.lines.get(index).copied().unwrap_or(1);
+        let observed = format!(
+            "the baseline accepts `{}`, which no longer occurs",
+            entry.rule
+        );
+        let finding = Finding::new(
+            &entry.formatter,
+            entry.field.clone(),
+            Rule::StaleDeclaration,
+            level,
+            observed,
+            Location::new(&self.path.shown, line),
+        );
+        Finding {
+            context: entry.context,
+            ..finding
+        }
+    }
+}
+
+/// One line for each entry, so that a diff or a merge shows whole ones.
+fn text_of(entries: &[Entry]) -> String {
+    let lines = entries
+        .iter()
+        .map(|entry| format!("\n    {}", to_json_line(entry)));
+    let lines = lines.collect::<Vec<_>>().join(",");
+    format!("{{\n  \"version\": {VERSION},\n  \"accepted\": [{lines}\n  ]\n}}\n")
 }

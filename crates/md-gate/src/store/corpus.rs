@@ -5,13 +5,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confined, FORMAT_VERSION, Stored, Witness, parse_versioned};
+use super::{Confined, Stored, Witness, parse_versioned};
 use crate::error::Error;
 use crate::fill::Shape;
 use crate::hash::stable_hash;
 use crate::location::Location;
 use crate::report::{Finding, Partner, to_json};
 
+const VERSION: u64 = 1;
 /// Deeper than any layout needs, and an end to a loop of links.
 const DEEPEST_FOLDER: usize = 8;
 
@@ -81,7 +82,7 @@ impl Corpus {
             return Ok(false);
         }
         let text = to_json(&File {
-            version: FORMAT_VERSION,
+            version: VERSION,
             formatter: finding.formatter.clone(),
             field: field.clone(),
             input,
@@ -143,7 +144,7 @@ fn read_entry(path: &Confined) -> Result<CorpusEntry, Error> {
         with,
         shape,
         ..
-    } = parse_versioned(&path.shown, &path.read(None)?)?;
+    } = parse_versioned(&path.shown, &path.read(None)?, VERSION)?;
     Ok(CorpusEntry {
         formatter,
         stored: Stored::new(field, Witness { input, with, shape }),

@@ -303,5 +303,5 @@ fn a_late_item_of_a_sample_that_takes_another_arm_is_probed() {
             .map(|(code, note)| format!("- {}\n", raw_if(*code == 7777, note)))
             .collect()
     };
-    check(Formatter::from_samples("f", render, [rows])).finding("[].1", "raw-html");
+    check(Formatter::from_samples("f", render, [rows])).finding("[][]", "raw-html");
 }

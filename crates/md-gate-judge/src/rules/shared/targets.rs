@@ -7,8 +7,13 @@ use crate::kind::Kind;
 use crate::origin::Origin;
 use crate::policy::Markup;
 use crate::read::View;
+use crate::remedy::Remedy;
 use crate::rules::definition::Observation;
 use crate::scene::{Located, Scene};
+
+const CHECK_ORIGIN: Remedy = Remedy::advice(
+    "Use the address only if its scheme and host are ones that you allow, and declare those with `origins`.",
+);
 
 /// Two are equal if they have one kind and one origin.
 pub(in crate::rules) struct Target<'a> {
@@ -93,8 +98,10 @@ fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
     let chosen = new
         .iter()
         .find(|new| new.kind == kind && new.origin.as_ref().is_some_and(is_chosen))?;
+    let is_address = scene.values.iter().any(|value| value.address.is_some());
     Some(Observation {
         suspects: Some(|at| at.holder == Kind::Destination),
+        remedy: is_address.then_some(CHECK_ORIGIN),
         ..chosen.observation()
     })
 }

@@ -13,22 +13,22 @@ pub(crate) fn render(report: &Report) -> String {
             message(&printable(&error.to_string()))
         )
     });
-    let findings = report.findings.iter().map(|finding| {
+    let causes = report.causes.iter().map(|cause| {
         format!(
             "::{} file={},line={},title={}::{}\n",
-            if finding.level == Level::Error {
+            if cause.level == Level::Error {
                 "error"
             } else {
                 "warning"
             },
-            property(&finding.location.file),
-            finding.location.line,
-            property(&format!("{}: {}", finding.rule, finding.summary())),
-            message(&plain_text(finding, report.command)),
+            property(&cause.line().file),
+            cause.line().line,
+            property(&format!("{}: {}", cause.worst().rule, cause.summary())),
+            message(&plain_text(cause, report.command)),
         )
     });
     errors
-        .chain(findings)
+        .chain(causes)
         .chain([report.sentence() + "\n"])
         .collect()
 }

@@ -2,8 +2,8 @@
 
 use super::preview::{preview, text};
 use super::{checks_by_outcome, labelled_lines, provenance};
-use crate::report::human::{by_field, subject};
-use crate::report::{Finding, Report, Verdict, counted};
+use crate::report::details::subject;
+use crate::report::{Cause, Report, Underlined, Verdict, causes, counted};
 
 const STYLE: &str = include_str!("page.css");
 
@@ -19,14 +19,15 @@ pub(crate) fn render(report: &Report) -> String {
         .collect();
     let findings = match report.findings.is_empty() {
         true => "<p>No findings.</p>".to_owned(),
-        false => findings(&report.findings, report, true),
+        false => cards(&report.causes, report, true),
     };
-    let accepted = match report.accepted.len() {
+    let accepted = causes(&report.accepted);
+    let accepted = match accepted.len() {
         0 => String::new(),
         number => format!(
             "<h2>Accepted by the baseline</h2>\n<details><summary>{}</summary>\n{}</details>",
-            counted(number, "finding"),
-            self::findings(&report.accepted, report, false)
+            counted(number, "cause"),
+            cards(&accepted, report, false)
         ),
     };
     let checks: String = (checks_by_outcome(report).iter())
@@ -62,34 +63,33 @@ pub(crate) fn render(report: &Report) -> String {
     )
 }
 
-/// A card for each field. If `unfold`, its worst finding starts open.
-fn findings(all: &[Finding], report: &Report, unfold: bool) -> String {
-    let cards = by_field(all).into_iter().map(|group| {
-        let each = group
-            .iter()
-            .enumerate()
-            .map(|(index, one)| finding(one, report, unfold && index == 0));
+/// A card for each cause.
+fn cards(causes: &[Cause], report: &Report, is_open: bool) -> String {
+    let cards = causes.iter().map(|cause| {
         format!(
             "<section><h3>{}</h3><p class=quiet>{}</p>\n{}</section>\n",
-            with_code(&subject(group[0], report.command)),
-            text(&group[0].location.to_string()),
-            each.collect::<String>(),
+            with_code(&subject(cause, report.command)),
+            text(&cause.location.to_string()),
+            card(cause, report, is_open),
         )
     });
     cards.collect()
 }
 
-fn finding(finding: &Finding, report: &Report, is_open: bool) -> String {
-    let lines = labelled_lines(finding, report.command)
+fn card(cause: &Cause, report: &Report, is_open: bool) -> String {
+    let finding = cause.witness();
+    let underlined = (finding.evidence.as_ref()).and_then(|it| it.underlined.as_ref());
+    let lines = labelled_lines(cause, report.command)
         .into_iter()
         .skip(1)
         .map(|(label, line)| {
-            let value = match label.as_str() {
-                "fix" => with_code(&line),
-                "seen" => text(&line),
+            let value = match (label, underlined) {
+                ("fix", _) => with_code(&line),
+                ("seen" | "breaks", _) => text(&line),
+                ("output", Some(underlined)) => with_underline(underlined),
                 _ => format!("<code>{}</code>", text(&line)),
             };
-            format!("<dt>{}<dd>{value}\n", text(&label))
+            format!("<dt>{label}<dd>{value}\n")
         });
     let pane = |title: &str, markdown: &str| {
         let page = preview(markdown, report.profile);
@@ -111,14 +111,25 @@ fn finding(finding: &Finding, report: &Report, is_open: bool) -> String {
     format!(
         "<details{}><summary><span class='badge {}'>{} {}</span> <code>{}</code> {}</summary>\n<dl>{}</dl><div class=panes>{}</div></details>\n",
         if is_open { " open" } else { "" },
-        finding.severity,
-        finding.severity,
-        finding.level,
-        text(finding.rule.name()),
-        finding.summary(),
+        cause.severity,
+        cause.severity,
+        cause.level,
+        text(cause.worst().rule.name()),
+        cause.summary(),
         lines.collect::<String>(),
         panes.collect::<String>(),
     )
+}
+
+fn with_underline(Underlined(lines): &Underlined) -> String {
+    let lines = lines.iter().map(|pieces| {
+        let each = pieces.iter().map(|piece| match piece.acts {
+            true => format!("<u>{}</u>", text(&piece.text)),
+            false => text(&piece.text),
+        });
+        format!("<code>{}</code>", each.collect::<String>())
+    });
+    lines.collect::<Vec<_>>().join("<br>")
 }
 
 fn coverage(report: &Report) -> String {

@@ -6,19 +6,20 @@ use md_gate_judge::Level;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::plain_text;
-use crate::report::{CheckStatus, FieldStatus, Finding, FormatterStatus, Report, printable};
+use crate::report::{Cause, CheckStatus, FieldStatus, FormatterStatus, Report, causes, printable};
 
 /// The case for what is about no single field.
 const WHOLE: &str = "(whole output)";
 
 #[derive(Default)]
 struct Case<'r> {
-    findings: Vec<&'r Finding>,
-    /// Why it is no pass, even without a finding.
+    causes: Vec<&'r Cause>,
+    /// Why it is no pass, even without a cause.
     skipped: Option<String>,
 }
 
 pub(crate) fn render(report: &Report) -> String {
+    let accepted = causes(&report.accepted);
     let mut suites: BTreeMap<&str, BTreeMap<&str, Case<'_>>> = BTreeMap::new();
     for formatter in &report.formatters {
         let cases = suites.entry(&formatter.name).or_default();
@@ -33,17 +34,17 @@ pub(crate) fn render(report: &Report) -> String {
                 .then(|| report.status_in_words(formatter, field));
         }
     }
-    let all = (report.findings.iter().map(|finding| (finding, true)))
-        .chain(report.accepted.iter().map(|finding| (finding, false)));
-    for (finding, is_open) in all {
+    let all = (report.causes.iter().map(|cause| (cause, true)))
+        .chain(accepted.iter().map(|cause| (cause, false)));
+    for (cause, is_open) in all {
         let case = suites
-            .entry(&finding.formatter)
+            .entry(&cause.formatter)
             .or_default()
-            .entry(finding.field.as_deref().unwrap_or(WHOLE))
+            .entry(cause.field.as_deref().unwrap_or(WHOLE))
             .or_default();
         if is_open {
-            case.findings.push(finding);
-        } else if finding.level == Level::Error {
+            case.causes.push(cause);
+        } else if cause.level == Level::Error {
             case.skipped
                 .get_or_insert_with(|| "fail: accepted by the baseline".to_owned());
         }
@@ -64,23 +65,17 @@ pub(crate) fn render(report: &Report) -> String {
 }
 
 fn test_case(suite: &str, name: &str, case: &Case<'_>, report: &Report) -> TestCase {
-    let text = |finding: &&Finding| {
+    let text = |cause: &&Cause| {
         let heading = printable(&format!(
             "{}[{}] at {}",
-            finding.level, finding.rule, finding.location
+            cause.level,
+            cause.worst().rule,
+            cause.location
         ));
-        format!("{heading}\n{}\n", plain_text(finding, report.command))
+        format!("{heading}\n{}\n", plain_text(cause, report.command))
     };
-    let texts = case
-        .findings
-        .iter()
-        .map(text)
-        .collect::<Vec<_>>()
-        .join("\n");
-    let error = case
-        .findings
-        .iter()
-        .find(|finding| finding.level == Level::Error);
+    let texts = case.causes.iter().map(text).collect::<Vec<_>>().join("\n");
+    let error = case.causes.iter().find(|cause| cause.level == Level::Error);
     let mut status = match (error, &case.skipped) {
         (Some(_), _) => TestCaseStatus::non_success(NonSuccessKind::Failure),
         (None, Some(why)) => skipped(why),
@@ -88,7 +83,7 @@ fn test_case(suite: &str, name: &str, case: &Case<'_>, report: &Report) -> TestC
     };
     if let Some(error) = error {
         status
-            .set_type(printable(error.rule.name()))
+            .set_type(printable(error.worst().rule.name()))
             .set_message(error.summary())
             .set_description(texts.as_str());
     }

@@ -4,15 +4,15 @@
 use md_safe::{Card, Inline, Table, clip, escape};
 
 use super::{checks_by_outcome, provenance};
-use crate::report::human::details;
-use crate::report::{Finding, Report, counted, printable};
+use crate::report::details::{of_cause, subject};
+use crate::report::{Cause, Report, counted, printable};
 
 const LONGEST_TEXT: usize = 300;
 
-/// At most `max_size` bytes, unless not even the summary fits. The least severe findings are
+/// At most `max_size` bytes, unless not even the summary fits. The least severe causes are
 /// left out first.
 pub(crate) fn render(report: &Report, max_size: usize) -> String {
-    let total = report.errors.len() + report.findings.len();
+    let total = report.errors.len() + report.causes.len();
     let whole = page(report, total);
     if whole.len() <= max_size {
         return whole;
@@ -35,14 +35,34 @@ fn page(report: &Report, shown: usize) -> String {
         ]
     });
     let mut findings = Table::new(["Severity", "Finding", "Location", "Evidence", "Fix"]);
-    findings = findings.rows(errors.chain(report.findings.iter().map(row)).take(shown));
-    let left_out = report.errors.len() + report.findings.len() - shown;
+    findings = findings.rows(errors.chain(report.causes.iter().map(row)).take(shown));
+    let left_out = report.errors.len() + report.causes.len() - shown;
     if shown + left_out == 0 {
         findings = findings.row(["", "No findings", "", "", ""]);
     }
     let outcomes = checks_by_outcome(report)
         .into_iter()
         .map(|(outcome, names)| [with_code(&outcome), names.join(", ").into()]);
+
+    let causes = report
+        .causes
+        .iter()
+        .take(shown.saturating_sub(report.errors.len()));
+    let outputs = causes.filter_map(|cause| {
+        let lines = cause
+            .witness()
+            .evidence
+            .as_ref()?
+            .underlined
+            .as_ref()?
+            .with_carets();
+        let subject = subject(cause, report.command);
+        Some(format!(
+            "{subject}\n  > {}\n",
+            lines.replace('\n', "\n  > ")
+        ))
+    });
+    let outputs = outputs.collect::<Vec<_>>().join("\n");
 
     Card::new("md-gate")
         .note(report.sentence())
@@ -55,34 +75,37 @@ fn page(report: &Report, shown: usize) -> String {
         .note((left_out > 0).then(|| {
             format!(
                 "Left out to fit the size limit: {}.",
-                counted(left_out, "finding")
+                counted(left_out, "cause")
             )
         }))
+        .section("What acts")
+        .fence(outputs, "text")
         .section("Checks")
         .table(&Table::new(["Outcome", "Checks"]).rows(outcomes))
         .note(provenance(report))
         .to_string()
 }
 
-fn row(finding: &Finding) -> [Inline; 5] {
-    let mut what = code(finding.rule.name())
+fn row(cause: &Cause) -> [Inline; 5] {
+    let mut what = code(cause.worst().rule.name())
         .and("in")
-        .and(code(&finding.formatter));
-    if let Some(field) = &finding.field {
+        .and(code(&cause.formatter));
+    if let Some(field) = &cause.field {
         what = what.and("at").and(code(field));
     }
-    let evidence = details(finding)
-        .into_iter()
-        .filter(|(_, text)| !text.trim().is_empty());
+    let contexts: Vec<&str> = cause.contexts.iter().map(|it| it.name()).collect();
+    // An underlined output has a section of its own.
+    let evidence = (of_cause(cause).into_iter())
+        .filter(|(_, text)| !text.trim().is_empty() && !text.contains('\n'));
     let evidence = evidence.fold(Inline::default(), |all, (label, text)| {
         all.and(format!("{label}:")).and(code(&text))
     });
     [
-        format!("{} {}", finding.severity, finding.level).into(),
-        what.and(finding.context.map(|context| format!("({context})"))),
-        code(&finding.location.to_string()),
+        format!("{} {}", cause.severity, cause.level).into(),
+        what.and((!contexts.is_empty()).then(|| format!("({})", contexts.join(", ")))),
+        code(&cause.location.to_string()),
         evidence,
-        with_code(&finding.fix),
+        with_code(&cause.fix),
     ]
 }
 

@@ -8,18 +8,18 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::labelled_lines;
-use crate::report::{Finding, Job, Report, Verdict, printable, to_json};
+use crate::report::{Cause, Finding, Job, Report, Verdict, printable, to_json};
 
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;
 
 pub(crate) fn render(report: &Report) -> String {
-    let kept = &report.findings[..report.findings.len().min(MOST_RESULTS)];
+    let kept = &report.causes[..report.causes.len().min(MOST_RESULTS)];
     let rules: BTreeMap<&str, &Finding> = kept
         .iter()
-        .map(|finding| (finding.rule.name(), finding))
+        .map(|cause| (cause.worst().rule.name(), cause.worst()))
         .collect();
-    let left_out = report.findings.len() - kept.len();
+    let left_out = report.causes.len() - kept.len();
     let errors = report
         .errors
         .iter()
@@ -27,7 +27,7 @@ pub(crate) fn render(report: &Report) -> String {
     let notes = errors.chain((left_out > 0).then(|| {
         (
             "warning",
-            format!("{left_out} findings of the lowest severity are left out."),
+            format!("{left_out} causes of the lowest severity are left out."),
         )
     }));
     to_json(&json!({
@@ -43,7 +43,7 @@ pub(crate) fn render(report: &Report) -> String {
                 "executionSuccessful": report.verdict != Verdict::Error,
                 "toolExecutionNotifications": notes.map(|(level, text)| json!({"level": level, "message": {"text": text}})).collect::<Value>(),
             }],
-            "results": kept.iter().map(|finding| result(finding, report.command)).collect::<Value>(),
+            "results": kept.iter().map(|cause| result(cause, report.command)).collect::<Value>(),
             "properties": {"checks": report.checks, "seed": report.seed, "commit": report.commit, "readers": report.readers},
         }],
     }))
@@ -54,7 +54,7 @@ fn rule(finding: &Finding) -> Value {
     let explanation = built_in.map_or(finding.summary(), Rule::explanation);
     let help = format!(
         "{explanation}\n\n{}",
-        built_in.map_or(finding.fix.as_str(), |rule| rule.fix())
+        built_in.map_or(finding.fix.as_str(), |rule| rule.remedy().text())
     );
     json!({
         "id": finding.rule,
@@ -65,19 +65,27 @@ fn rule(finding: &Finding) -> Value {
     })
 }
 
-fn result(finding: &Finding, job: Job) -> Value {
-    let lines = labelled_lines(finding, job)
+fn result(cause: &Cause, job: Job) -> Value {
+    let lines = labelled_lines(cause, job)
         .into_iter()
-        .map(|(label, text)| format!("\n{label}: {}", as_code(&text)));
+        .map(|line| match line {
+            (label, text) if text.contains('\n') => {
+                format!("\n{label}:\n\n{}", escape::fence(&inert(&text)))
+            }
+            (label, text) => format!("\n{label}: {}", as_code(&text)),
+        });
     json!({
-        "ruleId": finding.rule,
-        "level": level(finding),
-        "message": {"text": format!("{}.{}", finding.summary(), lines.collect::<String>())},
+        "ruleId": cause.worst().rule,
+        "level": level(cause.worst()),
+        "message": {"text": format!("{}.{}", cause.summary(), lines.collect::<String>())},
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(&finding.location.file)},
-            "region": {"startLine": finding.location.line},
+            "artifactLocation": {"uri": uri(&cause.line().file)},
+            "region": {"startLine": cause.line().line},
         }}],
-        "partialFingerprints": {"mdGateFindingId/v1": finding.id},
+        "partialFingerprints": {
+            "mdGateFindingId/v1": cause.worst().id,
+            "mdGateCauseId/v1": cause.id,
+        },
     })
 }
 
@@ -89,14 +97,16 @@ fn level(finding: &Finding) -> &'static str {
     }
 }
 
-/// Viewers render a message as Markdown, and SARIF itself reads `[text](target)` as a link
-/// and `{0}` as a placeholder.
+/// Viewers render a message as Markdown.
 fn as_code(text: &str) -> String {
-    let inert = text
-        .replace("](", "]\\u{28}")
+    escape::code(&inert(text)).to_string()
+}
+
+/// SARIF itself reads `[text](target)` as a link and `{0}` as a placeholder.
+fn inert(text: &str) -> String {
+    text.replace("](", "]\\u{28}")
         .replace('{', "{{")
-        .replace('}', "}}");
-    escape::code(&inert).to_string()
+        .replace('}', "}}")
 }
 
 fn uri(file: &str) -> String {

@@ -1,0 +1,136 @@
+//! One thing to fix, and the findings that it explains.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use md_gate_judge::{Context, Level, Rule, Severity};
+use serde::Serialize;
+
+use super::{Finding, RuleId, finding_id};
+use crate::location::Location;
+
+/// All that values do in one field, the control characters of one formatter, or one other finding.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Cause {
+    pub(crate) id: String,
+    pub(crate) formatter: String,
+    pub(crate) field: Option<String>,
+    pub(crate) contexts: Vec<Context>,
+    pub(crate) level: Level,
+    pub(crate) severity: Severity,
+    /// The worst first.
+    pub(crate) rules: Vec<RuleId>,
+    pub(crate) characters: BTreeSet<char>,
+    input: Option<String>,
+    pub(crate) fix: String,
+    pub(crate) location: Location,
+    pub(crate) sources: BTreeSet<Location>,
+    #[serde(rename = "findings")]
+    finding_ids: Vec<String>,
+    /// The worst first, and never empty.
+    #[serde(skip)]
+    pub(crate) findings: Vec<Finding>,
+    #[serde(skip)]
+    plainest: usize,
+}
+
+/// Whether the findings of `rule` in one field are one cause.
+pub(crate) fn is_fields_rule(rule: &RuleId) -> bool {
+    rule.built_in().is_some_and(Rule::is_about_values)
+}
+
+/// The causes of `findings`, the worst first.
+pub(crate) fn causes(findings: &[Finding]) -> Vec<Cause> {
+    let mut groups: BTreeMap<(String, &Location), Vec<Finding>> = BTreeMap::new();
+    for finding in findings {
+        let group = groups.entry((cause_id(finding), &finding.location));
+        group.or_default().push(finding.clone());
+    }
+    let each = groups.into_iter().map(|((id, _), all)| Cause::new(id, all));
+    let mut causes: Vec<Cause> = each.collect();
+    causes.sort_by(|a, b| (a.level.cmp(&b.level)).then_with(|| a.worst().order(b.worst())));
+    causes
+}
+
+fn cause_id(finding: &Finding) -> String {
+    match finding.field.as_deref() {
+        _ if finding.is_in_whole_output() => {
+            finding_id(&finding.formatter, None, finding.rule.name())
+        }
+        Some(field) if is_fields_rule(&finding.rule) => {
+            finding_id(&finding.formatter, Some(field), "")
+        }
+        _ => finding.id.clone(),
+    }
+}
+
+impl Cause {
+    fn new(id: String, mut findings: Vec<Finding>) -> Self {
+        findings.sort_by(|a, b| a.level.cmp(&b.level).then_with(|| a.order(b)));
+        let plainest = (0..findings.len()).min_by_key(|index| plainness(&findings[*index]));
+        let plainest = plainest.unwrap_or_default();
+        let (worst, is_whole) = (&findings[0], findings[0].is_in_whole_output());
+        let leaks = || findings.iter().filter_map(|finding| finding.leak.as_ref());
+        let contexts = findings.iter().filter_map(|finding| finding.context);
+        let steps = findings.iter().flat_map(|finding| match &finding.leak {
+            Some(leak) => leak.steps.as_slice(),
+            None => std::slice::from_ref(&finding.fix),
+        });
+        Self {
+            id,
+            formatter: worst.formatter.clone(),
+            field: worst.field.clone().filter(|_| !is_whole),
+            contexts: Vec::from_iter(BTreeSet::from_iter(contexts.filter(|_| !is_whole))),
+            level: worst.level,
+            severity: worst.severity,
+            rules: once_each(findings.iter().map(|finding| &finding.rule)),
+            characters: leaks().flat_map(|leak| &leak.characters).copied().collect(),
+            input: findings[plainest].input.clone(),
+            fix: once_each(steps).join(" "),
+            location: worst.location.clone(),
+            sources: leaks().flat_map(|leak| &leak.sources).cloned().collect(),
+            finding_ids: once_each(findings.iter().map(|finding| &finding.id)),
+            findings,
+            plainest,
+        }
+    }
+
+    pub(crate) fn worst(&self) -> &Finding {
+        &self.findings[0]
+    }
+
+    /// The finding that shows it most plainly.
+    pub(crate) fn witness(&self) -> &Finding {
+        &self.findings[self.plainest]
+    }
+
+    /// The fields that it is about.
+    pub(crate) fn fields(&self) -> Vec<String> {
+        once_each(self.findings.iter().filter_map(|it| it.field.as_ref()))
+    }
+
+    /// What went wrong, in one line.
+    pub(crate) fn summary(&self) -> &'static str {
+        match self.rules.len() {
+            1 => self.worst().summary(),
+            _ => "a value acts as Markdown",
+        }
+    }
+
+    /// The one line to annotate.
+    #[cfg(feature = "cli")]
+    pub(crate) fn line(&self) -> &Location {
+        self.sources.first().unwrap_or(&self.location)
+    }
+}
+
+/// An error before a warning, and a short, visible value before others.
+fn plainness(finding: &Finding) -> (Level, bool, usize) {
+    let input = finding.input.as_deref().unwrap_or_default();
+    let is_plain = input.starts_with(char::is_alphabetic) && !input.contains(char::is_control);
+    (finding.level, !is_plain, input.len())
+}
+
+fn once_each<'a, T: Clone + Ord + 'a>(items: impl Iterator<Item = &'a T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.filter(|item| seen.insert(*item)).cloned().collect()
+}
