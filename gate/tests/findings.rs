@@ -92,17 +92,12 @@ fn our_own_formatters_have_no_finding_in_any_profile() {
 }
 
 #[test]
-fn each_target_of_the_escaper_has_no_error_in_its_profile() {
+fn each_target_of_the_escaper_has_no_finding_in_its_profile() {
     for profile in ["github", "github-file", "commonmark", "model", "mattermost"] {
         let args = format!("--only escaper/* --no-baseline --profile {profile}");
         let output = gate(&args).env("MD_SAFE_TARGET", profile).output().unwrap();
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        // The gate takes a field whose URL is closed as `<https://…>` for a link's address.
-        let is_address = |input: &str| input.starts_with("https://site.example/");
-        let mut findings = report["findings"].as_array().unwrap().clone();
-        findings
-            .retain(|it| it["level"] == "error" && !it["input"].as_str().is_some_and(is_address));
-        assert_eq!(findings, Vec::<Value>::new(), "{profile}");
+        assert_eq!(report["findings"], Value::Array(Vec::new()), "{profile}");
         assert_eq!(
             report["formatters"].as_array().unwrap().len(),
             8,

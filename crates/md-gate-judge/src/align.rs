@@ -9,6 +9,7 @@ mod pattern;
 mod showing;
 mod twin;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 pub(crate) use output::Spelling;
@@ -46,6 +47,11 @@ pub(crate) fn align(
         model = clean;
     }
 
+    if patterns.len() <= FEW_PATTERNS {
+        // A short piece may be the formatter's own text, and must not take another's bytes.
+        patterns.sort_by_key(|pattern| Reverse(pattern.inside.len()));
+    }
+
     let mut output = Output::new(hostile, differing(hostile, model));
     let mut showings: Vec<Showing> = Vec::new();
     let (mut searched_to, mut model_end) = (0, 0);
@@ -81,6 +87,11 @@ pub(crate) fn align(
             showings.extend(found);
         }
     }
+    for showing in &mut showings {
+        let end = showing.owned[showing.owned.len() - 1].positions.end;
+        let mut rest = values[showing.value].text.iter().skip(end);
+        showing.is_cut = rest.any(|c| c.is_alphanumeric());
+    }
     showings.sort_by_key(|showing| showing.source().start);
     showings
 }
@@ -92,7 +103,15 @@ fn take(
     window: Range<usize>,
     model: &str,
 ) -> Option<Showing> {
-    let showing = showing::find(pattern, output, window, model)?;
+    let find = |pattern: &Pattern| showing::find(pattern, output, window.clone(), model);
+    let mut best = find(pattern);
+    let owned = best.as_ref().map_or(0, |showing| showing.owned.len());
+    // In a sorted list the value has other neighbours than its twin, which mislead.
+    if owned < pattern.value_tokens() {
+        let is_better = |other: &Showing| other.is_framed && other.owned.len() > owned;
+        best = find(&pattern.on_own_lines()).filter(is_better).or(best);
+    }
+    let showing = best?;
     showing
         .owned
         .iter()

@@ -14,6 +14,8 @@ use crate::tree::NodeRef;
 pub(crate) struct Blame {
     pub(crate) placement: Option<Placement>,
     pub(crate) spans: Vec<Range<usize>>,
+    /// The value was cut in the middle of an escape.
+    pub(crate) is_cut_escape: bool,
 }
 
 impl Blame {
@@ -45,6 +47,7 @@ impl Blame {
             None => Self {
                 placement: usual(),
                 spans: observation.spans.clone(),
+                is_cut_escape: false,
             },
         }
     }
@@ -55,7 +58,12 @@ impl Blame {
         hostile: &Reading,
         lost: &[char],
     ) -> Self {
+        let own = &inert.showings[showing];
+        let last = &own.owned[own.owned.len() - 1];
+        let is_half =
+            last.spelling == Spelling::Cut || &hostile.source()[last.source.clone()] == "\\";
         Self {
+            is_cut_escape: own.is_cut && is_half,
             placement: leaf_of(inert, showing).map(Placement::of),
             spans: acting_bytes(inert, showing, hostile.source(), lost),
         }

@@ -104,9 +104,13 @@ impl Change {
             it.stand_in.is_none() || left.claim(it.c, |at| may_lie_in(at, it.place)).is_none()
         });
         let is_consumed = syntax_of(leeway, before, after);
+        // Where emphasis misleads nobody, it does not matter whose marks made it.
+        let is_harmless_mark =
+            |glyph: &Glyph| leeway.ignored.contains(&Kind::Emphasis) && "*_~".contains(glyph.c);
         for glyph in old_glyphs {
-            let is_forgiven =
-                |glyph: &Glyph| glyph.stand_in.is_some() && is_consumed(glyph, &places);
+            let is_forgiven = |glyph: &Glyph| {
+                (glyph.stand_in.is_some() || is_harmless_mark(glyph)) && is_consumed(glyph, &places)
+            };
             match left.claim(glyph.c, |at| !(is_forgiven(&glyph) && is_allowed(at))) {
                 Some(to) => {
                     let moved = (String::new(), places.kind(glyph.place), places.kind(to));
@@ -119,13 +123,10 @@ impl Change {
         let is_own = |glyph: &Glyph| leeway.markup == Markup::Markdown && is_allowed(glyph.place);
         change.shown = left
             .rest()
-            .filter(|glyph| !is_own(glyph))
+            .filter(|glyph| !is_own(glyph) && !is_harmless_mark(glyph))
             .map(|glyph| glyph.c)
             .collect();
 
-        if change.is_formatters_syntax(inert, after) {
-            return Self::default();
-        }
         if !change.is_in_shape() {
             return change;
         }
@@ -140,23 +141,6 @@ impl Change {
             && self.lost.is_empty()
             && self.shown.is_empty()
             && self.moved.is_none()
-    }
-
-    /// Only the formatter's own marks became syntax, around a value that is whole and on one
-    /// line: it wrote `<` and `>` around a URL, say, which a stand-in cannot be.
-    fn is_formatters_syntax(&self, inert: &Inert, hostile: View<'_>) -> bool {
-        let is_formatters_mark =
-            |glyph: &Glyph| glyph.stand_in.is_none() && glyph.c.is_ascii_punctuation();
-        let mut replaced = inert
-            .edits
-            .iter()
-            .map(|edit| &hostile.reading.source()[edit.source.clone()]);
-        !self.lost.is_empty()
-            && self.lost.iter().all(is_formatters_mark)
-            && self.shown.is_empty()
-            && self.gone.is_empty()
-            && !self.gained.is_empty()
-            && !replaced.any(|text| text.contains('\n'))
     }
 }
 

@@ -80,7 +80,10 @@ impl Inert {
         let (mut edits, mut joins) = (Vec::new(), Vec::new());
         for (index, showing) in showings.iter().enumerate() {
             let value = &sought[showing.value];
-            let marks = showing.owned.iter().map(|owned| {
+            let marks = (0..showing.owned.len())
+                .filter(|at| !is_autolinks_scheme(&showing.owned, *at, value.text, source))
+                .map(|at| &showing.owned[at]);
+            let marks = marks.map(|owned| {
                 let meaning = meaning(owned, showing.value, value.text, source);
                 (owned.source.clone(), stand_ins.of(meaning).to_string())
             });
@@ -175,6 +178,19 @@ fn edited<'e>(source: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String
         copied = edit.source.end;
     }
     text + &source[copied..]
+}
+
+/// Whether `all[at]` is the `https` or the `:` after a `<` of the formatter's. It stays, so that the
+/// link which the formatter meant is on both pages.
+fn is_autolinks_scheme(all: &[Owned], at: usize, value: &[char], source: &str) -> bool {
+    let at = at.saturating_sub(usize::from(&source[all[at].source.clone()] == ":"));
+    let scheme = &all[at];
+    let Some(before) = source[..scheme.source.start].strip_suffix('<') else {
+        return false;
+    };
+    let is_values_bracket = value[..scheme.positions.start].ends_with(&['<'])
+        && !["\\<", "&lt;"].iter().any(|it| before.ends_with(it));
+    matches!(&source[scheme.source.clone()], "http" | "https") && !is_values_bracket
 }
 
 fn meaning(owned: &Owned, index: usize, value: &[char], source: &str) -> Meaning {

@@ -14,6 +14,7 @@ use crate::limits::{LimitExceeded, Limits};
 use crate::policy::{Markup, Policy};
 use crate::profiles::Levels;
 use crate::read::{Reading, normalise};
+use crate::remedy::Remedy;
 use crate::rules::{Observation, Rule};
 use crate::scene::{Located, Scene, Value};
 
@@ -215,7 +216,10 @@ impl Trial<'_> {
         let line = |span: &Range<usize>| self.hostile.line_of(span.start);
         Some(Fault {
             rule: first.rule,
-            remedy: first.observation.remedy.unwrap_or(first.rule.remedy()),
+            remedy: match first.observation.remedy.unwrap_or(first.rule.remedy()) {
+                Remedy::Escape if blame.is_cut_escape => Remedy::CUT_FIRST,
+                remedy => remedy,
+            },
             observed: first.observation.text.clone(),
             readers: agreeing.filter_map(reader).collect(),
             placement: blame.placement,

@@ -30,10 +30,10 @@ impl Remedy {
         Self::advice(match container {
             Kind::Cell => "Join the value's lines with `<br>`, as a row is one line.",
             Kind::Quote | Kind::Alert => {
-                "Start every line of the value with `>` and a space, the empty ones too."
+                "Start each later line with `>` and a space, the empty ones too."
             }
-            Kind::Footnote => "Indent the value's later lines by four spaces.",
-            _ => "Indent the value's later lines as far as the text of their list item.",
+            Kind::Footnote => "Indent each later line by four spaces.",
+            _ => "Indent each later line as far as the text of its list item.",
         })
     }
 

@@ -2,10 +2,16 @@
 
 mod md_safe;
 mod recipe;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
 
 use md_gate_judge::{Context, Fault, Kind, Markup, Placement, Profile, Remedy};
 
 use crate::language::Language;
+
+const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown parser. Put a backslash before a rule on its first line, each `<` that starts HTML and each link that has an unsafe scheme, until it finds none. Then close a fence that is left open.";
 
 /// What decides the words, beside the fault.
 #[derive(Clone, Copy)]
@@ -71,27 +77,28 @@ impl Place {
 }
 
 /// The sentences of the fix. Those that several faults of a field share are equal.
-pub(crate) fn steps(fault: &Fault, circumstances: Circumstances) -> Vec<String> {
-    let Circumstances {
-        language, markup, ..
-    } = circumstances;
+/// `characters` are all that get through with faults of this kind.
+pub(crate) fn steps(
+    fault: &Fault,
+    characters: &BTreeSet<char>,
+    circumstances: Circumstances,
+) -> Vec<String> {
     let (Remedy::Escape, Some(placement)) = (fault.remedy, &fault.placement) else {
-        return vec![in_words(fault.remedy, language)];
+        return vec![in_words(fault.remedy, circumstances.language)];
     };
     let place = Place::of(placement);
     let keep_lines = (placement.container()).map(|it| Remedy::keep_lines_in(it).text().to_owned());
-    if markup == Markup::Markdown && matches!(place, Place::Text | Place::Quote) {
-        let has_left = keep_lines.is_some() && fault.characters.iter().all(|c| c.is_whitespace());
-        let disarm = (!has_left).then(|| disarm(language).to_owned());
-        return disarm.into_iter().chain(keep_lines).collect();
-    }
-    let mut steps = match language {
-        Language::Rust => vec![md_safe::step(place, circumstances)],
-        Language::Other => recipe::steps(place, fault.rule, circumstances),
+    let only_breaks = characters.contains(&'\n') && characters.iter().all(|c| c.is_whitespace());
+    let own = |step: &str| vec![step.to_owned()];
+    let (mut steps, has_lines) = match (place, circumstances.markup, circumstances.language) {
+        (Place::Text | Place::Quote, Markup::Markdown, _) => (own(CONTAIN_MARKDOWN), true),
+        (Place::Text | Place::Quote, ..) if only_breaks && keep_lines.is_some() => {
+            (own("Trim each line of the value."), true)
+        }
+        (.., Language::Rust) => (own(&md_safe::step(place, circumstances)), false),
+        (.., Language::Other) => (recipe::steps(place, fault.rule, circumstances), false),
     };
-    if place == Place::Fence {
-        steps.extend(keep_lines);
-    }
+    steps.extend(keep_lines.filter(|_| has_lines || place == Place::Fence));
     steps
 }
 
@@ -103,16 +110,5 @@ pub(crate) fn in_words(remedy: Remedy, language: Language) -> String {
         }
         (_, Some(helper), Language::Rust) => format!("{} See `md_safe::{helper}`.", remedy.text()),
         _ => remedy.text().to_owned(),
-    }
-}
-
-fn disarm(language: Language) -> &'static str {
-    match language {
-        Language::Rust => {
-            "Pass the value through `md_safe::disarm`, which closes what it leaves open and keeps its tags and links from acting."
-        }
-        Language::Other => {
-            "Pass the value through `md-gate disarm`, which closes what it leaves open and keeps its tags and links from acting."
-        }
     }
 }

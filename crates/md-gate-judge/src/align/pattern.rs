@@ -55,6 +55,27 @@ pub(super) struct Pattern {
     pub(super) source: Range<usize>,
 }
 
+impl Pattern {
+    pub(super) fn value_tokens(&self) -> usize {
+        self.tokens.iter().filter_map(Token::position).count()
+    }
+
+    /// Without what lies beyond the line breaks around the value.
+    pub(super) fn on_own_lines(&self) -> Self {
+        let is_break = |token: &Token| token.text == ['\n'];
+        let start = self.tokens[..self.inside.start].iter().rposition(is_break);
+        let after = self.tokens[self.inside.end..].iter().position(is_break);
+        let start = start.unwrap_or(0);
+        let end = after.map_or(self.tokens.len(), |after| self.inside.end + after + 1);
+        Self {
+            tokens: self.tokens[start..end].to_vec(),
+            inside: self.inside.start - start..self.inside.end - start,
+            source: self.source.clone(),
+            ..*self
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum End {
     Document,
@@ -83,8 +104,11 @@ pub(super) fn from_twin(
     while at < decoded.len() {
         let is_twins = |length: usize| {
             let source = decoded[at].source.start..decoded[at + length - 1].source.end;
-            twin.is_free(&source)
-                && (length >= CERTAIN_LETTERS || !is_also_in(twin.text, &source, hostile))
+            let is_formatters = || {
+                is_also_in(twin.text, &source, hostile)
+                    || word_around(twin.text, &source).is_some_and(|word| hostile.contains(word))
+            };
+            twin.is_free(&source) && (length >= CERTAIN_LETTERS || !is_formatters())
         };
         let each = ciphers.iter().enumerate();
         let runs = each.filter_map(|(value, cipher)| Some((value, cipher.run(&decoded[at..])?)));
@@ -103,6 +127,18 @@ pub(super) fn from_twin(
         }
     }
     patterns(values, &pieces, &decoded, twin.text)
+}
+
+/// The longer word that the letters at `source` are a part of.
+fn word_around<'t>(text: &'t str, source: &Range<usize>) -> Option<&'t str> {
+    let start = text[..source.start]
+        .trim_end_matches(char::is_alphanumeric)
+        .len();
+    let end = text.len()
+        - text[source.end..]
+            .trim_start_matches(char::is_alphanumeric)
+            .len();
+    (end - start > source.len()).then(|| &text[start..end])
 }
 
 /// For a formatter that refuses the twin: the whole value, wherever its marker showed.

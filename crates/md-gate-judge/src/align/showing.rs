@@ -15,6 +15,8 @@ pub(crate) struct Showing {
     pub(crate) owned: Vec<Owned>,
     /// The formatter wrote the same around it as around the twin.
     pub(crate) is_framed: bool,
+    /// The value goes on after its last piece here.
+    pub(crate) is_cut: bool,
 }
 
 /// A word or a mark of a value.
@@ -55,6 +57,7 @@ pub(super) fn find(
         value: pattern.value,
         owned,
         is_framed,
+        is_cut: false,
     })?;
     let is_certain = early.iter().any(|found| found.is_certain);
     (is_certain || !is_also_in(output.text, &showing.source(), model)).then_some(showing)

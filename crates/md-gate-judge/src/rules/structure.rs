@@ -9,6 +9,7 @@ use crate::chars::{beyond, count, excerpt};
 use crate::inert::Join;
 use crate::kind::Kind;
 use crate::level::Level;
+use crate::policy::Markup;
 use crate::read::View;
 use crate::remedy::Remedy;
 use crate::scene::{Located, Scene};
@@ -55,10 +56,41 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     if scene.is_vacant() {
         return cell_shifted(scene).map(mended_by(KEEP_CELLS));
     }
-    (reshaped(&located.change).map(Observation::new))
+    if scene.policy.markup == Markup::Markdown && is_completed(scene, located) {
+        return None;
+    }
+    let reshaped = reshaped(&located.change).map(|text| match starts_row(located) {
+        true => Observation::new(text).mended_by(KEEP_CELLS),
+        false => Observation::new(text),
+    });
+    reshaped
         .or_else(|| fell_out(scene, located))
         .or_else(|| cut_short(scene.clean, located.view).map(mended_by(Remedy::CUT_FIRST)))
         .or_else(|| pasted(scene, located).map(mended_by(PASTE_LITERALLY)))
+}
+
+/// The formatter closed a block that the value left open, so it is the inert page that is broken.
+fn is_completed(scene: &Scene<'_>, located: &Located<'_>) -> bool {
+    let [clean, inert, hostile] = [scene.clean, located.view, scene.hostile]
+        .map(|view| left_open(view.tree, &["details"]).len());
+    inert > clean && hostile == clean
+}
+
+/// The value is the first thing in a row that has no leading pipe, and opened a block there.
+fn starts_row(
+    Located {
+        inert,
+        view,
+        change,
+        ..
+    }: &Located<'_>,
+) -> bool {
+    let is_block = |kind: &Kind| !kind.is_inline() && !matches!(kind, Kind::Row | Kind::Cell);
+    let starts_with_value = |row: NodeRef<'_>| {
+        let first = view.reading.source_of(row).trim_start().chars().next();
+        first.is_some_and(|c| inert.meaning(c).is_some())
+    };
+    change.gained.iter().any(is_block) && view.tree.of_kind(Kind::Row).any(starts_with_value)
 }
 
 fn reshaped(change: &Change) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::ArgMatches;
-use md_gate_judge::{Level, Profile, Rule};
+use md_gate_judge::{Profile, Rule};
 
 use super::args::ReportArgs;
 use super::commit;
@@ -59,12 +59,8 @@ pub(super) fn report_on(
     match report.verdict {
         Verdict::Error => COULD_NOT_BE_DONE,
         Verdict::Fail if !is_list || report.findings.iter().any(fails_a_list) => {
-            if let Some(finding) = report
-                .findings
-                .iter()
-                .find(|finding| finding.level == Level::Error)
-            {
-                tell(&next_step(finding, job));
+            if let Some(cause) = report.causes.first() {
+                tell(&next_step(cause.worst(), job));
             }
             1
         }

@@ -9,7 +9,7 @@ use super::{Circumstances, Place};
 const FOLD: &str = "Fold the value's white space and line breaks into single spaces, and trim it.";
 const TEXT: &str = r"As text, write `<` as `&lt;`. Put a backslash before each backtick and each of `\ * _ ~ $ [ ] > & | # !`, before the `:` of `://` and the `.` of `www.`, and before a mark that starts the value or follows its first digits.";
 const SPARE_CODE: &str = "Leave alone a code span that is closed and holds no pipe.";
-const JOINER: &str = "To keep names and addresses from linking, write `&#8288;` after each `@`, `#`, `GH-`, `:` and `www`.";
+const JOINER: &str = "To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@` and the first mark of `://`, before the dot of `www.`, and before the digits of `#1` and `GH-1`.";
 const CODE: &str =
     "use a run of backticks of a length that the value does not have, with a space inside each end";
 
@@ -17,7 +17,7 @@ pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> V
     let own = |what: &str| format!("{}, {what}.", place.lead());
     let folded = |step: String| vec![FOLD.to_owned(), step];
     if matches!(rule, Rule::BareUrl | Rule::Mention) && place != Place::Destination {
-        return vec![TEXT.to_owned(), JOINER.to_owned()];
+        return vec![JOINER.to_owned()];
     }
     match place {
         Place::Text | Place::Quote | Place::Cell | Place::Heading | Place::Label => {
@@ -29,7 +29,7 @@ pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> V
             r"take only a value that starts with `https://` or `http://`, write `&` as `&amp;`, and percent-encode all but ASCII letters, digits and `- . _ ~ : / ? # @ = + , % &`",
         )],
         Place::Destination => vec![own(
-            "percent-encode all but ASCII letters, digits, `- . _ ~` and a `/` between two of those",
+            "percent-encode all but ASCII letters, digits and `- . _ ~ /`, and start the address with text of your own",
         )],
         Place::LinkTitle => folded(own(
             r#"put a backslash before each backtick and each of `\ " & |`"#,

@@ -123,11 +123,16 @@ impl Cause {
     }
 }
 
-/// An error before a warning, and a short, visible value before others.
+/// An error before a warning, and a short value with a word at each end before others.
 fn plainness(finding: &Finding) -> (Level, bool, usize) {
     let input = finding.input.as_deref().unwrap_or_default();
-    let is_plain = input.starts_with(char::is_alphabetic) && !input.contains(char::is_control);
-    (finding.level, !is_plain, input.len())
+    let is_between_words =
+        input.starts_with(char::is_alphabetic) && input.ends_with(char::is_alphabetic);
+    (
+        finding.level,
+        !is_between_words,
+        input.len() + input.matches(char::is_control).count(),
+    )
 }
 
 fn once_each<'a, T: Clone + Ord + 'a>(items: impl Iterator<Item = &'a T>) -> Vec<T> {

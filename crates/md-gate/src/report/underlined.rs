@@ -45,7 +45,9 @@ impl Underlined {
                 }
             }
             // What follows a line break that acts is part of the fault.
-            let goes_on = spans.peek().is_some() || at == end;
+            let is_on_next_line =
+                |span: &&Range<usize>| !source[end..span.start.max(end)].contains('\n');
+            let goes_on = at == end || spans.peek().is_some_and(is_on_next_line);
             add(reword(source[at..end].trim_end_matches('\n')), false);
             lines.push(clipped(pieces));
             at = end;

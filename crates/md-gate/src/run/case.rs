@@ -153,8 +153,8 @@ impl Case {
         // Where no escaper is missing, no character is to blame.
         characters.retain(|_| is_in_whole_output || self.fault.remedy == Remedy::Escape);
         Leak {
+            steps: fix::steps(&self.fault, &characters, circumstances),
             characters,
-            steps: fix::steps(&self.fault, circumstances),
             is_in_whole_output,
             needs_witness: matches!(self.source, Source::Stored | Source::Grammar),
             sources: (self.sources(runner).filter(|_| !is_in_whole_output)).unwrap_or_default(),

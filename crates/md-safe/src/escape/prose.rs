@@ -41,11 +41,16 @@ impl Prose<'_> {
         let leaves_urls = self.site.leaves_urls();
         let mut written = part.start;
         let mut plain_end = part.start;
+        let mut closed_at = None;
         for (at, before, c, after) in self.characters(part.clone()) {
             if at < written || c == ' ' || c.is_ascii_alphanumeric() && !after.is_empty() {
                 continue;
             }
             let mut spelling = self.spelling(before, c, after);
+            // `>>` would not show where the URL ends.
+            if c == '>' && closed_at == Some(at) {
+                spelling = self.escape(c);
+            }
             if leaves_urls && address::starts_web_url(before, c, after) {
                 // Kept from one URL to the next, so that a long word is searched once.
                 if plain_end <= at {
@@ -56,6 +61,7 @@ impl Prose<'_> {
                     if let Some(url) = self.closable_url(at, part.end) {
                         out.write_str(&self.value[written..url.start])?;
                         written = url.end;
+                        closed_at = Some(url.end);
                         write!(out, "<{}>", &self.value[url])?;
                         continue;
                     }

@@ -21,6 +21,8 @@ pub(in crate::rules) struct Target<'a> {
     kind: Kind,
     pub(in crate::rules) origin: Option<Origin>,
     destination: &'a str,
+    /// Its label is its destination, so that it hides nothing.
+    shows_itself: bool,
 }
 
 impl PartialEq for Target<'_> {
@@ -36,10 +38,12 @@ impl Target<'_> {
 }
 
 pub(in crate::rules) fn targets(view: View<'_>) -> impl Iterator<Item = Target<'_>> {
-    destinations(view).map(|(kind, destination)| Target {
+    let leaves = view.tree.of_kind(Kind::Destination);
+    (leaves.zip(destinations(view))).map(|(leaf, (kind, destination))| Target {
         kind,
         origin: Origin::of(destination),
         destination,
+        shows_itself: (leaf.parent()).is_some_and(|link| link.page_text() == destination),
     })
 }
 
@@ -83,21 +87,22 @@ fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
         return None;
     }
     let allowed = scene.policy.origins;
-    let is_chosen = |origin: &Origin| {
+    let is_chosen = |origin: &Origin, shows_itself: bool| {
         let mut addresses = scene
             .values
             .iter()
             .filter_map(|value| Origin::of(value.address?));
         // A formatter that links only valid URLs shows the marker as text.
-        let by_design = !is_in_destination || addresses.any(|address| address == *origin);
+        let by_design =
+            !is_in_destination || shows_itself || addresses.any(|address| address == *origin);
         !(by_design && kind == Kind::Link && allowed.is_empty())
             && !allowed.contains(origin)
             && scene.any_value(|value| origin.is_named_in(value))
     };
     let new = beyond(targets(scene.hostile).collect(), targets(scene.clean));
-    let chosen = new
-        .iter()
-        .find(|new| new.kind == kind && new.origin.as_ref().is_some_and(is_chosen))?;
+    let chosen = new.iter().find(|new| {
+        new.kind == kind && (new.origin.as_ref()).is_some_and(|it| is_chosen(it, new.shows_itself))
+    })?;
     let is_address = scene.values.iter().any(|value| value.address.is_some());
     Some(Observation {
         suspects: Some(|at| at.holder == Kind::Destination),

@@ -1,7 +1,7 @@
 //! Markdown, for a pull request comment or a step summary. Other people's text goes in only
 //! through md-safe.
 
-use md_safe::{Card, Inline, Table, clip, escape};
+use md_safe::{Card, Escaper, Inline, Table, Target, clip, escape};
 
 use super::{checks_by_outcome, provenance};
 use crate::report::details::{of_cause, subject};
@@ -115,15 +115,7 @@ fn code(text: &str) -> Inline {
 
 /// A sentence of ours, in which backticks mark code.
 fn with_code(sentence: &str) -> Inline {
-    let mut parts = sentence.split('`').enumerate();
-    let mut inline = Inline::from(parts.next().map(|(_, text)| printable(text)));
-    for (index, part) in parts {
-        // `Inline` puts a space between its parts, which would strand the punctuation.
-        inline = inline.and(if index % 2 == 1 {
-            code(part)
-        } else {
-            printable(part.trim_start_matches(['.', ','])).into()
-        });
-    }
-    inline
+    Escaper::new(Target::Github)
+        .inline(&printable(sentence))
+        .into()
 }

@@ -1,0 +1,174 @@
+//! Does what the words of a fix say, and nothing that they do not.
+
+use md_safe::{Escaper, Target, strip_controls};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+/// `page` with `value` in its `place`, written as `fix` says.
+pub(super) fn page(fix: &str, page: &str, place: &str, value: &str) -> String {
+    let is_blank = fix.contains("or write a placeholder") && md_gate_judge::is_blank(value);
+    let mut written = match fix.split_once("Escaper::new(Target::") {
+        _ if is_blank => "none".to_owned(),
+        Some((_, call)) => escaped(call, place, value),
+        None if fix.contains("with a Markdown parser") => contained(value),
+        None => cooked(fix, place, value),
+    };
+    if fix.contains("Indent each later line") {
+        written = written.replace("\r\n", "\n").replace(['\r', '\n'], "\n  ");
+        written = written.trim_end_matches(' ').to_owned();
+    }
+    let page = page.replace('@', &written);
+    match fix.contains("strip_controls") || fix.contains("U+FFFD") {
+        true => strip_controls(&page).into_owned(),
+        false => page,
+    }
+}
+
+fn escaped(call: &str, place: &str, value: &str) -> String {
+    let (target, call) = call.split_once(").").unwrap();
+    let md = Escaper::new(match target {
+        "Github" => Target::Github,
+        "Model" => Target::Model,
+        other => panic!("no target {other}"),
+    });
+    let within = |text: String| place.replace("{}", &text);
+    match call.split_once('(').unwrap().0 {
+        "text" => within(md.text(value).to_string()),
+        "cell" => within(md.cell(value).to_string()),
+        "heading" => within(md.heading(value).to_string()),
+        "inline" => within(md.inline(value).to_string()),
+        "label" => within(md.label(value).to_string()),
+        "link_title" => within(md.link_title(value).to_string()),
+        "html" => within(md.html(value).to_string()),
+        "link" => md.link("it", value).to_string(),
+        "destination" => format!(
+            "[it]({})",
+            md.destination(&place[5..place.len() - 1].replace("{}", value))
+        ),
+        "code" => md.code(value).to_string(),
+        "code_cell" => md.code_cell(value).to_string(),
+        "fence" => md.fence(value).to_string(),
+        "fence_with_language" => md.fence_with_language("code", value).to_string(),
+        other => panic!("no escaper {other}"),
+    }
+}
+
+fn contained(value: &str) -> String {
+    let mut text = value.trim().replace("\r\n", "\n").replace('\r', "\n");
+    let first_live = |text: &str| {
+        Parser::new(text)
+            .into_offset_iter()
+            .find_map(|(event, range)| match event {
+                Event::Rule if range.start == 0 => Some(0),
+                Event::Html(_) | Event::InlineHtml(_) => Some(range.start + text[range].find('<')?),
+                Event::Start(Tag::Link { dest_url, .. }) => {
+                    dest_url.starts_with("javascript:").then_some(range.start)
+                }
+                _ => None,
+            })
+    };
+    while let Some(at) = first_live(&text) {
+        text.insert(at, '\\');
+    }
+    let followed = format!("{text}\n\nx");
+    let open = Parser::new(&followed)
+        .into_offset_iter()
+        .find_map(|(event, range)| {
+            let is_fence = matches!(
+                event,
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+            );
+            (is_fence && range.end == followed.len()).then(|| &followed[range])
+        });
+    let fence = open.map(|open| &open[..open.len() - open.trim_start_matches(['`', '~']).len()]);
+    fence.map_or(text.clone(), |fence| format!("{text}\n{fence}"))
+}
+
+/// The characters in the code span that follows `words`.
+fn listed(fix: &str, words: &str) -> Option<Vec<char>> {
+    let span = fix.split_once(words)?.1.split('`').nth(1)?;
+    Some(span.chars().filter(|c| *c != ' ').collect())
+}
+
+fn spelled(value: &str, spell: impl Fn(char) -> Option<String>) -> String {
+    value
+        .chars()
+        .map(|c| spell(c).unwrap_or(c.into()))
+        .collect()
+}
+
+fn longest_run(value: &str, mark: char) -> usize {
+    value.split(|c| c != mark).map(str::len).max().unwrap_or(0)
+}
+
+fn cooked(fix: &str, place: &str, value: &str) -> String {
+    let mut text = match fix.contains("Fold the value's white space") {
+        true => value.split_whitespace().collect::<Vec<_>>().join(" "),
+        false => value.to_owned(),
+    };
+    if fix.contains("a word joiner, U+2060") {
+        let joined = [
+            "@\u{2060}",
+            ":\u{2060}//",
+            "www\u{2060}.",
+            "#\u{2060}",
+            "GH-\u{2060}",
+        ];
+        joined
+            .iter()
+            .for_each(|it| text = text.replace(&it.replace('\u{2060}', ""), it));
+    }
+    if let Some(marks) = listed(fix, "a backslash before each backtick and each of") {
+        text = spelled(&text, |c| {
+            (c == '`' || marks.contains(&c)).then(|| format!("\\{c}"))
+        });
+    }
+    if fix.contains("As text") {
+        text = text
+            .replace('<', "&lt;")
+            .replace("://", "\\://")
+            .replace("www.", "www\\.");
+        let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+        if text[digits..].starts_with(|c: char| c.is_ascii_punctuation() && !"\\&".contains(c)) {
+            text.insert(digits, '\\');
+        }
+    }
+    if let Some(marks) = listed(fix, "write each backtick and each of") {
+        let entity = |c: char| format!("&#{};", u32::from(c));
+        text = spelled(&text, |c| {
+            (c == '`' || marks.contains(&c)).then(|| entity(c))
+        });
+    }
+    if let Some(kept) = listed(fix, "keep only ASCII letters, digits and") {
+        text.retain(|c| c.is_ascii_alphanumeric() || kept.contains(&c));
+    }
+    if let Some(kept) = listed(fix, "percent-encode all but ASCII letters, digits and") {
+        let is_web = text.starts_with("https://") || text.starts_with("http://");
+        if fix.contains("only a value that starts with") && !is_web {
+            return "it".to_owned();
+        }
+        let encoded = |c: char| {
+            c.to_string()
+                .bytes()
+                .map(|it| format!("%{it:02X}"))
+                .collect()
+        };
+        text = spelled(&text, |c| {
+            (!c.is_ascii_alphanumeric() && !kept.contains(&c)).then(|| encoded(c))
+        });
+        text = text.replace('&', "&amp;");
+    }
+    if fix.contains("write `|` as `\\|`") {
+        text = text.replace('|', "\\|");
+    }
+    if fix.contains("a run of backticks of a length that the value does not have") {
+        let has_run = |length: &usize| text.split(|c| c != '`').any(|run| run.len() == *length);
+        let ticks = "`".repeat((1..).find(|length| !has_run(length)).unwrap());
+        return format!("{ticks} {text} {ticks}");
+    }
+    if fix.contains("a fence of backticks or of tildes") {
+        let fences = ['`', '~'].map(|c| c.to_string().repeat(longest_run(&text, c).max(2) + 1));
+        let fence = fences.iter().min_by_key(|it| it.len()).unwrap();
+        return format!("{fence}\n{text}\n{fence}\n");
+    }
+    place.replace("{}", &text)
+}
