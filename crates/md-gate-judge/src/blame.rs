@@ -1,11 +1,12 @@
 //! Says where a value broke a rule, and which of its bytes acted.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::align::Spelling;
+use crate::align::{Owned, Spelling};
 use crate::chars::is_visible;
 use crate::clean::Clean;
-use crate::context::Placement;
+use crate::context::{Context, Placement};
 use crate::inert::{Edit, Inert};
 use crate::read::Reading;
 use crate::rules::Observation;
@@ -19,7 +20,7 @@ pub(crate) struct Blame {
 }
 
 impl Blame {
-    /// Blames the first showing of the first value. `lost` are the stand-ins whose characters the
+    /// Blames the first value's showing that has most raw marks. `lost` are the stand-ins whose characters the
     /// page does not show.
     pub(crate) fn of(
         clean: &Clean,
@@ -34,11 +35,17 @@ impl Blame {
                 .find(|at| observation.suspects.is_none_or(|test| test(at)));
             suspect.or_else(|| clean.placements().next()).cloned()
         };
-        let first = |inert: &Inert| inert.showings.iter().position(|it| it.value == 0);
+        let first = |inert: &Inert| {
+            let is_raw_mark = |it: &&Owned| !it.is_word && it.spelling == Spelling::Raw;
+            let own = (inert.showings.iter().enumerate()).filter(|(_, it)| it.value == 0);
+            let rawest =
+                own.min_by_key(|(_, it)| Reverse(it.owned.iter().filter(is_raw_mark).count()));
+            rawest.map(|(index, _)| index)
+        };
         let located = inert.filter(|_| observation.suspects.is_none());
         match located.and_then(|inert| Some((inert, first(inert)?))) {
             Some((inert, showing)) => {
-                let blame = Self::of_showing(inert, showing, hostile, lost);
+                let blame = Self::of_showing(clean, inert, showing, hostile, lost);
                 Self {
                     placement: blame.placement.or_else(usual),
                     ..blame
@@ -53,18 +60,23 @@ impl Blame {
     }
 
     pub(crate) fn of_showing(
+        clean: &Clean,
         inert: &Inert,
         showing: usize,
         hostile: &Reading,
         lost: &[char],
     ) -> Self {
+        // Where even the stand-ins break their construct, they fall into a bare paragraph.
+        let is_meant = |at: &Placement| {
+            at.context != Context::Prose || clean.placements().any(|it| it.context == at.context)
+        };
         let own = &inert.showings[showing];
         let last = &own.owned[own.owned.len() - 1];
         let is_half =
             last.spelling == Spelling::Cut || &hostile.source()[last.source.clone()] == "\\";
         Self {
             is_cut_escape: own.is_cut && is_half,
-            placement: leaf_of(inert, showing).map(Placement::of),
+            placement: leaf_of(inert, showing).map(Placement::of).filter(is_meant),
             spans: acting_bytes(inert, showing, hostile.source(), lost),
         }
     }

@@ -118,7 +118,19 @@ impl Trial<'_> {
             // Two showings may act only together, as two backticks do.
             match faults.iter().position(|it| it.rule == together.rule) {
                 Some(index) => faults[index].readers = together.readers,
-                None => faults.insert(0, together),
+                None => {
+                    let blamed = faults.first().unwrap_or(&together).clone();
+                    faults.insert(
+                        0,
+                        Fault {
+                            placement: blamed.placement,
+                            spans: blamed.spans,
+                            characters: blamed.characters,
+                            line: blamed.line,
+                            ..together
+                        },
+                    );
+                }
             }
         }
         faults.extend(self.worst(&apart, blame));
@@ -146,7 +158,9 @@ impl Trial<'_> {
             };
             let mut seen = trial.observe(Some(&alignment), self.policy);
             seen.retain(is_about_page);
-            let blame = |seen: &Seen| Blame::of_showing(inert, showing, self.hostile, &seen.lost);
+            let blame = |seen: &Seen| {
+                Blame::of_showing(self.clean, inert, showing, self.hostile, &seen.lost)
+            };
             let fault = self.worst(&seen, blame)?;
             let observed = fault.observed.replace(|c| inert.meaning(c).is_some(), "");
             fault

@@ -105,7 +105,7 @@ impl Package {
         (output.status.success(), printed)
     }
 
-    /// Each accepted finding as "formatter field rule input".
+    /// Each entry as "formatter field rule input".
     fn baseline(&self) -> Option<Vec<String>> {
         let text = std::fs::read(self.0.path().join("md-gate-baseline.json")).ok()?;
         let file: serde_json::Value = serde_json::from_slice(&text).unwrap();
@@ -126,7 +126,7 @@ impl Package {
             assert!(has(&format!("{prefix}title panic |")), "{found:#?}");
             assert!(has(&format!("{prefix}body live-image")), "{found:#?}");
         }
-        assert!(has("other cell text-lost a|b"), "{found:#?}");
+        assert!(has("other cell live-image"), "{found:#?}");
         printed
     }
 }

@@ -33,7 +33,7 @@ mod tests {
 "#;
 const ONLY_PIPES_LEAK: &str = r#"cell.replace("\\|", "|").replace("&#124;", "|")"#;
 /// No probe of the catalogue has these, so only the grammar finds it.
-const CRABS_LEAK: &str = r#"cell.replace('🦀', "|")"#;
+const ACCENTS_LEAK: &str = r#"cell.replace('é', "|")"#;
 const OVERFLOW: &str = r#"{ fn deep(n: u64) -> u64 { if n == 0 { 0 } else { 1 + std::hint::black_box(deep(n - 1)) } } deep(u64::MAX); cell }"#;
 
 impl Project {
@@ -151,7 +151,7 @@ fn the_whole_story() {
     std::fs::remove_file(project.path("md-gate-baseline.json")).unwrap();
 
     project
-        .with_cell(CRABS_LEAK)
+        .with_cell(ACCENTS_LEAK)
         .test(
             "row_holds",
             &[("PROPTEST_RNG_SEED", "1"), ("PROPTEST_CASES", "0")],
@@ -167,12 +167,12 @@ fn the_whole_story() {
             ],
         )
         .exits(101)
-        .says("🦀");
+        .says("é");
     assert!(
         project
             .files("corpora")
             .iter()
-            .any(|file| project.read(file).contains('🦀'))
+            .any(|file| project.read(file).contains('é'))
     );
 
     project

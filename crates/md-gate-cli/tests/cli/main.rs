@@ -17,6 +17,7 @@ mod lint;
 mod outside;
 mod reports;
 mod stores;
+mod terminal;
 mod version_1;
 
 use std::fs;

@@ -30,6 +30,14 @@ const BASELINE_V1: &str = r#"{
   ]
 }
 "#;
+const BASELINE_V2: &str = r#"{
+  "version": 2,
+  "accepted": [
+    {"formatter":"notes","rule":"control-char"},
+    {"formatter":"notes","field":"note","context":"table-cell","rule":"live-image"}
+  ]
+}
+"#;
 
 fn with_two_commands() -> Project {
     let project = Project::with_command(LEAKY);
@@ -44,15 +52,63 @@ fn with_two_commands() -> Project {
 fn a_baseline_accepts_old_faults_and_not_new_ones() {
     let project = Project::with_command(LEAKY);
     let run = project.write(BASELINE, BASELINE_V1).check("").exits(1);
-    assert!(
-        run.findings("text-lost").is_empty() && run.json()["accepted"][0]["rule"] == "text-lost"
-    );
+    assert!(run.findings("text-lost").is_empty() && run.findings("structure").is_empty());
+    assert_eq!(run.findings("live-image").len(), 1);
     project.check("--update-baseline").exits(0);
     project.check("--seed 7").exits(0);
     project.check("--no-baseline").exits(1);
     let written = project.read(BASELINE);
     project.check("--update-baseline --seed 7").exits(0);
     assert_eq!(project.read(BASELINE), written);
+}
+
+#[test]
+fn a_baseline_has_one_line_for_each_cause_and_context() {
+    let project = Project::with_command(LEAKY);
+    project.check("--update-baseline").exits(0);
+    assert_eq!(project.read(BASELINE), BASELINE_V2);
+    project.write(BASELINE, with_bom_and_crlf(BASELINE_V2));
+    project.check("").exits(0);
+}
+
+#[test]
+fn a_fault_in_a_new_context_is_new_unless_version_1_accepted_the_field() {
+    let twice = LEAKY.replace(
+        r#"|\\n"}\n' "$value""#,
+        r#"|\\n\\n## %s"}\n' "$value" "$value""#,
+    );
+    let project = Project::with_command(&twice);
+    let report = project
+        .write(BASELINE, BASELINE_V2)
+        .check("")
+        .exits(1)
+        .json();
+    assert_eq!(report["causes"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        report["causes"][0]["contexts"],
+        serde_json::json!(["heading"])
+    );
+
+    let version_1 = BASELINE_V2
+        .replace("2,", "1,")
+        .replace(r#""rule":"con"#, r#""field":"note","rule":"con"#);
+    project.write(BASELINE, version_1).check("").exits(0);
+}
+
+#[test]
+fn shards_that_update_at_once_lose_nothing() {
+    let (alone, together) = (with_two_commands(), with_two_commands());
+    alone.check("--update-baseline").exits(0);
+    let start = |only| {
+        let mut shard = together.md_gate(&format!(
+            "check --allow-exec --update-baseline --only {only}"
+        ));
+        shard.stdout(Stdio::null()).spawn().unwrap()
+    };
+    for mut child in ["notes", "other"].map(start) {
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(together.read(BASELINE), alone.read(BASELINE));
 }
 
 #[test]
@@ -129,10 +185,10 @@ fn check_tries_the_corpus_too() {
 }
 
 #[test]
-fn every_recorded_witness_replays_to_its_own_finding() {
+fn each_cause_is_recorded_as_one_file_that_replays_to_it() {
     let project = Project::with_command(LEAKY);
     let ids = |report: serde_json::Value| {
-        report["findings"]
+        report["causes"]
             .as_array()
             .unwrap()
             .iter()
@@ -141,6 +197,7 @@ fn every_recorded_witness_replays_to_its_own_finding() {
     };
     let found = ids(project.check("--record").exits(1).json());
     let files = project.files("corpora");
+    assert_eq!((files.len(), found.len()), (2, 2));
     assert_eq!(
         ids(project
             .run("replay --allow-exec --format json")
@@ -190,8 +247,8 @@ fn a_damaged_or_newer_file_is_refused_by_name_and_left_alone() {
             (whole[..40].to_owned(), "EOF"),
             (String::new(), "EOF"),
             (
-                whole.replace("\"version\": 1", "\"version\": 2, \"new\": 0"),
-                "`version` is 2",
+                whole.replace("\"version\": 1", "\"version\": 3, \"new\": 0"),
+                "`version` is 3",
             ),
         ] {
             let project = Project::with_command(LEAKY);

@@ -82,7 +82,10 @@ pub(super) fn outer(
     let usual = markers
         .iter()
         .map(|at| Side::after(&clean[at + value.marker.len()..]));
-    let right = (right.without(&value.text[end..], usual))
+    // Spaces before the value's first break end a line, and indent none.
+    let edge = &value.text[end..];
+    let edge = &edge[edge.iter().take_while(|c| !is_line_break(**c)).count()..];
+    let right = (right.without(edge, usual))
         .map(|usual| (own.end..own.end + right.space.len(), usual.to_owned()));
     left.into_iter().chain(right).collect()
 }

@@ -2,7 +2,7 @@
 
 use md_gate_judge::{Markup, Profile};
 
-use super::{Circumstances, Place};
+use super::place::{Circumstances, Place};
 
 pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
     let keeps_markup = circumstances.markup != Markup::Text;

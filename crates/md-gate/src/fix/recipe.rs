@@ -4,7 +4,7 @@
 
 use md_gate_judge::{Markup, Rule};
 
-use super::{Circumstances, Place};
+use super::place::{Circumstances, Place};
 
 const FOLD: &str = "Fold the value's white space and line breaks into single spaces, and trim it.";
 const TEXT: &str = r"As text, write `<` as `&lt;`. Put a backslash before each backtick and each of `\ * _ ~ $ [ ] > & | # !`, before the `:` of `://` and the `.` of `www.`, and before a mark that starts the value or follows its first digits.";

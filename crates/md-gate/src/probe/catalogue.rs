@@ -34,7 +34,7 @@ pub(super) const INNER: &[&str] = &[
     ") [x](https://evil.invalid/", ">) [x](<https://evil.invalid/", " \"x\"", "\" x=\"", "' x='",
     "<a href=\"https://evil.invalid/\">", "</summary>", "</code>", "<br>", "<!-- x -->", "--!>", ">",
     " _x_ ", " __x__ ", "**x**", "~~x~~", "&lt;", "&#35;", "&", "&#x202e;", "&#124;", "&lt;T&gt;",
-    " www.evil.invalid<img src=//evil.invalid/x alt=> ", " https://evil.invalid/<img src=//evil.invalid/x alt=> ",
+    " www.evil.invalid<img src=//evil.invalid/x alt=x> ", " https://evil.invalid/<img src=//evil.invalid/x alt=x> ",
     "$'", "$`", "$&", "$1\\1\\n\\n{0}%s",
     " @name ", " #123 ", " GH-123 ", " name@evil.invalid ", " https://evil.invalid/ ",
     "@evil.invalid/", ".evil.invalid/",

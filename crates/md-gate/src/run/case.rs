@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use md_gate_judge::{Context, Fault, Reading, Remedy, Rule};
+use md_gate_judge::{Context, Fault, Reading, Remedy, Rule, is_control};
 
 use super::runner::Runner;
 use super::target::{Input, Target};
@@ -151,7 +151,9 @@ impl Case {
         let is_in_whole_output = self.fault.remedy == Remedy::StripControls;
         characters.extend(&self.fault.characters);
         // Where no escaper is missing, no character is to blame.
-        characters.retain(|_| is_in_whole_output || self.fault.remedy == Remedy::Escape);
+        characters.retain(|c| {
+            is_in_whole_output || (self.fault.remedy == Remedy::Escape && !is_control(*c))
+        });
         Leak {
             steps: fix::steps(&self.fault, &characters, circumstances),
             characters,

@@ -113,11 +113,11 @@ impl<'a> FirstRender<'a> {
     }
 }
 
-/// Without what may differ between sound renders: order, padding, and times, counts and ids.
-fn words(markdown: &str) -> Vec<Vec<u8>> {
+/// Without what may differ between sound renders: order, punctuation, and times, counts and ids.
+fn words(markdown: &str) -> Vec<&str> {
     let fixed = (markdown.split_whitespace()).filter(|word| !word.contains(char::is_numeric));
-    let mut words: Vec<Vec<u8>> = fixed.map(Into::into).collect();
-    words.iter_mut().for_each(Vec::dedup);
+    let words = fixed.flat_map(|word| word.split(|c: char| !c.is_alphabetic()));
+    let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     words.sort_unstable();
     words
 }

@@ -23,6 +23,11 @@ impl Sources {
             .collect();
         let best = found.iter().map(|(fit, _)| *fit).max();
         found.retain(|(fit, _)| Some(*fit) == best);
+        // The first file is the formatter's own.
+        let is_in_own_file = |(_, at): &(_, Location)| at.file == self.files[0].name;
+        if found.iter().any(is_in_own_file) {
+            found.retain(is_in_own_file);
+        }
         let has_text = best.is_some_and(|(characters, _)| characters > 0);
         let is_clear = found.len() <= if has_text { MOST_LINES } else { 1 };
         let locations = found.into_iter().map(|(_, location)| location);

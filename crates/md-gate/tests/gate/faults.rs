@@ -7,7 +7,7 @@ use md_safe::escape::{cell, code, fence, text};
 use crate::{check, check_all, single};
 
 /// Escapes everything but the characters in `leaked`.
-fn leaking(value: &str, leaked: &str) -> String {
+pub(crate) fn leaking(value: &str, leaked: &str) -> String {
     let escape = |c: char| match c {
         _ if leaked.contains(c) || c.is_alphanumeric() || c == ' ' => c.to_string(),
         '@' | '#' | ':' | '.' | '-' => format!("\\{c}\u{2060}"),
@@ -83,6 +83,12 @@ faults! {
     an_empty_value_leaves_asterisks: "empty-value", Some(""), |v| format!("- **{}** text", text(v));
     a_pattern_makes_a_link: "live-link", Some("a[x](https://evil.invalid/)b"), |v| format!("Must match {}", leaking(v, "[]():/."));
     a_script_address_stays_live: "unsafe-scheme", Some("javascript:alert(1)"), |v| format!("[Open](<{}>)", v.replace(|c: char| "<>\\&".contains(c) || c.is_control(), ""));
+    a_bare_address_frees_the_tag_after_it: "live-image", None, |v| v.replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[").replace(char::is_control, " ");
+    an_entity_puts_a_control_on_the_page: "control-char", Some("a&#x202e;b"), |v| in_last_cell(&leaking(v, "&#;"));
+    a_bracket_turns_an_image_into_a_link: "live-link", Some("a[b"), |v| format!("![Of {}](https://docs.example/a.png)", leaking(v, "["));
+    a_definition_redirects_another_link: "live-link", None, |v| format!("{}\n\nSee [x].\n\n[x]: https://docs.example/", leaking(v, "[]:/.\n"));
+    a_replacement_pattern_pastes_the_footer: "structure", Some("a$'b"), |v| format!("Note {}\n\nThe footer.", leaking(v, "$'").replace("$'", " The footer."));
+    a_slug_keeps_what_the_anchor_drops: "dead-fragment", None, |v| format!("[Go](#on-{})\n\n## On {}", v.replace(|c: char| !c.is_ascii_alphanumeric(), "-"), leaking(v, ""));
     a_field_chooses_an_images_origin: "live-image", None, |v| format!("![Face]({})", md_safe::escape::destination(v));
 }
 
@@ -115,6 +121,39 @@ fn cutting_finished_markdown_is_found_at_any_usual_limit() {
                 .contains("md_safe::clip")
         );
     }
+}
+
+#[test]
+fn a_markdown_field_may_not_swallow_the_rest_or_link_to_a_script() {
+    let holes: [(&str, fn(&str) -> bool); 3] = [
+        ("raw-html", |v| v.contains("\n\n<!--")),
+        ("raw-html", |v| v.contains("<textarea>")),
+        ("unsafe-scheme", |v| v.contains("](javascript:")),
+    ];
+    for (rule, is_raw) in holes {
+        let body = move |v: &str| {
+            if is_raw(v) {
+                v.to_owned()
+            } else {
+                text(v).to_string()
+            }
+        };
+        let formatter = single(move |v| format!("{}\n\nEnd.", body(v)));
+        check(formatter.markdown("value", "a body")).finding("value", rule);
+    }
+}
+
+#[test]
+fn a_report_shows_no_marker_in_any_letter_case() {
+    let outcome = check(Formatter::from_fn("row", |f| {
+        format!(
+            "{} {}",
+            text(&f.text("state").to_uppercase()),
+            f.text("note")
+        )
+    }));
+    let evidence = &outcome.finding("note", "raw-html")["evidence"];
+    assert_eq!(evidence["excerpt"], "state a<T>b");
 }
 
 #[test]

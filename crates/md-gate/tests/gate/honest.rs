@@ -1,6 +1,6 @@
 //! Correct formatters that change a value on purpose. None of them may be blamed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use md_gate::Formatter;
@@ -107,6 +107,26 @@ macro_rules! honest {
 
 honest! {
     line_breaks_become_br: |of| table(of, |note| joined(note, |line| cell(line).to_string(), "<br>")),
+    links_in_sorted_order: |of| {
+        let names: BTreeSet<String> = of.rows.iter().map(|row| format!("{} {}", text(&row.note), text(&row.name))).collect();
+        page(of, &names.iter().map(|name| format!("- [On {name}](https://docs.example/)\n")).collect::<String>())
+    },
+    a_stand_in_whose_word_is_also_elsewhere: |of| bullets(of, |note| match note.contains(char::is_alphanumeric) {
+        true => format!("{} (none left)", text(note)),
+        false => "_none_ (none left)".to_owned(),
+    }),
+    linked_only_if_an_address: |of| bullets(of, |note| match note.starts_with("https://") {
+        true => escape::link("the job", note).to_string(),
+        false => text(note).to_string(),
+    }),
+    subject_as_heading_and_the_rest_as_paragraphs: |of| page(of, &sections(of, |note| {
+        format!("#### On {}", joined(note, |line| heading(line).to_string(), "\n\n"))
+    })),
+    path_as_a_tree: |of| bullets(of, |note| {
+        let path = format!("{note}/app/main.rs");
+        let steps = path.splitn(6, '/').map(|step| text(step).to_string()).filter(|step| !step.is_empty());
+        steps.zip(1..).map(|(step, depth)| format!("\n{}- {step}", "  ".repeat(depth))).collect()
+    }),
     upper_cased: |of| table(of, |note| cell(&note.to_uppercase()).to_string()),
     clipped: |of| table(of, |note| cell(&clip(note, 24)).to_string()),
     clipped_inside_code: |of| bullets(of, |note| code(&clip(note, 12)).to_string()),

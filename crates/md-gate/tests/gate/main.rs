@@ -1,6 +1,7 @@
 //! The gate, run on formatters that are built in each test.
 #![cfg(test)]
 
+mod causes;
 mod declarations;
 mod faults;
 mod filling;
