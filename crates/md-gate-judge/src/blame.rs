@@ -8,6 +8,7 @@ use crate::chars::is_visible;
 use crate::clean::Clean;
 use crate::context::{Context, Placement};
 use crate::inert::{Edit, Inert};
+use crate::kind::Kind;
 use crate::read::Reading;
 use crate::rules::Observation;
 use crate::tree::NodeRef;
@@ -77,7 +78,7 @@ impl Blame {
         Self {
             is_cut_escape: own.is_cut && is_half,
             placement: leaf_of(inert, showing).map(Placement::of).filter(is_meant),
-            spans: acting_bytes(inert, showing, hostile.source(), lost),
+            spans: acting_bytes(inert, showing, hostile, lost),
         }
     }
 }
@@ -112,14 +113,31 @@ fn leaf_of(inert: &Inert, showing: usize) -> Option<NodeRef<'_>> {
 }
 
 /// The marks that left the page, or else the line breaks, or else the spaces and raw marks.
-fn acting_bytes(inert: &Inert, showing: usize, source: &str, lost: &[char]) -> Vec<Range<usize>> {
+fn acting_bytes(
+    inert: &Inert,
+    showing: usize,
+    hostile: &Reading,
+    lost: &[char],
+) -> Vec<Range<usize>> {
+    let (source, own) = (hostile.source(), inert.showings[showing].source());
+    // The marks of an address leave the page too, but as its content.
+    let addresses = hostile
+        .reference_tree()
+        .of_kind(Kind::Destination)
+        .filter_map(|leaf| {
+            let start = own.start + source[own.clone()].find(leaf.literal())?;
+            Some(start..start + leaf.literal().len())
+        });
+    let addresses: Vec<Range<usize>> = addresses.collect();
+    let is_content = |edit: &Edit| addresses.iter().any(|it| it.contains(&edit.source.start));
     let written = |edit: &Edit| &source[edit.source.clone()];
     let is_raw_mark = |edit: &Edit| {
         let meaning = edit.text.chars().next().and_then(|c| inert.meaning(c));
         meaning.is_some_and(|meaning| meaning.spelling == Spelling::Raw)
             && written(edit).starts_with(|c: char| is_visible(c) && !c.is_alphanumeric())
     };
-    let tests: [&dyn Fn(&Edit) -> bool; 4] = [
+    let tests: [&dyn Fn(&Edit) -> bool; 5] = [
+        &|edit| is_raw_mark(edit) && edit.text.contains(lost) && !is_content(edit),
         &|edit| is_raw_mark(edit) && edit.text.contains(lost),
         &|edit| written(edit).contains('\n'),
         &|edit| is_raw_mark(edit) || !written(edit).contains(is_visible),

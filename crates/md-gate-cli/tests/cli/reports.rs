@@ -155,12 +155,12 @@ fn markdown_holds_nothing_live_and_fits_its_size() {
     assert!(!reading.reference_tree().nodes().any(|node| is_live(&node)));
     assert_eq!(md_gate_judge::lint(&reading), []);
 
-    let short = report(&project, "markdown --max-size 5000");
+    let short = report(&project, "markdown --max-size 4500");
     let (shown, total) = (
         short.matches("md-gate.toml:3").count(),
         reading.raw().matches("md-gate.toml:3").count(),
     );
-    assert!(short.len() <= 5000 && shown > 0, "{short}");
+    assert!(short.len() <= 4500 && shown > 0, "{short}");
     assert!(
         short.contains(&format!(
             "Left out to fit the size limit: {} cause",
@@ -199,9 +199,14 @@ fn sarif_has_what_github_requires() {
             assert!((1..=1024).contains(&rule[description]["text"].as_str().unwrap().len()));
         }
         let place = &result["locations"][0]["physicalLocation"];
-        assert!(
-            place["artifactLocation"]["uri"] == "md-gate.toml" && place["region"]["startLine"] == 3
+        let place = (
+            place["artifactLocation"]["uri"].as_str(),
+            place["region"]["startLine"].as_u64(),
         );
+        assert!(matches!(
+            place,
+            (Some("md-gate.toml"), Some(3)) | (Some("format.sh"), Some(2))
+        ));
         assert!(result["partialFingerprints"]["mdGateFindingId/v1"].is_string());
         assert!(!result["message"]["text"].as_str().unwrap().contains("]("));
     }

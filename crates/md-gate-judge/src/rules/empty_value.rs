@@ -3,6 +3,7 @@
 use super::definition::{Definition, Observation};
 use super::shared::delimiters::delimiter_shown;
 use crate::chars::{excerpt, is_blank};
+use crate::context::{Context, Placement};
 use crate::entity::without_escapes;
 use crate::kind::Kind;
 use crate::level::Level;
@@ -40,10 +41,12 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     let heading = || {
         (headings(blank) > headings(clean)).then(|| "what is left underlines a heading".to_owned())
     };
-    left_behind(clean, blank)
-        .or_else(shown)
-        .or_else(heading)
-        .map(Observation::new)
+    let observed = left_behind(clean, blank).or_else(shown).or_else(heading)?;
+    let is_code: fn(&Placement) -> bool = |at| at.context == Context::CodeSpan;
+    Some(Observation {
+        suspects: observed.contains('`').then_some(is_code),
+        ..Observation::new(observed)
+    })
 }
 
 /// What `after`, which lacks a value that `before` has, still has of the syntax around it.

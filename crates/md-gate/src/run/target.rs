@@ -169,7 +169,11 @@ impl Target {
     ) -> Result<Judgement, Stop> {
         self.trial(runner, inputs, hostile, |trial| {
             if trial.is_faithful() {
-                return Ok(trial.judge(None));
+                let judgement = trial.judge(None);
+                // Only an alignment tells which of several places is at fault.
+                if judgement.faults.is_empty() || self.clean.placements().nth(1).is_none() {
+                    return Ok(judgement);
+                }
             }
             let twin = twin()?;
             Ok(trial.judge(Some(&runner.align(&trial, twin.as_deref())?)))
