@@ -4,10 +4,11 @@
 //! the page without its white space, in lower case. Each run of digits and of characters beyond
 //! ASCII is one `0`, so that a clock in the output changes nothing.
 
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use crate::chars::{is_visible, without_ansi};
+use crate::chars::{is_control, is_visible, without_ansi};
 use crate::context::Placement;
 use crate::kind::Kind;
 use crate::origin::deciding_part;
@@ -90,17 +91,29 @@ impl Clean {
             let mut pairs = outlines.iter().zip(hostile.views());
             pairs.all(|(outline, view)| outline.fits(view.tree, texts))
         };
-        // A formatter may drop an ANSI sequence whole, or only its ESC.
-        let has_ansi = || values.clone().any(|value| value.contains('\x1b'));
+        // A formatter may drop an ANSI sequence whole, or show a sign for each control.
+        let has_control = || values.clone().any(|value| value.contains(is_control));
+        let with_signs = |value: &str| value.replace(is_control, "␀");
         hostile.views().len() == outlines.len()
             && (fits(&Skeletons::of(values.clone()))
-                || (has_ansi() && fits(&Skeletons::of(values.clone().map(without_ansi)))))
+                || (has_control()
+                    && (fits(&Skeletons::of(values.clone().map(with_signs)))
+                        || fits(&Skeletons::of(values.clone().map(without_ansi))))))
     }
 }
 
 impl Outline {
     fn new(tree: &Tree, markers: &[String]) -> Self {
         let words = Skeletons::of(markers.iter());
+        let each = (0..markers.len())
+            .rev()
+            .map(|marker| (words.get(marker), marker));
+        let indexes: HashMap<&[u8], usize> = each.filter(|(word, _)| !word.is_empty()).collect();
+        let widths: BTreeSet<usize> = indexes.keys().map(|word| word.len()).collect();
+        let mut is_first = [false; 256];
+        indexes
+            .keys()
+            .for_each(|word| is_first[usize::from(word[0])] = true);
         let (mut holes, mut destinations) = (Vec::new(), Vec::new());
         let bytes = outline_of(tree, |leaf, at| {
             if leaf.kind() == Kind::Destination {
@@ -111,13 +124,12 @@ impl Outline {
             }
             let mut text = Vec::new();
             push_skeleton(&mut text, leaf.literal());
-            for marker in 0..markers.len() {
-                let word = words.get(marker);
-                let found = memchr::memmem::find_iter(&text, word).filter(|_| !word.is_empty());
-                holes.extend(found.map(|offset| Hole {
-                    at: at + offset,
-                    width: word.len(),
-                    marker,
+            for &width in &widths {
+                let windows = text.windows(width).enumerate();
+                let candidates = windows.filter(|(_, word)| is_first[usize::from(word[0])]);
+                holes.extend(candidates.filter_map(|(offset, word)| {
+                    let (at, marker) = (at + offset, *indexes.get(word)?);
+                    Some(Hole { at, width, marker })
                 }));
             }
         });
@@ -181,13 +193,22 @@ impl Skeletons {
 }
 
 fn push_skeleton(outline: &mut Vec<u8>, text: &str) {
-    if !text.is_ascii() {
-        let visible = text.chars().filter(|c| is_visible(*c));
-        let ascii: String = visible
-            .map(|c| if c.is_ascii() { c } else { '0' })
-            .collect();
-        return push_skeleton(outline, &ascii);
+    if text.is_ascii() {
+        return push_ascii(outline, text);
     }
+    let mut rest = text;
+    while let Some(at) = rest.bytes().position(|byte| !byte.is_ascii()) {
+        let mut chars = rest[at..].chars();
+        push_ascii(outline, &rest[..at]);
+        if chars.next().is_some_and(is_visible) && outline.last() != Some(&b'0') {
+            outline.push(b'0');
+        }
+        rest = chars.as_str();
+    }
+    push_ascii(outline, rest);
+}
+
+fn push_ascii(outline: &mut Vec<u8>, text: &str) {
     let mut end = outline.len();
     let mut is_in_run = outline.last() == Some(&b'0');
     outline.resize(end + text.len(), 0);

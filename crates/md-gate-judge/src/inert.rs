@@ -103,7 +103,10 @@ impl Inert {
             ..*limits
         };
         Ok(Self {
-            reading: Reading::new(edited(source, &edits), syntax, &limits)?,
+            reading: match edits.is_empty() {
+                true => hostile.by_built_in_readers(),
+                false => Reading::new(edited(source, &edits), syntax, &limits)?,
+            },
             showings,
             edits,
             joins,
@@ -141,7 +144,6 @@ impl Inert {
             let start = offset_after(others(), range.start);
             start..start + range.len()
         };
-        let read = |source: String| Reading::new(source, hostile.syntax(), &self.limits).ok();
         let mut showing = self.showings[index].clone();
         let within = showing.source();
         (showing.owned.iter_mut()).for_each(|owned| owned.source = moved(&owned.source));
@@ -153,14 +155,18 @@ impl Inert {
         });
         let joins = (self.joins.iter()).filter(|Join(gap)| within.contains(&gap.start));
         let inert = Self {
-            reading: read(self.reading.source().to_owned())?,
+            reading: self.reading.by_built_in_readers(),
             showings: vec![showing],
             edits: edits.collect(),
             joins: joins.map(|Join(gap)| Join(moved(gap))).collect(),
             meanings: self.meanings.clone(),
             limits: self.limits,
         };
-        Some((read(edited(hostile.source(), others()))?, inert))
+        let alone = edited(hostile.source(), others());
+        Some((
+            Reading::new(alone, hostile.syntax(), &self.limits).ok()?,
+            inert,
+        ))
     }
 }
 

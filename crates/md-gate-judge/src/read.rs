@@ -115,6 +115,12 @@ impl Reading {
         }
     }
 
+    pub(crate) fn by_built_in_readers(&self) -> Self {
+        let mut reading = self.clone();
+        reading.trees.truncate(readers().len());
+        reading
+    }
+
     pub(crate) fn syntax(&self) -> Syntax {
         self.syntax
     }

@@ -205,7 +205,9 @@ impl<'a> Fill<'a> {
         match &self.mode {
             Mode::Replay(requests, values) => match requests.places.get(scope.place()) {
                 Some(&index) => {
-                    let probed = values.iter().find(|(each, _)| *each == index);
+                    // Where every string is probed, they are in order.
+                    let likely = values.get(index).into_iter();
+                    let probed = likely.chain(*values).find(|(each, _)| *each == index);
                     probed
                         .map_or(&requests.strings[index].resting, |(_, value)| value)
                         .clone()

@@ -7,7 +7,9 @@ mod grammar;
 
 use std::borrow::Cow;
 
-pub(crate) use catalogue::{ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, OVERSIZED, look_alikes};
+pub(crate) use catalogue::{
+    ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, LONG_LINE, LONGEST, OVERSIZED, look_alikes,
+};
 pub(crate) use fed_back::fed_back;
 pub(crate) use grammar::seeded;
 
@@ -47,6 +49,12 @@ impl Probe {
                 .pieces
                 .iter()
                 .all(|piece| md_gate_judge::is_blank(piece))
+    }
+
+    /// Whether it only repeats a piece that a shorter probe has, to meet a limit on length.
+    pub(crate) fn is_long(&self) -> bool {
+        const MANY: usize = 32;
+        (self.pieces.last_chunk::<MANY>()).is_some_and(|last| last.iter().all(|it| *it == last[0]))
     }
 
     pub(crate) fn text(&self, markers: &Markers) -> String {

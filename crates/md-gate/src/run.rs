@@ -5,6 +5,7 @@ mod attack;
 mod call;
 mod case;
 mod clean;
+mod cleared;
 mod cover;
 mod declarations;
 mod explore;

@@ -76,10 +76,12 @@ impl Template {
             "x",
             "1",
         ];
-        let all = [Self::Text, Self::address(origins)].into_iter();
-        all.chain(WRAPPED.into_iter().filter_map(Self::wrapped))
-            .chain(FIXED.map(|value| Self::Fixed(value.to_owned())))
-            .nth(index)
+        match index {
+            0 => Some(Self::Text),
+            1 => Some(Self::address(origins)),
+            2 | 3 => Self::wrapped(WRAPPED[index - 2]),
+            _ => Some(Self::Fixed((*FIXED.get(index - 4)?).to_owned())),
+        }
     }
 
     /// For a JSON Schema's `format`.

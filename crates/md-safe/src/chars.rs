@@ -42,14 +42,29 @@ pub(crate) fn write_verbatim(out: &mut impl Write, value: &str) -> fmt::Result {
         if index > 0 {
             out.write_char(' ')?;
         }
-        for c in line.chars() {
-            out.write_char(match c {
-                '\t' | NEWLINE_SYMBOL => ' ',
-                _ => stand_in(c).unwrap_or(c),
-            })?;
-        }
+        write_replacing(out, line, |c| match c {
+            '\t' | NEWLINE_SYMBOL => Some(' '),
+            _ => stand_in(c),
+        })?;
     }
     Ok(())
+}
+
+/// Writes `text`, with what `other` gives in place of a character.
+pub(crate) fn write_replacing(
+    out: &mut impl Write,
+    text: &str,
+    other: impl Fn(char) -> Option<char>,
+) -> fmt::Result {
+    let mut written = 0;
+    for (at, c) in text.char_indices() {
+        if let Some(replacement) = other(c) {
+            out.write_str(&text[written..at])?;
+            out.write_char(replacement)?;
+            written = at + c.len_utf8();
+        }
+    }
+    out.write_str(&text[written..])
 }
 
 /// The [`picture`] of `c`, unless it is a tab or a line break, which writers fold or keep.

@@ -146,13 +146,13 @@ fn find(
     among: Range<usize>,
     found: &mut Vec<(Range<usize>, Spelling, i32)>,
 ) {
-    let mut skip_to = 0;
+    let (mut skip_to, is_word) = (0, token.is_word());
     for index in among {
         let first = &output.spelled[index];
         let (start, is_same) = (first.source.start, first.c == token.text[0]);
-        match (token.author, token.is_word()) {
+        match (token.author, is_word) {
             _ if start < skip_to => {}
-            (Author::Formatter(_), true) if first.c.is_alphanumeric() => {
+            (Author::Formatter(_), true) if first.is_letter => {
                 let (letters, end) = spell(&token.text, output, index);
                 if letters == token.text.len() {
                     found.push((
@@ -160,7 +160,7 @@ fn find(
                         first.spelling,
                         FORMATTERS_CHARACTER * letters as i32,
                     ));
-                } else if !output.text[..start].ends_with(char::is_alphanumeric) {
+                } else if !output.follows_letter(index) {
                     let rest = &output.text[start..];
                     let length = rest.len() - rest.trim_start_matches(char::is_alphanumeric).len();
                     found.extend((length > 0).then_some((

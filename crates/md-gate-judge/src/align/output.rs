@@ -27,6 +27,8 @@ pub(super) struct Spelled {
     /// In lower case.
     pub(super) c: char,
     pub(super) spelling: Spelling,
+    /// Or a digit. Beyond ASCII that is slow to tell.
+    pub(super) is_letter: bool,
 }
 
 pub(super) struct Output<'a> {
@@ -84,6 +86,15 @@ impl<'a> Output<'a> {
         (self.spelled).partition_point(|each| each.source.start < offset)
     }
 
+    /// Whether a letter or a digit is written straight before [`Output::spelled`]`[index]`.
+    pub(super) fn follows_letter(&self, index: usize) -> bool {
+        let start = self.spelled[index].source.start;
+        let before = self.spelled[..index]
+            .iter()
+            .rfind(|it| it.source.start < start);
+        before.is_some_and(|it| it.is_letter && it.source.end == start)
+    }
+
     /// Whether these bytes can still be found to be a value's.
     pub(super) fn is_free(&self, source: &Range<usize>) -> bool {
         source.end > self.changed.start
@@ -136,6 +147,7 @@ fn push_spellings(spelled: &mut Vec<Spelled>, rest: &str, at: usize) {
         spelled.push(Spelled {
             source: at..at + length,
             c: fold(c),
+            is_letter: c.is_alphanumeric(),
             spelling,
         });
     };

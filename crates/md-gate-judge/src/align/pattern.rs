@@ -100,6 +100,14 @@ pub(super) fn from_twin(
 ) -> Vec<Pattern> {
     let decoded = twin.decoded();
     let mut ciphers: Vec<Cipher> = values.iter().zip(markers).map(Cipher::new).collect();
+    // The value and the letter at which each certain run starts.
+    let mut starts: HashMap<[char; CERTAIN_LETTERS], Vec<(usize, usize)>> = HashMap::new();
+    for (value, cipher) in ciphers.iter().enumerate() {
+        for (start, run) in cipher.letters.windows(CERTAIN_LETTERS).enumerate() {
+            let key = std::array::from_fn(|at| run[at].1);
+            starts.entry(key).or_default().push((value, start));
+        }
+    }
     let (mut pieces, mut at) = (Vec::new(), 0);
     while at < decoded.len() {
         let is_twins = |length: usize| {
@@ -110,8 +118,19 @@ pub(super) fn from_twin(
             };
             twin.is_free(&source) && (length >= CERTAIN_LETTERS || !is_formatters())
         };
+        let key = (decoded[at..].first_chunk::<CERTAIN_LETTERS>())
+            .map(|run| run.each_ref().map(|it| it.c));
+        let certain = key
+            .and_then(|key| starts.get(&key))
+            .map_or(&[][..], Vec::as_slice);
         let each = ciphers.iter().enumerate();
-        let runs = each.filter_map(|(value, cipher)| Some((value, cipher.run(&decoded[at..])?)));
+        let runs = each.filter_map(|(value, cipher)| {
+            let own = certain.iter().filter(|(each, _)| *each == value);
+            Some((
+                value,
+                cipher.run(&decoded[at..], own.map(|(_, start)| *start))?,
+            ))
+        });
         match runs.max_by_key(|(_, run)| run.len()) {
             Some((value, run)) if is_twins(run.len()) => {
                 let cipher = &mut ciphers[value];
@@ -181,7 +200,6 @@ pub(super) fn bare(value: usize, text: &[char], marker: &str) -> Option<Pattern>
 struct Cipher {
     /// Each with its position in the value.
     letters: Vec<(usize, char)>,
-    starts: HashMap<[char; CERTAIN_LETTERS], Vec<usize>>,
     /// The letter after the last that was found.
     next: usize,
 }
@@ -190,21 +208,18 @@ impl Cipher {
     fn new((value, marker): (&&[char], &&str)) -> Self {
         let twin = twin_of(&String::from_iter(*value), marker);
         let letters = twin.chars().enumerate().filter(|(_, c)| is_visible(*c));
-        let letters: Vec<(usize, char)> = letters.collect();
-        let mut starts: HashMap<_, Vec<usize>> = HashMap::new();
-        for (start, run) in letters.windows(CERTAIN_LETTERS).enumerate() {
-            let key = std::array::from_fn(|at| run[at].1);
-            starts.entry(key).or_default().push(start);
-        }
         Self {
-            letters,
-            starts,
+            letters: letters.collect(),
             next: 0,
         }
     }
 
-    /// The letters that `shown` starts with.
-    fn run(&self, shown: &[Spelled]) -> Option<Range<usize>> {
+    /// The letters that `shown` starts with: where they are expected, or at one of `elsewhere`.
+    fn run(
+        &self,
+        shown: &[Spelled],
+        elsewhere: impl Iterator<Item = usize>,
+    ) -> Option<Range<usize>> {
         let from = |start: usize| {
             let pairs = self.letters[start..].iter().zip(shown);
             start
@@ -219,13 +234,8 @@ impl Cipher {
         };
         let expected = [0, self.next].map(from).into_iter();
         let expected = expected.filter(|run| run.len() >= 3 || (!run.is_empty() && ends_word(run)));
-        let key = (shown.first_chunk::<CERTAIN_LETTERS>()).map(|run| run.each_ref().map(|it| it.c));
-        let elsewhere = key
-            .and_then(|key| self.starts.get(&key))
-            .into_iter()
-            .flatten();
         // Of equals the last is taken, which is the expected one.
-        (elsewhere.copied().map(from).chain(expected)).max_by_key(Range::len)
+        (elsewhere.map(from).chain(expected)).max_by_key(Range::len)
     }
 }
 
@@ -276,9 +286,8 @@ fn patterns(values: &[&[char]], pieces: &[Piece], decoded: &[Spelled], text: &st
 }
 
 fn formatter_tokens(decoded: &[Spelled]) -> Vec<Token> {
-    let is_one_word = |a: &Spelled, b: &Spelled| {
-        a.c.is_alphanumeric() && b.c.is_alphanumeric() && a.source.end == b.source.start
-    };
+    let is_one_word =
+        |a: &Spelled, b: &Spelled| a.is_letter && b.is_letter && a.source.end == b.source.start;
     let tokens = decoded.chunk_by(is_one_word).map(|token| Token {
         text: token.iter().map(|each| each.c).collect(),
         author: Author::Formatter(token[0].spelling),

@@ -1,6 +1,7 @@
 //! `cargo xtask bench [FORMATTERS]`. Every figure is a ratio of two timings from this one run.
 #![expect(clippy::print_stdout, reason = "the figures are its output")]
 
+mod entities;
 mod workload;
 
 use std::hint::black_box;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Parser;
-use md_gate::__private::host::{CheckArgs, check_quietly};
+use md_gate::__private::host::{CheckArgs, FieldStatus, check_quietly};
 use md_gate::Formatter;
 use md_gate_judge::{
     Clean, Levels, Limits, Policy, Profile, Reading, Trial, Value, parse_only, twin_of,
@@ -19,6 +20,8 @@ use workload::{FIELDS, Record, marker, probes, render, reply};
 const FORMATTERS: usize = 600;
 /// The two sides of a short timing take this many turns, so that both meet the same noise.
 const TURNS: usize = 360;
+/// So do `check` and the plain loop, with this many formatters in a turn.
+const BATCH: usize = 20;
 
 fn main() {
     let formatters = std::env::args()
@@ -41,34 +44,63 @@ fn main() {
         );
     };
 
-    let two_threads = check(formatters, 0, 2);
-    let peak = peak_megabytes().map_or("unknown".to_owned(), |peak| format!("{peak} MB"));
-    let one_thread = check(formatters, 0, 1);
-    let plain = seconds(|| (0..formatters * FIELDS).for_each(plain_loop));
-    row(
-        "The plain loop, against `check` on one thread",
-        (plain, one_thread),
-        "≥ 2×",
-    );
-    let judged = in_turns(judged_loop, plain_loop);
+    let records = |count, padding| -> Vec<Formatter> {
+        let record = |index| {
+            Formatter::of(format!("f{index}"), move |it: &Record| {
+                render(it, index, padding)
+            })
+        };
+        (0..count).map(record).collect()
+    };
+    let with_entities = |count| -> Vec<Formatter> { (0..count).map(entities::formatter).collect() };
+    let two_threads = check(records(formatters, 0), 2);
+    let peak = peak_megabytes();
+    let workloads: [(&str, &dyn Fn(usize) -> Vec<Formatter>, fn(usize)); 2] = [
+        ("md-safe", &|count| records(count, 0), plain_loop),
+        ("entities", &with_entities, plain_loop_with_entities),
+    ];
+    let [one_thread, _] = workloads.map(|(name, some, plain_loop)| {
+        let batches = (0..formatters.div_ceil(BATCH)).map(|_| {
+            let plain = seconds(|| (0..BATCH * FIELDS).for_each(plain_loop));
+            (plain, check(some(BATCH), 1))
+        });
+        let timings = batches.fold((0.0, 0.0), |sum, batch| (sum.0 + batch.0, sum.1 + batch.1));
+        let figure = format!("The plain loop, against `check` on one thread: {name}");
+        row(&figure, timings, "≥ 2.5×");
+        timings.1
+    });
     row(
         "A judged render, against its render and two parses",
-        judged,
+        in_turns(judged_loop, plain_loop),
         "≤ 1.4×",
     );
     row(
         "One thread, against two",
         (one_thread, two_threads),
-        "≥ 1.7×",
+        "≥ 1.8×",
     );
-    let tenth = check(formatters / 10, 0, 1);
-    row("Ten times the formatters", (one_thread, tenth), "≤ 12×");
+    let tenth = check(records(formatters / 10, 0), 1);
     row(
-        "Ten times the output",
-        (check(formatters / 10, padding, 1), tenth),
+        "Ten times the formatters",
+        (check(records(formatters, 0), 1), tenth),
         "≤ 12×",
     );
+    let large = check(records(formatters / 10, padding), 1);
+    row("Ten times the output", (large, tenth), "≤ 12×");
     println!("| Peak memory, on two threads | {peak} | < 200 MB | |");
+
+    let wide = |fields, threads| check(vec![entities::wide(fields)], threads);
+    let (hundred, thousand) = (wide(100, 1), wide(1000, 1));
+    row("1,000 fields, against 100", (thousand, hundred), "≤ 15×");
+    row(
+        "1,000 fields on one thread, against two",
+        (thousand, wide(1000, 2)),
+        "≥ 1.5×",
+    );
+    println!(
+        "| Peak memory, with 1,000 fields | {} | < 150 MB | |",
+        peak_megabytes()
+    );
 
     let text = reply();
     for (figure, untrusted) in [
@@ -89,32 +121,22 @@ fn main() {
     }
 }
 
-fn check(formatters: usize, padding: usize, threads: usize) -> f64 {
+fn check(formatters: Vec<Formatter>, threads: usize) -> f64 {
     #[derive(Parser)]
     struct Args {
         #[command(flatten)]
         check: CheckArgs,
     }
     let args = Args::parse_from(["bench", "--jobs", &threads.to_string()]);
-    let formatter = |index| {
-        Formatter::of(format!("f{index}"), move |record: &Record| {
-            render(record, index, padding)
-        })
-    };
     seconds(|| {
-        let report = check_quietly(&args.check, (0..formatters).map(formatter).collect())
-            .expect("there is no config to be wrong");
+        let report =
+            check_quietly(&args.check, formatters).expect("there is no config to be wrong");
+        let mut fields = report.formatters.iter().flat_map(|each| &each.fields);
         assert!(
-            report.findings.is_empty() && report.errors.is_empty(),
+            report.errors.is_empty() && fields.all(|field| field.status == FieldStatus::Pass),
             "{:?} {:?}",
             report.findings.first(),
             report.errors
-        );
-        assert!(
-            report
-                .formatters
-                .iter()
-                .all(|each| each.fields.len() == FIELDS)
         );
     })
 }
@@ -127,6 +149,15 @@ fn plain_loop(turn: usize) {
             &render(&Record::with(field, &probe), formatter, 0),
             Profile::Github,
         );
+    }
+}
+
+fn plain_loop_with_entities(turn: usize) {
+    let (formatter, field) = (turn / FIELDS, turn % FIELDS);
+    for probe in probes(field) {
+        let mut values = std::array::from_fn(marker);
+        values[field] = probe;
+        parse_only(&entities::page(formatter, &values), Profile::Github);
     }
 }
 
@@ -177,17 +208,9 @@ fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 /// The process's peak resident size so far, where Linux tells it.
-fn peak_megabytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(
-        kilobytes
-            .trim()
-            .trim_end_matches(" kB")
-            .parse::<u64>()
-            .ok()?
-            / 1024,
-    )
+fn peak_megabytes() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    let kilobytes = peak.and_then(|it| it.trim().trim_end_matches(" kB").parse::<u64>().ok());
+    kilobytes.map_or("unknown".to_owned(), |it| format!("{} MB", it / 1024))
 }

@@ -25,6 +25,21 @@ impl Markers {
     /// How many get words of their own.
     pub(crate) const DISTINCT: usize = MARKER_LETTERS.len().pow(4);
 
+    /// The parts of `text` around the letters that tell short markers apart.
+    pub(crate) fn around(text: &str) -> impl Iterator<Item = &str> {
+        let is_marker = |at: &usize| match text.as_bytes().get(*at..at + 5) {
+            Some([_, b'w' | b'x', name @ ..]) => name.iter().all(|it| MARKER_LETTERS.contains(it)),
+            _ => false,
+        };
+        let starts = text.bytes().enumerate().filter(|(_, byte)| *byte == b'z');
+        let ends = starts.map(|(at, _)| at).filter(is_marker).map(|at| at + 2);
+        ends.chain([text.len()]).scan(0, |from, end| {
+            let part = &text[*from..end];
+            *from = end + 3;
+            Some(part)
+        })
+    }
+
     pub(super) fn new(index: usize, charset: Option<&Charset>) -> Self {
         let letter = |shift: usize| char::from(MARKER_LETTERS[(index >> shift) % 16]);
         // The longer words have another start, so that none begins with a shorter one.

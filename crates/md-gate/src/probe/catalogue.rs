@@ -199,6 +199,17 @@ fn long_values() -> impl Iterator<Item = Probe> {
         .chain([repeated("x\n", 60)])
 }
 
+/// The words of [`LONGEST`], which stay on one line unless the formatter wraps.
+pub(crate) static LONG_LINE: LazyLock<String> = LazyLock::new(|| "y ".repeat(150) + "y");
+
+/// Longer than each of the long values: in bytes, in characters, in words and in lines. Where it
+/// shows whole, so do they.
+pub(crate) static LONGEST: LazyLock<Probe> = LazyLock::new(|| {
+    let (word, lines) = ("x".repeat(5700), "\nq".repeat(61));
+    let text = format!("|*x*<T>[x](y)語x🦀{word} {}{lines}", *LONG_LINE);
+    Probe::new(text, Position::Between)
+});
+
 /// Longer than a GitHub comment may be, in characters and in lines, for a block that is left
 /// open when the whole document is cut.
 pub(crate) static OVERSIZED: LazyLock<Probe> =

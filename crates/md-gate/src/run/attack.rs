@@ -6,6 +6,7 @@ use std::sync::Arc;
 use md_gate_judge::{Context, Level, Limits, Markup};
 
 use super::case::{Attempt, FaultKind, Source};
+use super::cleared::Cleared;
 use super::forecast::forecasts;
 use super::pairs::{self, suspect_pairs};
 use super::pool::Forecast;
@@ -32,7 +33,11 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Tally, Stop>
         .collect();
     let mut tally = Tally::default();
     let mut pairs_seen = BTreeSet::new();
-    for of_state in selected.chunk_by(|a, b| Arc::ptr_eq(&a.state, &b.state)) {
+    let states: Vec<&[&Site]> = selected
+        .chunk_by(|a, b| Arc::ptr_eq(&a.state, &b.state))
+        .collect();
+    let cleared = (states.len() > 1).then(Cleared::default);
+    for of_state in states {
         let own = fed_back(&of_state[0].state.clean);
         let mut probes: Vec<Ranked<'_>> = ranked(CATALOGUE.iter().chain(&own), 0).collect();
         let grammar = ranked(&runner.settings.grammar, 0);
@@ -40,11 +45,11 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Tally, Stop>
             source: Source::Grammar,
             ..each
         }));
-        probe_sites(runner, &mut tally, of_state, &probes)?;
+        probe_sites(runner, &mut tally, of_state, &probes, cleared.as_ref())?;
 
         for (special, sites) in special_probes(runner, of_state) {
             let probes: Vec<Ranked<'_>> = ranked(&special, probes.len()).collect();
-            probe_sites(runner, &mut tally, &sites, &probes)?;
+            probe_sites(runner, &mut tally, &sites, &probes, cleared.as_ref())?;
         }
 
         // A leaky field must not implicate its neighbour.
@@ -110,9 +115,10 @@ fn probe_sites(
     tally: &mut Tally,
     sites: &[&Site],
     probes: &[Ranked<'_>],
+    cleared: Option<&Cleared>,
 ) -> Result<(), Stop> {
     let plain: Vec<&Probe> = probes.iter().map(|each| each.probe).collect();
-    for (site, forecasts) in sites.iter().zip(forecasts(runner, sites, &plain)?) {
+    for (site, forecasts) in sites.iter().zip(forecasts(runner, sites, &plain, cleared)?) {
         probe_site(runner, tally, site, probes, &forecasts)?;
     }
     Ok(())

@@ -1,13 +1,15 @@
 //! Sorts the sites of one state into pools, and foresees each probe at each site.
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use md_gate_judge::Placement;
 
+use super::cleared::Cleared;
 use super::independence::independent;
 use super::ordered::try_map;
-use super::pool::{Forecast, Pool};
+use super::pool::{Forecast, Memory, Pool};
 use super::runner::{Runner, Stop};
 use super::site::Site;
 use super::target::{Part, Target};
@@ -21,6 +23,7 @@ pub(super) fn forecasts(
     runner: &Runner<'_>,
     sites: &[&Site],
     probes: &[&Probe],
+    cleared: Option<&Cleared>,
 ) -> Result<Vec<Vec<Forecast>>, Stop> {
     let mut all = vec![Vec::new(); sites.len()];
     let has_no_charset = |site: &usize| runner.declared.charset(sites[*site].field()).is_none();
@@ -32,13 +35,33 @@ pub(super) fn forecasts(
             continue;
         };
         waiting.retain(|site| members.binary_search(site).is_err());
-        for (members, pool) in sound_and_leaky(runner, members, target)? {
+        let surroundings = members
+            .iter()
+            .map(|site| surroundings(runner, sites[*site]));
+        let surroundings = &surroundings.collect();
+        // A definition acts on brackets anywhere on the page.
+        let cleared = cleared.filter(|_| !target.clean.reading().source().contains("]:"));
+        let memory = cleared.map(|cleared| Memory {
+            cleared,
+            surroundings,
+        });
+        for (members, pool) in sound_and_leaky(runner, members, target, memory)? {
             for forecasts in try_map(probes, |probe| pool.foresee(runner, probe))? {
                 (members.iter().zip(forecasts)).for_each(|(site, each)| all[*site].push(each));
             }
         }
     }
     Ok(all)
+}
+
+/// A site's string, and a hash of all but the value that its verdicts depend on.
+fn surroundings(runner: &Runner<'_>, site: &Site) -> (usize, u64) {
+    let markup = runner.declared.markup(site.field()) as u8;
+    let all = (site.surroundings, markup, site.part.is_address);
+    (
+        site.part.string_index,
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(all),
+    )
 }
 
 /// The first of `waiting`, and those that may hold the same markup, with no string twice.
@@ -85,12 +108,13 @@ fn gather(
     Ok(None)
 }
 
-fn sound_and_leaky(
+fn sound_and_leaky<'a>(
     runner: &Runner<'_>,
     members: Vec<usize>,
     target: Target,
-) -> Result<Vec<(Vec<usize>, Pool)>, Stop> {
-    let whole = Pool::new(runner, target, false)?;
+    memory: Option<Memory<'a>>,
+) -> Result<Vec<(Vec<usize>, Pool<'a>)>, Stop> {
+    let whole = Pool::new(runner, target, false, memory)?;
     let entry = whole.foresee(runner, &Probe::new(ENTRY_TEST, Position::Between))?;
     let is_leaky = |member: &usize| !matches!(entry[*member], Forecast::Sound);
     let (leaky, sound): (Vec<usize>, Vec<usize>) = (0..members.len()).partition(is_leaky);
@@ -108,7 +132,7 @@ fn sound_and_leaky(
             && let Ok(target) = Target::new(runner, &state, parts.collect())?
         {
             let sites = group.iter().map(|member| members[*member]).collect();
-            pools.push((sites, Pool::new(runner, target, is_leaky)?));
+            pools.push((sites, Pool::new(runner, target, is_leaky, memory)?));
         }
     }
     Ok(pools)

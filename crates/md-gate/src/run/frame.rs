@@ -88,6 +88,19 @@ impl Frame {
         Some(places.windows(2).map(piece).collect())
     }
 
+    /// The `pieces` of each of `count` members, if it shows and they are certain.
+    pub(super) fn by_member<'a>(
+        &self,
+        pieces: &Pieces<'a>,
+        count: usize,
+    ) -> Vec<Option<Vec<&'a str>>> {
+        let mut all = vec![Vec::new(); count];
+        (self.holes.iter().zip(pieces)).for_each(|(hole, piece)| all[hole.member].push(*piece));
+        let certain =
+            |own: Vec<Option<&'a str>>| (!own.is_empty()).then(|| own.into_iter().collect())?;
+        all.into_iter().map(certain).collect()
+    }
+
     /// The clean render with the `pieces` of one member, if it shows and they are certain.
     pub(super) fn with_only(&self, member: usize, pieces: &Pieces<'_>) -> Option<String> {
         let (mut render, mut copied) = (String::with_capacity(self.clean.len() + 64), None);
@@ -99,6 +112,17 @@ impl Frame {
         }
         Some(render + &self.clean[copied?..])
     }
+}
+
+/// The whole lines of each text that lie between the start and the end which they share.
+pub(super) fn changed_lines<'t>(first: &'t str, second: &'t str) -> [&'t str; 2] {
+    let lines = |text: &'t str| text.split_inclusive('\n');
+    let shared = |(a, b): (&str, &str)| (a == b).then_some(a.len());
+    let start: usize = lines(first).zip(lines(second)).map_while(shared).sum();
+    let rests = [first, second].map(|text| &text[start..]);
+    let ends = lines(rests[0]).rev().zip(lines(rests[1]).rev());
+    let end: usize = ends.map_while(shared).sum();
+    rests.map(|rest| &rest[..rest.len() - end])
 }
 
 #[cfg(test)]

@@ -33,6 +33,8 @@ pub(super) struct Showing {
     pub(super) placements: Vec<Placement>,
     /// A hash of the punctuation on each side of each place.
     pub(super) sides: BTreeSet<u64>,
+    /// A bit for each ASCII mark on its lines and on those next to them, which could pair with a value's.
+    pub(super) marks_nearby: u128,
     /// The formatter parted it from its template's text.
     pub(super) is_taken_out: bool,
 }
@@ -198,6 +200,7 @@ fn showings<'p>(
             &source[offset + head(parts[index]).len()..],
         );
         (showing.sides).extend([side(false, before.chars().rev()), side(true, after.chars())]);
+        showing.marks_nearby |= marks_nearby(before.bytes().rev()) | marks_nearby(after.bytes());
     }
     // Letters that are written as entities show only after parsing.
     for leaf in reading.reference_tree().nodes() {
@@ -247,6 +250,16 @@ pub(super) fn page_text(reading: &Reading) -> String {
 pub(super) fn skeleton(text: &str) -> String {
     let visible = text.chars().filter(char::is_ascii_graphic);
     visible.map(|c| c.to_ascii_lowercase()).collect()
+}
+
+fn marks_nearby(bytes: impl Iterator<Item = u8>) -> u128 {
+    const FARTHEST: usize = 1000;
+    let mut breaks = 0;
+    let near = bytes.take(FARTHEST).take_while(|byte| {
+        breaks += usize::from(*byte == b'\n');
+        breaks < 2
+    });
+    (near.filter(u8::is_ascii_punctuation)).fold(0, |marks, byte| marks | 1 << byte)
 }
 
 /// A hash of the punctuation that `chars` start with, on their first line.

@@ -1,16 +1,27 @@
 //! Tries one probe in many fields with one render, and foresees what it would do in each alone.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use md_gate_judge::{Fault, Markup, Reading};
 
-use super::frame::Frame;
+use super::cleared::{Cleared, Key};
+use super::frame::{Frame, changed_lines};
 use super::runner::{Runner, Stop};
 use super::target::{Input, Target, Twins};
-use crate::probe::Probe;
+use crate::probe::{LONG_LINE, LONGEST, Probe};
 
 /// A pool that tells nothing is split into this many, unless they would be single fields.
-pub(super) const PARTS: usize = 16;
+const PARTS: usize = 16;
+/// A pool is split at once if a probe would put more bytes than this into one render.
+const MOST_BYTES: usize = 512 << 10;
+
+/// What earlier shapes have cleared, and the surroundings of each string in this one.
+#[derive(Clone, Copy)]
+pub(super) struct Memory<'a> {
+    pub(super) cleared: &'a Cleared,
+    pub(super) surroundings: &'a HashMap<usize, u64>,
+}
 
 /// What a probe will do in one field.
 #[derive(Clone, Default)]
@@ -24,36 +35,46 @@ pub(super) enum Forecast {
 }
 
 /// Several strings of one state, none of which steers how another is written.
-pub(super) struct Pool {
+pub(super) struct Pool<'a> {
     pub(super) target: Target,
     /// Its members are known to let something through, so that judging them together is in vain.
     pub(super) is_leaky: bool,
+    /// No member is cut, wrapped or moved for its length.
+    keeps_long_values: bool,
+    memory: Option<Memory<'a>>,
     twins: Twins,
     frame: OnceLock<Frame>,
     /// Each member by itself, on the pool's clean render.
     members: OnceLock<Vec<Target>>,
-    smaller: Vec<Option<Pool>>,
+    /// Each is made when it is first needed.
+    smaller: Vec<OnceLock<Option<Pool<'a>>>>,
 }
 
-impl Pool {
-    pub(super) fn new(runner: &Runner<'_>, target: Target, is_leaky: bool) -> Result<Self, Stop> {
-        let mut smaller = Vec::new();
-        for first in (0..PARTS).filter(|_| target.parts.len() >= 2 * PARTS) {
-            let parts = target.parts.iter().skip(first).step_by(PARTS).cloned();
-            let part = Target::new(runner, &target.state, parts.collect())?.ok();
-            smaller.push(
-                part.map(|part| Self::new(runner, part, is_leaky))
-                    .transpose()?,
-            );
-        }
-        Ok(Self {
+impl<'a> Pool<'a> {
+    pub(super) fn new(
+        runner: &Runner<'_>,
+        target: Target,
+        is_leaky: bool,
+        memory: Option<Memory<'a>>,
+    ) -> Result<Self, Stop> {
+        let parts = if target.parts.len() >= 2 * PARTS {
+            PARTS
+        } else {
+            0
+        };
+        let mut pool = Self {
             target,
             is_leaky,
+            keeps_long_values: false,
+            memory,
             twins: Twins::default(),
             frame: OnceLock::new(),
             members: OnceLock::new(),
-            smaller,
-        })
+            smaller: (0..parts).map(|_| OnceLock::new()).collect(),
+        };
+        pool.keeps_long_values =
+            !is_leaky && pool.has_room_for(&LONGEST) && pool.keeps_longest(runner)?;
+        Ok(pool)
     }
 
     /// One forecast for each member.
@@ -63,14 +84,22 @@ impl Pool {
         probe: &Probe,
     ) -> Result<Vec<Forecast>, Stop> {
         // With every value blank a formatter may leave out the whole row, and its debris with it.
-        let mut forecasts = match probe.is_blank() {
+        if probe.is_blank() && self.smaller.is_empty() {
+            let members = 0..self.target.parts.len();
+            return members
+                .map(|member| self.try_blank(runner, member, probe))
+                .collect();
+        }
+        let is_left_to_smaller =
+            !self.smaller.is_empty() && (probe.is_long() || !self.has_room_for(probe));
+        let mut forecasts = match probe.is_blank() || is_left_to_smaller {
             true => vec![Forecast::Unknown; self.target.parts.len()],
             false => self.try_together(runner, probe)?,
         };
-        for (first, pool) in self.smaller.iter().enumerate() {
-            let own = || forecasts.iter().skip(first).step_by(PARTS);
-            if let Some(pool) = pool
-                && own().any(|forecast| matches!(forecast, Forecast::Unknown))
+        for first in 0..self.smaller.len() {
+            let mut own = forecasts.iter().skip(first).step_by(PARTS);
+            if own.any(|forecast| matches!(forecast, Forecast::Unknown))
+                && let Some(pool) = self.smaller(runner, first)?
             {
                 let closer = match probe.is_blank() {
                     true => pool.try_together(runner, probe)?,
@@ -84,23 +113,137 @@ impl Pool {
         Ok(forecasts)
     }
 
-    fn try_together(&self, runner: &Runner<'_>, probe: &Probe) -> Result<Vec<Forecast>, Stop> {
-        let (target, count) = (&self.target, self.target.parts.len());
-        let inputs: Vec<Input> = (0..count).map(|part| target.input(part, probe)).collect();
-        let mut forecasts = vec![Forecast::Unknown; count];
-        let Some(markdown) = target.render(runner, &inputs)?.markdown() else {
-            return Ok(forecasts);
+    /// The pool of every [`PARTS`]th member from `first` on.
+    fn smaller(&self, runner: &Runner<'_>, first: usize) -> Result<Option<&Self>, Stop> {
+        // No thread waits for another here, as a formatter may itself use the same threads.
+        if self.smaller[first].get().is_none() {
+            let parts = self.target.parts.iter().skip(first).step_by(PARTS).cloned();
+            let target = Target::new(runner, &self.target.state, parts.collect())?.ok();
+            let pool = target.map(|target| Self::new(runner, target, self.is_leaky, self.memory));
+            drop(self.smaller[first].set(pool.transpose()?));
+        }
+        Ok(self.smaller[first].get().and_then(Option::as_ref))
+    }
+
+    fn has_room_for(&self, probe: &Probe) -> bool {
+        let bytes: usize = probe.pieces.iter().map(|piece| piece.len()).sum();
+        bytes * self.target.parts.len() <= MOST_BYTES
+    }
+
+    fn inputs(&self, probe: &Probe) -> Vec<Input> {
+        let parts = 0..self.target.parts.len();
+        parts.map(|part| self.target.input(part, probe)).collect()
+    }
+
+    fn keeps_longest(&self, runner: &Runner<'_>) -> Result<bool, Stop> {
+        let inputs = self.inputs(&LONGEST);
+        let Some(markdown) = self.target.render(runner, &inputs)?.markdown() else {
+            return Ok(false);
         };
-        let twin = || target.twin(runner, &inputs, &self.twins);
+        let showings: usize = self.frame().times_shown(inputs.len()).iter().sum();
+        let is_faithful =
+            |hostile: Reading| self.target.shows_faithfully(runner, &inputs, &hostile);
+        Ok(
+            memchr::memmem::find_iter(markdown.as_bytes(), &*LONG_LINE).count() == showings
+                && runner.read(markdown).is_ok_and(is_faithful),
+        )
+    }
+
+    /// The member alone is blank. What counts is all the lines that this changes.
+    fn try_blank(
+        &self,
+        runner: &Runner<'_>,
+        member: usize,
+        probe: &Probe,
+    ) -> Result<Forecast, Stop> {
+        let Some(memory) = self.memory.filter(|_| self.target.is_at_rest()) else {
+            return Ok(Forecast::Unknown);
+        };
+        let (alone, input) = (&self.members()[member], self.target.input(member, probe));
+        let Some(markdown) = alone
+            .render(runner, std::slice::from_ref(&input))?
+            .markdown()
+        else {
+            return Ok(Forecast::Unknown);
+        };
+        let changed = changed_lines(alone.clean.reading().raw(), &markdown);
+        let key = Key::new(
+            memory.surroundings[&alone.parts[0].string_index],
+            changed.into_iter(),
+        );
+        if memory.cleared.has_all(&[Some(key)]) {
+            return Ok(Forecast::Sound);
+        }
+        let forecast = self.alone(runner, member, &input, &runner.read(markdown)?, None)?;
+        memory.cleared.add(
+            matches!(forecast, Forecast::Sound)
+                .then_some(key)
+                .into_iter(),
+        );
+        Ok(forecast)
+    }
+
+    fn try_together(&self, runner: &Runner<'_>, probe: &Probe) -> Result<Vec<Forecast>, Stop> {
+        let all = |forecast: Forecast| Ok(vec![forecast; self.target.parts.len()]);
+        if probe.is_long() && self.keeps_long_values {
+            return all(Forecast::Sound);
+        }
+        let inputs = self.inputs(probe);
+        let Some(markdown) = self.target.render(runner, &inputs)?.markdown() else {
+            return all(Forecast::Unknown);
+        };
+        let Some((memory, keys)) = self
+            .memory
+            .and_then(|it| Some((it, self.keys(it, &inputs, &markdown)?)))
+        else {
+            return self.judge(runner, probe, &inputs, &markdown);
+        };
+        if memory.cleared.has_all(&keys) {
+            return all(Forecast::Sound);
+        }
+        let forecasts = self.judge(runner, probe, &inputs, &markdown)?;
+        let sound = keys
+            .iter()
+            .zip(&forecasts)
+            .filter(|(_, it)| matches!(it, Forecast::Sound));
+        memory.cleared.add(sound.filter_map(|(key, _)| *key));
+        Ok(forecasts)
+    }
+
+    fn keys(
+        &self,
+        memory: Memory<'_>,
+        inputs: &[Input],
+        markdown: &str,
+    ) -> Option<Vec<Option<Key>>> {
+        let pieces = (self.frame()).by_member(&self.frame().split(markdown)?, inputs.len());
+        let each = self.target.parts.iter().zip(inputs).zip(pieces);
+        let keys = each.map(|((part, input), pieces)| {
+            let texts = std::iter::once(input.text.as_str()).chain(pieces?);
+            Some(Key::new(memory.surroundings[&part.string_index], texts))
+        });
+        Some(keys.collect())
+    }
+
+    fn judge(
+        &self,
+        runner: &Runner<'_>,
+        probe: &Probe,
+        inputs: &[Input],
+        markdown: &str,
+    ) -> Result<Vec<Forecast>, Stop> {
+        let (target, count) = (&self.target, inputs.len());
+        let mut forecasts = vec![Forecast::Unknown; count];
+        let twin = || target.twin(runner, inputs, &self.twins);
 
         // All at once, the values may pass a limit that none passes alone.
         let is_text = runner.declared.markup(target.field()) == Markup::Text;
-        if is_text && let Ok(hostile) = runner.read(markdown.clone()) {
-            if target.shows_faithfully(runner, &inputs, &hostile) {
+        if is_text && let Ok(hostile) = runner.read(markdown.to_owned()) {
+            if target.shows_faithfully(runner, inputs, &hostile) {
                 return Ok(vec![Forecast::Sound; count]);
             }
             if !self.is_leaky
-                && let Some(shown) = target.showings_if_sound(runner, &inputs, &hostile, twin()?)
+                && let Some(shown) = target.showings_if_sound(runner, inputs, &hostile, twin()?)
             {
                 let usual = self.frame().times_shown(count);
                 for (member, forecast) in forecasts.iter_mut().enumerate() {
@@ -113,7 +256,7 @@ impl Pool {
 
         let is_unknown = |forecast: &Forecast| matches!(forecast, Forecast::Unknown);
         let Some(pieces) = (forecasts.iter().any(is_unknown))
-            .then(|| self.frame().split(&markdown))
+            .then(|| self.frame().split(markdown))
             .flatten()
         else {
             return Ok(forecasts);
@@ -127,7 +270,7 @@ impl Pool {
                 && (twin.is_some() || probe.is_blank())
                 && let Ok(hostile) = runner.read(markdown)
             {
-                *forecast = self.alone(runner, member, &inputs, &hostile, twin)?;
+                *forecast = self.alone(runner, member, &inputs[member], &hostile, twin)?;
             }
         }
         Ok(forecasts)
@@ -137,19 +280,26 @@ impl Pool {
         &self,
         runner: &Runner<'_>,
         member: usize,
-        inputs: &[Input],
+        input: &Input,
         hostile: &Reading,
         twin: Option<String>,
     ) -> Result<Forecast, Stop> {
-        let members = (self.members).get_or_init(|| self.target.each_part().collect());
         let twin = || Ok(twin.map(Arc::from));
-        let judgement =
-            members[member].judge_render(runner, &inputs[member..=member], hostile, twin)?;
+        let judgement = self.members()[member].judge_render(
+            runner,
+            std::slice::from_ref(input),
+            hostile,
+            twin,
+        )?;
         Ok(match (judgement.faults.is_empty(), judgement.excused) {
             (true, false) => Forecast::Sound,
             (true, true) => Forecast::Excused,
             (false, _) => Forecast::Faulty(judgement.faults.into()),
         })
+    }
+
+    fn members(&self) -> &[Target] {
+        (self.members).get_or_init(|| self.target.each_part().collect())
     }
 
     fn frame(&self) -> &Frame {

@@ -1,6 +1,7 @@
 //! A site, and the choice of the templates that a string is probed in.
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use md_gate_judge::{Context, Placement};
@@ -21,13 +22,18 @@ pub(super) struct Site {
     pub(super) is_taken_out: bool,
     /// A hash of how the string comes out of a test value.
     pub(super) treatment: u64,
+    /// A hash of all around it that bears on how a value is read.
+    pub(super) surroundings: u64,
 }
 
 impl Site {
     pub(super) fn new(state: &Arc<State>, part: Part, showing: Showing) -> Self {
+        let nestings: Vec<u64> = showing.placements.iter().map(|it| it.nesting).collect();
+        let around = (nestings, &showing.sides, showing.marks_nearby);
         Self {
             state: Arc::clone(state),
             part,
+            surroundings: BuildHasherDefault::<DefaultHasher>::default().hash_one(around),
             placements: showing.placements,
             is_taken_out: showing.is_taken_out,
             treatment: 0,

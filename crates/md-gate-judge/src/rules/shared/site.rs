@@ -1,6 +1,6 @@
 //! What a site finds in the text after it is parsed.
 
-use crate::chars::{beyond, excerpt};
+use crate::chars::{beyond, count, excerpt};
 use crate::kind::Kind;
 use crate::policy::Markup;
 use crate::read::View;
@@ -15,7 +15,7 @@ pub(in crate::rules) fn added_by_value(
     find: fn(View<'_>) -> Vec<String>,
     effect: &str,
 ) -> Option<Observation> {
-    let has_cause = scene.any_value(|value| causes.iter().any(|cause| value.contains(cause)));
+    let has_cause = scene.any_value(|value| causes.iter().any(|cause| count(value, cause) > 0));
     let after =
         (has_cause && scene.policy.markup != Markup::Markdown).then(|| find(scene.hostile))?;
     let before = (!after.is_empty()).then(|| find(scene.clean))?;
