@@ -42,6 +42,9 @@ impl Change {
         after: View<'_>,
         leeway: Leeway<'_>,
     ) -> Self {
+        if inert.edits.is_empty() {
+            return Self::default();
+        }
         let mut places = Places::new(leeway.ignored, leeway.markup.may_make(Kind::Alert));
         let [old, new] = [before, after].map(|view| Page::new(view.tree, inert, &mut places));
         let may_lie_in = |place: Place, home: Place| {

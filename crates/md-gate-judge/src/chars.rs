@@ -64,7 +64,7 @@ pub(crate) fn count(text: &str, part: &str) -> usize {
     match part.as_bytes() {
         [] => 0,
         [byte] => memchr::memchr_iter(*byte, text.as_bytes()).count(),
-        [first, ..] if memchr::memchr(*first, text.as_bytes()).is_none() => 0,
+        [first, .., last] if [first, last].iter().any(|it| !text.as_bytes().contains(it)) => 0,
         bytes => memchr::memmem::find_iter(text.as_bytes(), bytes).count(),
     }
 }

@@ -88,8 +88,10 @@ impl Clean {
         let outline = |view: View<'_>| Outline::new(view.tree, &self.markers);
         let outlines = (self.outlines).get_or_init(|| self.reading.views().map(outline).collect());
         let fits = |texts: &Skeletons| {
-            let mut pairs = outlines.iter().zip(hostile.views());
-            pairs.all(|(outline, view)| outline.fits(view.tree, texts))
+            let readers = self.reading.distinct_readers(hostile);
+            let mut pairs = outlines.iter().zip(hostile.views()).take(readers);
+            // Where nothing shows, the syntax around it may be left as debris.
+            !texts.bytes.is_empty() && pairs.all(|(outline, view)| outline.fits(view.tree, texts))
         };
         // A formatter may drop an ANSI sequence whole, or show a sign for each control.
         let has_control = || values.clone().any(|value| value.contains(is_control));

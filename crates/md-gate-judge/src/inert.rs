@@ -69,7 +69,10 @@ impl Inert {
             .map(|(text, (_, marker))| Sought { text, marker });
         let sought: Vec<Sought<'_>> = sought.collect();
         let twin = twin.map(|twin| normalise(twin, syntax));
-        let showings = align(&sought, clean.source(), twin.as_deref(), source);
+        let showings = match texts.iter().flatten().any(|c| is_visible(*c)) {
+            true => align(&sought, clean.source(), twin.as_deref(), source),
+            false => Vec::new(),
+        };
 
         let mut stand_ins = StandIns::new(source);
         let space = stand_ins.of(Meaning {

@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use crate::blame::Blame;
 use crate::change::{Change, Leeway};
-use crate::chars::is_blank;
 use crate::clean::Clean;
 use crate::fault::Fault;
 use crate::inert::Inert;
@@ -65,10 +64,7 @@ impl Trial<'_> {
     /// Whether the page is the clean one with each value in its marker's place. If so, it can
     /// be judged with no [`Alignment`].
     pub fn is_faithful(&self) -> bool {
-        !self.values.iter().all(|value| is_blank(value.text))
-            && self
-                .clean
-                .fits(self.hostile, self.values.iter().map(|value| value.text))
+        (self.clean).fits(self.hostile, self.values.iter().map(|value| value.text))
     }
 
     /// Locates the values. `twin` is the render of their twins, if the formatter gave one.
@@ -179,7 +175,14 @@ impl Trial<'_> {
         };
         let mut seen = Vec::new();
         let views = self.clean.reading().views().zip(self.hostile.views());
+        let distinct = self.clean.reading().distinct_readers(self.hostile);
         for (reader, (clean, hostile)) in views.enumerate() {
+            if reader == distinct
+                && seen.is_empty()
+                && alignment.is_none_or(|it| it.inert.edits.is_empty())
+            {
+                break;
+            }
             let located = alignment.and_then(|Alignment { inert, twin }| {
                 let view = inert.reading.views().nth(reader)?;
                 Some(Located {

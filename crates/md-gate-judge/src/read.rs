@@ -8,6 +8,7 @@ mod pulldown;
 mod syntax;
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use line_index::{LineIndex, TextSize};
 pub use syntax::Syntax;
@@ -31,8 +32,10 @@ pub struct Reading {
     /// The text that was parsed, if it differs from `raw`.
     normalised: Option<String>,
     trees: Vec<Tree>,
-    lines: LineIndex,
+    lines: OnceLock<LineIndex>,
     syntax: Syntax,
+    /// Every tree is like the first.
+    is_unanimous: bool,
 }
 
 impl Reading {
@@ -51,15 +54,14 @@ impl Reading {
         let source = normalise(&markdown, syntax);
         limits.check_table_cells(&source)?;
         // comrak goes first, as it is the one that honours a deadline.
-        let lines = LineIndex::new(&source);
         let mut trees = vec![
-            comrak::read(&source, &lines, syntax, limits)?,
+            comrak::read(&source, syntax, limits)?,
             pulldown::read(&source, syntax, limits)?,
         ];
         if syntax.escapes_every_pipe
             && let Some(hidden) = pipes::hide(&source, &trees[1])
         {
-            trees[0] = pipes::restore(comrak::read(&hidden, &lines, syntax, limits)?);
+            trees[0] = pipes::restore(comrak::read(&hidden, syntax, limits)?);
         }
         let normalised = match source {
             Cow::Borrowed(_) => None,
@@ -68,8 +70,9 @@ impl Reading {
         Ok(Self {
             raw: markdown,
             normalised,
+            is_unanimous: trees[0].is_like(&trees[1]),
             trees,
-            lines,
+            lines: OnceLock::new(),
             syntax,
         })
     }
@@ -82,6 +85,7 @@ impl Reading {
         limits: &Limits,
     ) -> Result<(), LimitExceeded> {
         let tree = html::read_page(reader, html, self.source(), limits)?;
+        self.is_unanimous = false;
         self.trees.push(tree);
         Ok(())
     }
@@ -104,7 +108,8 @@ impl Reading {
     /// The line, from 1, of a byte of [`Reading::source`].
     pub fn line_of(&self, offset: usize) -> usize {
         let offset = self.source().floor_char_boundary(offset);
-        self.lines.line_col(TextSize::new(offset as u32)).line as usize + 1
+        let lines = self.lines.get_or_init(|| LineIndex::new(self.source()));
+        lines.line_col(TextSize::new(offset as u32)).line as usize + 1
     }
 
     /// The labels that the document defines links for.
@@ -119,6 +124,14 @@ impl Reading {
         let mut reading = self.clone();
         reading.trees.truncate(readers().len());
         reading
+    }
+
+    /// How many of the readers have to be asked about this and `other`, from the first on.
+    pub(crate) fn distinct_readers(&self, other: &Self) -> usize {
+        match self.is_unanimous && other.is_unanimous {
+            true => 1,
+            false => self.trees.len(),
+        }
     }
 
     pub(crate) fn syntax(&self) -> Syntax {

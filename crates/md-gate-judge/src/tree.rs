@@ -35,6 +35,12 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// Whether `other` has the same nodes and text, wherever in the source it found them.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let key = |it: &Node| (it.kind, it.rank, it.unclosed, it.end, it.text.clone());
+        self.text == other.text && self.nodes.iter().map(key).eq(other.nodes.iter().map(key))
+    }
+
     /// The reader's name.
     pub fn reader(&self) -> &str {
         &self.reader

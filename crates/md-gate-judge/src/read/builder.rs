@@ -51,6 +51,7 @@ impl Builder {
         builder
     }
 
+    #[inline]
     pub(super) fn open(&mut self, kind: Kind, source: Range<usize>) {
         self.prepare_for(kind, &source);
         let index = self.start(kind, Opener::Markdown, source);
@@ -58,6 +59,7 @@ impl Builder {
     }
 
     /// Closes the node of the matching [`Builder::open`], and the elements left open in it.
+    #[inline]
     pub(super) fn close(&mut self) {
         if let Some(index) = self.markdown.pop() {
             while self.open.last().is_some_and(|open| open.index >= index) {
@@ -93,12 +95,14 @@ impl Builder {
     }
 
     /// Adds text to the page, joined with any text straight before it.
+    #[inline]
     pub(super) fn text(&mut self, text: &str, source: Range<usize>) {
         self.prepare_for(Kind::Text, &source);
         self.raw_text(text, source);
     }
 
     /// As [`Builder::text`], for text that is in no Markdown paragraph.
+    #[inline]
     pub(super) fn raw_text(&mut self, text: &str, source: Range<usize>) {
         let parent = self.current();
         match self.tree.nodes.last_mut() {
@@ -111,6 +115,7 @@ impl Builder {
         }
     }
 
+    #[inline]
     pub(super) fn leaf(&mut self, kind: Kind, text: &str, source: Range<usize>) {
         let start = self.tree.text.len() as u32;
         self.tree.text.push_str(text);
@@ -149,15 +154,18 @@ impl Builder {
         &mut self.tree.nodes[last]
     }
 
+    #[inline]
     pub(super) fn is_in(&self, kind: Kind) -> bool {
         self.tree.nodes[self.current() as usize].kind == kind
     }
 
+    #[inline]
     pub(super) fn is_too_deep(&self) -> bool {
         self.deepest > self.nesting_limit
     }
 
     /// Opens or closes the paragraph of a tight list item, as a node of `kind` needs.
+    #[inline]
     pub(super) fn prepare_for(&mut self, kind: Kind, source: &Range<usize>) {
         let tight = (self.open.last()).is_some_and(|open| open.by == Opener::TightItem);
         if tight && kind.is_inline() {
@@ -180,10 +188,12 @@ impl Builder {
         Ok(self.tree)
     }
 
+    #[inline]
     fn current(&self) -> u32 {
         self.open.last().map_or(0, |open| open.index)
     }
 
+    #[inline]
     fn start(&mut self, kind: Kind, by: Opener, source: Range<usize>) -> u32 {
         let index = self.push(kind, 0..0, source);
         if let (Kind::Cell, Some(row)) = (kind, self.open.last_mut()) {
@@ -199,12 +209,14 @@ impl Builder {
         index
     }
 
+    #[inline]
     fn end(&mut self) {
         if let Some(open) = self.open.pop() {
             self.tree.nodes[open.index as usize].end = self.tree.nodes.len() as u32;
         }
     }
 
+    #[inline]
     fn push(&mut self, kind: Kind, text: Range<u32>, source: Range<usize>) -> u32 {
         let index = self.tree.nodes.len() as u32;
         self.tree.nodes.push(Node {

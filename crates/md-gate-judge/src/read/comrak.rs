@@ -6,7 +6,6 @@ use std::time::Instant;
 use comrak::arena_tree::NodeEdge;
 use comrak::nodes::{LineColumn, NodeValue, Sourcepos};
 use comrak::{Anchorizer, Arena, Node, Options};
-use line_index::LineIndex;
 
 use super::builder::Builder;
 use super::html;
@@ -41,18 +40,16 @@ pub(super) fn anchors(headings: impl Iterator<Item = String>) -> impl Iterator<I
     headings.map(move |heading| anchorizer.anchorize(&heading))
 }
 
-pub(super) fn read(
-    source: &str,
-    lines: &LineIndex,
-    syntax: Syntax,
-    limits: &Limits,
-) -> Result<Tree, LimitExceeded> {
+pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
     let arena = Arena::new();
     let started = Instant::now();
     let is_late = || started.elapsed() > limits.render_time;
     let root = comrak::try_parse_document(&arena, source, &options(syntax), &is_late)
         .map_err(|_| LimitExceeded::ParseTime(limits.render_time))?;
 
+    let line_starts: Vec<usize> = std::iter::once(0)
+        .chain(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1))
+        .collect();
     let mut builder = Builder::new(NAME.into(), source.len(), limits);
     // Whether each node that the walk is inside has opened one of ours.
     let mut opened = Vec::with_capacity(16);
@@ -65,7 +62,11 @@ pub(super) fn read(
                         builder.bare_link(&link.url);
                         false
                     }
-                    value => enter(&mut builder, value, range_of(data.sourcepos, lines)),
+                    value => enter(
+                        &mut builder,
+                        value,
+                        range_of(data.sourcepos, &line_starts, source.len()),
+                    ),
                 });
             }
             NodeEdge::End(_) if opened.pop() == Some(true) => builder.close(),
@@ -148,10 +149,9 @@ fn is_bare_link(node: Node<'_>) -> bool {
 }
 
 /// The bytes that comrak's lines and columns mean.
-fn range_of(position: Sourcepos, lines: &LineIndex) -> Range<usize> {
-    let source_len = usize::from(lines.len());
-    let after = |at: LineColumn| match lines.line(at.line.saturating_sub(1) as u32) {
-        Some(line) => (usize::from(line.start()) + at.column).min(source_len),
+fn range_of(position: Sourcepos, line_starts: &[usize], source_len: usize) -> Range<usize> {
+    let after = |at: LineColumn| match line_starts.get(at.line.saturating_sub(1)) {
+        Some(start) => (start + at.column).min(source_len),
         None => source_len,
     };
     let start = after(position.start).saturating_sub(1);

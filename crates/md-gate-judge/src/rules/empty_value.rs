@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, Observation};
 use super::shared::delimiters::delimiter_shown;
-use crate::chars::{excerpt, is_blank};
+use crate::chars::{count, excerpt, is_blank};
 use crate::context::{Context, Placement};
 use crate::entity::without_escapes;
 use crate::kind::Kind;
@@ -63,7 +63,7 @@ pub(crate) fn left_behind(before: View<'_>, after: View<'_>) -> Option<String> {
                 .filter(|line| without_escapes(line, 'x').contains(pair))
                 .count()
         };
-        times(after) > times(before)
+        count(after.reading.source(), pair) > 0 && times(after) > times(before)
     });
     if let Some(pair) = touching {
         return Some(format!("{} is left with nothing in it", excerpt(pair)));
