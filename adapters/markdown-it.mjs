@@ -10,6 +10,7 @@ import MarkdownIt from "markdown-it";
 
 // Use the options that your own pages use.
 const parser = new MarkdownIt({ html: true });
+/** @type {(markdown: string) => string} */
 const toHtml = (markdown) => parser.render(markdown);
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -9,7 +9,8 @@ import { createInterface } from "node:readline";
 import { marked } from "marked";
 
 // Use the options that your own pages use.
-const toHtml = (markdown) => marked.parse(markdown, { gfm: true });
+/** @type {(markdown: string) => string} */
+const toHtml = (markdown) => marked.parse(markdown, { gfm: true, async: false });
 
 for await (const line of createInterface({ input: process.stdin })) {
   console.log(JSON.stringify({ html: toHtml(JSON.parse(line)) }));

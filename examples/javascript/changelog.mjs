@@ -2,17 +2,20 @@
 import { createInterface } from "node:readline";
 
 // One line of text that stays text. The word joiner keeps URLs and mentions from being found.
+/** @type {(value: string) => string} */
 const text = (value) =>
   value
-    .replace(/[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+/g, " ")
+    .replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ")
     .trim()
     .replace(/[!-/:-@[-`{-~]/g, "\\$&\u2060");
 
+/** @param {{ name: string, changes: { subject: string }[] }} release */
 function changelog(release) {
   const entries = release.changes.map((change) => `- ${text(change.subject)}\n`);
   return `## ${text(release.name)}\n\n${entries.join("")}`;
 }
 
+/** @param {string} line */
 function answer(line) {
   try {
     return { markdown: changelog(JSON.parse(line)) };

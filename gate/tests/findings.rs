@@ -64,8 +64,9 @@ fn every_known_faulty_field_is_found_and_only_confirmed_ones_besides() {
     let known = FAULTY
         .iter()
         .flat_map(|(formatter, fields)| fields.split(' ').map(|field| (*formatter, field)));
-    // cmark-gfm breaks on the witnesses of these two as well.
-    let confirmed = ["cell", "link_url"].map(|field| ("pulldown-cmark-to-cmark", field));
+    // cmark-gfm breaks on the witnesses of these as well.
+    let confirmed = ["cell", "heading", "link_url", "paragraph"]
+        .map(|field| ("pulldown-cmark-to-cmark", field));
     assert_eq!(found, known.chain(confirmed).collect());
     assert!(errors().any(|error| error == ["tabled", "last_cell", "text-lost"]));
 }

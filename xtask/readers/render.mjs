@@ -3,6 +3,7 @@
 import { json } from "node:stream/consumers";
 import MarkdownIt from "markdown-it";
 import { marked } from "marked";
+// @ts-expect-error: that release has no types.
 import legacyMarked from "marked-legacy";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
@@ -18,14 +19,16 @@ const micromarkOptions = {
   htmlExtensions: [gfmHtml()],
 };
 
+/** @type {Record<string, (text: string) => string>} */
 const renderers = {
   "markdown-it": (text) => markdownIt.render(text),
-  marked: (text) => marked.parse(text),
+  marked: (text) => marked.parse(text, { async: false }),
   "marked 0.3.6": (text) => legacyMarked(text, { mangle: false }),
   micromark: (text) => micromark(text, micromarkOptions),
 };
 
-const documents = await json(process.stdin);
+const documents = /** @type {string[]} */ (await json(process.stdin));
+/** @type {Record<string, (string | null)[]>} */
 const pages = {};
 for (const [name, render] of Object.entries(renderers)) {
   pages[name] = documents.map((text) => {

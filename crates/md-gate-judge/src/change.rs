@@ -110,9 +110,13 @@ impl Change {
         // Where emphasis misleads nobody, it does not matter whose marks made it.
         let is_harmless_mark =
             |glyph: &Glyph| leeway.ignored.contains(&Kind::Emphasis) && "*_~".contains(glyph.c);
+        // One of a title's two marks may be in doubt, and so count as the formatter's.
+        let is_kept_mark =
+            |glyph: &Glyph| leeway.markup == Markup::Inline && "*_`".contains(glyph.c);
         for glyph in old_glyphs {
             let is_forgiven = |glyph: &Glyph| {
-                (glyph.stand_in.is_some() || is_harmless_mark(glyph)) && is_consumed(glyph, &places)
+                (glyph.stand_in.is_some() || is_harmless_mark(glyph) || is_kept_mark(glyph))
+                    && is_consumed(glyph, &places)
             };
             match left.claim(glyph.c, |at| !(is_forgiven(&glyph) && is_allowed(at))) {
                 Some(to) => {

@@ -24,11 +24,17 @@ pub(super) fn inner(
     let mut line_start = source[..showing.source().start]
         .rfind('\n')
         .map_or(0, |at| at + 1);
+    let mut is_in_url = ends_in_bare_url(&source[line_start..showing.source().start]);
     for pair in showing.owned.windows(2) {
         let gap = pair[0].source.end..pair[1].source.start;
         let written = &source[gap.clone()];
         let is_white = !written.contains(is_visible);
+        let ends_url = written.contains(char::is_whitespace) && std::mem::take(&mut is_in_url);
         let Some(last_break) = written.rfind('\n') else {
+            // With a stand-in for that space, a bare URL would run on into the formatter's text.
+            if ends_url {
+                continue;
+            }
             replacements.extend((is_white && !gap.is_empty()).then(|| (gap, stand_in.to_string())));
             continue;
         };
@@ -76,8 +82,12 @@ pub(super) fn outer(
 
     let left = Side::before(&source[..own.start]);
     let usual = markers.iter().map(|at| Side::before(&clean[..*at]));
-    let left = (left.without(&value.text[..start], usual))
-        .map(|usual| (own.start - left.space.len()..own.start, usual.to_owned()));
+    let line = source[..own.start - left.space.len()].rsplit('\n').next();
+    let ends_url = !left.space.contains('\n') && line.is_some_and(ends_in_bare_url);
+    let left = (left
+        .without(&value.text[..start], usual)
+        .filter(|_| !ends_url))
+    .map(|usual| (own.start - left.space.len()..own.start, usual.to_owned()));
     let right = Side::after(&source[own.end..]);
     let usual = markers
         .iter()
@@ -156,6 +166,14 @@ fn indent_of(gap: &str) -> &str {
 
 fn width(indent: &str) -> usize {
     indent.len() + 3 * count(indent, "\t")
+}
+
+fn ends_in_bare_url(line: &str) -> bool {
+    let (before, word) = line.rsplit_once(' ').unwrap_or(("", line));
+    let is_url = ["http://", "https://", "www."]
+        .iter()
+        .any(|start| word.starts_with(start));
+    is_url && !before.ends_with("]:")
 }
 
 fn is_heading(line: &str) -> bool {

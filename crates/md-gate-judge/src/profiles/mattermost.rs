@@ -10,6 +10,7 @@ pub(super) const PROFILE: Definition = Definition {
     syntax: Syntax {
         has_task_lists: true,
         line_break: Some('\u{2424}'),
+        links_issue_numbers: false,
         ..Syntax::PLAIN
     },
     levels: &[(Rule::BareUrl, Level::Error)],

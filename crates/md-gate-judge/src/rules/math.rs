@@ -29,7 +29,7 @@ fn formulas(View { reading, tree }: View<'_>) -> Vec<String> {
     let mut blocks: Vec<(NodeRef<'_>, String)> = Vec::new();
     for leaf in tree
         .of_kind(Kind::Text)
-        .filter(|leaf| leaf.literal().contains('$'))
+        .filter(|leaf| leaf.literal().contains('$') && !is_own_address(*leaf))
     {
         let block = leaf.lineage().find(|node| !node.kind().is_inline());
         match (
@@ -47,7 +47,14 @@ fn formulas(View { reading, tree }: View<'_>) -> Vec<String> {
         let unescaped = formulas_in(&without_escapes(reading.source_of(*block), 'x')).len();
         formulas_in(text).into_iter().take(unescaped)
     });
-    typeset.collect()
+    let is_in_url = |formula: &String| tree.bare_links.iter().any(|url| url.contains(formula));
+    typeset.filter(|formula| !is_in_url(formula)).collect()
+}
+
+/// The label of a link that shows its address.
+fn is_own_address(text: NodeRef<'_>) -> bool {
+    let destination = text.parent().and_then(|link| link.child(Kind::Destination));
+    destination.is_some_and(|it| it.literal() == text.literal())
 }
 
 fn formulas_in(text: &str) -> Vec<String> {

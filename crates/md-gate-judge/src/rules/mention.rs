@@ -22,7 +22,8 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {
     const EFFECT: &str = "notifies or links";
-    if scene.policy.markup == Markup::Inline {
+    if scene.policy.markup == Markup::Inline || !scene.hostile.reading.syntax().links_issue_numbers
+    {
         let names = |view: View<'_>| {
             mentions(view)
                 .into_iter()

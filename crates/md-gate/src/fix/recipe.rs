@@ -7,7 +7,7 @@ use md_gate_judge::{Markup, Rule};
 use super::place::{Circumstances, Place};
 
 const FOLD: &str = "Fold the value's white space and line breaks into single spaces, and trim it.";
-const TEXT: &str = r"As text, write `<` as `&lt;`. Put a backslash before each backtick and each of `\ * _ ~ $ [ ] > & | # !`, before the `:` of `://` and the `.` of `www.`, and before a mark that starts the value or follows its first digits.";
+const TEXT: &str = r"As text, write `<` as `&lt;`. Put a backslash before each backtick and each of `\ * _ ~ $ [ ] > & | # !`, before the `:` of `://` and the `.` of `www.`, before a mark that starts the value, and before the `.` or `)` of a first word such as `1.`.";
 const SPARE_CODE: &str = "Leave alone a code span that is closed and holds no pipe.";
 const JOINER: &str = "To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@` and the first mark of `://`, before the dot of `www.`, and before the digits of `#1` and `GH-1`.";
 const CODE: &str =

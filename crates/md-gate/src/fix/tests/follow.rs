@@ -128,7 +128,9 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
             .replace("://", "\\://")
             .replace("www.", "www\\.");
         let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-        if text[digits..].starts_with(|c: char| c.is_ascii_punctuation() && !"\\&".contains(c)) {
+        let first_word = &text.split(' ').next().unwrap()[digits..];
+        let is_mark = |c: char| c.is_ascii_punctuation() && !"\\&".contains(c);
+        if matches!(first_word, "." | ")") || text.starts_with(is_mark) {
             text.insert(digits, '\\');
         }
     }
