@@ -240,6 +240,9 @@ fn outline_of(tree: &Tree, mut on_leaf: impl FnMut(NodeRef<'_>, usize)) -> Vec<u
             // A value may bring its own breaks and paragraphs, and `<code>` may stand in for
             // backticks. If the value itself wrote such a tag, its text is missing.
             Kind::Break | Kind::Paragraph => {}
+            // A URL may link to itself. If the value wrote the brackets, they are missing.
+            Kind::Link if node.is_self_link() => {}
+            Kind::Destination if node.parent().is_some_and(NodeRef::is_self_link) => {}
             Kind::Tag
                 if matches!(
                     tree.nodes[data.parent as usize].kind,

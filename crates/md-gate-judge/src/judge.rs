@@ -64,7 +64,10 @@ impl Trial<'_> {
     /// Whether the page is the clean one with each value in its marker's place. If so, it can
     /// be judged with no [`Alignment`].
     pub fn is_faithful(&self) -> bool {
-        (self.clean).fits(self.hostile, self.values.iter().map(|value| value.text))
+        let texts = self.values.iter().map(|value| value.text);
+        // The outline does not show a URL that links to itself, which `origins` may forbid.
+        (self.policy.origins.is_empty() || !texts.clone().any(|text| text.contains("://")))
+            && self.clean.fits(self.hostile, texts)
     }
 
     /// Locates the values. `twin` is the render of their twins, if the formatter gave one.

@@ -108,6 +108,20 @@ impl<'t> NodeRef<'t> {
         text
     }
 
+    /// Whether this is a link to a web address, with that address as all of its label.
+    pub(crate) fn is_self_link(self) -> bool {
+        let mut children = self.children().filter(|_| self.kind() == Kind::Link);
+        let (Some(to), Some(label), None) = (children.next(), children.next(), children.next())
+        else {
+            return false;
+        };
+        label.kind() == Kind::Text
+            && label.literal() == to.literal()
+            && ["https://", "http://"]
+                .iter()
+                .any(|it| to.literal().starts_with(it))
+    }
+
     /// The bytes of the source that the node covers.
     pub fn source_range(self) -> Range<usize> {
         let source = &self.data().source;

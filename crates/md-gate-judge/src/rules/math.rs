@@ -27,10 +27,9 @@ fn formulas(View { reading, tree }: View<'_>) -> Vec<String> {
         return Vec::new();
     }
     let mut blocks: Vec<(NodeRef<'_>, String)> = Vec::new();
-    for leaf in tree
-        .of_kind(Kind::Text)
-        .filter(|leaf| leaf.literal().contains('$') && !is_own_address(*leaf))
-    {
+    for leaf in tree.of_kind(Kind::Text).filter(|leaf| {
+        leaf.literal().contains('$') && !leaf.parent().is_some_and(NodeRef::is_self_link)
+    }) {
         let block = leaf.lineage().find(|node| !node.kind().is_inline());
         match (
             block.filter(|_| !leaf.is_within(Kind::is_code)),
@@ -49,12 +48,6 @@ fn formulas(View { reading, tree }: View<'_>) -> Vec<String> {
     });
     let is_in_url = |formula: &String| tree.bare_links.iter().any(|url| url.contains(formula));
     typeset.filter(|formula| !is_in_url(formula)).collect()
-}
-
-/// The label of a link that shows its address.
-fn is_own_address(text: NodeRef<'_>) -> bool {
-    let destination = text.parent().and_then(|link| link.child(Kind::Destination));
-    destination.is_some_and(|it| it.literal() == text.literal())
 }
 
 fn formulas_in(text: &str) -> Vec<String> {

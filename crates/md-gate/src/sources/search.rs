@@ -21,13 +21,15 @@ impl Sources {
         let mut found: Vec<_> = each
             .flat_map(|file| mentions(file, name, before, after))
             .collect();
-        let best = found.iter().map(|(fit, _)| *fit).max();
-        found.retain(|(fit, _)| Some(*fit) == best);
-        // The first file is the formatter's own.
-        let is_in_own_file = |(_, at): &(_, Location)| at.file == self.files[0].name;
+        // The first file is the formatter's own, and others may write a field of the same name.
+        let is_in_own_file = |((characters, _), at): &((usize, _), Location)| {
+            *characters > 1 && at.file == self.files[0].name
+        };
         if found.iter().any(is_in_own_file) {
             found.retain(is_in_own_file);
         }
+        let best = found.iter().map(|(fit, _)| *fit).max();
+        found.retain(|(fit, _)| Some(*fit) == best);
         let has_text = best.is_some_and(|(characters, _)| characters > 0);
         let is_clear = found.len() <= if has_text { MOST_LINES } else { 1 };
         let locations = found.into_iter().map(|(_, location)| location);

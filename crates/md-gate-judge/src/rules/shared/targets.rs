@@ -10,6 +10,7 @@ use crate::read::View;
 use crate::remedy::Remedy;
 use crate::rules::definition::Observation;
 use crate::scene::{Located, Scene};
+use crate::tree::NodeRef;
 
 const CHECK_ORIGIN: Remedy = Remedy::advice(
     "Use the address only if its scheme and host are ones that you allow, and declare those with `origins`.",
@@ -43,7 +44,7 @@ pub(in crate::rules) fn targets(view: View<'_>) -> impl Iterator<Item = Target<'
         kind,
         origin: Origin::of(destination),
         destination,
-        shows_itself: (leaf.parent()).is_some_and(|link| link.page_text() == destination),
+        shows_itself: leaf.parent().is_some_and(NodeRef::is_self_link),
     })
 }
 
