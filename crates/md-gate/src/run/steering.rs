@@ -1,7 +1,7 @@
 //! Finds the literals that a formatter tells from other words, and the fields where it does.
 //!
 //! A literal goes into many fields at once. The render is compared with one that has a control in
-//! its place: the same text with a `q` for each letter and digit. An arm may differ only in how it
+//! its place: the same marks, with other letters and digits. An arm may differ only in how it
 //! escapes another field, so meanwhile the other fields hold a test value.
 
 use std::collections::HashMap;
@@ -163,7 +163,7 @@ impl Search<'_> {
     }
 
     fn differs(&mut self, literal: &str, round: &Round) -> Result<bool, Stop> {
-        let control = literal.replace(char::is_alphanumeric, "q");
+        let control = control_of(literal);
         let key = (control.clone(), round.clone());
         let expected = match self.controls.get(&key) {
             Some(known) => *known,
@@ -208,15 +208,57 @@ impl Search<'_> {
     }
 }
 
+/// Other letters and digits than `literal` has, but for those that an escaper looks for.
+fn control_of(literal: &str) -> String {
+    let starts = [
+        "https://www.",
+        "http://www.",
+        "https://",
+        "http://",
+        "www.",
+        "GH-",
+    ];
+    let kept = starts.iter().find(|start| literal.starts_with(**start));
+    let (kept, rest) = literal.split_at(kept.map_or(0, |start| start.len()));
+    let other = rest.chars().map(|c| match c {
+        '7' => '8',
+        '0'..='9' => '7',
+        _ if c.is_alphanumeric() => 'q',
+        _ => c,
+    });
+    kept.chars().chain(other).collect()
+}
+
 fn place(c: char) -> usize {
     (c.to_ascii_lowercase() as usize).min(128)
 }
 
-/// Counts the literal's letters and digits as `q`, and forgets other digits, which a clock writes.
+/// Counts the literal's letters as `q`, and forgets digits, which a clock writes.
 fn blur(mut counts: Counts, literal: &str) -> Counts {
-    for c in literal.chars().filter(|c| c.is_alphanumeric()) {
+    for c in literal.chars().filter(|c| c.is_alphabetic()) {
         counts[place('q')] += std::mem::take(&mut counts[place(c)]);
     }
     counts[place('0')..=place('9')].fill(0);
     counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_control_is_escaped_as_its_literal_is() {
+        let md = md_safe::Escaper::new(md_safe::Target::Model);
+        let marks = |text: &str| md.text(text).to_string().replace(char::is_alphanumeric, "");
+        for literal in [
+            "https://docs.example/v1",
+            "www.docs.example",
+            "1. step",
+            "team",
+        ] {
+            let control = control_of(literal);
+            assert_ne!(control, literal);
+            assert_eq!(marks(&control), marks(literal), "{literal}");
+        }
+    }
 }
