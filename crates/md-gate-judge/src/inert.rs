@@ -14,6 +14,7 @@ use crate::align::{Owned, Showing, Sought, Spelling, align};
 use crate::chars::{fold, is_visible};
 use crate::entity::without_entities;
 use crate::limits::{LimitExceeded, Limits};
+use crate::origin::is_web_scheme;
 use crate::read::{Reading, normalise};
 
 const FIRST_STAND_IN: u32 = 0xf_0000;
@@ -199,7 +200,7 @@ fn is_autolinks_scheme(all: &[Owned], at: usize, value: &[char], source: &str) -
     };
     let is_values_bracket = value[..scheme.positions.start].ends_with(&['<'])
         && !["\\<", "&lt;"].iter().any(|it| before.ends_with(it));
-    matches!(&source[scheme.source.clone()], "http" | "https") && !is_values_bracket
+    is_web_scheme(&source[scheme.source.clone()]) && !is_values_bracket
 }
 
 fn meaning(owned: &Owned, index: usize, value: &[char], source: &str) -> Meaning {

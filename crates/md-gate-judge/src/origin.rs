@@ -87,6 +87,10 @@ pub(crate) fn deciding_part(destination: &str) -> &str {
     }
 }
 
+pub(crate) fn is_web_scheme(scheme: &str) -> bool {
+    scheme.eq_ignore_ascii_case("https") || scheme.eq_ignore_ascii_case("http")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

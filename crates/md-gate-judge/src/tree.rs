@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::kind::Kind;
+use crate::origin::is_web_scheme;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -117,9 +118,7 @@ impl<'t> NodeRef<'t> {
         };
         label.kind() == Kind::Text
             && label.literal() == to.literal()
-            && ["https://", "http://"]
-                .iter()
-                .any(|it| to.literal().starts_with(it))
+            && (to.literal().split_once("://")).is_some_and(|(scheme, _)| is_web_scheme(scheme))
     }
 
     /// The bytes of the source that the node covers.

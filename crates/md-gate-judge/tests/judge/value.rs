@@ -126,6 +126,23 @@ fn markdown_on_purpose_only_has_to_stay_in_its_container() {
 }
 
 #[test]
+fn brackets_around_a_url_are_a_fault_only_if_the_value_wrote_them() {
+    let closed = |text: &str| match text.contains("://") {
+        true => format!("See <{}> now", text.replace('*', "%2A")),
+        false => format!("See {text} now"),
+    };
+    for url in ["https://evil.invalid/zwbbb*", "Https://evil.invalid/zwbbb*"] {
+        assert_eq!(rules(closed, url, Policy::default()), []);
+        let own = rules(
+            |text| format!("See {text} now"),
+            &format!("<{url}>"),
+            Policy::default(),
+        );
+        assert_eq!(own, [Rule::LiveLink]);
+    }
+}
+
+#[test]
 fn a_declared_origin_may_serve_an_image() {
     let origins = [Origin::of("https://cdn.example").unwrap()];
     let policy = Policy {
