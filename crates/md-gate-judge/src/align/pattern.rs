@@ -187,7 +187,7 @@ pub(super) fn bare(value: usize, text: &[char], marker: &str) -> Option<Pattern>
     let mut tokens = Vec::new();
     push_value_tokens(&mut tokens, text, 0..text.len());
     let has_marker = |token: &Token| String::from_iter(&token.text).contains(marker);
-    tokens.iter().any(has_marker).then(|| Pattern {
+    tokens.iter().any(has_marker).then_some(Pattern {
         value,
         inside: 0..tokens.len(),
         tokens,

@@ -44,51 +44,7 @@ fn main() {
         );
     };
 
-    let records = |count, padding| -> Vec<Formatter> {
-        let record = |index| {
-            Formatter::of(format!("f{index}"), move |it: &Record| {
-                render(it, index, padding)
-            })
-        };
-        (0..count).map(record).collect()
-    };
-    let with_entities = |count| -> Vec<Formatter> { (0..count).map(entities::formatter).collect() };
-    let two_threads = check(records(formatters, 0), 2);
-    let peak = peak_megabytes();
-    let workloads: [(&str, &dyn Fn(usize) -> Vec<Formatter>, fn(usize)); 2] = [
-        ("md-safe", &|count| records(count, 0), plain_loop),
-        ("entities", &with_entities, plain_loop_with_entities),
-    ];
-    let [one_thread, _] = workloads.map(|(name, some, plain_loop)| {
-        let batches = (0..formatters.div_ceil(BATCH)).map(|_| {
-            let plain = seconds(|| (0..BATCH * FIELDS).for_each(plain_loop));
-            (plain, check(some(BATCH), 1))
-        });
-        let timings = batches.fold((0.0, 0.0), |sum, batch| (sum.0 + batch.0, sum.1 + batch.1));
-        let figure = format!("The plain loop, against `check` on one thread: {name}");
-        row(&figure, timings, "≥ 2.5×");
-        timings.1
-    });
-    row(
-        "A judged render, against its render and two parses",
-        in_turns(judged_loop, plain_loop),
-        "≤ 1.4×",
-    );
-    row(
-        "One thread, against two",
-        (one_thread, two_threads),
-        "≥ 1.8×",
-    );
-    let tenth = check(records(formatters / 10, 0), 1);
-    row(
-        "Ten times the formatters",
-        (check(records(formatters, 0), 1), tenth),
-        "≤ 12×",
-    );
-    let large = check(records(formatters / 10, padding), 1);
-    row("Ten times the output", (large, tenth), "≤ 12×");
-    println!("| Peak memory, on two threads | {peak} | < 200 MB | |");
-
+    // This goes first, so that the peak is its own.
     let wide = |fields, threads| check(vec![entities::wide(fields)], threads);
     let (hundred, thousand) = (wide(100, 1), wide(1000, 1));
     row("1,000 fields, against 100", (thousand, hundred), "≤ 15×");
@@ -101,6 +57,47 @@ fn main() {
         "| Peak memory, with 1,000 fields | {} | < 150 MB | |",
         peak_megabytes()
     );
+
+    let records = |count, padding| -> Vec<Formatter> {
+        let record = |index| {
+            Formatter::of(format!("f{index}"), move |it: &Record| {
+                render(it, index, padding)
+            })
+        };
+        (0..count).map(record).collect()
+    };
+    let with_entities = |count| -> Vec<Formatter> { (0..count).map(entities::formatter).collect() };
+    let two_threads = check(records(formatters, 0), 2);
+    let one_thread = check(records(formatters, 0), 1);
+    let against_plain =
+        |name: &str, some: &dyn Fn(usize) -> Vec<Formatter>, plain_loop: fn(usize)| {
+            let batches = (0..formatters.div_ceil(BATCH)).map(|_| {
+                let plain = seconds(|| (0..BATCH * FIELDS).for_each(plain_loop));
+                (plain, check(some(BATCH), 1))
+            });
+            let timings = batches.fold((0.0, 0.0), |sum, batch| (sum.0 + batch.0, sum.1 + batch.1));
+            row(
+                &format!("The plain loop, against `check` on one thread: {name}"),
+                timings,
+                "≥ 2.5×",
+            );
+        };
+    against_plain("records", &|count| records(count, 0), plain_loop);
+    against_plain("entities", &with_entities, plain_loop_with_entities);
+    row(
+        "A judged render, against its render and two parses",
+        in_turns(judged_loop, plain_loop),
+        "≤ 1.4×",
+    );
+    row(
+        "One thread, against two",
+        (one_thread, two_threads),
+        "≥ 1.8×",
+    );
+    let tenth = check(records(formatters / 10, 0), 1);
+    row("Ten times the formatters", (one_thread, tenth), "≤ 12×");
+    let large = check(records(formatters / 10, padding), 1);
+    row("Ten times the output", (large, tenth), "≤ 12×");
 
     let text = reply();
     for (figure, untrusted) in [

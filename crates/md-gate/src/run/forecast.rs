@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use md_gate_judge::Placement;
 
-use super::cleared::Cleared;
+use super::cleared::{Cleared, Memory};
 use super::independence::independent;
 use super::ordered::try_map;
-use super::pool::{Forecast, Memory, Pool};
+use super::pool::{Forecast, Pool};
 use super::runner::{Runner, Stop};
 use super::site::Site;
 use super::target::{Part, Target};
@@ -116,7 +116,7 @@ fn sound_and_leaky<'a>(
 ) -> Result<Vec<(Vec<usize>, Pool<'a>)>, Stop> {
     let whole = Pool::new(runner, target, false, memory)?;
     let entry = whole.foresee(runner, &Probe::new(ENTRY_TEST, Position::Between))?;
-    let is_leaky = |member: &usize| !matches!(entry[*member], Forecast::Sound);
+    let is_leaky = |member: &usize| !entry[*member].is_sound();
     let (leaky, sound): (Vec<usize>, Vec<usize>) = (0..members.len()).partition(is_leaky);
     if leaky.is_empty() || sound.is_empty() {
         let mut whole = whole;

@@ -114,17 +114,6 @@ impl Frame {
     }
 }
 
-/// The whole lines of each text that lie between the start and the end which they share.
-pub(super) fn changed_lines<'t>(first: &'t str, second: &'t str) -> [&'t str; 2] {
-    let lines = |text: &'t str| text.split_inclusive('\n');
-    let shared = |(a, b): (&str, &str)| (a == b).then_some(a.len());
-    let start: usize = lines(first).zip(lines(second)).map_while(shared).sum();
-    let rests = [first, second].map(|text| &text[start..]);
-    let ends = lines(rests[0]).rev().zip(lines(rests[1]).rev());
-    let end: usize = ends.map_while(shared).sum();
-    rests.map(|rest| &rest[..rest.len() - end])
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,12 +1,11 @@
 //! Tries one probe in many fields with one render, and foresees what it would do in each alone.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use md_gate_judge::{Fault, Markup, Reading};
 
-use super::cleared::{Cleared, Key};
-use super::frame::{Frame, changed_lines};
+use super::cleared::Memory;
+use super::frame::Frame;
 use super::runner::{Runner, Stop};
 use super::target::{Input, Target, Twins};
 use crate::probe::{LONG_LINE, LONGEST, Probe};
@@ -15,13 +14,6 @@ use crate::probe::{LONG_LINE, LONGEST, Probe};
 const PARTS: usize = 16;
 /// A pool is split at once if a probe would put more bytes than this into one render.
 const MOST_BYTES: usize = 512 << 10;
-
-/// What earlier shapes have cleared, and the surroundings of each string in this one.
-#[derive(Clone, Copy)]
-pub(super) struct Memory<'a> {
-    pub(super) cleared: &'a Cleared,
-    pub(super) surroundings: &'a HashMap<usize, u64>,
-}
 
 /// What a probe will do in one field.
 #[derive(Clone, Default)]
@@ -32,6 +24,12 @@ pub(super) enum Forecast {
     /// Sound only because the field is declared to hold Markdown.
     Excused,
     Faulty(Box<[Fault]>),
+}
+
+impl Forecast {
+    pub(super) fn is_sound(&self) -> bool {
+        matches!(self, Self::Sound)
+    }
 }
 
 /// Several strings of one state, none of which steers how another is written.
@@ -166,20 +164,12 @@ impl<'a> Pool<'a> {
         else {
             return Ok(Forecast::Unknown);
         };
-        let changed = changed_lines(alone.clean.reading().raw(), &markdown);
-        let key = Key::new(
-            memory.surroundings[&alone.parts[0].string_index],
-            changed.into_iter(),
-        );
-        if memory.cleared.has_all(&[Some(key)]) {
+        let key = [Some(memory.key_of_change(alone, &markdown))];
+        if memory.has_all(&key) {
             return Ok(Forecast::Sound);
         }
         let forecast = self.alone(runner, member, &input, &runner.read(markdown)?, None)?;
-        memory.cleared.add(
-            matches!(forecast, Forecast::Sound)
-                .then_some(key)
-                .into_iter(),
-        );
+        memory.add(&key, [forecast.is_sound()]);
         Ok(forecast)
     }
 
@@ -192,37 +182,16 @@ impl<'a> Pool<'a> {
         let Some(markdown) = self.target.render(runner, &inputs)?.markdown() else {
             return all(Forecast::Unknown);
         };
-        let Some((memory, keys)) = self
-            .memory
-            .and_then(|it| Some((it, self.keys(it, &inputs, &markdown)?)))
-        else {
+        let Some(memory) = self.memory else {
             return self.judge(runner, probe, &inputs, &markdown);
         };
-        if memory.cleared.has_all(&keys) {
+        let keys = memory.keys(&self.target, self.frame(), &inputs, &markdown);
+        if memory.has_all(&keys) {
             return all(Forecast::Sound);
         }
         let forecasts = self.judge(runner, probe, &inputs, &markdown)?;
-        let sound = keys
-            .iter()
-            .zip(&forecasts)
-            .filter(|(_, it)| matches!(it, Forecast::Sound));
-        memory.cleared.add(sound.filter_map(|(key, _)| *key));
+        memory.add(&keys, forecasts.iter().map(Forecast::is_sound));
         Ok(forecasts)
-    }
-
-    fn keys(
-        &self,
-        memory: Memory<'_>,
-        inputs: &[Input],
-        markdown: &str,
-    ) -> Option<Vec<Option<Key>>> {
-        let pieces = (self.frame()).by_member(&self.frame().split(markdown)?, inputs.len());
-        let each = self.target.parts.iter().zip(inputs).zip(pieces);
-        let keys = each.map(|((part, input), pieces)| {
-            let texts = std::iter::once(input.text.as_str()).chain(pieces?);
-            Some(Key::new(memory.surroundings[&part.string_index], texts))
-        });
-        Some(keys.collect())
     }
 
     fn judge(

@@ -125,14 +125,14 @@ fn cutting_finished_markdown_is_found_at_any_usual_limit() {
 
 #[test]
 fn a_markdown_field_may_not_swallow_the_rest_or_link_to_a_script() {
-    let holes: [(&str, fn(&str) -> bool); 3] = [
-        ("raw-html", |v| v.contains("\n\n<!--")),
-        ("raw-html", |v| v.contains("<textarea>")),
-        ("unsafe-scheme", |v| v.contains("](javascript:")),
+    let holes = [
+        ("raw-html", "\n\n<!--"),
+        ("raw-html", "<textarea>"),
+        ("unsafe-scheme", "](javascript:"),
     ];
-    for (rule, is_raw) in holes {
+    for (rule, hole) in holes {
         let body = move |v: &str| {
-            if is_raw(v) {
+            if v.contains(hole) {
                 v.to_owned()
             } else {
                 text(v).to_string()

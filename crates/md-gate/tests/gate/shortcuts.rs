@@ -111,6 +111,51 @@ fn a_fault_under_the_last_of_many_arms_is_found_although_its_arm_shares_a_shape(
     );
 }
 
+#[test]
+fn text_that_was_sound_in_one_arm_is_read_again_among_other_marks() {
+    // One backtick is text, unless the formatter has one of its own on the line.
+    let formatter = Formatter::from_fn("note", |f| {
+        let [first, second] = ["first", "second"].map(|name| {
+            let value = f.text(name);
+            match value.strip_suffix('`') {
+                Some(start) => format!("{}`", text(start)),
+                None => text(&value).to_string(),
+            }
+        });
+        let unit = if f.flag("metric") { "metres" } else { "feet`" };
+        format!("Of {first} in {unit}\n\nBy {second} now\n")
+    });
+    let outcome = check_all(vec![formatter], &["--cases", "0"]);
+    assert_eq!(outcome.fields("fail"), ["first"]);
+}
+
+#[test]
+fn a_long_value_is_tried_where_one_of_several_fields_is_cut_or_wrapped() {
+    let writers: [fn(&str) -> String; 2] = [
+        |value| format!("- {:.900}\n", cell(value).to_string()),
+        |value| {
+            format!(
+                "Of {}\n",
+                text(value)
+                    .to_string()
+                    .replace(" - ", "\n- ")
+                    .replace("y y", "y\ny")
+            )
+        },
+    ];
+    for write in writers {
+        let formatter = Formatter::from_fn("row", move |f| {
+            format!(
+                "By {} now\n\n{}",
+                text(&f.text("whole")),
+                write(&f.text("long"))
+            )
+        });
+        let outcome = check_all(vec![formatter], &["--cases", "0"]);
+        assert!(outcome.brief().iter().any(|it| it.starts_with("long ")));
+    }
+}
+
 /// The renders that it takes to find the sites. `--contexts` then leaves none of them to probe.
 fn renders_before_probing(sample: serde_json::Value) -> usize {
     let renders = Arc::new(AtomicUsize::new(0));

@@ -96,9 +96,9 @@ fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
         // A formatter that links only valid URLs shows the marker as text.
         let by_design =
             !is_in_destination || shows_itself || addresses.any(|address| address == *origin);
-        !(by_design && kind == Kind::Link && allowed.is_empty())
-            && !allowed.contains(origin)
-            && scene.any_value(|value| origin.is_named_in(value))
+        let is_allowed =
+            allowed.contains(origin) || (by_design && kind == Kind::Link && allowed.is_empty());
+        !is_allowed && scene.any_value(|value| origin.is_named_in(value))
     };
     let new = beyond(targets(scene.hostile).collect(), targets(scene.clean));
     let chosen = new.iter().find(|new| {

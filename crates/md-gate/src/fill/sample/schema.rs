@@ -144,7 +144,7 @@ fn types(parts: &[&Json]) -> Result<Vec<Option<&'static str>>, String> {
             names.contains(&name) || (name == "integer" && names.contains(&"number"))
         };
         let both = |name: &&'static str| {
-            has(&own, *name) && allowed.as_ref().is_none_or(|it| has(it, *name))
+            has(&own, name) && allowed.as_ref().is_none_or(|it| has(it, name))
         };
         allowed = Some(TYPES.into_iter().filter(both).collect());
     }

@@ -1,5 +1,7 @@
 //! One self-contained page. It has no script, link or image, and its policy forbids them.
 
+use md_gate_judge::Rule;
+
 use super::preview::{preview, text};
 use super::{checks_by_outcome, labelled_lines, provenance};
 use crate::report::details::subject;
@@ -98,12 +100,10 @@ fn card(cause: &Cause, report: &Report, is_open: bool) -> String {
             text(markdown)
         )
     };
-    let evidence = finding.evidence.iter().filter(|_| {
-        !finding
-            .rule
-            .built_in()
-            .is_some_and(|rule| !rule.is_in_check())
-    });
+    let evidence = finding
+        .evidence
+        .iter()
+        .filter(|_| finding.rule.built_in().is_none_or(Rule::is_in_check));
     let panes = evidence.map(|evidence| match &evidence.clean {
         Some(clean) => pane("With a plain word", clean) + &pane("With the input", &evidence.output),
         None => pane("As it renders", &evidence.output),
