@@ -43,7 +43,11 @@ fn formulas(View { reading, tree }: View<'_>) -> Vec<String> {
         }
     }
     let typeset = blocks.iter().flat_map(|(block, text)| {
-        let unescaped = formulas_in(&without_escapes(reading.source_of(*block), 'x')).len();
+        let spans = block.descendants().filter(|node| node.kind() == Kind::Code);
+        let source = spans.fold(reading.source_of(*block).to_owned(), |source, span| {
+            source.replacen(reading.source_of(span), "", 1)
+        });
+        let unescaped = formulas_in(&without_escapes(&source, 'x')).len();
         formulas_in(text).into_iter().take(unescaped)
     });
     let is_in_url = |formula: &String| tree.bare_links.iter().any(|url| url.contains(formula));

@@ -56,6 +56,8 @@ fn code_hides_addresses_mentions_and_math() {
 
 #[test]
 fn escaped_dollars_are_no_math() {
+    let beside_code = |text: &str| format!("{} `{text}`", text.replace('$', "\\$"));
+    assert_eq!(rules(beside_code, "a$x$b", Policy::default()), []);
     assert_eq!(
         rules(|text| text.replace('$', "\\$"), "a$x$b", Policy::default()),
         []

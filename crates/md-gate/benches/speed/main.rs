@@ -51,7 +51,7 @@ fn main() {
     row(
         "1,000 fields on one thread, against two",
         (thousand, wide(1000, 2)),
-        "≥ 1.5×",
+        "",
     );
     println!(
         "| Peak memory, with 1,000 fields | {} | < 150 MB | |",

@@ -75,8 +75,8 @@ pub(crate) static CATALOGUE: LazyLock<Vec<Probe>> = LazyLock::new(|| {
         .flat_map(|(texts, position)| at(texts, position));
     let mut probes: Vec<Probe> = short
         .chain([every_control()])
-        .chain(long_runs())
         .chain(long_values())
+        .chain(long_runs())
         .collect();
     // Of the blank ones, which all test the same, the empty string and a space are enough.
     probes.retain(|probe| {
