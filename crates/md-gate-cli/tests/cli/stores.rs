@@ -143,6 +143,14 @@ fn an_entry_that_excuses_nothing_fails_until_it_is_dropped() {
 }
 
 #[test]
+fn an_entry_for_a_warning_that_is_gone_only_warns() {
+    let project = Project::with_command(STRICT);
+    project.write(BASELINE, BASELINE_V1.replace("text-lost", "bare-url"));
+    let stale = project.check("").exits(0).findings("stale-declaration");
+    assert_eq!(stale[0]["level"], "warning");
+}
+
+#[test]
 fn updating_keeps_the_entries_that_the_run_did_not_cover() {
     let project = with_two_commands();
     project.check("--update-baseline").exits(0);

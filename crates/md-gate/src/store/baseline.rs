@@ -133,9 +133,11 @@ impl Baseline {
         let stale = (0..self.entries.len()).filter(|index| {
             level != Level::Off && !used.contains(index) && is_covered(&self.entries[*index])
         });
-        report
-            .findings
-            .extend(stale.map(|index| self.stale(index, level)));
+        report.findings.extend(stale.map(|index| {
+            // An entry for a warning can hide no error, and a later release may drop a false one.
+            let (_, accepted) = self.entries[index].weight(levels);
+            self.stale(index, level.max(accepted).min(Level::Warning))
+        }));
     }
 
     fn stale(&self, index: usize, level: Level) -> Finding {

@@ -76,7 +76,7 @@ impl Entry {
     }
 
     /// A rule that is off now keeps the weight that it has by default.
-    fn weight(&self, levels: &Levels) -> (Severity, Level) {
+    pub(super) fn weight(&self, levels: &Levels) -> (Severity, Level) {
         let rule = self.rule.built_in().unwrap_or(Rule::Structure);
         let level = Some(levels.of(rule)).filter(|level| *level != Level::Off);
         let level = level.unwrap_or(rule.default_level());
