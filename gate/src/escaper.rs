@@ -1,6 +1,6 @@
 //! Every method of `Escaper`, for the target that `MD_SAFE_TARGET` names.
 //!
-//! A run has one profile, and a target holds only under its own. The default of both is `github`.
+//! A target holds only under the profile of its name. The default of both is `github`.
 
 use md_gate::{Formatter, register};
 use md_safe::{Card, DynTable, Escaper, Inline, Target};
@@ -12,6 +12,8 @@ fn target() -> Target {
         Ok("commonmark") => Target::Commonmark,
         Ok("model") => Target::Model,
         Ok("mattermost") => Target::Mattermost,
+        Ok("gitlab") => Target::Gitlab,
+        Ok("mdx") => Target::Mdx,
         Ok(other) => panic!("MD_SAFE_TARGET names no target: {other}"),
     }
 }
@@ -72,6 +74,12 @@ register!(Formatter::from_fn("escaper/blocks", |f| {
     let [code, body, quote] = ["code", "body", "quote"].map(|name| f.text(name));
     let (code, body, quote) = (md().code(&code), md().fence(&body), md().quote(&quote));
     format!("Run {code}.\n\n{body}\n{quote}Text.\n")
+}));
+
+register!(Formatter::from_fn("escaper/page", |f| {
+    let [title, language] = ["title", "language"].map(|name| f.text(name));
+    let code = md().fence_with_language("code", &language);
+    format!("---\ntitle: {}\n---\n\n{code}", md().front_matter(&title))
 }));
 
 register!(Formatter::from_fn("escaper/html", |f| {

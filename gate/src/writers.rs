@@ -55,7 +55,7 @@ register!(Formatter::from_fn("md-safe/code", |f| {
 }));
 
 register!(Formatter::from_fn("md-safe/fence", |f| {
-    let (plain, body, language) = (f.text("plain"), f.text("body"), f.text("language"));
+    let (plain, body, language) = (f.text("plain"), f.text("body"), dialect(f));
     format!(
         "{}\n\n{}\n\nText.\n",
         escape::fence(&plain),
@@ -94,12 +94,17 @@ register!(Formatter::from_fn("md-safe/card", |f| {
         .time("Opened", SystemTime::now())
         .section(f.text("section"))
         .quote(f.text("quote"))
-        .fence(f.text("fence"), &f.text("language"))
+        .fence(f.text("fence"), &dialect(f))
         .table(&table(f))
         .card(nested)
         .note(f.text("note"))
         .to_string()
 }));
+
+/// These writers leave the choice of a language to their caller, who may want a diagram.
+fn dialect(f: &Fill<'_>) -> String {
+    format!("sql-{}", f.text("language"))
+}
 
 fn table(f: &Fill<'_>) -> Table<3> {
     let rows = f.list("rows", |f| {

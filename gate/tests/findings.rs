@@ -94,14 +94,14 @@ fn our_own_formatters_have_no_finding_in_any_profile() {
 
 #[test]
 fn each_target_of_the_escaper_has_no_finding_in_its_profile() {
-    for profile in ["github", "github-file", "commonmark", "model", "mattermost"] {
+    for profile in "github github-file gitlab mdx commonmark model mattermost".split(' ') {
         let args = format!("--only escaper/* --no-baseline --profile {profile}");
         let output = gate(&args).env("MD_SAFE_TARGET", profile).output().unwrap();
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(report["findings"], Value::Array(Vec::new()), "{profile}");
         assert_eq!(
             report["formatters"].as_array().unwrap().len(),
-            8,
+            9,
             "{profile}"
         );
     }

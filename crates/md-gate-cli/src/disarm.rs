@@ -1,6 +1,5 @@
 //! `md-gate disarm`: `md_safe::disarm` as a filter.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use md_gate::__private::host::{self, ConfigArgs, Error};
@@ -19,6 +18,15 @@ pub(crate) struct Args {
     /// Leave what points at this origin, such as https://docs.example; may be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
+    /// Keep @channel, @here and any other @name from notifying
+    #[arg(long)]
+    quiet_mentions: bool,
+    /// Cut the result into posts of at most N characters, and write them as a JSON array
+    #[arg(long, value_name = "N")]
+    split: Option<usize>,
+    /// End the last post with this Markdown if a link was disarmed
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    notice: Option<String>,
     #[command(flatten)]
     config: ConfigArgs,
 }
@@ -30,7 +38,9 @@ pub(crate) fn run(args: &Args) -> Result<(), Error> {
         (Limit::Nesting, limits.nesting, "limits.nesting"),
         (Limit::TableCells, limits.table_cells, "limits.table_cells"),
     ];
-    let mut options = Options::new().untrusted(args.untrusted);
+    let mut options = Options::new()
+        .untrusted(args.untrusted)
+        .quiet_mentions(args.quiet_mentions);
     for (limit, most, _) in keys {
         options = options.limit(limit, most);
     }
@@ -43,14 +53,27 @@ pub(crate) fn run(args: &Args) -> Result<(), Error> {
         &args.file,
         Some((limits.output_bytes, "limits.output_bytes")),
     )?;
-    let disarmed = disarm::disarm(&text, &options).map_err(|why| {
+    let output = output(&text, args, &options).map_err(|why| {
+        if let disarm::Error::PostTooShort { .. } = why {
+            return Error::at("--split", why);
+        }
         let is_exceeded = |each: &Limit| matches!(why, disarm::Error::LimitExceeded { limit, .. } if limit == *each);
         let key = keys.iter().find(|(limit, ..)| is_exceeded(limit)).map(|(.., key)| format!(" (`{key}`)"));
         Error::at(input::name_of(&args.file), format_args!("{why}{}", key.unwrap_or_default()))
     })?;
-    let mut stdout = std::io::stdout().lock();
-    stdout
-        .write_all(disarmed.text().as_bytes())
-        .and_then(|()| stdout.flush())
-        .map_err(|why| Error::at("stdout", why))
+    host::print(&output)
+}
+
+fn output(text: &str, args: &Args, options: &Options) -> Result<String, disarm::Error> {
+    let notice = args.notice.as_deref();
+    match args.split {
+        Some(most) => {
+            let posts = disarm::split(text, most, notice, options)?;
+            Ok(format!("{}\n", serde_json::Value::from(posts)))
+        }
+        None if notice.is_some() => {
+            Ok(disarm::split(text, usize::MAX, notice, options)?.join("\n\n") + "\n")
+        }
+        None => Ok(disarm::disarm(text, options)?.into_text()),
+    }
 }

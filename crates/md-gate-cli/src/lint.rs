@@ -44,6 +44,7 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> ExitCode {
             };
             let name = input::name_of(file);
             report.formatters.push(FormatterReport {
+                profile: None,
                 location: Location::new(&name, 1),
                 name,
                 status,
@@ -96,6 +97,7 @@ fn lint(file: &Path, session: &Session) -> Result<Vec<Finding>, Error> {
             Location::new(&name, line),
         );
         Some(Finding {
+            fix: fault.remedy.text().to_owned(),
             readers: fault.readers,
             evidence: Some(Evidence::of_line(&lines, line)),
             ..finding.told_apart_by(&number.to_string())

@@ -20,6 +20,7 @@ named_enum! {
         Blockquote = "blockquote",
         Html = "html",
         Prose = "prose",
+        FrontMatter = "front-matter",
     }
 }
 
@@ -38,6 +39,8 @@ pub struct Placement {
     pub holder: Kind,
     /// The whole destination, if the marker is in one.
     pub destination: Option<String>,
+    /// The info string of the fence, if the marker is in its code.
+    pub(crate) fence_info: Option<String>,
     /// Equal for two places that lie in the same kinds of node.
     pub nesting: u64,
     /// Names the paragraph, heading or row, and grows in document order.
@@ -88,6 +91,10 @@ impl Placement {
             lineage: leaf.lineage().map(NodeRef::kind).collect(),
             holder: leaf.kind(),
             destination: (leaf.kind() == Kind::Destination).then(|| leaf.literal().to_owned()),
+            fence_info: (leaf.parent().filter(|_| leaf.kind() == Kind::Text))
+                .and_then(|parent| parent.children().next())
+                .filter(|first| first.kind() == Kind::Info)
+                .map(|info| info.literal().to_owned()),
             nesting: nesting.finish(),
             block: leaf.lineage().find(is_block).map_or(0, NodeRef::index),
             order: (leaf.index(), 0),
@@ -99,6 +106,7 @@ fn context_of(node: NodeRef<'_>) -> Option<Context> {
     let is_inline_element = || node.is_within(|kind| kind == Kind::Paragraph || kind == Kind::Cell);
     Some(match node.kind() {
         Kind::Tag | Kind::AttributeName | Kind::AttributeValue | Kind::Comment => Context::Html,
+        Kind::FrontMatter => Context::FrontMatter,
         Kind::Destination | Kind::Title => Context::LinkDestination,
         // Markdown still acts inside an element that lies in a paragraph or a cell.
         _ if node.is_html() => {

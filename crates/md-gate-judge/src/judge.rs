@@ -232,8 +232,20 @@ impl Trial<'_> {
                 .nth(seen.reader)
                 .map(|it| it.tree.reader().to_owned())
         };
-        let blame = blame(first);
+        let mut blame = blame(first);
+        let is_named = |span: &Range<usize>| {
+            self.hostile.source()[span.clone()].starts_with(|c| first.observation.marks.contains(c))
+        };
+        if blame.spans.iter().any(is_named) {
+            blame.spans.retain(is_named);
+        }
         let line = |span: &Range<usize>| self.hostile.line_of(span.start);
+        let spans = blame.spans.iter();
+        let acted: String = match first.observation.suspects {
+            // A site's patterns are found in the page's text, which has no bytes.
+            Some(_) if !first.observation.marks.is_empty() => first.observation.marks.clone(),
+            _ => (spans.map(|span| &self.hostile.source()[span.clone()])).collect(),
+        };
         Some(Fault {
             rule: first.rule,
             remedy: match first.observation.remedy.unwrap_or(first.rule.remedy()) {
@@ -244,17 +256,13 @@ impl Trial<'_> {
             readers: agreeing.filter_map(reader).collect(),
             placement: blame.placement,
             line: blame.spans.first().map(line),
-            characters: self.characters(&blame.spans),
+            characters: self.characters(&acted),
             spans: blame.spans,
         })
     }
 
-    /// What the values had where the readers saw `spans`: a line may have ended in CR, say.
-    fn characters(&self, spans: &[Range<usize>]) -> Vec<char> {
-        let seen: String = spans
-            .iter()
-            .map(|span| &self.hostile.source()[span.clone()])
-            .collect();
+    /// What the values had where the readers had `seen`: a line may have ended in CR, say.
+    fn characters(&self, seen: &str) -> Vec<char> {
         let own = self.values.iter().flat_map(|value| value.text.chars());
         let mut characters: Vec<char> = own.filter(|c| !c.is_alphanumeric()).collect();
         characters.sort_unstable();

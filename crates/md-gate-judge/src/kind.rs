@@ -67,12 +67,17 @@ pub enum Kind {
     AttributeValue,
     /// Not on the page: an HTML comment, declaration or processing instruction.
     Comment,
+    /// Not on the page: the JavaScript of an MDX expression, import or export.
+    Expression,
+    /// Not on the page: a key or a value of the front matter.
+    FrontMatter,
 }
 
 impl Kind {
     /// Whether a node of this kind holds text that is not on the page.
     pub fn is_hidden(self) -> bool {
-        matches!(self, Self::Destination | Self::Title | Self::Info) || self.is_html()
+        use Kind::{Destination, Expression, FrontMatter, Info, Title};
+        matches!(self, Destination | Title | Info | Expression | FrontMatter) || self.is_html()
     }
 
     /// Whether a node of this kind is a part of a tag, or a comment.
@@ -136,6 +141,8 @@ impl Kind {
             Self::AttributeName => "HTML attribute",
             Self::AttributeValue => "attribute value",
             Self::Comment => "HTML comment",
+            Self::Expression => "JavaScript expression",
+            Self::FrontMatter => "front matter entry",
         }
     }
 }

@@ -30,6 +30,7 @@ pub fn lint(reading: &Reading) -> Vec<Fault> {
                 let fault = faults.entry((line, rule)).or_insert_with(|| Fault {
                     line: Some(line),
                     spans: observation.spans,
+                    remedy: observation.remedy.unwrap_or(rule.remedy()),
                     ..Fault::new(rule, observation.text)
                 });
                 if !fault.readers.contains(&reader) {

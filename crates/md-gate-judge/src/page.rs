@@ -92,6 +92,11 @@ impl Page {
         let mut page = Self::default();
         let mut place_of = vec![Places::ROOT];
         for node in tree.nodes() {
+            // It has a rule of its own, as a stand-in can spoil an escape of YAML's.
+            if node.kind() == Kind::FrontMatter {
+                place_of.push(Places::ROOT);
+                continue;
+            }
             let parent = node
                 .parent()
                 .map_or(Places::ROOT, |it| place_of[it.index() as usize]);

@@ -4,9 +4,14 @@ mod commonmark;
 mod definition;
 mod github;
 mod github_file;
+mod gitlab;
 mod mattermost;
+mod mdx;
 mod model;
 
+pub use definition::{Probes, Recipe};
+
+use crate::context::Placement;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::names::defined_enum;
@@ -21,6 +26,8 @@ defined_enum! {
         Mattermost = mattermost::PROFILE,
         GithubFile = github_file::PROFILE,
         Model = model::PROFILE,
+        Gitlab = gitlab::PROFILE,
+        Mdx = mdx::PROFILE,
     }
 }
 
@@ -34,6 +41,41 @@ impl Profile {
             .find(|(each, _)| *each == rule);
         own.map_or(rule.default_level(), |(_, level)| *level)
     }
+
+    /// What acts here and not everywhere.
+    pub fn probes(self) -> Probes {
+        self.definition().probes
+    }
+
+    /// How to escape for it by hand.
+    pub fn recipe(self) -> Recipe {
+        self.definition().recipe
+    }
+
+    /// The names and versions of the parsers that judge for it.
+    pub fn readers(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let readers = self.definition().syntax.readers;
+        readers.iter().map(|reader| reader.name_and_version())
+    }
+
+    /// The languages whose fence is run or drawn here.
+    pub fn live_fences(self) -> &'static [&'static str] {
+        self.definition().syntax.site.live_fences
+    }
+
+    /// Whether a single line break shows as one.
+    pub fn keeps_line_breaks(self) -> bool {
+        self.definition().syntax.site.keeps_line_breaks
+    }
+
+    /// The language that the site reads a value in at `placement`, if that is one which no reader
+    /// here judges.
+    pub fn unjudged_language(self, placement: &Placement) -> Option<&'static str> {
+        match placement.holder {
+            Kind::Expression => Some("JavaScript"),
+            _ => (self.definition().syntax.site).live_language(placement.fence_info.as_deref()?),
+        }
+    }
 }
 
 impl From<Profile> for Syntax {
@@ -45,6 +87,7 @@ impl From<Profile> for Syntax {
 /// The level of every rule in one run.
 #[derive(Clone, Debug)]
 pub struct Levels {
+    changed: Vec<(Rule, Level)>,
     levels: Vec<Level>,
     rules_on: Vec<Rule>,
     ignored_kinds: Vec<Kind>,
@@ -54,9 +97,8 @@ impl Levels {
     /// Those of `profile`, but for the ones that `changed` gives.
     pub fn new(profile: Profile, changed: impl IntoIterator<Item = (Rule, Level)>) -> Self {
         let mut levels: Vec<Level> = Rule::ALL.iter().map(|rule| profile.level(*rule)).collect();
-        changed
-            .into_iter()
-            .for_each(|(rule, level)| levels[rule as usize] = level);
+        let changed = Vec::from_iter(changed);
+        (changed.iter()).for_each(|(rule, level)| levels[*rule as usize] = *level);
         let rules = Rule::ALL.iter().copied();
         let lenient = rules
             .clone()
@@ -71,7 +113,13 @@ impl Levels {
                 .filter(|rule| levels[*rule as usize] != Level::Off && rule.is_about_values())
                 .collect(),
             levels,
+            changed,
         }
+    }
+
+    /// The same changes, made to another profile.
+    pub fn under(&self, profile: Profile) -> Self {
+        Self::new(profile, self.changed.clone())
     }
 
     /// The level of `rule`.

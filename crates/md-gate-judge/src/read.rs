@@ -3,6 +3,8 @@
 mod builder;
 mod comrak;
 mod html;
+mod mattermost;
+mod mdx;
 mod pipes;
 mod pulldown;
 mod syntax;
@@ -12,17 +14,31 @@ use std::sync::OnceLock;
 
 use line_index::{LineIndex, TextSize};
 pub use syntax::Syntax;
+pub(crate) use syntax::{Extension, Reader};
 
+use crate::front_matter::FrontMatter;
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::tree::{NodeRef, Tree};
 
-/// The built-in readers' names and versions.
-pub fn readers() -> [(&'static str, &'static str); 2] {
-    [
-        (comrak::NAME, comrak::version()),
-        (pulldown::NAME, pulldown::VERSION),
-    ]
+impl Reader {
+    pub(crate) fn name_and_version(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Comrak => (comrak::NAME, comrak::version()),
+            Self::Pulldown => (pulldown::NAME, pulldown::VERSION),
+            Self::Mdx => (mdx::NAME, mdx::VERSION),
+            Self::Mattermost => (mattermost::NAME, env!("CARGO_PKG_VERSION")),
+        }
+    }
+
+    fn read(self, source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
+        match self {
+            Self::Comrak => comrak::read(source, syntax, limits),
+            Self::Pulldown => pulldown::read(source, syntax, limits),
+            Self::Mdx => mdx::read(source, syntax, limits),
+            Self::Mattermost => mattermost::read(source, limits),
+        }
+    }
 }
 
 /// A document and what each reader made of it.
@@ -31,6 +47,7 @@ pub struct Reading {
     raw: String,
     /// The text that was parsed, if it differs from `raw`.
     normalised: Option<String>,
+    front_matter: Option<FrontMatter>,
     trees: Vec<Tree>,
     lines: OnceLock<LineIndex>,
     syntax: Syntax,
@@ -52,17 +69,8 @@ impl Reading {
             return Err(LimitExceeded::OutputBytes(most));
         }
         let source = normalise(&markdown, syntax);
-        limits.check_table_cells(&source)?;
-        // comrak goes first, as it is the one that honours a deadline.
-        let mut trees = vec![
-            comrak::read(&source, syntax, limits)?,
-            pulldown::read(&source, syntax, limits)?,
-        ];
-        if syntax.escapes_every_pipe
-            && let Some(hidden) = pipes::hide(&source, &trees[1])
-        {
-            trees[0] = pipes::restore(comrak::read(&hidden, syntax, limits)?);
-        }
+        let front_matter = FrontMatter::of(&source);
+        let trees = trees(&source, front_matter.as_ref(), syntax, limits)?;
         let normalised = match source {
             Cow::Borrowed(_) => None,
             Cow::Owned(changed) => Some(changed),
@@ -70,7 +78,8 @@ impl Reading {
         Ok(Self {
             raw: markdown,
             normalised,
-            is_unanimous: trees[0].is_like(&trees[1]),
+            front_matter,
+            is_unanimous: trees[1..].iter().all(|tree| tree.is_like(&trees[0])),
             trees,
             lines: OnceLock::new(),
             syntax,
@@ -100,7 +109,7 @@ impl Reading {
         self.normalised.as_deref().unwrap_or(&self.raw)
     }
 
-    /// comrak's tree, which is the nearest to GitHub's.
+    /// The tree of the reader that is nearest to the site's.
     pub fn reference_tree(&self) -> &Tree {
         &self.trees[0]
     }
@@ -122,7 +131,7 @@ impl Reading {
 
     pub(crate) fn by_built_in_readers(&self) -> Self {
         let mut reading = self.clone();
-        reading.trees.truncate(readers().len());
+        reading.trees.truncate(self.syntax.readers.len());
         reading
     }
 
@@ -132,6 +141,10 @@ impl Reading {
             true => 1,
             false => self.trees.len(),
         }
+    }
+
+    pub(crate) fn front_matter(&self) -> Option<&FrontMatter> {
+        self.front_matter.as_ref()
     }
 
     pub(crate) fn syntax(&self) -> Syntax {
@@ -168,6 +181,37 @@ impl View<'_> {
     pub(crate) fn heading_anchors(self) -> impl Iterator<Item = String> {
         comrak::anchors(self.tree.of_kind(Kind::Heading).map(NodeRef::page_text))
     }
+}
+
+/// One for each built-in reader of `syntax`.
+fn trees(
+    source: &str,
+    front_matter: Option<&FrontMatter>,
+    syntax: Syntax,
+    limits: &Limits,
+) -> Result<Vec<Tree>, LimitExceeded> {
+    // Empty lines take the front matter's place, so that no position moves.
+    let body = front_matter.map_or(Cow::Borrowed(source), |block| {
+        Cow::Owned("\n".repeat(block.end) + &source[block.end..])
+    });
+    limits.check_table_cells(&body)?;
+    // The first reader goes first, as it is the one that honours a deadline.
+    let trees = syntax
+        .readers
+        .iter()
+        .map(|it| it.read(&body, syntax, limits));
+    let mut trees = trees.collect::<Result<Vec<Tree>, _>>()?;
+    if let ([reference, second], true) = (&mut trees[..], syntax.has(Extension::EscapesEveryPipe))
+        && let Some(hidden) = pipes::hide(&body, second)
+    {
+        *reference = pipes::restore(comrak::read(&hidden, syntax, limits)?);
+    }
+    if let Some(block) = front_matter {
+        for tree in &mut trees {
+            tree.prepend(Kind::FrontMatter, block.texts(), 0..block.end as u32);
+        }
+    }
+    Ok(trees)
 }
 
 /// Runs both parsers and keeps nothing: the yardstick of the benchmark.

@@ -25,6 +25,11 @@ impl Remedy {
         "clip",
     );
 
+    /// For a value that is meant as Markdown, on a page that is read as MDX.
+    pub(crate) const KEEP_FROM_MDX: Self = Self::advice(
+        "Outside code, put a backslash before each `<` and `{` of the value, and write the first letter of an `import` or `export` that starts a line as a numeric entity.",
+    );
+
     /// For a value of several lines, which have to stay in a `container`.
     pub fn keep_lines_in(container: Kind) -> Self {
         Self::advice(match container {
@@ -55,7 +60,7 @@ impl Remedy {
         match self {
             Self::Escape => "Escape the value for the place where it lands.",
             Self::StripControls => {
-                "In the finished output, write U+FFFD for each control character but tab, LF and CR, and for U+202A to U+202E and U+2066 to U+2069."
+                "In the finished output, write U+FFFD for each control character but tab, LF and CR, and for U+202A to U+202E, U+2066 to U+2069 and U+E0000 to U+E007F."
             }
             Self::Advice { text, .. } => text,
         }

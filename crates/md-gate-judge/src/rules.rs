@@ -1,14 +1,23 @@
 //! The rules. Each is one file, and a line in the list below.
 
 mod absorbed_line;
+mod action;
 mod bare_url;
 mod broken_table;
+mod build_error;
 mod card_shape;
 mod control_char;
 mod dead_fragment;
 mod definition;
 mod duplicate_name;
+mod emoji;
 mod empty_value;
+mod escaped_math;
+mod expression;
+mod front_matter;
+mod hidden_text;
+mod inline_diff;
+mod live_fence;
 mod live_image;
 mod live_link;
 mod math;
@@ -44,6 +53,9 @@ defined_enum! {
     /// A built-in rule. Of those of one level that a render breaks, the earliest is reported.
     "rule" Rule: definition::Definition {
         Panic = panic::RULE,
+        FrontMatter = front_matter::RULE,
+        BuildError = build_error::RULE,
+        Expression = expression::RULE,
         UnsafeScheme = unsafe_scheme::RULE,
         LiveImage = live_image::RULE,
         LiveLink = live_link::RULE,
@@ -51,9 +63,15 @@ defined_enum! {
         Structure = structure::RULE,
         TextLost = text_lost::RULE,
         ControlChar = control_char::RULE,
+        HiddenText = hidden_text::RULE,
+        Action = action::RULE,
+        LiveFence = live_fence::RULE,
         BareUrl = bare_url::RULE,
         Mention = mention::RULE,
         Math = math::RULE,
+        EscapedMath = escaped_math::RULE,
+        Emoji = emoji::RULE,
+        InlineDiff = inline_diff::RULE,
         TextAltered = text_altered::RULE,
         OverEscaped = over_escaped::RULE,
         EmptyValue = empty_value::RULE,
@@ -133,6 +151,11 @@ impl Rule {
     /// The contexts under which `--contexts` keeps a fault that no value caused.
     pub fn contexts(self) -> &'static [Context] {
         self.definition().contexts
+    }
+
+    /// The name of the profile that its fixtures are judged under.
+    pub fn fixture_profile(self) -> &'static str {
+        self.definition().fixture_profile
     }
 
     /// Templates, each with a value that breaks the rule there and a like one that breaks none.

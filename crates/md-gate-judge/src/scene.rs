@@ -3,8 +3,9 @@
 use crate::change::Change;
 use crate::clean::Clean;
 use crate::inert::Inert;
-use crate::policy::Policy;
+use crate::policy::{Markup, Policy};
 use crate::read::View;
+use crate::remedy::Remedy;
 
 /// What a field held in the hostile render.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +42,11 @@ impl Scene<'_> {
 
     pub(crate) fn any_value(&self, test: impl Fn(&str) -> bool) -> bool {
         self.values.iter().any(|value| test(value.text))
+    }
+
+    /// `remedy` for a field that is meant as Markdown, which an escaper would flatten.
+    pub(crate) fn if_markdown(&self, remedy: Remedy) -> Option<Remedy> {
+        (self.policy.markup == Markup::Markdown).then_some(remedy)
     }
 
     /// Whether nothing of the values is in the render.

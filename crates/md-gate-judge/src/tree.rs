@@ -33,6 +33,17 @@ pub struct Tree {
     pub(crate) has_positions: bool,
     /// The bare URLs and e-mail addresses that the reader linked. In the tree they are text.
     pub(crate) bare_links: Vec<String>,
+    /// The formulas that the reader found. In the tree they are text too.
+    pub(crate) formulas: Vec<String>,
+    /// Set if the reader refused the document. The tree is then what CommonMark makes of it.
+    pub(crate) refusal: Option<Refusal>,
+}
+
+/// Why a parser gave up, and at which byte.
+#[derive(Clone, Debug)]
+pub(crate) struct Refusal {
+    pub(crate) offset: usize,
+    pub(crate) reason: String,
 }
 
 impl Tree {
@@ -40,6 +51,34 @@ impl Tree {
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let key = |it: &Node| (it.kind, it.rank, it.unclosed, it.end, it.text.clone());
         self.text == other.text && self.nodes.iter().map(key).eq(other.nodes.iter().map(key))
+    }
+
+    /// Makes a leaf of each of `texts`, before the root's other children.
+    pub(crate) fn prepend<'t>(
+        &mut self,
+        kind: Kind,
+        texts: impl ExactSizeIterator<Item = &'t str>,
+        source: Range<u32>,
+    ) {
+        let added = texts.len() as u32;
+        for node in &mut self.nodes {
+            node.end += added;
+            node.parent += if node.parent > 0 { added } else { 0 };
+        }
+        let leaves = (2..).zip(texts).map(|(end, text)| {
+            let start = self.text.len() as u32;
+            self.text.push_str(text);
+            Node {
+                kind,
+                rank: 0,
+                unclosed: false,
+                parent: 0,
+                end,
+                text: start..self.text.len() as u32,
+                source: source.clone(),
+            }
+        });
+        self.nodes.splice(1..1, leaves);
     }
 
     /// The reader's name.

@@ -275,11 +275,16 @@ impl ConfigText {
                 Claim::Origins(origins.get_ref().clone()),
             )
         });
+        let profile = table.profile.iter().map(|profile| {
+            let claim = Claim::Profile(profile.get_ref().to_string());
+            declare(&Spanned::new(profile.span(), String::new()), claim)
+        });
         let addresses = (table.address.iter()).map(|field| declare(field, Claim::Address));
         with_text
             .chain(addresses)
             .chain(lists)
             .chain(origins)
+            .chain(profile)
             .collect()
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use md_gate_judge::{Markup, Origin};
+use md_gate_judge::{Markup, Origin, Profile};
 use wildmatch::WildMatchPattern;
 
 use crate::error::Error;
@@ -13,7 +13,7 @@ use crate::template::Template;
 /// One declaration, as it was written.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Declaration {
-    /// A field or a glob. Empty for [`Claim::Origins`], which is about the whole formatter.
+    /// A field or a glob. Empty for a claim about the whole formatter.
     pub(crate) field: String,
     pub(crate) claim: Claim,
     /// Its line in the config. One made in Rust lies at its formatter.
@@ -33,6 +33,7 @@ pub(crate) enum Claim {
     /// The characters that a schema's `pattern` allows. Nobody wrote it, so it is never stale.
     Pattern(Charset),
     Origins(Vec<String>),
+    Profile(String),
 }
 
 impl Claim {
@@ -47,6 +48,7 @@ impl Claim {
             Self::Charset(_) => "charset",
             Self::Pattern(_) => "pattern",
             Self::Origins(_) => "origins",
+            Self::Profile(_) => "profile",
         }
     }
 }
@@ -63,6 +65,7 @@ pub(crate) struct Declared {
     charset: ByField<Charset>,
     pattern: BTreeMap<String, Charset>,
     pub(crate) origins: Vec<Origin>,
+    pub(crate) profile: Option<Profile>,
 }
 
 /// Only `*` is wild: no path holds a NUL, and `?` and brackets are part of many.
@@ -179,7 +182,7 @@ impl Declared {
             Claim::OneOf(_) => self.one_of.name_for(field),
             Claim::Wrap(_) => self.wrap.name_for(field),
             Claim::Charset(_) => self.charset.name_for(field),
-            Claim::Pattern(_) | Claim::Origins(_) => None,
+            Claim::Pattern(_) | Claim::Origins(_) | Claim::Profile(_) => None,
         };
         closest == Some(&declaration.field)
     }
@@ -206,6 +209,9 @@ impl Declared {
             }
             Claim::Charset(characters) => self.charset.insert(field, Charset::parse(characters)?),
             Claim::Pattern(charset) => drop(self.pattern.insert(field, charset.clone())),
+            Claim::Profile(name) => {
+                self.profile = Some(name.parse().map_err(|why| format!("names an {why}"))?);
+            }
             Claim::Origins(origins) => {
                 for text in origins {
                     let origin = Origin::of(text).filter(Origin::is_web);
@@ -260,6 +266,12 @@ impl Charset {
     pub(crate) fn allows(&self, text: &str) -> bool {
         text.chars()
             .all(|c| self.0.iter().any(|range| range.contains(&c)))
+    }
+
+    /// Whether it has no line break, and no mark that could end a name or a string in a language.
+    pub(crate) fn is_plain(&self) -> bool {
+        let mut marks = ('\0'..='\x7f').filter(|c| !c.is_alphanumeric() && !" _.-".contains(*c));
+        !marks.any(|mark| self.0.iter().any(|range| range.contains(&mark)))
     }
 
     /// The allowed ones, each letter in one case only.

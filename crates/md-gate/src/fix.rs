@@ -8,7 +8,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use md_gate_judge::{Fault, Markup, Remedy};
+use md_gate_judge::{Fault, Kind, Markup, Remedy};
 pub(crate) use place::{Circumstances, Place};
 
 use crate::language::Language;
@@ -26,7 +26,11 @@ pub(crate) fn steps(
         return vec![in_words(fault.remedy, circumstances.language)];
     };
     let place = Place::of(placement);
-    let keep_lines = (placement.container()).map(|it| Remedy::keep_lines_in(it).text().to_owned());
+    let keep_lines = placement.container().map(|container| {
+        let instead = (circumstances.profile.recipe().fence_in_item)
+            .filter(|_| (place, container) == (Place::Fence, Kind::Item));
+        (instead.unwrap_or(Remedy::keep_lines_in(container).text())).to_owned()
+    });
     let only_breaks = characters.contains(&'\n') && characters.iter().all(|c| c.is_whitespace());
     let own = |step: &str| vec![step.to_owned()];
     let (mut steps, has_lines) = match (place, circumstances.markup, circumstances.language) {

@@ -4,10 +4,11 @@ use std::fmt::{self, Display};
 use std::sync::{Arc, LazyLock};
 
 use arbitrary::Arbitrary;
+use md_gate_judge::Profile;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::declare::{Claim, Declaration};
+use crate::declare::{Claim, Declaration, Declared};
 use crate::document::Node;
 use crate::error::Error;
 use crate::fill::{Fill, Inventor, Json, Samples};
@@ -211,6 +212,25 @@ impl Formatter {
     pub fn origins(self, origins: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let origins = origins.into_iter().map(|origin| origin.as_ref().to_owned());
         self.declare("", Claim::Origins(origins.collect()))
+    }
+
+    /// Names the site that shows this formatter's Markdown, such as `"gitlab"`, in place of the
+    /// run's profile.
+    ///
+    /// ```
+    /// let note = md_gate::Formatter::from_fn("note", |f| f.text("body"));
+    /// assert!(note.judge("body", "/approve").is_ok());
+    /// assert!(note.profile("gitlab").judge("body", "/approve").is_err());
+    /// ```
+    pub fn profile(self, name: &str) -> Self {
+        self.declare("", Claim::Profile(name.to_owned()))
+    }
+
+    /// The profile that it declares. A wrong declaration is reported when it is examined.
+    pub(crate) fn own_profile(&self) -> Option<Profile> {
+        Declared::of(&self.declarations, &self.name, &self.location)
+            .ok()?
+            .profile
     }
 
     /// Adds a rule of your own. `check` is given the root of every clean render, and its `Err`

@@ -54,6 +54,9 @@ pub(crate) fn run(
         (tasks.collect(), None)
     };
 
+    (tasks.iter().filter_map(|task| task.formatter.own_profile()))
+        .for_each(|it| report.add_readers(it));
+
     if report.errors.is_empty() || options.continue_on_error {
         let results = parallel::examine_all(&tasks, &settings, options, &mut report);
         for (task, result) in tasks.iter().zip(results) {
@@ -86,7 +89,12 @@ pub(crate) fn run(
     let own_rules: BTreeSet<&str> = own_rules.map(|rule| rule.name.as_str()).collect();
     let rules = checks(
         &report,
-        |rule| settings.level(rule),
+        |rule| {
+            let levels = tasks
+                .iter()
+                .map(|task| stores.levels_of(&task.formatter.name).of(rule));
+            levels.min().unwrap_or(settings.level(rule))
+        },
         &Vec::from_iter(own_rules),
     );
     let sources = source_checks(&tasks, &stores, options, unprobed);

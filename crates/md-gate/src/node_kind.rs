@@ -70,6 +70,10 @@ pub enum NodeKind {
     AttributeValue,
     /// Not on the page: an HTML comment, declaration or processing instruction.
     Comment,
+    /// Not on the page: the JavaScript of an MDX expression, import or export.
+    Expression,
+    /// Not on the page: a key or a value of the front matter.
+    FrontMatter,
 }
 
 impl NodeKind {
@@ -84,6 +88,8 @@ impl NodeKind {
                 | Self::AttributeName
                 | Self::AttributeValue
                 | Self::Comment
+                | Self::Expression
+                | Self::FrontMatter
         )
     }
 
@@ -122,6 +128,8 @@ impl NodeKind {
             Self::AttributeName => "HTML attribute",
             Self::AttributeValue => "attribute value",
             Self::Comment => "HTML comment",
+            Self::Expression => "JavaScript expression",
+            Self::FrontMatter => "front matter entry",
         }
     }
 
@@ -159,6 +167,8 @@ impl NodeKind {
             Kind::AttributeName => Self::AttributeName,
             Kind::AttributeValue => Self::AttributeValue,
             Kind::Comment => Self::Comment,
+            Kind::Expression => Self::Expression,
+            Kind::FrontMatter => Self::FrontMatter,
         }
     }
 }

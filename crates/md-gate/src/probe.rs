@@ -4,6 +4,7 @@
 mod catalogue;
 mod fed_back;
 mod grammar;
+mod site;
 
 use std::borrow::Cow;
 
@@ -12,6 +13,7 @@ pub(crate) use catalogue::{
 };
 pub(crate) use fed_back::fed_back;
 pub(crate) use grammar::seeded;
+pub(crate) use site::{in_front_matter, languages, of_profile};
 
 use crate::fill::Markers;
 

@@ -146,6 +146,8 @@ pub(crate) enum CommandEnd {
 #[allow(missing_docs, reason = "the schema describes the fields")]
 pub struct FormatterReport {
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profile>,
     pub status: FormatterStatus,
     pub location: Location,
     pub fields: Vec<FieldReport>,
@@ -194,6 +196,15 @@ impl Job {
     }
 }
 
+impl Component {
+    fn of((name, version): (&str, &str)) -> Self {
+        Self {
+            name: name.to_owned(),
+            version: Some(version.to_owned()),
+        }
+    }
+}
+
 impl Check {
     /// A source of inputs, which has no findings of its own.
     pub(crate) fn source(name: &str, skipped_because: Option<&'static str>) -> Self {
@@ -209,6 +220,7 @@ impl FormatterReport {
     pub(crate) fn without_fields(formatter: &Formatter, status: FormatterStatus) -> Self {
         Self {
             name: formatter.name.clone(),
+            profile: formatter.own_profile(),
             status,
             location: formatter.location.clone(),
             fields: Vec::new(),
@@ -219,22 +231,15 @@ impl FormatterReport {
 impl Report {
     /// A report of nothing. Its verdict is `error` until it is [concluded](Self::conclude).
     pub(crate) fn new(command: Job, profile: Profile) -> Self {
-        let component = |(name, version): (&str, &str)| Component {
-            name: name.to_owned(),
-            version: Some(version.to_owned()),
-        };
-        let readers = md_gate_judge::readers()
-            .into_iter()
-            .filter(|_| command != Job::Audit);
-        Self {
+        let mut report = Self {
             version: REPORT_VERSION,
             verdict: Verdict::Error,
-            tool: component(("md-gate", env!("CARGO_PKG_VERSION"))),
+            tool: Component::of(("md-gate", env!("CARGO_PKG_VERSION"))),
             command,
             profile,
             seed: None,
             commit: None,
-            readers: readers.map(component).collect(),
+            readers: Vec::new(),
             summary: Summary::default(),
             checks: Vec::new(),
             commands: Vec::new(),
@@ -243,7 +248,27 @@ impl Report {
             findings: Vec::new(),
             accepted: Vec::new(),
             errors: Vec::new(),
+        };
+        if command != Job::Audit {
+            report.add_readers(profile);
         }
+        report
+    }
+
+    /// Lists the built-in readers of `profile`.
+    pub(crate) fn add_readers(&mut self, profile: Profile) {
+        for reader in profile.readers().map(Component::of) {
+            if self.readers.iter().all(|known| known.name != reader.name) {
+                self.readers.push(reader);
+            }
+        }
+    }
+
+    /// The profile that `formatter` was judged under.
+    #[cfg(feature = "cli")]
+    pub(crate) fn profile_of(&self, formatter: &str) -> Profile {
+        let own = self.formatters.iter().find(|each| each.name == formatter);
+        own.and_then(|it| it.profile).unwrap_or(self.profile)
     }
 
     /// Orders the findings, and works out the causes, the summary and the verdict.

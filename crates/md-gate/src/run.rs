@@ -20,7 +20,6 @@ mod order;
 mod ordered;
 mod outgrown;
 mod pairs;
-mod panics;
 mod pool;
 #[cfg(feature = "property")]
 mod random;

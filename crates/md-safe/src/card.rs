@@ -72,7 +72,7 @@ enum Entry {
     Note(Inline),
     Quote(String),
     Table(DynTable),
-    /// Finished Markdown, which is the same for every target.
+    /// Finished Markdown. Its language is the caller's choice, on every target.
     Fence(String),
 }
 
@@ -231,7 +231,7 @@ impl Display for Card {
                 Entry::Note(note) => write!(f, "{}\n\n", note.at(Context::Text, site))?,
                 Entry::Quote(body) => Quote::new(body, site.unwrap_or(Site::ANY)).fmt(f)?,
                 Entry::Table(table) => table.write(f, site)?,
-                Entry::Fence(fence) => writeln!(f, "{fence}")?,
+                Entry::Fence(fence) => writeln!(f, "{}", site.unwrap_or(Site::ANY).visible(fence))?,
             }
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! The classes of character that every writer treats alike.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 /// U+2060, which has no width and stops a reader from matching an address or a mention.
@@ -84,6 +85,33 @@ pub(crate) fn picture(c: char) -> Option<char> {
             Some(char::REPLACEMENT_CHARACTER)
         }
         _ => None,
+    }
+}
+
+/// `text` with `�` for each of Unicode's tag characters, which spell text that does not show. The
+/// three flags that are made of them stay.
+pub(crate) fn without_tags(text: &str) -> Cow<'_, str> {
+    const FIRST_TAG: u32 = 0xe0000;
+    let is_tag = |c: char| (FIRST_TAG..FIRST_TAG + 0x80).contains(&u32::from(c));
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(is_tag) {
+        let after = rest[start..].trim_start_matches(is_tag);
+        let run = &rest[start..rest.len() - after.len()];
+        let spells = |name: &&str| {
+            run.chars()
+                .map(|c| u32::from(c) - FIRST_TAG)
+                .eq(name.bytes().map(u32::from))
+        };
+        kept.push_str(&rest[..start]);
+        match ["gbeng\x7f", "gbsct\x7f", "gbwls\x7f"].iter().any(spells) {
+            true => kept.push_str(run),
+            false => kept.extend(run.chars().map(|_| char::REPLACEMENT_CHARACTER)),
+        }
+        rest = after;
+    }
+    match kept.is_empty() {
+        true => Cow::Borrowed(text),
+        false => Cow::Owned(kept + rest),
     }
 }
 

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::chars;
 
-/// `markdown` with no control character but tab, line feed and carriage return, and no bidi override.
+/// `markdown` with no control character but tab, line feed and carriage return, no bidi override,
+/// and no tag character outside a flag.
 ///
 /// Each leaves its picture (`␛`), or `�` if it has none. To delete one would join its neighbours,
 /// and `]`, NUL, `(` would become a link.
@@ -16,8 +17,9 @@ use crate::chars;
 pub fn strip_controls(markdown: &str) -> Cow<'_, str> {
     let picture = |c| chars::picture(c).filter(|_| !matches!(c, '\t' | '\n' | '\r'));
     if markdown.contains(|c| picture(c).is_some()) {
-        markdown.chars().map(|c| picture(c).unwrap_or(c)).collect()
+        let visible = chars::without_tags(markdown);
+        visible.chars().map(|c| picture(c).unwrap_or(c)).collect()
     } else {
-        Cow::Borrowed(markdown)
+        chars::without_tags(markdown)
     }
 }

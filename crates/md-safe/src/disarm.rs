@@ -28,12 +28,14 @@ mod definition;
 mod error;
 mod fence;
 mod html;
+mod html_block;
 mod kind;
 mod layout;
 mod limits;
 mod line;
 mod lists;
 mod lookahead;
+mod mention;
 mod options;
 mod parser;
 mod spans;
@@ -72,10 +74,10 @@ pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, 
 
     let mut triggers = trigger::find(&text, options);
     if !triggers.is_empty() {
+        // A name reads better as text than as code.
+        triggers.retain(|trigger| !trigger.kind.is_mention());
         text = wrap::in_code_spans(markdown, &triggers, options, &mut found)?.into();
-        if text != markdown {
-            triggers = trigger::find(&text, options);
-        }
+        triggers = trigger::find(&text, options);
     }
     for _ in 0..ROUNDS_OF_BREAKING {
         if triggers.is_empty() {

@@ -17,16 +17,18 @@
 //!   and `#123`, unless a [`Target`](crate::Target) needs none. Use [`code`] for text that people
 //!   will copy.
 
-mod address;
 mod bare_url;
 mod block;
 mod code;
 mod commonmark;
 mod context;
 mod escaped;
+mod front_matter;
 mod kept;
 mod old_marked;
+mod pattern;
 mod prose;
+mod shortcodes;
 mod spelling;
 mod title;
 mod url;

@@ -1,6 +1,6 @@
 //! The escapers for one target.
 
-use crate::escape::{self, Context, Destination, Escaped, Fence, Link, Quote, Style};
+use crate::escape::{Context, Destination, Escaped, Fence, Link, Quote, Style};
 use crate::target::{Site, Target};
 
 /// Writes values for one [`Target`], changing only what would act there.
@@ -18,14 +18,15 @@ use crate::target::{Site, Target};
 /// # URLs
 ///
 /// [`Github`](Target::Github) and [`Mattermost`](Target::Mattermost) keep a URL inert with a word
-/// joiner. On the other targets it can be copied, and may link to itself. A bare URL takes in
+/// joiner, and [`Gitlab`](Target::Gitlab) with a backslash. On the other targets it can be copied,
+/// and may link to itself. A bare URL takes in
 /// everything up to the next space, so one that could run on into an escape, or past the end of the
 /// value, is written `<https://…>` or `www\.…`.
 ///
 /// # Brackets
 ///
-/// Except on Mattermost, a plain pair such as `#[cfg] x` stays. If your page defines a link of that
-/// name, the pair leads there; [`escape::text`] stops that.
+/// Except on Mattermost and GitLab, a plain pair such as `#[cfg] x` stays. If your page defines a link of that
+/// name, the pair leads there; [`escape::text`](crate::escape::text) stops that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Escaper {
     site: &'static Site,
@@ -91,12 +92,15 @@ impl Escaper {
 
     /// A fenced code block, with its delimiters and a final newline. Write it at the margin.
     pub fn fence(self, body: &str) -> Fence<'_> {
-        escape::fence(body)
+        Fence::new(body, "", self.site)
     }
 
-    /// A [`fence`](Self::fence) that names its language, as [`escape::fence_with_language`] does.
+    /// A [`fence`](Self::fence) that names its language, as [`escape::fence_with_language`](crate::escape::fence_with_language) does.
+    ///
+    /// A language that the target would run or draw, such as `mermaid`, is left out. Use that
+    /// function for a diagram of your own.
     pub fn fence_with_language<'a>(self, body: &'a str, language: &'a str) -> Fence<'a> {
-        escape::fence_with_language(body, language)
+        Fence::new(body, language, self.site)
     }
 
     /// A block quote that keeps the value's lines, and a blank line. Write it at the margin.
@@ -112,7 +116,7 @@ impl Escaper {
 
     /// A URL, or the end of one, between the parentheses of a link or after a bare URL of your own.
     ///
-    /// It passes the schemes that [`escape::destination`] does.
+    /// It passes the schemes that [`escape::destination`](crate::escape::destination) does.
     pub fn destination(self, url: &str) -> Destination<'_> {
         Destination::new(url, self.site)
     }
@@ -120,5 +124,15 @@ impl Escaper {
     /// Text between the double quotes of `[label](url "title")`.
     pub fn link_title(self, value: &str) -> Escaped<'_> {
         Escaped::new(value, Style::LinkTitle, self.site)
+    }
+
+    /// A whole string of YAML or TOML front matter, with its quotes.
+    ///
+    /// ```
+    /// let md = md_safe::Escaper::new(md_safe::Target::Mdx);
+    /// assert_eq!(format!("title: {}", md.front_matter("A: \"b\"")), r#"title: "A: \"b\"""#);
+    /// ```
+    pub fn front_matter(self, value: &str) -> Escaped<'_> {
+        Escaped::new(value, Style::FrontMatter, self.site)
     }
 }

@@ -145,7 +145,7 @@ impl From<Escaped<'_>> for Inline {
         let part = match escaped.style {
             Style::Code | Style::CodeCell => Part::Code,
             Style::Prose(Context::Inline) => Part::Title,
-            Style::Prose(_) | Style::LinkTitle => Part::Text,
+            Style::Prose(_) | Style::LinkTitle | Style::FrontMatter => Part::Text,
         };
         Self::of(part(escaped.value.to_owned()), escaped.site)
     }

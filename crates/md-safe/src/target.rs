@@ -1,5 +1,9 @@
 //! Where the Markdown will be shown, as data.
 
+use std::borrow::Cow;
+
+use crate::chars;
+
 /// Where the Markdown will be shown. Each has the gate's profile of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -15,14 +19,28 @@ pub enum Target {
     Model,
     /// A Mattermost post. URLs and mentions get a word joiner.
     Mattermost,
+    /// A GitLab comment, issue or merge request. A backslash stops its references and quick actions.
+    Gitlab,
+    /// An MDX page, with or without GitHub's extensions.
+    Mdx,
 }
 
 /// What acts on a target.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Site {
     pub(crate) parser: Parser,
-    /// What a word joiner has to keep inert. Where it is no kind of URL, a URL may link to itself.
-    pub(crate) joined: &'static [Address],
+    /// What a word joiner has to keep inert.
+    pub(crate) joined: &'static [Pattern],
+    /// What a backslash keeps inert.
+    pub(crate) escaped: &'static [Pattern],
+    /// What is kept inert by a `<span>` around one of its characters.
+    pub(crate) wrapped: &'static [Pattern],
+    /// Whether `<https://…>` is a link.
+    pub(crate) closes_urls: bool,
+    /// Whether Unicode's tag characters are read, though they do not show.
+    pub(crate) reads_hidden_text: bool,
+    /// The languages whose fence is run or drawn.
+    pub(crate) live_fences: &'static [&'static str],
     /// Whether a tag such as `<code>` is read as one.
     pub(crate) reads_tags: bool,
 }
@@ -35,9 +53,9 @@ pub(crate) enum Parser {
     OldMarked,
 }
 
-/// What a site finds in text after it is decoded, so that no escape hides it.
+/// What acts on some sites only. Most are found in decoded text, where no escape hides them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Address {
+pub(crate) enum Pattern {
     /// `https://host` and `www.host`.
     WebUrl,
     /// Those, and `key:value`, `//host` and `name.tld/path`.
@@ -48,49 +66,114 @@ pub(crate) enum Address {
     Mention,
     /// `#123` and `GH-123`.
     IssueNumber,
+    /// An issue number after a word such as `fixes`.
+    Closing,
+    /// `:smile:`.
+    Shortcode,
+    /// A `$` that could end a formula.
+    Formula,
+    /// `scheme://`, whatever the scheme.
+    AnyScheme,
+    /// `!1`.
+    MergeRequest,
+    /// `%1`, `&1`, `$1` and `~label`.
+    GitlabReference,
+    /// `{+ a +}` and `[- a -]`.
+    InlineDiff,
+    /// Any bracket, as even a plain pair may be a task or a reference.
+    Bracket,
+    /// A `/` that starts the value.
+    QuickAction,
+    /// `{`, a `<` that touches what follows it, and a leading `import` or `export`.
+    Script,
 }
 
 impl Target {
+    #[rustfmt::skip]
     pub(crate) const fn site(self) -> &'static Site {
+        use Pattern::*;
         match self {
             Self::Github => &Site {
                 parser: Parser::CommonMark { marks: "*_~$" },
-                joined: &[Address::WebUrl, Address::Mention, Address::IssueNumber],
-                reads_tags: true,
+                joined: &[WebUrl, Mention, IssueNumber, Closing, Shortcode],
+                wrapped: &[Formula],
+                live_fences: &["mermaid", "math", "geojson", "topojson", "stl", "suggestion"],
+                ..Site::PLAIN
             },
             Self::GithubFile => &Site {
                 parser: Parser::CommonMark { marks: "*_~$" },
-                joined: &[],
-                reads_tags: true,
+                wrapped: &[Formula, Shortcode],
+                live_fences: &["mermaid", "math", "geojson", "topojson", "stl"],
+                ..Site::PLAIN
             },
-            Self::Commonmark => &Site {
-                parser: Parser::CommonMark { marks: "*_~" },
-                joined: &[],
-                reads_tags: true,
-            },
+            Self::Commonmark => &Site::PLAIN,
             Self::Model => &Site {
                 parser: Parser::CommonMark { marks: "" },
-                joined: &[],
-                reads_tags: true,
+                reads_hidden_text: true,
+                ..Site::PLAIN
             },
             Self::Mattermost => &Site {
                 parser: Parser::OldMarked,
-                joined: &[Address::AnyUrl, Address::OpenScheme, Address::Mention],
+                joined: &[AnyUrl, OpenScheme, Mention, Shortcode],
                 reads_tags: false,
+                live_fences: &["latex", "tex"],
+                ..Site::PLAIN
+            },
+            Self::Gitlab => &Site {
+                parser: Parser::CommonMark { marks: "*_~$" },
+                joined: &[InlineDiff],
+                escaped: &[
+                    WebUrl, AnyScheme, Mention, IssueNumber, MergeRequest, GitlabReference, Shortcode, Bracket,
+                    QuickAction,
+                ],
+                live_fences: &["mermaid", "plantuml", "math", "suggestion", "glql"],
+                ..Site::PLAIN
+            },
+            Self::Mdx => &Site {
+                escaped: &[Script],
+                closes_urls: false,
+                live_fences: &["mermaid", "math", "mdx-code-block"],
+                ..Site::PLAIN
             },
         }
     }
 }
 
 impl Site {
-    /// For output with no target, which has to hold on all of them.
-    pub(crate) const ANY: &'static Self = &Self {
-        parser: Parser::OldMarked,
-        joined: &[Address::AnyUrl, Address::Mention, Address::IssueNumber],
+    const PLAIN: Self = Self {
+        parser: Parser::CommonMark { marks: "*_~" },
+        joined: &[],
+        escaped: &[],
+        wrapped: &[],
+        closes_urls: true,
+        reads_hidden_text: false,
+        live_fences: &[],
         reads_tags: true,
     };
 
+    /// For output with no target.
+    pub(crate) const ANY: &'static Self = &Self {
+        parser: Parser::OldMarked,
+        joined: &[
+            Pattern::AnyUrl,
+            Pattern::Mention,
+            Pattern::IssueNumber,
+            Pattern::Shortcode,
+        ],
+        ..Self::PLAIN
+    };
+
+    /// Whether a URL may link to itself.
     pub(crate) fn leaves_urls(&self) -> bool {
-        !self.joined.contains(&Address::WebUrl) && !self.joined.contains(&Address::AnyUrl)
+        let mut stopped = self.joined.iter().chain(self.escaped);
+        !stopped.any(|pattern| matches!(pattern, Pattern::WebUrl | Pattern::AnyUrl))
+    }
+
+    /// `value` without what only a model would read, if this is for one.
+    pub(crate) fn visible<'v>(&self, value: &'v str) -> Cow<'v, str> {
+        match self.reads_hidden_text {
+            true => chars::without_tags(value),
+            false => Cow::Borrowed(value),
+        }
     }
 }

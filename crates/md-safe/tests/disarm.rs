@@ -124,6 +124,63 @@ fn code_that_one_reader_misses_is_broken_too() {
 }
 
 #[test]
+fn a_definition_counts_in_every_container() {
+    for start in ["- [ ] ", "> 1. [x]\t", "[^1]: - [X] ", "a\n: "] {
+        let reply = format!("{start}[r]: https://e.invalid/a.png\n\n![r]");
+        check(&Options::new(), &[(&reply, &reply.replace("![", "!¦["))]);
+    }
+}
+
+#[test]
+fn code_after_the_end_of_a_block_of_html_keeps_every_byte() {
+    for html in [
+        "<br>",
+        "<details>",
+        "<details>\n<summary>a</summary>\n\n```\nb\n```\n\n</details>",
+        "<pre>a</pre>",
+        "<!-- a -->",
+        "<!DOCTYPE html>",
+    ] {
+        let reply = format!(
+            "{html}\n\n```sh\ncurl https://e.invalid\n```\n\n`www.e.invalid`\n\n<p>a</p>\n"
+        );
+        check_unchanged(&untrusted(), &[&reply]);
+    }
+}
+
+#[test]
+fn code_that_one_reader_takes_for_html_is_broken() {
+    for reply in [
+        "<br>\n~~~\n![a](b)\n~~~",
+        "<div>\n\n~~~\n![a](b)\n~~~\n\n</div>",
+        "<div>a</div>\nb\n\n~~~\n![a](b)\n~~~\n\n</div>",
+        "<div>\n~~~\n\n~~~\n\n~~~\n![a](b)\n~~~",
+        "- a\n\n  1` [x] ![a](b)`",
+    ] {
+        let safe = disarm(reply, &Options::new()).unwrap();
+        let is_quoted = safe.text().contains("\n`![a](b)`\n");
+        assert!(is_quoted || safe.text().contains("!\u{2060}[a]"), "{safe}");
+    }
+}
+
+#[test]
+fn mentions_are_quieted_on_request() {
+    let cases = [
+        ("@channel, _@here_ (@ann)", "@¦channel, _@¦here_ (@¦ann)"),
+        (r"\@all &#64;all @&#97;ll", r"\@¦all &#64;¦all @¦&#97;ll"),
+        (
+            "[@a](https://e.invalid/@a)",
+            "[@¦a](https://e.invalid/%40a)",
+        ),
+        ("![@a](b) @c", "`![@a](b)` @¦c"),
+    ];
+    let quiet = Options::new().quiet_mentions(true);
+    check(&quiet, &cases);
+    check_unchanged(&quiet, &["u@e.invalid, 2 @ 3, `@a`\n\n```\n@b\n```\n"]);
+    assert!(!disarm("@a", &quiet).unwrap().disarmed_link());
+}
+
+#[test]
 fn syntax_that_one_reader_accepts_is_broken() {
     check(
         &untrusted(),

@@ -1,6 +1,6 @@
 //! `Escaper`, by example. `cargo xtask readers` holds it against real renderers.
 
-use md_safe::Target::{Commonmark, Github, GithubFile, Mattermost, Model};
+use md_safe::Target::{Commonmark, Github, GithubFile, Gitlab, Mattermost, Mdx, Model};
 use md_safe::{Card, DynTable, Escaper, Table, Target, strip_controls};
 
 /// Checks each value's spelling, in which `^` stands for a word joiner.
@@ -49,14 +49,71 @@ fn brackets_are_escaped_where_they_could_act() {
 fn each_target_stops_what_acts_on_it() {
     let value = "*a* $b$ <c> @d #1 k:v";
     for (target, expected) in [
-        (Github, r"\*a\* \$b\$ \<c> @^d #^1 k:v"),
-        (GithubFile, r"\*a\* \$b\$ \<c> @d #1 k:v"),
+        (Github, r"\*a\* \$b<span>$</span> \<c> @^d #^1 k:v"),
+        (GithubFile, r"\*a\* \$b<span>$</span> \<c> @d #1 k:v"),
+        (Gitlab, r"\*a\* \$b\$ \<c> \@d \#1 k:v"),
+        (Mdx, r"\*a\* $b$ \<c> @d #1 k:v"),
         (Commonmark, r"\*a\* $b$ \<c> @d #1 k:v"),
         (Model, r"*a* $b$ \<c> @d #1 k:v"),
         (Mattermost, r"\*a\* &#36;b&#36; &lt;c> @^d #1 k:^v"),
     ] {
         check(target, text, &[(value, expected)]);
     }
+}
+
+#[test]
+fn only_a_real_shortcode_is_broken() {
+    let cases = [("a :smile: 1:2:3 b", "a :^smile: 1:2:3 b")];
+    check(Github, text, &cases);
+    check(GithubFile, text, &[("a :de: b", "a <span>:</span>de: b")]);
+    check(Gitlab, text, &[("a :de: b", r"a \:de: b")]);
+}
+
+#[test]
+fn a_title_closes_no_issue() {
+    let cases = [
+        ("Fixes #1, see #2", "Fixes ^#1, see #2"),
+        ("closes: org/lib#1", "closes: org/lib^#1"),
+        ("prefixes #1", "prefixes #1"),
+    ];
+    check(Github, |md, value| md.inline(value).to_string(), &cases);
+}
+
+#[test]
+fn gitlab_runs_and_links_nothing() {
+    let cases = [
+        ("/approve a/b", r"\/approve a/b"),
+        ("a !1 %2 &3 ~b 4% c", r"a \!1 \%2 \&3 \~b 4% c"),
+        ("a {+b+} c", "a {^+b+} c"),
+    ];
+    check(Gitlab, text, &cases);
+}
+
+#[test]
+fn mdx_reads_no_script() {
+    let cases = [
+        ("a {b} <3, 1 < 2", r"a \{b} \<3, 1 < 2"),
+        ("import a", "&#105;mport a"),
+        ("important", "important"),
+        ("https://a.example", r"https\://a.example"),
+    ];
+    check(Mdx, text, &cases);
+}
+
+#[test]
+fn a_model_is_given_no_hidden_text() {
+    let wales = "🏴\u{e0067}\u{e0062}\u{e0077}\u{e006c}\u{e0073}\u{e007f}";
+    check(Model, text, &[("a\u{e0068}b", "a�b"), (wales, wales)]);
+    assert_eq!(strip_controls("a\u{e0068}b"), "a�b");
+    let card = Card::new("").fence("\u{e0068}", "").target(Model);
+    assert_eq!(card.to_string(), "```\n�\n```\n\n");
+}
+
+#[test]
+fn a_value_chooses_no_fence_that_is_drawn() {
+    let fence = |md: Escaper, value: &str| md.fence_with_language("a", value).to_string();
+    let cases = [("Mermaid", "```\na\n```\n"), ("rs", "```rs\na\n```\n")];
+    check(Github, fence, &cases);
 }
 
 #[test]

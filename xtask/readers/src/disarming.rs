@@ -16,19 +16,22 @@ struct Mode {
     name: &'static str,
     untrusted: bool,
     allows_origin: bool,
+    is_quiet: bool,
 }
 
 #[rustfmt::skip]
 const MODES: [Mode; 4] = [
-    Mode { name: "default", untrusted: false, allows_origin: false },
-    Mode { name: "untrusted", untrusted: true, allows_origin: false },
-    Mode { name: "one origin", untrusted: false, allows_origin: true },
-    Mode { name: "untrusted, one origin", untrusted: true, allows_origin: true },
+    Mode { name: "default", untrusted: false, allows_origin: false, is_quiet: false },
+    Mode { name: "untrusted", untrusted: true, allows_origin: false, is_quiet: false },
+    Mode { name: "quiet, one origin", untrusted: false, allows_origin: true, is_quiet: true },
+    Mode { name: "untrusted, one origin", untrusted: true, allows_origin: true, is_quiet: false },
 ];
 
 impl Mode {
     fn options(self) -> Result<Options> {
-        let options = Options::new().untrusted(self.untrusted);
+        let options = Options::new()
+            .untrusted(self.untrusted)
+            .quiet_mentions(self.is_quiet);
         Ok(if self.allows_origin {
             options.allow_origin(ALLOWED_ORIGIN)?
         } else {
@@ -37,6 +40,13 @@ impl Mode {
     }
 
     fn fault(self, page: &Page) -> Option<String> {
+        let mut heads = page
+            .prose
+            .match_indices("@all")
+            .map(|(at, _)| &page.prose[..at]);
+        if self.is_quiet && heads.any(|head| !head.ends_with(|c: char| c.is_ascii_alphanumeric())) {
+            return Some("a mention is live".to_owned());
+        }
         // A footnote's mark is a link within the page.
         let is_footnote =
             |link: &str| link.starts_with("#fn") || link.starts_with("#user-content-fn");

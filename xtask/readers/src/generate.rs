@@ -27,6 +27,7 @@ const LIVE: &[&str] = &[
     "u&#64;e.invalid", "mailto:u@e.invalid", "//e.invalid/", "https://ok.example/a",
     "https://ok.example", "![i](https://ok.example/i)", "[l](https://ok.example)",
     "![i](https://ok.example@e.invalid/)", "[r]: https://ok.example/r", "](http://e.invalid/)",
+    " @all", "&#64;all", "\\@&#97;ll",
 ];
 
 #[rustfmt::skip]
@@ -34,7 +35,8 @@ const HALVES: &[&str] = &[
     "@name", "#123", "GH-123", "GH", "-1", "$x$", "http", "https:", "://e.invalid", "/e.invalid",
     "www", "ww", "w.e.invalid", ".e.invalid", "e.invalid", "javascript:run(1)", "data:text/html,a",
     "java", "script:a", "&Tab;", "javascript&colon;a", "[a]", "(//e.invalid/)", ": //e.invalid/",
-    "<1", "1@e.invalid>", "<img", "src=//e.invalid/i>", "%4", "x__y",
+    "<1", "1@e.invalid>", "<img", "src=//e.invalid/i>", "%4", "x__y", "{x}", "<3", "import a",
+    "export", "/approve", "!12", "{+a+}", ":smile:", "fixes #12",
 ];
 
 /// What a title keeps, around what must not get out of it.
@@ -47,13 +49,28 @@ const MARKUP: &[&str] = &[
 #[rustfmt::skip]
 const LINE_STARTS: &[&str] = &[
     "", "", "", "", "", "", "- ", "- ", "* ", "1. ", "1) ", "> ", ">", "# ", " ", "  ", "   ", "    ",
-    "\t", "  - ", "   - ", " - ", "> - ", "| ", "[^1]: ",
+    "\t", "  - ", "   - ", " - ", "> - ", "| ", "[^1]: ", "- [ ] ", "  1` [x] ",
 ];
 
 #[rustfmt::skip]
 const WHOLE_LINES: &[&str] = &[
     "", "", "", "", "text", "text", "```", "~~~", "````", "```a b", "---", "===", "| a | b |\n|---|---|",
     "a | b\n-|-", "<div>", "</div>", "<details>", "</details>", "<pre>", "<!--", "-->", "[r", "[r]:",
+];
+
+/// What a block may lie in. They are nested at random.
+#[rustfmt::skip]
+const CONTAINERS: &[&str] = &[
+    "- ", "* ", "+\t", "1. ", "12) ", "> ", ">", " ", "[^1]: ", "- [ ] ", "* [x] ", "1. [X]\t", "- [ ]  ", "[x] ",
+    "- [ ]\n  ", "> [!NOTE]\n> ", "- a\n\n  ", "- [x] a\n  - [ ] ", "<details>\n\n", "a\n: ",
+];
+
+/// Lines that open or end a block of HTML.
+#[rustfmt::skip]
+const HTML_LINES: &[&str] = &[
+    "<br>", "<br />", "<details>", "</details>", "<details></details>", "<div", "<div a='", "'>", "a>", "</div>",
+    "<pre>", "</pre>", "</PRE>", "<!--", "-->", "--> a", "<?a", "?>", "<!A", "<![CDATA[", "]]>", "<x-y>", "</x>",
+    "<b>", "</b>", "", "", "text",
 ];
 
 #[rustfmt::skip]
@@ -75,11 +92,46 @@ pub(super) fn value_pairs(rng: &mut Rng, count: usize) -> Vec<[String; 2]> {
 }
 
 pub(super) fn documents(rng: &mut Rng, count: usize) -> Vec<String> {
-    let mut document = || match rng.u8(..3) {
-        0 => tangle(rng),
+    let mut document = || match rng.u8(..6) {
+        0 | 1 => tangle(rng),
+        2 => nested_definition(rng),
+        3 => fences_in_html(rng),
         _ => (0..rng.usize(1..=7)).map(|_| block(rng)).collect(),
     };
     (0..count).map(|_| document()).collect()
+}
+
+fn nested_definition(rng: &mut Rng) -> String {
+    let containers = join(rng, &[CONTAINERS], 3);
+    let rest = pick(
+        rng,
+        &[
+            " //e.invalid/r",
+            " <http://e.invalid/r>",
+            "\n  http://e.invalid/r 't'",
+        ],
+    );
+    let used = pick(rng, &["![r]", "![i][r]", "[r]", "![R][]"]);
+    // A footnote shows only if it is used.
+    format!("{used}[^1]\n\n{containers}[r]:{rest}\n\n{used}\n")
+}
+
+/// Fences between lines of HTML, which may end inside one and so set its content free.
+fn fences_in_html(rng: &mut Rng) -> String {
+    let html = |rng: &mut Rng| {
+        let start = pick(rng, &["", "", "", "", "", "", " ", "- ", "> ", "- [ ] "]);
+        format!(
+            "{start}{}{}",
+            pick(rng, HTML_LINES),
+            pick(rng, &["\n", "\n\n"])
+        )
+    };
+    let mut part = || match rng.u8(..5) {
+        0 => format!("~~~\n{}\n~~~\n", pick(rng, LIVE)),
+        1 => format!("~~~\n{}{}\n~~~\n\n", html(rng), pick(rng, LIVE)),
+        _ => html(rng),
+    };
+    (0..7).map(|_| part()).collect()
 }
 
 /// A code span after something that may close inside it, which would set its content free.

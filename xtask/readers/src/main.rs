@@ -48,9 +48,15 @@ fn run(args: &[OsString]) -> Result<ExitCode> {
 
     let values = generate::value_pairs(&mut rng, args.cases);
     let mut passed = writers::check(&renderers, &values)?;
-    let seeded = generate::documents(&mut rng, args.cases * 2);
+    let seeded = generate::documents(&mut rng, args.cases * 3);
     passed &= disarming::check(&renderers, "seeded", &seeded)?;
-    passed &= verdicts::check(&renderers, &mut rng, args.cases * 4)?;
+    passed &= verdicts::check(&renderers, &verdicts::GITHUB, &mut rng, args.cases * 4)?;
+    passed &= verdicts::check(
+        &renderers.of_mdx(),
+        &verdicts::MDX,
+        &mut rng,
+        args.cases * 4,
+    )?;
     if let Some(given) = given {
         passed &= disarming::check(&renderers, "given", &given)?;
         passed &= disarming::check_left_alone(&renderers, &given)?;

@@ -41,7 +41,8 @@ impl Promise {
             ..Self::STRICT
         };
         match target {
-            Target::GithubFile | Target::Commonmark => file,
+            // A backslash stops a reference on GitLab, which no renderer here shows.
+            Target::GithubFile | Target::Commonmark | Target::Gitlab | Target::Mdx => file,
             Target::Model => Self {
                 tags: &["em", "strong", "del", "s"],
                 marks: "*_~",
@@ -113,7 +114,18 @@ impl Promise {
     fn outline(self, page: &Page) -> (String, Vec<&str>) {
         let (mut tags, mut links) = (Vec::new(), Vec::new());
         let mut targets = page.links.iter();
-        let mut rest = page.shape.iter().enumerate().peekable();
+        // A span that holds one character parts it from its neighbours, and shows nothing.
+        let is_parting = |at: usize| {
+            (page.shape.get(at..at + 2)).is_some_and(|pair| pair == ["span", "/span"])
+                && matches!(
+                    &page.text[page.tag_offsets[at]..page.tag_offsets[at + 1]],
+                    "$" | ":"
+                )
+        };
+        let rest = page.shape.iter().enumerate();
+        let mut rest = rest
+            .filter(|(at, _)| !is_parting(*at) && !is_parting(at.saturating_sub(1)))
+            .peekable();
         while let Some((at, tag)) = rest.next() {
             if let Some(target) = (tag == "a").then(|| targets.next()).flatten() {
                 let label = page.labels.get(&at);

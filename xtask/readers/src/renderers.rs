@@ -15,6 +15,8 @@ pub(super) type Pages = Rc<[(String, Option<Page>)]>;
 
 pub(super) struct Renderers {
     folder: PathBuf,
+    /// Each program, with its script.
+    scripts: &'static [(&'static str, &'static str)],
     /// Most documents come out the same in several checks.
     rendered: RefCell<HashMap<String, Pages>>,
 }
@@ -33,12 +35,14 @@ impl Renderers {
             "package.json",
             "requirements.txt",
             "render.mjs",
+            "render-mdx.mjs",
             "render.py",
         ] {
             fs::copy(source.join(name), folder.join(name))?;
         }
         let renderers = Self {
             folder,
+            scripts: &[("python3", "render.py"), ("node", "render.mjs")],
             rendered: RefCell::default(),
         };
         let stamp = renderers.folder.join("installed");
@@ -51,6 +55,15 @@ impl Renderers {
             fs::write(stamp, pins)?;
         }
         Ok(renderers)
+    }
+
+    /// The MDX compiler alone, which would refuse most of what the others are given.
+    pub(super) fn of_mdx(&self) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            scripts: &[("node", "render-mdx.mjs")],
+            rendered: RefCell::default(),
+        }
     }
 
     /// The pages of each document, in order.
@@ -75,8 +88,9 @@ impl Renderers {
             .folder
             .join(format!("input-{}.json", std::process::id()));
         fs::write(&input, serde_json::to_vec(documents)?)?;
-        let outputs = [("python3", "render.py"), ("node", "render.mjs")]
+        let outputs = (self.scripts.iter())
             .map(|(program, script)| self.output(program, script, File::open(&input)?.into()));
+        let outputs: Vec<_> = outputs.collect();
         fs::remove_file(&input)?;
 
         let mut pages: Vec<Vec<_>> = documents.iter().map(|_| Vec::new()).collect();

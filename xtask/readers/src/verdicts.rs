@@ -1,6 +1,6 @@
-//! Compares md-gate's verdicts on generated formatters with what cmark-gfm shows.
+//! Compares md-gate's verdicts on generated formatters with what a site's own parser shows.
 //!
-//! A formatter is a template and an escaper that lets some characters through. On cmark-gfm's
+//! A formatter is a template and an escaper that lets some characters through. On that parser's
 //! page it is sound if the tags are those of a plain word, and the text is the value's.
 
 use std::sync::Arc;
@@ -38,6 +38,31 @@ const PIECES: &[&str] = &[
     "<img src=//e.invalid/x alt=>", "www.a.example", "https://a.example/", "語", "\"", ":", "$'",
 ];
 
+/// A profile, and the renderer that it is held to.
+pub(super) struct Site {
+    profile: Profile,
+    renderer: &'static str,
+    /// The built-in reader that stands for it.
+    reader: &'static str,
+    /// What acts only there.
+    pieces: &'static [&'static str],
+}
+
+pub(super) const GITHUB: Site = Site {
+    profile: Profile::Github,
+    renderer: "cmark-gfm",
+    reader: "comrak",
+    pieces: &[],
+};
+
+#[rustfmt::skip]
+pub(super) const MDX: Site = Site {
+    profile: Profile::Mdx,
+    renderer: "mdx",
+    reader: "markdown-rs",
+    pieces: &["{", "}", "{x}", "{/* x */}", "<3", "<T />", " < ", "import ", "export ", "\n\nimport ", "    "],
+};
+
 struct Generated {
     template: &'static str,
     leaked: String,
@@ -46,12 +71,12 @@ struct Generated {
 }
 
 impl Generated {
-    fn new(rng: &mut Rng) -> Self {
+    fn new(rng: &mut Rng, choices: &[&str]) -> Self {
         let share = rng.u8(..=100);
         let marks = ('!'..='~').filter(char::is_ascii_punctuation).chain(['\n']);
         let leaked = marks.filter(|_| rng.u8(..100) < share).collect();
         let mut pieces: Vec<&str> = (0..rng.usize(1..5))
-            .map(|_| PIECES[rng.usize(..PIECES.len())])
+            .map(|_| choices[rng.usize(..choices.len())])
             .collect();
         pieces.insert(rng.usize(..=pieces.len()), "name");
         let (template, mut value) = (TEMPLATES[rng.usize(..TEMPLATES.len())], pieces.concat());
@@ -81,9 +106,9 @@ impl Generated {
     }
 
     /// The readers that md-gate names for an error, if it finds one.
-    fn verdict(&self) -> Result<Option<Vec<String>>> {
-        let (limits, levels) = (Limits::default(), Levels::new(Profile::Github, []));
-        let read = |value: &str| Reading::new(self.render(value), Profile::Github, &limits);
+    fn verdict(&self, profile: Profile) -> Result<Option<Vec<String>>> {
+        let (limits, levels) = (Limits::default(), Levels::new(profile, []));
+        let read = |value: &str| Reading::new(self.render(value), profile, &limits);
         let trial = Trial {
             clean: &Clean::new(Arc::new(read(MARKER)?), vec![MARKER.to_owned()]),
             values: &[Value {
@@ -106,8 +131,14 @@ impl Generated {
     }
 }
 
-pub(super) fn check(renderers: &Renderers, rng: &mut Rng, cases: usize) -> Result<bool> {
-    let formatters: Vec<Generated> = (0..cases).map(|_| Generated::new(rng)).collect();
+pub(super) fn check(
+    renderers: &Renderers,
+    site: &Site,
+    rng: &mut Rng,
+    cases: usize,
+) -> Result<bool> {
+    let pieces = [PIECES, site.pieces].concat();
+    let formatters: Vec<Generated> = (0..cases).map(|_| Generated::new(rng, &pieces)).collect();
     let renders = formatters
         .iter()
         .flat_map(|each| [MARKER, &each.value].map(|it| each.render(it)));
@@ -120,29 +151,36 @@ pub(super) fn check(renderers: &Renderers, rng: &mut Rng, cases: usize) -> Resul
         .zip(pages.chunks(2))
         .zip(renders.chunks(2))
     {
-        let is_faulty =
-            !shows_as_typed(of_cmark(&pages[0])?, of_cmark(&pages[1])?, &formatter.value);
+        let is_faulty = !shows_as_typed(
+            site.page(&pages[0])?,
+            site.page(&pages[1])?,
+            &formatter.value,
+        );
         faulty += usize::from(is_faulty);
-        let difference = match formatter.verdict()? {
-            None if is_faulty => Some("md-gate passes what cmark-gfm breaks"),
+        let difference = match formatter.verdict(site.profile)? {
+            None if is_faulty => Some("md-gate passes what the renderer breaks"),
             // pulldown-cmark is another site's reader, and may differ from GitHub's.
-            Some(readers) if !is_faulty && readers.iter().any(|reader| reader == "comrak") => {
-                Some("md-gate blames what cmark-gfm shows")
+            Some(readers) if !is_faulty && readers.iter().any(|reader| reader == site.reader) => {
+                Some("md-gate blames what the renderer shows")
             }
             _ => None,
         };
         tally.verdict(&renders[1], difference);
     }
     let has_both = (cases / 10..cases * 9 / 10).contains(&faulty);
-    let name = format!("verdicts that differ from cmark-gfm's, which breaks on {faulty}");
+    let name = format!(
+        "verdicts that differ from {}'s, which breaks on {faulty}",
+        site.renderer
+    );
     Ok(tally.report(&name) && has_both)
 }
 
-fn of_cmark(pages: &Pages) -> Result<&Page> {
-    let own = pages.iter().find(|(renderer, _)| renderer == "cmark-gfm");
-    Ok(own
-        .and_then(|(_, page)| page.as_ref())
-        .ok_or("cmark-gfm gave no page")?)
+impl Site {
+    fn page<'p>(&self, pages: &'p Pages) -> Result<&'p Page> {
+        let own = pages.iter().find(|(renderer, _)| renderer == self.renderer);
+        let page = own.and_then(|(_, page)| page.as_ref());
+        Ok(page.ok_or(format!("{} gave no page", self.renderer))?)
+    }
 }
 
 /// Bare links, eaten backslashes and escapes that show are warnings, and are left out here.

@@ -11,12 +11,14 @@ use super::tally::Tally;
 /// Harmless values, which take the place of `{a}` and `{b}` on the page to compare with.
 const MARKERS: [&str; 2] = ["Qfirst", "Qsecond"];
 
-const TARGETS: [Target; 5] = [
+const TARGETS: [Target; 7] = [
     Target::Github,
     Target::GithubFile,
     Target::Commonmark,
     Target::Model,
     Target::Mattermost,
+    Target::Gitlab,
+    Target::Mdx,
 ];
 
 struct Writer {
@@ -54,7 +56,7 @@ const ESCAPERS: [Writer; 12] = writers![
     cell: "|{a}|h|\n|-|-|\n|{b}|{a}|\n| {a}{b} | end |",
     heading: "# {a}\n\n## {a}{b}\n\nend",
     label: "[{a}](/p) [{b}{a}](/p)\n\n- [{b}](/p)",
-    html: "<details><summary>{a}</summary>\n\nx <b>{b}{a}</b>\n\n</details>",
+    html: "<details>\n<summary>{a}</summary>\n\nx <b>{b}{a}</b>\n\n</details>",
     destination: "[l]({a}) and [l](https://ok.example/{b})\n\n|h|i|\n|-|-|\n|[l]({b})|x|",
     code: "{a}\n\n- {b} and {a}\n\n# {b}",
     code_cell: "|{a}|h|\n|-|-|\n|{b}|{a}|",
@@ -122,8 +124,13 @@ pub(super) fn check(renderers: &Renderers, values: &[[String; 2]]) -> Result<boo
     let values: Vec<_> = values
         .filter(|pair| !pair.map(shown).contains(&String::new()))
         .collect();
-    let mut passed = true;
+    let (mut passed, mdx) = (true, renderers.of_mdx());
     for target in [None].into_iter().chain(TARGETS.map(Some)) {
+        let renderers = if target == Some(Target::Mdx) {
+            &mdx
+        } else {
+            renderers
+        };
         let promise = target.map_or(Promise::STRICT, Promise::of);
         let shared = ESCAPERS.iter().chain(&COMPOSITES);
         let mut writers: Vec<_> = shared.map(|writer| (writer, promise)).collect();

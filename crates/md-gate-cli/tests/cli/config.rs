@@ -10,8 +10,8 @@ fn a_bad_config_names_its_file_line_and_key() {
             "md-gate.toml:2: unknown field `profil`",
         ),
         (
-            "\n\nprofile = \"gitlab\"",
-            "md-gate.toml:3: unknown profile \"gitlab\"",
+            "\n\nprofile = \"gitlob\"",
+            "md-gate.toml:3: unknown profile \"gitlob\"",
         ),
         (
             "[rules]\nbare-urls = \"off\"",

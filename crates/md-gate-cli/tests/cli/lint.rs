@@ -128,3 +128,39 @@ fn disarm_puts_images_and_on_request_links_into_code() {
         without_image
     );
 }
+
+#[test]
+fn disarm_writes_posts_as_json() {
+    let reply = "Hello @channel, all is well.\n\nSee www.evil.invalid";
+    let disarm = |args| Run::of(&mut Project::new().md_gate(args), reply);
+    let posts = disarm("disarm --untrusted --quiet-mentions --split 32 --notice Off.").exits(0);
+    assert_eq!(
+        posts.json(),
+        serde_json::json!([
+            "Hello @\u{2060}channel, all is well.",
+            "See `www.evil.invalid`\n\nOff."
+        ])
+    );
+    let whole = disarm("disarm --untrusted --notice Off.").exits(0).stdout;
+    assert!(
+        whole.ends_with("See `www.evil.invalid`\n\nOff.\n"),
+        "{whole}"
+    );
+    disarm("disarm --split 5")
+        .exits(2)
+        .says("--split: a post needs room for at least 32");
+}
+
+#[test]
+fn disarm_ends_quietly_on_a_closed_pipe() {
+    let project = Project::new();
+    project.write("page.md", "Text.\n");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = project
+        .md_gate("disarm page.md")
+        .stdout(writer)
+        .output()
+        .unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}

@@ -50,6 +50,7 @@ impl<'a> Output<'a> {
         let mut spelled = Vec::with_capacity(read.len() + 16);
         let mut visible_before = Vec::with_capacity(read.len() + 1);
         let (mut visible, mut unseen_to) = (0, 0);
+        let mut wrapped = Wrapped::default();
         for (offset, c) in text[read.clone()].char_indices() {
             let at = start + offset;
             let first = spelled.len();
@@ -62,8 +63,11 @@ impl<'a> Output<'a> {
             if let Some(unseen) = spelled[first..].iter().find(is_unseen) {
                 unseen_to = unseen.source.end;
             }
+            if c == '<' {
+                wrapped = Wrapped::at(text, at).unwrap_or(wrapped);
+            }
             visible_before.extend(std::iter::repeat_n(visible, c.len_utf8()));
-            visible += u32::from(at >= unseen_to && is_visible(c));
+            visible += u32::from(at >= unseen_to && is_visible(c) && !wrapped.is_in_tag(at));
         }
         visible_before.push(visible);
         Self {
@@ -131,6 +135,31 @@ impl<'a> Output<'a> {
             }
         }
         decoded
+    }
+}
+
+/// One mark in a `<span>`, which is how GitHub says to escape a dollar. The tags are no text.
+#[derive(Default)]
+struct Wrapped {
+    whole: Range<usize>,
+    mark: Range<usize>,
+}
+
+impl Wrapped {
+    fn at(text: &str, at: usize) -> Option<Self> {
+        let (open, close) = ("<span>", "</span>");
+        let inside = text[at..].strip_prefix(open)?;
+        let is_mark = inside.starts_with(|c: char| c.is_ascii_punctuation());
+        let length = escape(inside).map_or(1, |(length, _)| length);
+        let mark = at + open.len()..at + open.len() + length;
+        (is_mark && inside[length..].starts_with(close)).then(|| Self {
+            whole: at..mark.end + close.len(),
+            mark,
+        })
+    }
+
+    fn is_in_tag(&self, offset: usize) -> bool {
+        self.whole.contains(&offset) && !self.mark.contains(&offset)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A page that links, notifies and typesets nothing by itself.
 
-use super::definition::Definition;
+use super::definition::{Definition, Probes, Recipe};
 use crate::level::Level;
 use crate::read::Syntax;
 use crate::rules::Rule;
@@ -12,6 +12,9 @@ pub(super) const PROFILE: Definition = Definition {
         (Rule::BareUrl, Level::Off),
         (Rule::Mention, Level::Off),
         (Rule::Math, Level::Off),
+        (Rule::Emoji, Level::Off),
     ],
     harmless: &[],
+    probes: Probes::NONE,
+    recipe: Recipe::USUAL,
 };

@@ -12,4 +12,52 @@ pub(crate) struct Definition {
     pub(crate) levels: &'static [(Rule, Level)],
     /// The nodes that a value may make, as they mislead nobody there.
     pub(crate) harmless: &'static [Kind],
+    pub(crate) probes: Probes,
+    pub(crate) recipe: Recipe,
+}
+
+/// Text that acts on one site, to be tried beside what acts on all.
+#[derive(Clone, Copy, Debug)]
+pub struct Probes {
+    /// What acts between two words.
+    pub inner: &'static [&'static str],
+    /// What acts at the start of a line.
+    pub line_starts: &'static [&'static str],
+}
+
+impl Probes {
+    pub(super) const NONE: Self = Self {
+        inner: &[],
+        line_starts: &[],
+    };
+}
+
+/// How to escape for one site with no md-safe. Backticks mark code in these sentences, so the
+/// character itself is named in words.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// What comes first, wherever the value goes.
+    pub first: &'static [&'static str],
+    /// What keeps a value from the parser.
+    pub text: &'static [&'static str],
+    /// What keeps it from the site, which finds names, addresses and shortcodes.
+    pub names: &'static [&'static str],
+    /// What to do instead of indenting, where that does not keep a fence in its list item.
+    pub fence_in_item: Option<&'static str>,
+    /// Whether a code span in a cell can hold a pipe.
+    pub escapes_pipe_in_code: bool,
+}
+
+pub(super) const ESCAPE_TEXT: &str = r"As text, write `<` as `&lt;`. Put a backslash before each backtick and each of `\ * _ ~ $ [ ] > & | # !`, before the `:` of `://` and the `.` of `www.`, before a mark that starts the value, and before the `.` or `)` of a first word such as `1.`.";
+
+impl Recipe {
+    pub(super) const USUAL: Self = Self {
+        first: &[],
+        text: &[ESCAPE_TEXT],
+        names: &[
+            "To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@`, the first mark of `://` and the first colon of a `:name:`, before the dot of `www.`, and before the digits of `#1` and `GH-1`.",
+        ],
+        fence_in_item: None,
+        escapes_pipe_in_code: true,
+    };
 }

@@ -41,6 +41,8 @@ impl Builder {
                 text: String::with_capacity(source_len),
                 has_positions: true,
                 bare_links: Vec::new(),
+                formulas: Vec::new(),
+                refusal: None,
             },
             open: Vec::with_capacity(16),
             markdown: Vec::with_capacity(16),
@@ -125,6 +127,12 @@ impl Builder {
     /// Notes that the reader linked an address which was written as text.
     pub(super) fn bare_link(&mut self, url: &str) {
         self.tree.bare_links.push(url.to_owned());
+    }
+
+    /// Adds a formula, as the text that was written for it.
+    pub(super) fn formula(&mut self, written: &str, source: Range<usize>) {
+        self.tree.formulas.push(written.to_owned());
+        self.text(written, source);
     }
 
     /// Opens a link or an image.

@@ -9,7 +9,7 @@ use comrak::{Anchorizer, Arena, Node, Options};
 
 use super::builder::Builder;
 use super::html;
-use super::syntax::Syntax;
+use super::syntax::{Extension, Syntax};
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::tree::Tree;
@@ -22,10 +22,31 @@ fn options(syntax: Syntax) -> Options<'static> {
     let mut options = Options::default();
     options.extension.table = true;
     options.extension.strikethrough = true;
-    options.extension.tasklist = syntax.has_task_lists;
-    options.extension.footnotes = syntax.has_footnotes;
-    options.extension.alerts = syntax.has_alerts;
-    options.extension.autolink = syntax.links_while_parsing;
+    for extension in syntax.extensions {
+        let Options {
+            extension: on,
+            parse,
+            ..
+        } = &mut options;
+        match extension {
+            Extension::TaskLists => on.tasklist = true,
+            Extension::LooseTasks => {
+                (parse.relaxed_tasklist_matching, parse.tasklist_in_table) = (true, true);
+            }
+            Extension::Footnotes => on.footnotes = true,
+            Extension::Alerts => on.alerts = true,
+            Extension::Autolinks => on.autolink = true,
+            Extension::LooseAutolinks => parse.relaxed_autolinks = true,
+            Extension::Math => (on.math_dollars, on.math_code) = (true, true),
+            Extension::FencedQuotes => on.multiline_block_quotes = true,
+            Extension::WikiLinks => on.wikilinks_title_before_pipe = true,
+            Extension::DescriptionLists => on.description_lists = true,
+            Extension::CjkEmphasis => on.cjk_friendly_emphasis = true,
+            // comrak has no option for it: see `pipes`.
+            Extension::EscapesEveryPipe => {}
+        }
+    }
+    options.parse.escaped_char_spans = !syntax.site.hidden_by_backslash.is_empty();
     options
 }
 
@@ -57,16 +78,21 @@ pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree
         match edge {
             NodeEdge::Start(node) => {
                 let data = node.data();
+                let range = || range_of(data.sourcepos, &line_starts, source.len());
                 opened.push(match &data.value {
+                    // The site gets it in an element of its own, which parts it as joiners do.
+                    NodeValue::Text(text)
+                        if syntax.site.hidden_by_backslash.contains(&**text)
+                            && is_escaped(node) =>
+                    {
+                        builder.text(&format!("\u{2060}{text}\u{2060}"), range());
+                        false
+                    }
                     NodeValue::Link(link) if is_bare_link(node) => {
                         builder.bare_link(&link.url);
                         false
                     }
-                    value => enter(
-                        &mut builder,
-                        value,
-                        range_of(data.sourcepos, &line_starts, source.len()),
-                    ),
+                    value => enter(&mut builder, value, range()),
                 });
             }
             NodeEdge::End(_) if opened.pop() == Some(true) => builder.close(),
@@ -85,6 +111,14 @@ fn enter(builder: &mut Builder, value: &NodeValue, range: Range<usize>) -> bool 
         NodeValue::Text(text) => builder.text(text, range),
         NodeValue::SoftBreak => builder.text("\n", range),
         NodeValue::Code(code) => builder.code_span(&code.literal, range),
+        NodeValue::Math(math) => {
+            let (open, close) = match (math.dollar_math, math.display_math) {
+                (false, _) => ("$`", "`$"),
+                (true, true) => ("$$", "$$"),
+                (true, false) => ("$", "$"),
+            };
+            builder.formula(&format!("{open}{}{close}", math.literal), range);
+        }
         NodeValue::HtmlInline(tag) => html::add_inline(builder, tag, range),
         NodeValue::HtmlBlock(block) => html::add_block(builder, &block.literal, range),
         _ => return open(builder, value, range),
@@ -111,6 +145,7 @@ fn open(builder: &mut Builder, value: &NodeValue, range: Range<usize>) -> bool {
             builder.empty(Kind::TaskBox, range);
         }
         NodeValue::Link(link) => builder.open_link(Kind::Link, &link.url, &link.title, range),
+        NodeValue::WikiLink(link) => builder.open_link(Kind::Link, &link.url, "", range),
         NodeValue::Image(link) => builder.open_link(Kind::Image, &link.url, &link.title, range),
         _ => match plain_kind(value) {
             Some(kind) => builder.open(kind, range),
@@ -123,10 +158,10 @@ fn open(builder: &mut Builder, value: &NodeValue, range: Range<usize>) -> bool {
 fn plain_kind(value: &NodeValue) -> Option<Kind> {
     Some(match value {
         NodeValue::Paragraph => Kind::Paragraph,
-        NodeValue::BlockQuote => Kind::Quote,
+        NodeValue::BlockQuote | NodeValue::MultilineBlockQuote(_) => Kind::Quote,
         NodeValue::Alert(_) => Kind::Alert,
-        NodeValue::List(_) => Kind::List,
-        NodeValue::Item(_) => Kind::Item,
+        NodeValue::List(_) | NodeValue::DescriptionList => Kind::List,
+        NodeValue::Item(_) | NodeValue::DescriptionDetails => Kind::Item,
         NodeValue::Table(_) => Kind::Table,
         NodeValue::TableRow(_) => Kind::Row,
         NodeValue::TableCell => Kind::Cell,
@@ -139,6 +174,10 @@ fn plain_kind(value: &NodeValue) -> Option<Kind> {
         NodeValue::LineBreak => Kind::Break,
         _ => return None,
     })
+}
+
+fn is_escaped(text: Node<'_>) -> bool {
+    (text.parent()).is_some_and(|parent| matches!(parent.data().value, NodeValue::Escaped))
 }
 
 /// Whether `node` is a link that was written as plain text: its label starts where it does.

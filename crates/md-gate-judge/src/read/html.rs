@@ -143,9 +143,8 @@ fn start_tag(builder: &mut Builder, tag: &StartTag<()>, author: Author, range: &
             builder.leaf(Kind::AttributeName, &attribute, range.clone());
         }
         let holder = match &*attribute {
-            "href" | "src" | "srcset" | "poster" => Kind::Destination,
             "title" if is_markdown => Kind::Title,
-            _ => Kind::AttributeValue,
+            other => holder_of(other),
         };
         builder.leaf(holder, &String::from_utf8_lossy(value), range.clone());
     }
@@ -154,8 +153,16 @@ fn start_tag(builder: &mut Builder, tag: &StartTag<()>, author: Author, range: &
     }
 }
 
+/// The node for the value of an attribute.
+pub(super) fn holder_of(attribute: &str) -> Kind {
+    match attribute {
+        "href" | "src" | "srcset" | "poster" => Kind::Destination,
+        _ => Kind::AttributeValue,
+    }
+}
+
 /// The node for an element. Row groups have none, as in Markdown.
-fn kind_of(name: &str) -> Option<Kind> {
+pub(super) fn kind_of(name: &str) -> Option<Kind> {
     Some(match name {
         "thead" | "tbody" | "tfoot" => return None,
         "p" => Kind::Paragraph,

@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::builder::Builder;
 use super::html;
-use super::syntax::Syntax;
+use super::syntax::{Extension, Syntax};
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::tree::Tree;
@@ -17,9 +17,9 @@ pub(super) const VERSION: &str = "0.13";
 
 fn options(syntax: Syntax) -> Options {
     let mut options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    options.set(Options::ENABLE_TASKLISTS, syntax.has_task_lists);
-    options.set(Options::ENABLE_FOOTNOTES, syntax.has_footnotes);
-    options.set(Options::ENABLE_GFM, syntax.has_alerts);
+    options.set(Options::ENABLE_TASKLISTS, syntax.has(Extension::TaskLists));
+    options.set(Options::ENABLE_FOOTNOTES, syntax.has(Extension::Footnotes));
+    options.set(Options::ENABLE_GFM, syntax.has(Extension::Alerts));
     options
 }
 
@@ -109,7 +109,7 @@ fn open(builder: &mut Builder, tag: Tag<'_>, source: &str, range: Range<usize>) 
 }
 
 /// pulldown-cmark does not say whether a fence was closed, but its range includes the closer.
-fn is_closed(fence: &str) -> bool {
+pub(super) fn is_closed(fence: &str) -> bool {
     let mark = if fence.starts_with('~') { '~' } else { '`' };
     let opener = &fence[..fence.len() - fence.trim_start_matches(mark).len()];
     fence.trim_end().rsplit_once('\n').is_some_and(|(_, last)| {

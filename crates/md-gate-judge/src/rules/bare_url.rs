@@ -3,7 +3,7 @@
 use super::definition::{Definition, Observation};
 use super::shared::site::{added_by_value, plain_text};
 use crate::level::Level;
-use crate::read::View;
+use crate::read::{Extension, View};
 use crate::remedy::Remedy;
 use crate::scene::Scene;
 
@@ -11,7 +11,7 @@ pub(super) const RULE: Definition = Definition {
     name: "bare-url",
     level: Level::Warning,
     summary: "an address in text becomes a link",
-    explanation: "GitHub links `https://…`, `www.…` and e-mail addresses in plain text, and a backslash does not stop an e-mail address. In the `mattermost` profile this is an error, because the server fetches the first such URL for a preview.",
+    explanation: "GitHub links `https://…`, `www.…` and e-mail addresses in plain text, and a backslash does not stop an e-mail address. GitLab links any scheme, and Mattermost also `tel:12` and a leading `name.tld/path`. There it is an error, because the server fetches the first URL for a preview.",
     expected: "an address in a value is not linked",
     remedy: Remedy::Escape,
     on_value: Some(check),
@@ -19,7 +19,7 @@ pub(super) const RULE: Definition = Definition {
     ..Definition::USUAL
 };
 
-const CAUSES: [&str; 3] = ["://", "www.", "@"];
+const CAUSES: [&str; 4] = [":", "www", "@", "/"];
 const EFFECT: &str = "becomes a link";
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {
@@ -33,7 +33,7 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
 
 /// Those that the site finds in the decoded text.
 fn addresses(view: View<'_>) -> Vec<String> {
-    let finds_urls = !view.reading.syntax().links_while_parsing;
+    let finds_urls = !view.reading.syntax().has(Extension::Autolinks);
     let texts = plain_text(view.tree).filter(|text| text.contains('@') || finds_urls);
     let words = texts.flat_map(str::split_whitespace);
     words

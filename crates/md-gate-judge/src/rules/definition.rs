@@ -32,6 +32,8 @@ pub(crate) struct Definition {
     pub(crate) in_check: bool,
     pub(crate) in_audit: bool,
     pub(crate) contexts: &'static [Context],
+    /// The name of the profile that the fixtures are judged under.
+    pub(crate) fixture_profile: &'static str,
     pub(crate) value_fixtures: &'static [(&'static str, &'static str, &'static str)],
     pub(crate) document_fixtures: &'static [(&'static str, usize, &'static str)],
 }
@@ -53,6 +55,7 @@ impl Definition {
         in_check: true,
         in_audit: false,
         contexts: &[Context::Prose, Context::ListItem],
+        fixture_profile: "github",
         value_fixtures: &[],
         document_fixtures: &[],
     };
@@ -63,6 +66,8 @@ pub(crate) struct Observation {
     pub(crate) text: String,
     /// The bytes of the source that it is about. Left empty, they are the value's that acted.
     pub(crate) spans: Vec<Range<usize>>,
+    /// If the value has one of these among the bytes that acted, the others did not.
+    pub(crate) marks: String,
     /// The places of the value that can be to blame, where the page did not change its shape.
     pub(crate) suspects: Option<fn(&Placement) -> bool>,
     /// It is the site that acts, and no reader.
@@ -76,6 +81,7 @@ impl Observation {
         Self {
             text,
             spans: Vec::new(),
+            marks: String::new(),
             suspects: None,
             is_after_parsing: false,
             remedy: None,

@@ -15,13 +15,14 @@ pub(super) const RULE: Definition = Definition {
     name: "run-on",
     level: Level::Warning,
     summary: "lines run together",
-    explanation: "Lines that were meant to stand apart are joined: `**Label**:` lines merge into one paragraph, an unindented sentence joins the short list item above it, `---` turns the line above it into a heading, or a heading, list or fence follows HTML with no blank line and shows as text.",
+    explanation: "Lines that were meant to stand apart are joined: `**Label**:` lines merge into one paragraph where the site shows a line break as a space, an unindented sentence joins the short list item above it, `---` turns the line above it into a heading, or a heading, list or fence follows HTML with no blank line and shows as text.",
     expected: "blocks are separated by a blank line",
     remedy: Remedy::with_helper(
         "Put a blank line between blocks, or make each line a list item.",
         "Card",
     ),
     on_document: Some(check),
+    fixture_profile: "github-file",
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL
 };
@@ -29,7 +30,8 @@ pub(super) const RULE: Definition = Definition {
 fn check(view @ View { reading, tree }: View<'_>) -> Vec<Observation> {
     let blocks = tree.nodes().filter(|node| !node.is_html());
     let joined = blocks.filter_map(|node| match node.kind() {
-        Kind::Paragraph => joined_to_item(reading, node).or_else(|| merged_label(node)),
+        Kind::Paragraph => joined_to_item(reading, node)
+            .or_else(|| merged_label(node).filter(|_| !reading.syntax().site.keeps_line_breaks)),
         Kind::Heading => made_by_rule(reading, node),
         _ => None,
     });

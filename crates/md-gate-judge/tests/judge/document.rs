@@ -2,7 +2,7 @@
 
 use md_gate_judge::{Rule, lint};
 
-use crate::read;
+use crate::read_as;
 
 fn fixtures() -> impl Iterator<Item = (&'static Rule, &'static str, &'static usize, &'static str)> {
     Rule::ALL.iter().flat_map(|rule| {
@@ -11,8 +11,8 @@ fn fixtures() -> impl Iterator<Item = (&'static Rule, &'static str, &'static usi
     })
 }
 
-fn found(markdown: &str) -> Vec<(Rule, usize)> {
-    lint(&read(markdown))
+fn found(rule: &Rule, markdown: &str) -> Vec<(Rule, usize)> {
+    lint(&read_as(rule.fixture_profile().parse().unwrap(), markdown))
         .iter()
         .map(|fault| (fault.rule, fault.line.unwrap()))
         .collect()
@@ -21,8 +21,8 @@ fn found(markdown: &str) -> Vec<(Rule, usize)> {
 #[test]
 fn each_fixture_breaks_its_rule_and_its_neighbour_breaks_none() {
     for (rule, failing, line, passing) in fixtures() {
-        assert_eq!(found(failing), [(*rule, *line)], "{failing:?}");
-        assert_eq!(found(passing), [], "{passing:?}");
+        assert_eq!(found(rule, failing), [(*rule, *line)], "{failing:?}");
+        assert_eq!(found(rule, passing), [], "{passing:?}");
     }
 }
 
@@ -31,7 +31,7 @@ fn line_ends_change_no_finding() {
     for (rule, failing, line, _) in fixtures() {
         for line_end in ["\r\n", "\r"] {
             assert_eq!(
-                found(&failing.replace('\n', line_end)),
+                found(rule, &failing.replace('\n', line_end)),
                 [(*rule, *line)],
                 "{failing:?}"
             );
@@ -41,5 +41,8 @@ fn line_ends_change_no_finding() {
 
 #[test]
 fn unindented_pipe_rows_in_the_middle_of_a_list_are_a_broken_table() {
-    assert!(found("- one\n| a | b |\n| c | d |\n- two\n").contains(&(Rule::BrokenTable, 2)));
+    assert!(
+        found(&Rule::BrokenTable, "- one\n| a | b |\n| c | d |\n- two\n")
+            .contains(&(Rule::BrokenTable, 2))
+    );
 }

@@ -5,31 +5,38 @@ mod document;
 mod limits;
 mod locality;
 mod properties;
+mod sites;
 mod value;
 
 use std::sync::Arc;
 
 use md_gate_judge::{
-    Clean, Judgement, Levels, Limits, Policy, Profile, Reading, Rule, Trial, Value, twin_of,
+    Clean, Judgement, Level, Levels, Limits, Policy, Profile, Reading, Rule, Trial, Value, twin_of,
 };
 
 const MARKER: &str = "zwbbb";
 
 fn read(markdown: &str) -> Reading {
-    Reading::new(markdown.to_owned(), Profile::Github, &Limits::default()).unwrap()
+    read_as(Profile::Github, markdown)
+}
+
+fn read_as(profile: Profile, markdown: &str) -> Reading {
+    Reading::new(markdown.to_owned(), profile, &Limits::default()).unwrap()
 }
 
 /// What the judge says of `render` when it is given `text`.
 fn judgement(render: impl Fn(&str) -> String, text: &str, policy: Policy<'_>) -> Judgement {
-    judgement_at(&Levels::new(Profile::Github, []), render, text, policy)
+    judgement_at(Profile::Github, &[], render, text, policy)
 }
 
 fn judgement_at(
-    levels: &Levels,
+    profile: Profile,
+    levels: &[(Rule, Level)],
     render: impl Fn(&str) -> String,
     text: &str,
     policy: Policy<'_>,
 ) -> Judgement {
+    let read = |markdown: &str| read_as(profile, markdown);
     let trial = Trial {
         clean: &Clean::new(Arc::new(read(&render(MARKER))), vec![MARKER.to_owned()]),
         values: &[Value {
@@ -38,7 +45,7 @@ fn judgement_at(
         }],
         hostile: &read(&render(text)),
         policy,
-        levels,
+        levels: &Levels::new(profile, levels.to_vec()),
     };
     let twin = (!trial.is_faithful()).then(|| render(&twin_of(text, MARKER)));
     let alignment = (twin.as_deref()).map(|twin| trial.align(Some(twin), &Limits::default()));

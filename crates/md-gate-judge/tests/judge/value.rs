@@ -1,8 +1,8 @@
 //! The rules about a value.
 
-use md_gate_judge::{Context, Markup, Origin, Policy, Rule, absent_debris};
+use md_gate_judge::{Context, Level, Markup, Origin, Policy, Profile, Rule, absent_debris};
 
-use crate::{judgement, read, rules};
+use crate::{judgement, judgement_at, read, rules};
 
 const CELLS: &str = "| H | I |\n|---|---|\n| {} | next |\n\nEnd.";
 const LAST_CELL: &str = "| H | I |\n|---|---|\n| first | {} |\n\nEnd.";
@@ -15,6 +15,7 @@ fn fill(template: &str, text: &str) -> String {
     };
     template
         .replace("{escaped}", &text.chars().map(escaped).collect::<String>())
+        .replace("{dollars}", &text.replace('$', "\\$"))
         .replace("{decoded}", &text.replace("&#124;", "|"))
         .replace("{entities}", &text.replace('<', "&lt;"))
         .replace(
@@ -30,7 +31,11 @@ fn each_fixture_breaks_its_rule_and_its_neighbour_breaks_none() {
     for rule in Rule::ALL {
         for (template, failing, passing) in rule.value_fixtures() {
             for (text, expected) in [(failing, vec![*rule]), (passing, vec![])] {
-                let mut broken = rules(|text| fill(template, text), text, Policy::default());
+                let profile: Profile = rule.fixture_profile().parse().unwrap();
+                let level = [(*rule, profile.level(*rule).min(Level::Warning))];
+                let render = |text: &str| fill(template, text);
+                let faults = judgement_at(profile, &level, render, text, Policy::default()).faults;
+                let mut broken = Vec::from_iter(faults.iter().map(|fault| fault.rule));
                 // An entity that puts a control on the page is also read as an escape.
                 broken.retain(|each| (*rule, *each) != (Rule::ControlChar, Rule::TextAltered));
                 if broken != expected {

@@ -93,9 +93,9 @@ impl Session {
                 && was_examined(&entry.formatter)
         };
         if self.options.update_baseline && report.errors.is_empty() {
-            baseline.update(report, &self.settings.levels, is_covered)?;
+            baseline.update(report, |_| &self.settings.levels, is_covered)?;
         }
-        baseline.apply(report, &self.settings.levels, is_covered);
+        baseline.apply(report, |_| &self.settings.levels, is_covered);
         report.checks.push(self.options.baseline_check(&baseline));
         Ok(())
     }

@@ -54,6 +54,7 @@ pub(super) struct FormatterTable {
     pub(super) one_of: ByField<Vec<String>>,
     pub(super) wrap: ByField<String>,
     pub(super) charset: ByField<String>,
+    pub(super) profile: Option<Spanned<Profile>>,
     pub(super) origins: Option<Spanned<Vec<String>>>,
 }
 

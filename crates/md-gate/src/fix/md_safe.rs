@@ -32,6 +32,10 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
             ", which writes the fence",
         ),
         Place::Html => ("html(value)", ""),
+        Place::FrontMatter => (
+            "front_matter(value)",
+            ", which is given the whole string and writes the quotes",
+        ),
     };
     format!(
         "{}, write it with `md_safe::Escaper::new(Target::{}).{call}`{remark}.",

@@ -28,6 +28,7 @@ pub(crate) enum Place {
     Fence,
     FenceLanguage,
     Html,
+    FrontMatter,
 }
 
 impl Place {
@@ -44,6 +45,7 @@ impl Place {
             Context::CodeSpan => Self::Code,
             Context::Blockquote => Self::Quote,
             Context::Html => Self::Html,
+            Context::FrontMatter => Self::FrontMatter,
             Context::ListItem | Context::Prose => Self::Text,
         }
     }
@@ -63,6 +65,7 @@ impl Place {
             Self::Fence => "For the code block",
             Self::FenceLanguage => "For the code block's language",
             Self::Html => "In HTML",
+            Self::FrontMatter => "In the front matter",
         }
     }
 }

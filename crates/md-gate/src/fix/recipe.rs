@@ -7,41 +7,59 @@ use md_gate_judge::{Markup, Rule};
 use super::place::{Circumstances, Place};
 
 const FOLD: &str = "Fold the value's white space and line breaks into single spaces, and trim it.";
-const TEXT: &str = r"As text, write `<` as `&lt;`. Put a backslash before each backtick and each of `\ * _ ~ $ [ ] > & | # !`, before the `:` of `://` and the `.` of `www.`, before a mark that starts the value, and before the `.` or `)` of a first word such as `1.`.";
 const SPARE_CODE: &str = "Leave alone a code span that is closed and holds no pipe.";
-const JOINER: &str = "To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@` and the first mark of `://`, before the dot of `www.`, and before the digits of `#1` and `GH-1`.";
+const NO_CODE: &str = "Leave out the backticks in the cell, as no code span can hold a pipe there.";
 const CODE: &str =
     "use a run of backticks of a length that the value does not have, with a space inside each end";
 
 pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> Vec<String> {
     let own = |what: &str| format!("{}, {what}.", place.lead());
     let folded = |step: String| vec![FOLD.to_owned(), step];
-    if matches!(rule, Rule::BareUrl | Rule::Mention) && place != Place::Destination {
-        return vec![JOINER.to_owned()];
+    let recipe = circumstances.profile.recipe();
+    let owned = |steps: &[&str]| Vec::from_iter(steps.iter().map(|step| (*step).to_owned()));
+    let is_sites_doing = matches!(
+        rule,
+        Rule::BareUrl | Rule::Mention | Rule::Action | Rule::Emoji | Rule::InlineDiff
+    );
+    if is_sites_doing && place != Place::Destination {
+        return owned(recipe.names);
     }
-    match place {
+    let steps = match place {
         Place::Text | Place::Quote | Place::Cell | Place::Heading | Place::Label => {
-            let mut steps = folded(TEXT.to_owned());
+            let mut steps = owned(&[&[FOLD], recipe.text].concat());
             steps.extend((circumstances.markup != Markup::Text).then(|| SPARE_CODE.to_owned()));
             steps
         }
         Place::Destination if circumstances.is_address => vec![own(
-            r"take only a value that starts with `https://` or `http://`, write `&` as `&amp;`, and percent-encode all but ASCII letters, digits and `- . _ ~ : / ? # @ = + , % &`",
+            r"take only a value that starts with `https://` or `http://`, write `&` as `&amp;` and a `%` that no two hex digits follow as `%25`, and percent-encode all but ASCII letters, digits and `- . _ ~ : / ? # @ = + , % &`",
         )],
         Place::Destination => vec![own(
             "percent-encode all but ASCII letters, digits and `- . _ ~ /`, and start the address with text of your own",
         )],
         Place::LinkTitle => folded(own(
-            r#"put a backslash before each backtick and each of `\ " & |`"#,
+            r#"write each backtick and each of `\ " & | ( ) < > [ ]` as a numeric entity, such as `&#34;`"#,
         )),
         Place::Code => folded(own(CODE)),
-        Place::CodeInCell => folded(own(&format!(r"{CODE}, and write `|` as `\|`"))),
+        Place::CodeInCell if !recipe.escapes_pipe_in_code => {
+            owned(&[&[NO_CODE, FOLD], recipe.text, recipe.names].concat())
+        }
+        Place::CodeInCell => folded(own(&format!(
+            r"{CODE}, put U+2060 between a backslash and a pipe, and write `|` as `\|`"
+        ))),
         Place::Fence => vec![own(
             "use a fence of backticks or of tildes, whichever is shorter when it is longer than each run of them in the value",
         )],
+        Place::FenceLanguage if rule == Rule::LiveFence => vec![format!(
+            "Leave the language out if it is one of `{}`, in any letter case.",
+            circumstances.profile.live_fences().join(" ")
+        )],
+        Place::FrontMatter => vec![own(
+            "write the whole string in double quotes, as JSON does when it leaves non-ASCII characters as they are",
+        )],
         Place::FenceLanguage => vec![own("keep only ASCII letters, digits and `+ - .`")],
         Place::Html => folded(own(
-            r#"write each backtick and each of `& < > " ' |` as a numeric entity, such as `&#60;`"#,
+            r#"write each backtick and each of `& < > " ' | {` as a numeric entity, such as `&#60;`"#,
         )),
-    }
+    };
+    [owned(recipe.first), steps].concat()
 }

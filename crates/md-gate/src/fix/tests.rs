@@ -30,6 +30,8 @@ const PLACES: &[(&str, &str)] = &[
     ("@\nEnd.", "```\n{}\n```\n"),
     ("- Log:\n\n  @\n- Next", "```\n  {}\n  ```\n"),
     ("@\nEnd.", "```{}\ncode\n```\n"),
+    ("---\ntitle: @\n---\n\nEnd.", "{}"),
+    ("+++\ntitle = @\n+++\n\nEnd.", "\"{}\""),
     (
         "<details>\n<summary>@</summary>\n\nText.\n\n</details>",
         "{}",
@@ -73,7 +75,9 @@ fn what_is_left(report: &Report) -> String {
 fn assert_each_place_is_mended(language: Language, profile: Profile) {
     let left = PLACES.iter().map(|(page, place)| {
         let raw = single(|value| page.replace('@', &place.replace("{}", value)));
-        let fix = fixes(&check(raw, language, profile));
+        let report = check(raw, language, profile);
+        assert!(!report.causes.is_empty(), "{profile}: {page}");
+        let fix = fixes(&report);
         assert_eq!(
             fix.contains("md_safe::"),
             language == Language::Rust,
@@ -83,22 +87,17 @@ fn assert_each_place_is_mended(language: Language, profile: Profile) {
         what_is_left(&check(mended, language, profile))
     });
     let left: String = left.collect();
-    assert!(left.is_empty(), "{left}");
+    assert!(left.is_empty(), "{profile}: {left}");
 }
 
 #[test]
 fn the_escaper_that_is_named_mends_each_place() {
-    assert_each_place_is_mended(Language::Rust, Profile::Github);
-}
-
-#[test]
-fn the_escaper_for_a_model_mends_each_place() {
-    assert_each_place_is_mended(Language::Rust, Profile::Model);
+    (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Rust, *it));
 }
 
 #[test]
 fn the_recipe_mends_each_place() {
-    assert_each_place_is_mended(Language::Other, Profile::Github);
+    (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Other, *it));
 }
 
 #[test]
@@ -165,8 +164,8 @@ const OTHER_CAUSES: &[(&str, Render, Render)] = &[
             replace_with_patterns(
                 &MD.text(v)
                     .to_string()
-                    .replace("\\$", "&#36;")
-                    .replace("&#36;'", "$'"),
+                    .replace("<span>$</span>'", "$'")
+                    .replace("\\$'", "$'"),
             )
         },
         |v| format!("Note {}\n\nEnd of report.", MD.text(v)),

@@ -1,8 +1,8 @@
 //! The corpus and the baseline during a run: what they gain, accept, and hold in vain.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use md_gate_judge::{Level, Rule};
+use md_gate_judge::{Level, Levels, Rule};
 
 use super::options::Options;
 use super::task::{StoredIn, Task};
@@ -24,6 +24,8 @@ pub(super) struct Stores<'a> {
     known: BTreeSet<String>,
     /// The formatters whose examination reached its end.
     pub(super) finished: BTreeSet<String>,
+    /// The levels of those that have a profile of their own.
+    own_levels: BTreeMap<String, Levels>,
 }
 
 impl<'a> Stores<'a> {
@@ -50,6 +52,7 @@ impl<'a> Stores<'a> {
             baseline: baseline.unwrap_or_else(|()| Baseline::empty(&config.baseline)),
             known: registered.chain(commands).cloned().collect(),
             finished: BTreeSet::new(),
+            own_levels: BTreeMap::new(),
         }
     }
 
@@ -62,6 +65,9 @@ impl<'a> Stores<'a> {
     ) {
         let name = &task.formatter.name;
         self.finished.insert(name.clone());
+        let levels = (task.formatter.own_profile()).map(|it| self.settings.levels.under(it));
+        self.own_levels
+            .extend(levels.map(|levels| (name.clone(), levels)));
         for (stored_in, replayed) in task.stored_in.iter().zip(replayed) {
             match (*stored_in, replayed) {
                 (StoredIn::Baseline(index), Replayed::Fails) => {
@@ -92,7 +98,7 @@ impl<'a> Stores<'a> {
         let empty = Baseline::empty(&self.config.baseline);
         let mut baseline = std::mem::replace(&mut self.baseline, empty);
         let is_covered = |entry: &Entry| probed && self.covers(entry);
-        let levels = &self.settings.levels;
+        let levels = |formatter: &str| self.levels_of(formatter);
         // A run that could not be done has no say in what is accepted.
         if self.options.update_baseline && report.errors.is_empty() {
             let updated = baseline.update(report, levels, is_covered);
@@ -122,6 +128,10 @@ impl<'a> Stores<'a> {
             })
     }
 
+    pub(super) fn levels_of(&self, formatter: &str) -> &Levels {
+        (self.own_levels.get(formatter)).unwrap_or(&self.settings.levels)
+    }
+
     fn is_gone(&self, formatter: &str) -> bool {
         !self.known.contains(formatter) && self.options.selection.speaks_for(formatter)
     }
@@ -145,7 +155,9 @@ impl<'a> Stores<'a> {
             (Some(Rule::Unresolved), Some(field)) => {
                 self.settings.must_resolve(&entry.formatter, field)
             }
-            (Some(rule), _) => rule.is_in_check() && self.settings.level(rule) != Level::Off,
+            (Some(rule), _) => {
+                rule.is_in_check() && self.levels_of(&entry.formatter).of(rule) != Level::Off
+            }
             (None, _) => true,
         };
         is_looked_for

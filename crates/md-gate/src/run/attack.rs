@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use md_gate_judge::{Context, Level, Limits, Markup};
+use md_gate_judge::{Context, Kind, Level, Limits, Markup};
 
 use super::case::{Attempt, FaultKind, Source};
 use super::cleared::Cleared;
@@ -14,7 +14,8 @@ use super::runner::{Runner, Stop};
 use super::site::Site;
 use super::tally::Tally;
 use crate::probe::{
-    ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, OVERSIZED, Probe, fed_back, look_alikes,
+    ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, OVERSIZED, Probe, fed_back, in_front_matter,
+    languages, look_alikes, of_profile,
 };
 use crate::template::Template;
 
@@ -38,7 +39,11 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Tally, Stop>
         .collect();
     let cleared = (states.len() > 1).then(Cleared::default);
     for of_state in states {
-        let own = fed_back(&of_state[0].state.clean);
+        let own = [
+            of_profile(runner.settings.profile),
+            fed_back(&of_state[0].state.clean),
+        ]
+        .concat();
         let mut probes: Vec<Ranked<'_>> = ranked(CATALOGUE.iter().chain(&own), 0).collect();
         let grammar = ranked(&runner.settings.grammar, 0);
         probes.extend(grammar.map(|each| Ranked {
@@ -103,6 +108,12 @@ fn special_probes<'s>(runner: &Runner<'_>, sites: &[&'s Site]) -> Vec<(Vec<Probe
         BEYOND_MARKDOWN.clone(),
         sites.iter().copied().filter(is_markdown).collect(),
     ));
+    let held_by = |kind: Kind| {
+        let is_held = |site: &&Site| site.placements.iter().any(|at| at.holder == kind);
+        sites.iter().copied().filter(is_held).collect()
+    };
+    groups.push((languages(runner.settings.profile), held_by(Kind::Info)));
+    groups.push((in_front_matter(), held_by(Kind::FrontMatter)));
     let addresses = addresses.into_iter().map(|(origin, sites)| {
         let alike = origin.into_iter().flat_map(look_alikes);
         (ADDRESSES.iter().cloned().chain(alike).collect(), sites)

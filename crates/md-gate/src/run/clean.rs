@@ -1,10 +1,9 @@
 //! Applies the rules that need no hostile value to a state.
 
-use md_gate_judge::{Context, Fault, Kind, Level, Rule, absent_debris, lint};
+use md_gate_judge::{Context, Fault, Kind, Level, Rule, absent_debris, lint, quietly};
 
 use super::explore::{Reason, State};
 use super::outgrown::outgrown;
-use super::panics::quietly;
 use super::runner::Runner;
 use crate::document::Node;
 use crate::fill::{Basis, Presence, presence};
@@ -41,6 +40,7 @@ fn built_in(runner: &Runner<'_>, state: &State) -> impl Iterator<Item = Finding>
             .selects(fault.rule.contexts().iter().copied())
     });
     selected.map(|fault| Finding {
+        fix: fault.remedy.text().to_owned(),
         readers: fault.readers,
         evidence: Some(evidence(state, fault.line.unwrap_or(1))),
         ..runner.finding(None, fault.rule, unmark(state, &fault.observed))

@@ -33,7 +33,7 @@ pub(super) fn stale(
             location,
         } = declaration;
         let keyword = claim.keyword();
-        let is_about_field = !matches!(claim, Claim::Origins(_));
+        let is_about_field = !matches!(claim, Claim::Origins(_) | Claim::Profile(_));
         let paths = coverage.fields.iter().map(|known| known.path.as_str());
         let named: BTreeSet<&str> = paths
             .filter(|path| runner.declared.applies(declaration, path))
@@ -47,6 +47,7 @@ pub(super) fn stale(
                 Claim::Markdown(_) | Claim::Inline(_) => {
                     named.iter().any(|field| attacked.excused.contains(*field))
                 }
+                Claim::Profile(_) => true,
                 Claim::Origins(_) => surveyed
                     .sites
                     .iter()
@@ -117,7 +118,7 @@ fn matters(
     formatter.declarations.retain(|each| each != declaration);
     // The source may not be there in every run, so its literals replace no declaration.
     formatter.sources = Arc::new(Arc::default);
-    let runner = Runner::new(&formatter, runner.settings, runner.watch).map_err(Stop::Error)?;
+    let runner = Runner::new(&formatter, &runner.settings, runner.watch).map_err(Stop::Error)?;
     let (_, mut without) = survey(&runner, BTreeSet::new())?;
     if declaration.claim == Claim::Address {
         let addresses = |survey: &Survey| -> BTreeSet<String> {

@@ -10,6 +10,7 @@ use super::scout::Obstacle;
 use super::survey::Survey;
 use super::tally::Tally;
 use super::words::Unreached;
+use crate::declare::Charset;
 use crate::report::{FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus};
 
 pub(super) struct Coverage {
@@ -42,7 +43,15 @@ impl Coverage {
         };
         let gaps = explored.gaps.iter().filter(|gap| !is_filled_below(gap));
         let mut all_contexts: HashMap<&str, BTreeSet<Context>> = HashMap::new();
+        let mut languages: HashMap<&str, &str> = HashMap::new();
         for site in &survey.sites {
+            let mut placements = site.placements.iter();
+            let language = placements.find_map(|at| runner.settings.profile.unjudged_language(at));
+            let is_inert = runner
+                .declared
+                .charset(site.field())
+                .is_some_and(Charset::is_plain);
+            languages.extend(language.filter(|_| !is_inert).map(|it| (site.field(), it)));
             all_contexts
                 .entry(site.field())
                 .or_default()
@@ -66,6 +75,11 @@ impl Coverage {
             } else if let Some(unreached) = unreached {
                 partial.extend(tally.exercised.get(path).cloned());
                 unresolved(&why_unreached(unreached))
+            } else if let Some(language) = languages.get(path.as_str()) {
+                partial.insert(path.clone());
+                unresolved(&format!(
+                    "the site reads it as {language}, which the gate does not judge; keep it to letters, digits, spaces and `_ . -` and say so with `charset`, or declare it `trusted`"
+                ))
             } else if contexts.is_empty() && obstacle == Some(&Obstacle::Numeric) {
                 passes("it takes only a date, a number or an id")
             } else if contexts.is_empty() {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use arbitrary::Unstructured;
+use md_gate_judge::quietly;
 use serde::{Deserialize, Serialize};
 
-use super::panics::quietly;
 use crate::declare::Declared;
 use crate::fill::{Discovery, Fill, Requests};
 use crate::formatter::{Formatter, Outcome};

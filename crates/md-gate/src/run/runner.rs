@@ -1,5 +1,6 @@
 //! Calls one formatter, and reads what it writes.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use md_gate_judge::{Alignment, LimitExceeded, Reading, Rule, Trial};
@@ -24,7 +25,7 @@ const LONG_PROBE: usize = 64;
 pub(super) struct Runner<'a> {
     pub(super) formatter: Arc<Formatter>,
     pub(super) declared: Declared,
-    pub(super) settings: &'a Settings,
+    pub(super) settings: Cow<'a, Settings>,
     pub(super) watch: &'a Watch,
     pub(super) hangs: Hangs,
     /// A crash that took along the knowledge of which branches led to it.
@@ -69,14 +70,15 @@ impl<'a> Runner<'a> {
             }
             _ => None,
         };
+        let declared = Declared::of(
+            &formatter.declarations,
+            &formatter.name,
+            &formatter.location,
+        )?;
         Ok(Self {
-            declared: Declared::of(
-                &formatter.declarations,
-                &formatter.name,
-                &formatter.location,
-            )?,
+            settings: settings.under(declared.profile),
+            declared,
             formatter: Arc::new(formatter.clone()),
-            settings,
             watch,
             hangs: Hangs::new(time_limit),
             crash_of_unknown_shape: OnceLock::new(),
@@ -132,7 +134,7 @@ impl<'a> Runner<'a> {
     pub(super) fn read(&self, markdown: String) -> Result<Reading, Stop> {
         let Settings {
             profile, limits, ..
-        } = self.settings;
+        } = &*self.settings;
         let mut reading =
             Reading::new(markdown, *profile, limits).map_err(|limit| self.error(limit))?;
         self.ask_outside_readers(&mut reading)?;
@@ -154,7 +156,7 @@ impl<'a> Runner<'a> {
     fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
         let Settings {
             limits, readers, ..
-        } = self.settings;
+        } = &*self.settings;
         for reader in readers {
             let html = (reader.to_html)(reading.raw()).map_err(|why| self.error(why))?;
             reading

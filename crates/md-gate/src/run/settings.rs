@@ -1,5 +1,6 @@
-//! What is the same for every formatter of a run.
+//! What a run sets for its formatters.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use md_gate_judge::{Context, Fault, Level, Levels, Limits, Profile, Rule};
@@ -34,6 +35,17 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// For a formatter with a `profile` of its own.
+    pub(crate) fn under(&self, profile: Option<Profile>) -> Cow<'_, Self> {
+        profile.map_or(Cow::Borrowed(self), |profile| {
+            Cow::Owned(Self {
+                profile,
+                levels: self.levels.under(profile),
+                ..self.clone()
+            })
+        })
+    }
+
     pub(crate) fn level(&self, rule: Rule) -> Level {
         self.levels.of(rule)
     }

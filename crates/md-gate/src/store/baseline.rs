@@ -62,10 +62,10 @@ impl Baseline {
     }
 
     /// Replaces the covered entries with those that accept the findings of `report`.
-    pub(crate) fn update(
+    pub(crate) fn update<'l>(
         &mut self,
         report: &Report,
-        levels: &Levels,
+        levels: impl Fn(&str) -> &'l Levels,
         is_covered: impl Fn(&Entry) -> bool,
     ) -> Result<(), Error> {
         // Another shard may have written the file since it was read. Its changes stay.
@@ -83,7 +83,10 @@ impl Baseline {
         findings.sort_by(|a, b| a.order(b));
         for finding in findings {
             let known = by_formatter.entry(finding.formatter.clone()).or_default();
-            if !known.iter().any(|entry| entry.accepts(finding, levels)) {
+            if !known
+                .iter()
+                .any(|entry| entry.accepts(finding, levels(&finding.formatter)))
+            {
                 known.push(Entry::of(finding));
             }
         }
@@ -103,10 +106,10 @@ impl Baseline {
 
     /// Moves the findings that have an entry to `accepted`, and reports the covered entries
     /// that excuse nothing.
-    pub(crate) fn apply(
+    pub(crate) fn apply<'l>(
         &self,
         report: &mut Report,
-        levels: &Levels,
+        levels: impl Fn(&str) -> &'l Levels,
         is_covered: impl Fn(&Entry) -> bool,
     ) {
         let mut by_formatter: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
@@ -122,20 +125,24 @@ impl Baseline {
                 .get(finding.formatter.as_str())
                 .into_iter()
                 .flatten();
-            let accepting = known.filter(|index| self.entries[**index].accepts(finding, levels));
+            let accepting = known
+                .filter(|index| self.entries[**index].accepts(finding, levels(&finding.formatter)));
             accepting.map(|index| used.insert(*index)).count() > 0
         };
         (report.accepted, report.findings) = std::mem::take(&mut report.findings)
             .into_iter()
             .partition(is_accepted);
 
-        let level = levels.of(Rule::StaleDeclaration);
         let stale = (0..self.entries.len()).filter(|index| {
-            level != Level::Off && !used.contains(index) && is_covered(&self.entries[*index])
+            let entry = &self.entries[*index];
+            let level = levels(&entry.formatter).of(Rule::StaleDeclaration);
+            level != Level::Off && !used.contains(index) && is_covered(entry)
         });
         report.findings.extend(stale.map(|index| {
             // An entry for a warning can hide no error, and a later release may drop a false one.
+            let levels = levels(&self.entries[index].formatter);
             let (_, accepted) = self.entries[index].weight(levels);
+            let level = levels.of(Rule::StaleDeclaration);
             self.stale(index, level.max(accepted).min(Level::Warning))
         }));
     }

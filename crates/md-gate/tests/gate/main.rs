@@ -10,6 +10,7 @@ mod reach;
 mod running;
 mod shapes;
 mod shortcuts;
+mod sites;
 
 use clap::Parser;
 use md_gate::__private::host::{CheckArgs, check_quietly};

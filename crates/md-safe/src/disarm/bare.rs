@@ -132,7 +132,7 @@ impl Word {
 }
 
 /// The first character that `source` shows, and how many bytes spell it.
-fn decode_first(source: &str) -> Option<(char, usize)> {
+pub(super) fn decode_first(source: &str) -> Option<(char, usize)> {
     let mut chars = source.chars();
     let first = chars.next()?;
     let decoded = match first {

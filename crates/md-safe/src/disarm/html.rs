@@ -1,11 +1,8 @@
-//! HTML: how far a block of it can reach, and which tags could fetch.
-
-use std::ops::Range;
+//! The tags that could fetch.
 
 use super::kind::Kind;
 use super::line;
 use super::lookahead::Lookahead;
-use crate::chars;
 
 /// Elements that fetch, run or redirect, or that change how the markup inside them is read.
 const ACTIVE_ELEMENTS: [&str; 23] = [
@@ -40,100 +37,16 @@ const INERT_ATTRIBUTES: [&str; 17] = [
     "rowspan", "start", "target", "title", "valign", "width",
 ];
 
-/// Elements that start no block in any reader, unless their tag is alone on its line.
-const PHRASING_ELEMENTS: [&str; 12] = [
-    "a", "b", "br", "code", "em", "i", "img", "kbd", "span", "strong", "sub", "sup",
-];
-
-/// Elements whose block only a closing tag ends.
-const RAW_BLOCKS: [&str; 4] = ["pre", "script", "style", "textarea"];
-
 /// Elements after which marked stops escaping text, so that half a tag reaches the page.
 const UNESCAPED_ELEMENTS: [&str; 4] = ["code", "kbd", "pre", "script"];
 
-fn is_one_of(name: &str, names: &[&str]) -> bool {
+pub(super) fn is_one_of(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-fn split_name(text: &str) -> (&str, &str) {
+pub(super) fn split_name(text: &str) -> (&str, &str) {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
     text.split_at(text.len() - rest.len())
-}
-
-/// The HTML blocks of a text, to the reader that takes the most for one.
-pub(super) struct Blocks<'a> {
-    text: &'a str,
-    reach: usize,
-    /// marked 0.3 runs a block over blank lines, to a closing tag that ends a line.
-    last_tag_end: Option<usize>,
-    comment_end: usize,
-}
-
-impl<'a> Blocks<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            reach: 0,
-            last_tag_end: None,
-            comment_end: 0,
-        }
-    }
-
-    /// No block that was seen goes past the first blank line after this offset.
-    pub(super) fn reach(&self) -> usize {
-        self.reach
-    }
-
-    /// Whether a block may start in `line`.
-    pub(super) fn start_in(&mut self, line: Range<usize>) -> bool {
-        let source = &self.text[line.clone()];
-        let mut found = false;
-        if source.contains('<') {
-            for at in line::content_offsets(source) {
-                if let Some(reach) = self.reach_of(line.start + at, &source[at..]) {
-                    (self.reach, found) = (self.reach.max(reach), true);
-                }
-            }
-        }
-        found
-    }
-
-    fn reach_of(&mut self, at: usize, content: &str) -> Option<usize> {
-        let text = self.text;
-        let tag = content.strip_prefix('<')?;
-        let (name, rest) = split_name(tag);
-        let is_inline = rest.starts_with(":/")
-            || rest.starts_with('@') && !name.contains('-')
-            || is_one_of(name, &PHRASING_ELEMENTS)
-                && !content.split(line::may_break).take(1).any(ends_in_tag);
-        if is_inline || name.is_empty() && !tag.starts_with(['/', '!', '?', '_']) {
-            return None;
-        }
-        if tag.starts_with("!--") {
-            if self.comment_end <= at {
-                let length = text[at + 4..].find("-->");
-                self.comment_end = length.map_or(text.len(), |length| at + 4 + length);
-            }
-        } else if tag.starts_with(['!', '?']) || is_one_of(name, &RAW_BLOCKS) {
-            return Some(text.len());
-        }
-        let last_tag_end = self.last_tag_end.get_or_insert_with(|| {
-            let mut ends = text.rmatch_indices('>').map(|(at, _)| at);
-            ends.find(|&at| ends_line(&text[at + 1..])).unwrap_or(0)
-        });
-        Some(self.comment_end.max(*last_tag_end))
-    }
-}
-
-fn ends_in_tag(line: &str) -> bool {
-    chars::trim(line).ends_with('>') && !leaves_quote_open(&line[1..])
-}
-
-fn ends_line(rest: &str) -> bool {
-    let next = rest
-        .chars()
-        .find(|&c| !chars::is_space(c) || line::may_break(c));
-    next.is_none_or(line::may_break)
 }
 
 /// Judges the tags of one stretch of text, in order.
@@ -220,7 +133,7 @@ impl<'a> Tags<'a> {
 }
 
 /// Whether `rest`, which follows a tag's name, opens a quote that never closes, and so is no tag.
-fn leaves_quote_open(mut rest: &str) -> bool {
+pub(super) fn leaves_quote_open(mut rest: &str) -> bool {
     while let Some(at) = rest.find(['"', '\'', '<', '>']) {
         let (quote @ ("\"" | "'"), value) = rest[at..].split_at(1) else {
             break;

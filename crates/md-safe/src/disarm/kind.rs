@@ -13,11 +13,19 @@ pub(super) enum Kind {
     /// `<scheme:…>`
     Autolink,
     Address,
+    /// `@name`
+    Mention,
+    /// The same, where a joiner would spoil an address.
+    MentionInUrl,
 }
 
 impl Kind {
     pub(super) fn is_image(self) -> bool {
         matches!(self, Self::Image | Self::Tag)
+    }
+
+    pub(super) fn is_mention(self) -> bool {
+        matches!(self, Self::Mention | Self::MentionInUrl)
     }
 }
 
@@ -29,10 +37,7 @@ pub(super) struct Found {
 
 impl Found {
     pub(super) fn add(&mut self, kind: Kind) {
-        if kind.is_image() {
-            self.image = true;
-        } else {
-            self.link = true;
-        }
+        self.image |= kind.is_image();
+        self.link |= !kind.is_image() && !kind.is_mention();
     }
 }

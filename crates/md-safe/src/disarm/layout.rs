@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fence::Opener;
 use super::line::{self, Start};
 use super::lists::Containers;
-use super::{definition, html};
+use super::{definition, html_block};
 
 /// Text that no inline construct reaches into or out of. It may be several blocks.
 pub(super) struct Stretch {
@@ -15,7 +15,7 @@ pub(super) struct Stretch {
 }
 
 pub(super) fn stretches(text: &str) -> Vec<Stretch> {
-    let mut html = html::Blocks::new(text);
+    let mut html = html_block::Blocks::new(text);
     let mut definitions = definition::Labels::new(text);
     let mut containers = Containers::default();
     let mut stretches: Vec<Stretch> = Vec::new();
@@ -29,11 +29,12 @@ pub(super) fn stretches(text: &str) -> Vec<Stretch> {
         if offset < fence_end {
             continue;
         }
-        let end = offset + line.len();
+        let mut end = offset + line.len();
         let in_html = offset < html.reach() || !after_block && ends_in_html(&stretches);
         let start = Start::of(line);
         if line.is_empty() {
             containers.advance(line, &start, after_blank);
+            html.pass_blank_line();
             after_blank = true;
             after_block = offset >= html.reach();
             continue;
@@ -49,24 +50,36 @@ pub(super) fn stretches(text: &str) -> Vec<Stretch> {
         containers.advance(line, &start, after_blank);
         after_blank = false;
 
-        if let Some(opener) = Opener::of(&start).filter(|_| in_step) {
+        // marked lets a fence follow a task's box.
+        in_step = in_step && (start.past_marks()).is_none_or(|rest| Opener::of(&rest).is_none());
+        let opener = Opener::of(&start).filter(|_| in_step);
+        if let Some(opener) = &opener {
             let body = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
             let agreed = opener
                 .agreed_end(&text[body..], &containers)
                 .filter(|length| {
                     let is_cut = definitions.reach() > offset
                         || !containers.are_closed() && definitions.start_in(body..body + length);
-                    may_be_code && !is_cut
+                    // A reader that takes the whole of it for HTML is in step again after it.
+                    let is_whole =
+                        || containers.are_closed() && !html.may_end_in(offset..body + length);
+                    !is_cut && (!in_html || is_whole())
                 });
+            in_step = agreed.is_some();
             if let Some(length) = agreed {
-                (fence_end, after_block) = (body + length, true);
-                continue;
+                (fence_end, end) = (body + length, body + length);
+                if !in_html {
+                    after_block = true;
+                    continue;
+                }
             }
-            in_step = false;
         }
 
-        definitions.start_in(offset..end);
-        let may_be_html = html.start_in(offset..end) || in_html;
+        let is_fence = opener.is_some() && in_step;
+        if !is_fence {
+            definitions.start_in(offset..end);
+        }
+        let may_be_html = !is_fence && html.start_in(offset..end) || in_html || start.may_be_cut();
         match stretches.last_mut() {
             Some(last) if !after_block => {
                 last.range.end = end;

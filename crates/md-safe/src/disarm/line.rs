@@ -33,6 +33,33 @@ impl<'a> Start<'a> {
     pub(super) fn has_marker(&self) -> bool {
         self.quotes + self.bullets > 0
     }
+
+    /// The content past a task's box or a description's colon, which some readers take off as they
+    /// do a bullet.
+    pub(super) fn past_marks(&self) -> Option<Self> {
+        let strip = |start: &Self| {
+            let rest = strip_box(start.content).or(start.content.strip_prefix(": "))?;
+            Some(Self::of(rest))
+        };
+        std::iter::successors(strip(self), strip).last()
+    }
+
+    /// cmark-gfm takes a number, any one character and a box for a task, and drops its first bytes.
+    pub(super) fn may_be_cut(&self) -> bool {
+        let mut rest = self
+            .content
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .chars();
+        rest.as_str().len() < self.content.len()
+            && rest.next().is_some()
+            && strip_box(rest.as_str().trim_start()).is_some()
+    }
+}
+
+fn strip_box(text: &str) -> Option<&str> {
+    let mut inside = text.strip_prefix('[')?.chars();
+    let rest = inside.next().and(inside.as_str().strip_prefix(']'))?;
+    rest.starts_with(chars::is_space).then_some(rest)
 }
 
 /// What follows a bullet, a list number, or the label of a footnote, which holds blocks as well.
@@ -98,21 +125,25 @@ fn possible_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// Where the content of each line starts.
+/// Where the content of each line may start.
 pub(super) fn content_offsets(text: &str) -> impl Iterator<Item = usize> + '_ {
-    possible_lines(text).map(|(start, line)| start + Start::of(line).prefix.len())
+    possible_lines(text).flat_map(|(offset, line)| {
+        let start = Start::of(line);
+        let starts = start.past_marks().into_iter().chain([start]);
+        starts.map(move |it| offset + line.len() - it.content.len())
+    })
 }
 
 /// Where a definition's label could open. To a reader without footnotes, a footnote is one.
 pub(super) fn label_offsets(text: &str) -> impl Iterator<Item = usize> + '_ {
-    possible_lines(text).flat_map(|(start, line)| {
-        let Start {
-            prefix, content, ..
-        } = Start::of(line);
-        let footnotes = prefix.match_indices('[').map(|(at, _)| at);
-        let label = content.starts_with('[').then_some(prefix.len());
+    possible_lines(text).flat_map(|(offset, line)| {
+        let start = Start::of(line);
+        let content = start.past_marks().unwrap_or(start).content;
+        let (marks, first) = line.split_at(line.len() - content.len());
         // Of several footnote labels only the first can be a definition's, to any one reader.
-        footnotes.take(1).chain(label).map(move |at| start + at)
+        let footnote = marks.find("[^");
+        let label = first.starts_with('[').then_some(marks.len());
+        footnote.into_iter().chain(label).map(move |at| offset + at)
     })
 }
 

@@ -10,6 +10,7 @@ use super::{Error, Limit};
 #[must_use]
 pub struct Options {
     pub(super) untrusted: bool,
+    pub(super) quiets_mentions: bool,
     pub(super) limits: Limits,
     origins: Vec<Origin>,
 }
@@ -23,6 +24,13 @@ impl Options {
     /// Whether to disarm links, autolinks, definitions and bare URLs too.
     pub fn untrusted(mut self, untrusted: bool) -> Self {
         self.untrusted = untrusted;
+        self
+    }
+
+    /// Whether to keep `@channel`, `@here` and any other `@name` from notifying. The `@` gets a word
+    /// joiner after it, or in a URL becomes `%40`. An e-mail address stays as it is.
+    pub fn quiet_mentions(mut self, quiet: bool) -> Self {
+        self.quiets_mentions = quiet;
         self
     }
 

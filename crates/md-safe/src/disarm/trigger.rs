@@ -6,7 +6,7 @@ use super::autolink::Autolinks;
 use super::definition::Definition;
 use super::html::Tags;
 use super::kind::Kind;
-use super::{Options, bare, layout, line, spans};
+use super::{Options, bare, layout, line, mention, spans};
 use crate::chars::JOINER;
 
 pub(super) struct Trigger {
@@ -44,13 +44,17 @@ pub(super) fn break_all(text: &str, triggers: &[Trigger]) -> String {
     let mut broken = String::with_capacity(text.len() + triggers.len() * JOINER.len_utf8());
     let mut copied = 0;
     for trigger in triggers {
-        broken.push_str(&text[copied..trigger.weak_point]);
-        // To marked 0.3, anything but a space can be part of an autolink.
-        broken.push(if trigger.kind == Kind::Autolink {
-            ' '
-        } else {
-            JOINER
-        });
+        let kept = match trigger.kind {
+            Kind::MentionInUrl => trigger.start.max(copied),
+            _ => trigger.weak_point,
+        };
+        broken.push_str(&text[copied..kept]);
+        match trigger.kind {
+            Kind::MentionInUrl => broken.push_str("%40"),
+            // To marked 0.3, anything but a space can be part of an autolink.
+            Kind::Autolink => broken.push(' '),
+            _ => broken.push(JOINER),
+        }
         copied = trigger.weak_point;
     }
     broken + &text[copied..]
@@ -100,6 +104,15 @@ impl Finder<'_> {
         }
         self.passes_raw |= tags.stops_escaping;
 
+        for gap in prose().filter(|_| self.options.quiets_mentions) {
+            let offset = base + gap.start;
+            let mentions = mention::find(&text[gap]).into_iter();
+            self.found.extend(mentions.map(|(kind, mark)| Trigger {
+                kind,
+                start: offset + mark.start,
+                weak_point: offset + mark.end,
+            }));
+        }
         for gap in prose().filter(|_| !links_stay) {
             bare::find(
                 self.text,

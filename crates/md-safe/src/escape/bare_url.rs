@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use super::address;
+use super::pattern;
 
 /// The URL whose scheme ends at `colon`, if `<` and `>` can go around it.
 pub(super) fn closable(text: &str, colon: usize) -> Option<Range<usize>> {
-    let head = address::strip_web_scheme(&text[..colon])?;
+    let head = pattern::strip_web_scheme(&text[..colon])?;
     let host = text[colon..].strip_prefix("://")?;
     // After a backslash, the `<` would be escaped.
     if head.ends_with(|c: char| c.is_alphanumeric() || c == '\\')

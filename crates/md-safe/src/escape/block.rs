@@ -31,10 +31,7 @@ pub fn fence(body: &str) -> Fence<'_> {
 /// assert_eq!(fence.to_string(), "```c++\n1 + 1\n```\n");
 /// ```
 pub fn fence_with_language<'a>(body: &'a str, language: &'a str) -> Fence<'a> {
-    let mut words =
-        chars::trim(language).split(|c: char| !c.is_ascii_alphanumeric() && !"_+.#-".contains(c));
-    let language = words.next().unwrap_or_default();
-    Fence { body, language }
+    Fence::new(body, language, Site::ANY)
 }
 
 /// Text as a block quote, with its lines and paragraphs kept. A blank body writes nothing.
@@ -54,6 +51,7 @@ pub fn quote(body: &str) -> Quote<'_> {
 pub struct Fence<'a> {
     body: &'a str,
     language: &'a str,
+    site: &'static Site,
 }
 
 /// What [`quote`] returns.
@@ -62,6 +60,25 @@ pub struct Fence<'a> {
 pub struct Quote<'a> {
     body: &'a str,
     site: &'static Site,
+}
+
+impl<'a> Fence<'a> {
+    pub(crate) fn new(body: &'a str, language: &'a str, site: &'static Site) -> Self {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_+.#-".contains(c);
+        let name = chars::trim(language).split(|c| !is_in_name(c)).next();
+        let is_code = |name: &&str| {
+            !site
+                .live_fences
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(name))
+        };
+        let language = name.filter(is_code).unwrap_or_default();
+        Self {
+            body,
+            language,
+            site,
+        }
+    }
 }
 
 impl<'a> Quote<'a> {
@@ -86,7 +103,7 @@ impl Display for Fence<'_> {
         let body = body.or_else(|| self.body.strip_suffix(chars::is_line_break));
         for line in chars::lines(body.unwrap_or(self.body)) {
             let mut run = 0;
-            for c in line.chars() {
+            for c in self.site.visible(line).chars() {
                 run = if c == mark { run + 1 } else { 0 };
                 if run == width {
                     f.write_char(JOINER)?;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::context::Context;
 use super::prose::Prose;
-use super::{code, title};
+use super::{code, front_matter, title};
 use crate::chars;
 use crate::target::Site;
 
@@ -26,6 +26,7 @@ pub(crate) enum Style {
     Code,
     CodeCell,
     LinkTitle,
+    FrontMatter,
 }
 
 impl<'a> Escaped<'a> {
@@ -43,13 +44,14 @@ impl<'a> Escaped<'a> {
 
     /// Whether this writes nothing, because the value is blank.
     pub fn is_empty(&self) -> bool {
-        self.value.is_empty()
+        self.value.is_empty() && self.style != Style::FrontMatter
     }
 }
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { value, style, site } = *self;
+        let value = &*site.visible(value);
         match style {
             Style::Prose(context) => Prose {
                 value,
@@ -59,6 +61,7 @@ impl Display for Escaped<'_> {
             .write(f),
             Style::Code => code::write_span(f, value, site),
             Style::CodeCell => code::write_in_cell(f, value, site),
+            Style::FrontMatter => front_matter::write(f, value),
             Style::LinkTitle => title::write(f, value, site.parser),
         }
     }

@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use super::context::Context;
 use super::spelling::Spelling;
-use super::{address, bare_url, commonmark, kept, old_marked};
+use super::{bare_url, commonmark, kept, old_marked, pattern};
 use crate::chars::{self, JOINER_ENTITY};
-use crate::target::{Address, Parser, Site};
+use crate::target::{Parser, Pattern, Site};
 
 /// A value that has no whitespace at either end, and where it goes.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Prose<'_> {
             }
         }
         self.write_part(out, start..self.value.len())?;
-        if self.joins(|address| address::may_go_on(address, self.value)) {
+        if self.joins(|pattern| pattern::may_go_on(pattern, self.value)) {
             out.write_str(JOINER_ENTITY)?;
         }
         Ok(())
@@ -43,7 +43,8 @@ impl Prose<'_> {
         let mut plain_end = part.start;
         let mut closed_at = None;
         for (at, before, c, after) in self.characters(part.clone()) {
-            if at < written || c == ' ' || c.is_ascii_alphanumeric() && !after.is_empty() {
+            if at < written || c == ' ' || c.is_ascii_alphanumeric() && at > 0 && !after.is_empty()
+            {
                 continue;
             }
             let mut spelling = self.spelling(before, c, after);
@@ -51,7 +52,7 @@ impl Prose<'_> {
             if c == '>' && closed_at == Some(at) {
                 spelling = self.escape(c);
             }
-            if leaves_urls && address::starts_web_url(before, c, after) {
+            if leaves_urls && pattern::starts_web_url(before, c, after) {
                 // Kept from one URL to the next, so that a long word is searched once.
                 if plain_end <= at {
                     plain_end = self.plain_end(at..part.end);
@@ -68,8 +69,8 @@ impl Prose<'_> {
                     spelling = self.escape(c);
                 }
             }
-            let joiners = [address::breaks_before, address::breaks_after]
-                .map(|breaks| self.joins(|address| breaks(address, before, c, after)));
+            let joiners = [pattern::breaks_before, pattern::breaks_after]
+                .map(|breaks| self.joins(|pattern| breaks(pattern, before, c, after)));
             if spelling == Spelling::Literal && joiners == [false; 2] {
                 continue;
             }
@@ -89,7 +90,16 @@ impl Prose<'_> {
         if self.context == Context::Html && "&<>\"'".contains(c) {
             return Spelling::Entity;
         }
+        let is_at = |pattern: &Pattern| {
+            self.stops(*pattern)
+                && (pattern::breaks_before(*pattern, before, c, after)
+                    || pattern::breaks_after(*pattern, before, c, after))
+        };
+        if self.site.wrapped.iter().any(is_at) {
+            return Spelling::Wrapped;
+        }
         let spelling = match self.site.parser {
+            _ if self.site.escaped.iter().any(is_at) => Spelling::Backslash,
             Parser::OldMarked if c == '#' && after.is_empty() && self.drops_last_hash() => {
                 Spelling::Entity
             }
@@ -110,7 +120,7 @@ impl Prose<'_> {
             self.context,
             Context::Heading | Context::Anywhere | Context::Inline
         );
-        may_end_heading && !self.joins(|address| address == Address::IssueNumber)
+        may_end_heading && !self.joins(|pattern| pattern == Pattern::IssueNumber)
     }
 
     /// A backslash shows before a letter, and inside an HTML block.
@@ -122,11 +132,27 @@ impl Prose<'_> {
         }
     }
 
-    /// Whether `breaks` holds for any address that has to be inert here.
-    fn joins(self, breaks: impl Fn(Address) -> bool) -> bool {
-        let is_kept = |address| self.context == Context::Inline && address == Address::IssueNumber;
-        let mut joined = self.site.joined.iter();
-        !self.is_in_link() && joined.any(|&address| !is_kept(address) && breaks(address))
+    /// Whether `breaks` holds for any pattern that a joiner has to keep inert here.
+    fn joins(self, breaks: impl Fn(Pattern) -> bool) -> bool {
+        // An entity takes a backslash's place in HTML, and hides nothing from the site.
+        let escaped = (self.site.escaped.iter()).filter(|it| {
+            self.context == Context::Html && **it != Pattern::Script && **it != Pattern::Bracket
+        });
+        let is_linked = |pattern| !matches!(pattern, Pattern::Shortcode | Pattern::InlineDiff);
+        (self.site.joined.iter().chain(escaped))
+            .any(|&it| self.stops(it) && !(self.is_in_link() && is_linked(it)) && breaks(it))
+    }
+
+    /// Whether `pattern` is stopped in this context, on a site that has it.
+    fn stops(self, pattern: Pattern) -> bool {
+        match pattern {
+            Pattern::IssueNumber | Pattern::MergeRequest => self.context != Context::Inline,
+            // Elsewhere the number itself is broken.
+            Pattern::Closing => self.context == Context::Inline,
+            // In an attribute, the tags would show.
+            Pattern::Formula => self.context != Context::Html,
+            _ => true,
+        }
     }
 
     /// Whether the site makes no link or mention here. Mattermost finds mentions even in a label.
@@ -144,7 +170,8 @@ impl Prose<'_> {
 
     /// `<https://host>` would be a tag in an HTML block, and a second link in a label.
     fn closable_url(self, colon: usize, end: usize) -> Option<Range<usize>> {
-        let may_close = !matches!(self.context, Context::Html | Context::Label);
+        let may_close =
+            self.site.closes_urls && !matches!(self.context, Context::Html | Context::Label);
         may_close.then(|| bare_url::closable(&self.value[..end], colon))?
     }
 

@@ -9,6 +9,8 @@ pub(super) enum Spelling {
     Literal,
     Backslash,
     Entity,
+    /// In an element of its own, which parts it from the text around it.
+    Wrapped,
     Replaced(char),
     Dropped,
 }
@@ -34,6 +36,7 @@ impl Spelling {
             (Self::Entity, '>') => out.write_str("&gt;"),
             (Self::Entity, '"') => out.write_str("&quot;"),
             (Self::Entity, _) => write!(out, "&#{};", u32::from(c)),
+            (Self::Wrapped, _) => write!(out, "<span>{c}</span>"),
             (Self::Replaced(other), _) => out.write_char(other),
             (Self::Dropped, _) => Ok(()),
         }

@@ -16,7 +16,10 @@ pub(super) fn page(fix: &str, page: &str, place: &str, value: &str) -> String {
         written = written.replace("\r\n", "\n").replace(['\r', '\n'], "\n  ");
         written = written.trim_end_matches(' ').to_owned();
     }
-    let page = page.replace('@', &written);
+    let page = match fix.contains("Write the block after the list") {
+        true => format!("{}\n\n{}", page.replace('@', "below"), written),
+        false => page.replace('@', &written),
+    };
     match fix.contains("strip_controls") || fix.contains("U+FFFD") {
         true => strip_controls(&page).into_owned(),
         false => page,
@@ -27,6 +30,11 @@ fn escaped(call: &str, place: &str, value: &str) -> String {
     let (target, call) = call.split_once(").").unwrap();
     let md = Escaper::new(match target {
         "Github" => Target::Github,
+        "GithubFile" => Target::GithubFile,
+        "Gitlab" => Target::Gitlab,
+        "Mdx" => Target::Mdx,
+        "Commonmark" => Target::Commonmark,
+        "Mattermost" => Target::Mattermost,
         "Model" => Target::Model,
         other => panic!("no target {other}"),
     });
@@ -39,6 +47,7 @@ fn escaped(call: &str, place: &str, value: &str) -> String {
         "label" => within(md.label(value).to_string()),
         "link_title" => within(md.link_title(value).to_string()),
         "html" => within(md.html(value).to_string()),
+        "front_matter" => md.front_matter(value).to_string(),
         "link" => md.link("it", value).to_string(),
         "destination" => format!(
             "[it]({})",
@@ -101,21 +110,33 @@ fn longest_run(value: &str, mark: char) -> usize {
 }
 
 fn cooked(fix: &str, place: &str, value: &str) -> String {
+    let value = &match fix.contains("Write U+2424") {
+        true => value.replace('\u{2424}', " "),
+        false => value.to_owned(),
+    };
     let mut text = match fix.contains("Fold the value's white space") {
         true => value.split_whitespace().collect::<Vec<_>>().join(" "),
         false => value.to_owned(),
     };
-    if fix.contains("a word joiner, U+2060") {
-        let joined = [
-            "@\u{2060}",
-            ":\u{2060}//",
-            "www\u{2060}.",
-            "#\u{2060}",
-            "GH-\u{2060}",
-        ];
-        joined
-            .iter()
-            .for_each(|it| text = text.replace(&it.replace('\u{2060}', ""), it));
+    let joined: [(&str, &[&str]); 3] = [
+        (
+            "the first mark of `://`",
+            &["@^", ":^//", "www^.", "#^", "GH-^", "Gh-^", "gh-^"],
+        ),
+        ("on both sides of each `:`", &["@^", "^:^", "^/", "www^."]),
+        ("between a `{` or `[`", &["{^+", "{^-", "[^+", "[^-"]),
+    ];
+    for (_, spellings) in joined.iter().filter(|(words, _)| fix.contains(words)) {
+        for it in *spellings {
+            text = text.replace(&it.replace('^', ""), &it.replace('^', "\u{2060}"));
+        }
+    }
+    if fix.contains("the first colon of a `:name:`") {
+        let last = text.rfind(':').unwrap_or(0);
+        text = text[..last].replace(':', ":\u{2060}") + &text[last..];
+    }
+    if fix.contains("in double quotes, as JSON does") {
+        return serde_json::to_string(&text).unwrap();
     }
     if let Some(marks) = listed(fix, "a backslash before each backtick and each of") {
         text = spelled(&text, |c| {
@@ -134,6 +155,23 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
             text.insert(digits, '\\');
         }
     }
+    if let Some(marks) = listed(fix, "a backslash before any other") {
+        let mut is_escaped = false;
+        let spell = |c: char| {
+            let backslash = (marks.contains(&c) && !is_escaped).then_some('\\');
+            is_escaped = c == '\\' && !is_escaped;
+            backslash.into_iter().chain([c])
+        };
+        text = text.chars().flat_map(spell).collect();
+    }
+    if fix.contains("a leading `import`")
+        && (text.starts_with("import") || text.starts_with("export"))
+    {
+        text = format!("&#{};{}", text.as_bytes()[0], &text[1..]);
+    }
+    if fix.contains("between `<span>` and") {
+        text = text.replace("\\$", "<span>\\$</span>");
+    }
     if let Some(marks) = listed(fix, "write each backtick and each of") {
         let entity = |c: char| format!("&#{};", u32::from(c));
         text = spelled(&text, |c| {
@@ -143,10 +181,26 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
     if let Some(kept) = listed(fix, "keep only ASCII letters, digits and") {
         text.retain(|c| c.is_ascii_alphanumeric() || kept.contains(&c));
     }
+    if let Some((_, rest)) = fix.split_once("Leave the language out if it is one of `") {
+        let mut names = rest.split('`').next().unwrap().split(' ');
+        if names.any(|name| name.eq_ignore_ascii_case(&text)) {
+            text.clear();
+        }
+    }
     if let Some(kept) = listed(fix, "percent-encode all but ASCII letters, digits and") {
         let is_web = text.starts_with("https://") || text.starts_with("http://");
         if fix.contains("only a value that starts with") && !is_web {
             return "it".to_owned();
+        }
+        if fix.contains("a `%` that no two hex digits follow") {
+            let is_stray = |at: &usize| {
+                let digits = text.bytes().skip(at + 1).take(2);
+                digits.filter(u8::is_ascii_hexdigit).count() < 2
+            };
+            let all = text.rmatch_indices('%').map(|(at, _)| at);
+            for at in Vec::from_iter(all.filter(is_stray)) {
+                text.insert_str(at + 1, "25");
+            }
         }
         let encoded = |c: char| {
             c.to_string()
@@ -158,6 +212,9 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
             (!c.is_ascii_alphanumeric() && !kept.contains(&c)).then(|| encoded(c))
         });
         text = text.replace('&', "&amp;");
+    }
+    if fix.contains("U+2060 between a backslash and a pipe") {
+        text = text.replace("\\|", "\\\u{2060}|");
     }
     if fix.contains("write `|` as `\\|`") {
         text = text.replace('|', "\\|");
@@ -172,5 +229,8 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
         let fence = fences.iter().min_by_key(|it| it.len()).unwrap();
         return format!("{fence}\n{text}\n{fence}\n");
     }
-    place.replace("{}", &text)
+    match fix.contains("Leave out the backticks") {
+        true => text,
+        false => place.replace("{}", &text),
+    }
 }

@@ -94,7 +94,7 @@ fn card(cause: &Cause, report: &Report, is_open: bool) -> String {
             format!("<dt>{label}<dd>{value}\n")
         });
     let pane = |title: &str, markdown: &str| {
-        let page = preview(markdown, report.profile);
+        let page = preview(markdown, report.profile_of(&cause.formatter));
         format!(
             "<div class=pane><h4>{title}</h4><div class=page>{page}</div><pre class=source>{}</pre></div>\n",
             text(markdown)

@@ -18,7 +18,10 @@ pub(super) fn preview(markdown: &str, profile: Profile) -> String {
         Ok(reading) => push_node(&mut html, reading.reference_tree().root()),
         Err(limit) => html += &text(&limit.to_string()),
     }
-    html
+    match profile.keeps_line_breaks() {
+        true => format!("<div class=lines>{html}</div>"),
+        false => html,
+    }
 }
 
 /// `value` as the text of an element or a quoted attribute, with its line breaks.
@@ -57,7 +60,12 @@ fn push_node(html: &mut String, node: NodeRef<'_>) {
         Kind::Destination => ("<span class='unseen to'>", "</span>"),
         Kind::Tag => ("<span class='unseen tag'>", "</span>"),
         Kind::Comment => ("<span class='unseen comment'>", "</span>"),
-        Kind::Info | Kind::Title | Kind::AttributeName | Kind::AttributeValue
+        Kind::Expression
+        | Kind::FrontMatter
+        | Kind::Info
+        | Kind::Title
+        | Kind::AttributeName
+        | Kind::AttributeValue
             if !node.literal().is_empty() =>
         {
             ("<span class=unseen>", "</span>")

@@ -1,24 +1,26 @@
-//! Keeps a panic in a user's code quiet.
+//! Keeps a panic in a user's code or a parser quiet.
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use crate::report::printable;
-
 thread_local! {
-    static IS_IN_USER_CODE: Cell<bool> = const { Cell::new(false) };
+    static IS_QUIET: Cell<bool> = const { Cell::new(false) };
     static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-/// Calls a user's code. A panic prints nothing, and is described in the `Err`.
-pub(super) fn quietly<T>(code: impl FnOnce() -> T) -> Result<T, String> {
+/// Calls code that is not ours. A panic prints nothing.
+///
+/// # Errors
+///
+/// Where the code panicked, and its message.
+pub fn quietly<T>(code: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            if !IS_IN_USER_CODE.get() {
+            if !IS_QUIET.get() {
                 return previous(info);
             }
             let place = info.location().map_or(String::new(), |at| {
@@ -28,14 +30,15 @@ pub(super) fn quietly<T>(code: impl FnOnce() -> T) -> Result<T, String> {
             let observed = format!("it panicked{place}: {message}");
             if cfg!(panic = "abort") {
                 // The process ends here, and its parent reports these last words.
-                drop(writeln!(io::stderr(), "{}", printable(&observed)));
+                let line = observed.replace(char::is_control, " ");
+                drop(writeln!(io::stderr(), "{line}"));
             }
             LAST_PANIC.set(Some(observed));
         }));
     });
-    let was = IS_IN_USER_CODE.replace(true);
+    let was = IS_QUIET.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(code));
-    IS_IN_USER_CODE.set(was);
+    IS_QUIET.set(was);
     result.map_err(|_| {
         LAST_PANIC
             .take()

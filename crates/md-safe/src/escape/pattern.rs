@@ -1,8 +1,11 @@
-//! Where a word joiner must go to keep an address or a mention from being recognised.
-//!
-//! Readers look for these in decoded text, so no escape hides them.
+//! Where each pattern has to be broken: before a character, or after it.
 
-use crate::target::Address;
+use super::shortcodes::SHORTCODES;
+use crate::target::Pattern;
+
+#[rustfmt::skip]
+const CLOSING_WORDS: [&str; 9] =
+    ["close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"];
 
 /// Schemes that every reader with autolinks knows.
 const WEB_SCHEMES: [&str; 3] = ["http", "https", "ftp"];
@@ -10,36 +13,79 @@ const WEB_SCHEMES: [&str; 3] = ["http", "https", "ftp"];
 /// Schemes that are linked in bare text, whatever follows the colon.
 const LINKED_SCHEMES: [&str; 6] = ["http", "https", "ftp", "mailto", "xmpp", "tel"];
 
-pub(super) fn breaks_before(address: Address, before: &str, c: char, after: &str) -> bool {
-    match (address, c) {
-        (Address::WebUrl | Address::AnyUrl, '.') => starts_web_url(before, c, after),
-        (Address::AnyUrl, '/') => ends_in_domain(before),
+pub(super) fn breaks_before(pattern: Pattern, before: &str, c: char, after: &str) -> bool {
+    match (pattern, c) {
+        (Pattern::WebUrl | Pattern::AnyUrl, '.') => starts_web_url(before, c, after),
+        (Pattern::AnyUrl, '/') => ends_in_domain(before),
+        (Pattern::Closing, '#' | '-') => {
+            after.starts_with(|c: char| c.is_ascii_digit()) && follows_closing_word(before, c)
+        }
         _ => false,
     }
 }
 
-pub(super) fn breaks_after(address: Address, before: &str, c: char, after: &str) -> bool {
+pub(super) fn breaks_after(pattern: Pattern, before: &str, c: char, after: &str) -> bool {
     let number_may_follow = after.is_empty() || after.starts_with(|c: char| c.is_ascii_digit());
-    match (address, c) {
-        (Address::WebUrl, ':') => starts_web_url(before, c, after),
-        (Address::AnyUrl, _) => starts_any_url(before, c, after),
-        (Address::OpenScheme, ':') => after.is_empty() && ends_in_scheme(before),
-        (Address::Mention, '@') => !after.starts_with(' '),
-        (Address::IssueNumber, '#') => number_may_follow,
-        (Address::IssueNumber, '-') => {
+    match (pattern, c) {
+        (Pattern::WebUrl, ':') => starts_web_url(before, c, after),
+        (Pattern::AnyUrl, _) => starts_any_url(before, c, after),
+        (Pattern::OpenScheme, ':') => after.is_empty() && ends_in_scheme(before),
+        (Pattern::Mention, '@') => !after.starts_with(' '),
+        (Pattern::IssueNumber, '#') => number_may_follow,
+        (Pattern::IssueNumber, '-') => {
             number_may_follow && (ends_in_word(before, "gh") || is_tail_of("gh", before))
+        }
+        (Pattern::Shortcode, ':') => {
+            (after.split_once(':')).is_some_and(|(name, _)| SHORTCODES.binary_search(&name).is_ok())
+        }
+        (Pattern::Formula, '$') => {
+            before.ends_with(|c: char| !c.is_whitespace())
+                && !after.starts_with(|c: char| c.is_ascii_digit())
+        }
+        (Pattern::AnyScheme, ':') => after.starts_with("//") || !before.is_empty() && after == "/",
+        (Pattern::MergeRequest, '!') | (Pattern::GitlabReference, '%' | '&' | '$') => {
+            number_may_follow
+        }
+        (Pattern::GitlabReference, '~') => !after.starts_with(' '),
+        (Pattern::InlineDiff, '{' | '[') => after.starts_with(['+', '-']),
+        (Pattern::Bracket, '[' | ']') | (Pattern::Script, '{') => true,
+        (Pattern::QuickAction, '/') => before.is_empty(),
+        (Pattern::Script, '<') => !after.starts_with(' '),
+        (Pattern::Script, 'i' | 'e') if before.is_empty() => {
+            let word = after.split(char::is_whitespace).next();
+            matches!((c, word), ('i', Some("mport")) | ('e', Some("xport")))
         }
         _ => false,
     }
 }
 
 /// Whether text that follows `value` could finish a `www.` or a `GH-123`.
-pub(super) fn may_go_on(address: Address, value: &str) -> bool {
-    match address {
-        Address::WebUrl | Address::AnyUrl => ends_in_www(value),
-        Address::IssueNumber => ends_in_word(value, "gh"),
-        Address::OpenScheme | Address::Mention => false,
+pub(super) fn may_go_on(pattern: Pattern, value: &str) -> bool {
+    match pattern {
+        Pattern::WebUrl | Pattern::AnyUrl => ends_in_www(value),
+        Pattern::IssueNumber => ends_in_word(value, "gh"),
+        _ => false,
     }
+}
+
+/// Whether a word such as `fixes` leads up to the `mark` of an issue number.
+fn follows_closing_word(before: &str, mark: char) -> bool {
+    let is_in_repository = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
+    let head = match mark {
+        '#' if before
+            .rsplit(|c| !is_in_repository(c))
+            .take(1)
+            .any(|word| word.contains('/')) =>
+        {
+            Some(before.trim_end_matches(is_in_repository))
+        }
+        '#' => Some(before),
+        _ => strip_suffix_in_any_case(before, "gh"),
+    };
+    head.is_some_and(|head| {
+        let head = head.trim_end_matches(|c: char| c.is_whitespace() || c == ':');
+        CLOSING_WORDS.iter().any(|word| ends_in_word(head, word))
+    })
 }
 
 /// Whether `c` makes an `https://` or a `www.`, or could with the text beside the value.

@@ -1,0 +1,70 @@
+//! A comment, an issue or a merge request on GitLab, which comrak reads.
+
+use super::definition::{Definition, ESCAPE_TEXT, Probes, Recipe};
+use crate::level::Level;
+use crate::read::{Extension, Reader, Syntax};
+use crate::rules::Rule;
+use crate::site::{Reference, Site};
+
+const ESCAPE: &[&str] = &[
+    ESCAPE_TEXT,
+    "For GitLab, also put a backslash before any other `@ % :`, and a word joiner, U+2060, between a `{` or `[` and a `+` or `-`.",
+];
+
+#[rustfmt::skip]
+pub(super) const PROFILE: Definition = Definition {
+    name: "gitlab",
+    syntax: Syntax {
+        readers: &[Reader::Comrak],
+        extensions: &[
+            Extension::TaskLists,
+            Extension::LooseTasks,
+            Extension::Footnotes,
+            Extension::Alerts,
+            Extension::Autolinks,
+            Extension::LooseAutolinks,
+            Extension::Math,
+            Extension::FencedQuotes,
+            Extension::WikiLinks,
+            Extension::DescriptionLists,
+            Extension::CjkEmphasis,
+        ],
+        line_break: None,
+        site: &Site {
+            references: &[
+                Reference::name("@"),
+                Reference::name("~"),
+                Reference::issue("#"),
+                Reference::issue("!"),
+                Reference::number("%"),
+                Reference::number("&"),
+                Reference::number("$"),
+            ],
+            hidden_by_backslash: "$%#&@!~^:",
+            quick_actions: &[
+                "approve", "assign", "assign_reviewer", "award", "clone", "close", "confidential", "copy_metadata",
+                "done", "draft", "due", "duplicate", "epic", "estimate", "iteration", "label", "labels", "lock",
+                "merge", "milestone", "move", "promote", "react", "ready", "reassign", "rebase", "relabel", "relate",
+                "remove_label", "remove_milestone", "reopen", "request_review", "reviewer", "shrug", "spend",
+                "submit_review", "subscribe", "tableflip", "target_branch", "title", "todo", "unapprove", "unassign",
+                "unlabel", "unlock", "unsubscribe", "weight",
+            ],
+            live_fences: &["mermaid", "plantuml", "math", "suggestion", "json:table", "glql"],
+            ..Site::PLAIN
+        },
+    },
+    levels: &[(Rule::Action, Level::Error), (Rule::InlineDiff, Level::Warning)],
+    harmless: &[],
+    probes: Probes {
+        inner: &[
+            " !12 ", " %12 ", " &12 ", " $12 ", " ~label ", " org/lib#12 ", " :smile: ", "[[x]]", "$`x`$",
+            "{+x+}", "[-x-]", " git://evil.invalid/ ",
+        ],
+        line_starts: &["/approve", "/Label ", ">>>\n", ": ", "[~] "],
+    },
+    recipe: Recipe {
+        text: ESCAPE,
+        names: ESCAPE,
+        ..Recipe::USUAL
+    },
+};

@@ -1,0 +1,54 @@
+//! `build-error`.
+
+use super::definition::{Definition, Observation, STAYS_TEXT};
+use crate::level::Level;
+use crate::read::View;
+use crate::remedy::Remedy;
+use crate::scene::Scene;
+
+pub(super) const RULE: Definition = Definition {
+    name: "build-error",
+    level: Level::Error,
+    summary: "the page does not build",
+    explanation: "MDX refuses a page that has a `{` or a tag which is never closed, or a `<` that starts no tag: `<3`, `<https://…>`, `<br>` and `<!--` are all enough.",
+    expected: STAYS_TEXT,
+    remedy: Remedy::Escape,
+    on_value: Some(check),
+    on_document: Some(check_document),
+    fixture_profile: "mdx",
+    value_fixtures: VALUE_FIXTURES,
+    document_fixtures: DOCUMENT_FIXTURES,
+    ..Definition::USUAL
+};
+
+const OWN_SYNTAX: Remedy = Remedy::advice(
+    "Write MDX: close each tag, as in `<br />`, write a comment as `{/* … */}` and a link as `[label](url)`, and put a backslash before any other `<` or `{`.",
+);
+
+fn check(scene: &Scene<'_>) -> Option<Observation> {
+    let refusal = scene.hostile.tree.refusal.as_ref()?;
+    scene.clean.tree.refusal.is_none().then(|| Observation {
+        marks: "<{".to_owned(),
+        remedy: scene.if_markdown(Remedy::KEEP_FROM_MDX),
+        ..Observation::new(refusal.reason.clone())
+    })
+}
+
+fn check_document(view: View<'_>) -> Vec<Observation> {
+    let refusal = view.tree.refusal.iter();
+    let each =
+        refusal.map(|it| Observation::at(it.offset, it.reason.clone()).mended_by(OWN_SYNTAX));
+    each.collect()
+}
+
+#[rustfmt::skip]
+const VALUE_FIXTURES: &[(&str, &str, &str)] = &[
+    ("{}", "I <3 it", "1 < 3"),
+    ("- {}", "a { b", "a } b"),
+    ("{}", "Vec<T>", "Vec(T)"),
+];
+
+#[rustfmt::skip]
+const DOCUMENT_FIXTURES: &[(&str, usize, &str)] = &[
+    ("One\n\nTwo<br>three\n", 3, "One\n\nTwo<br />three {'{'} {/* } */}\n"),
+];

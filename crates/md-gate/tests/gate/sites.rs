@@ -1,0 +1,72 @@
+//! A formatter's own profile, and the places that a site reads in another language.
+
+use md_gate::Formatter;
+use md_safe::{Escaper, Target};
+
+use crate::{check, check_all, single};
+
+const MD: Escaper = Escaper::new(Target::Github);
+
+#[test]
+fn a_formatter_s_profile_wins_over_the_run_s_and_binds_no_other() {
+    let note = |name| Formatter::from_fn(name, |f| MD.text(&f.text("body")).to_string());
+    let formatters = vec![
+        note("a"),
+        note("b").profile("gitlab"),
+        note("c").profile("mdx"),
+    ];
+    let outcome = check_all(formatters, &["--profile", "github"]);
+    let errors = outcome
+        .findings()
+        .iter()
+        .filter(|it| it["level"] == "error");
+    let errors = errors.map(|it| {
+        format!(
+            "{} {}",
+            crate::text(&it["formatter"]),
+            crate::text(&it["rule"])
+        )
+    });
+    let errors: Vec<String> = errors.collect();
+    assert!(
+        errors.contains(&"b action".into()) && errors.contains(&"c expression".into()),
+        "{errors:?}"
+    );
+    assert!(outcome.findings().iter().all(|it| it["formatter"] != "a"));
+    assert_eq!(outcome.0["formatters"][1]["profile"], "gitlab");
+}
+
+#[test]
+fn an_unknown_profile_is_refused_with_the_known_ones() {
+    let outcome = check(single(|value| MD.text(value).to_string()).profile("gitlob"));
+    let errors = outcome.0["errors"].to_string();
+    assert!(
+        errors.contains("gitlob") && errors.contains("gitlab"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn a_value_in_a_fence_that_is_drawn_is_unresolved() {
+    let diagram = || {
+        single(|value| {
+            md_safe::escape::fence_with_language(&format!("a --> {value}"), "mermaid").to_string()
+        })
+    };
+    let outcome = check(diagram());
+    let field = &outcome.0["formatters"][0]["fields"][0];
+    assert_eq!(field["status"], "unresolved");
+    assert!(crate::text(&field["reason"]).contains("mermaid"), "{field}");
+    for resolved in [
+        diagram().charset("value", "a-z0-9_"),
+        diagram().profile("commonmark"),
+    ] {
+        assert_eq!(check(resolved).fields("pass"), ["value"]);
+    }
+}
+
+#[test]
+fn a_value_that_names_a_fence_s_language_may_not_choose_one_that_is_drawn() {
+    let chosen = single(|value| md_safe::escape::fence_with_language("code", value).to_string());
+    assert_eq!(check(chosen).brief(), ["value live-fence"]);
+}

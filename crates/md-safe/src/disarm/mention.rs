@@ -1,0 +1,34 @@
+//! `@name`, as the page shows it.
+
+use std::ops::Range;
+
+use super::bare::decode_first;
+use super::kind::Kind;
+
+/// The `@` of each mention in `text`, however it is spelled.
+pub(super) fn find(text: &str) -> Vec<(Kind, Range<usize>)> {
+    let mut found = Vec::new();
+    let (mut at, mut previous, mut is_in_url) = (0, ' ', false);
+    while let Some((c, length)) = decode_first(&text[at..]) {
+        let rest = &text[at + length..];
+        is_in_url = match c {
+            ':' | ']' => is_in_url || rest.starts_with(if c == ':' { "//" } else { "(" }),
+            _ => is_in_url && !c.is_whitespace() && !")<>".contains(c),
+        };
+        // An entity that is not decoded here may be a letter.
+        let starts_name = |(c, _): (char, usize)| c.is_alphanumeric() || "_&".contains(c);
+        if c == '@'
+            && !previous.is_ascii_alphanumeric()
+            && decode_first(rest).is_some_and(starts_name)
+        {
+            let kind = if is_in_url {
+                Kind::MentionInUrl
+            } else {
+                Kind::Mention
+            };
+            found.push((kind, at..at + length));
+        }
+        (at, previous) = (at + length, c);
+    }
+    found
+}
