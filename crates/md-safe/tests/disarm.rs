@@ -172,6 +172,7 @@ fn mentions_are_quieted_on_request() {
             "[@a](https://e.invalid/@a)",
             "[@¦a](https://e.invalid/%40a)",
         ),
+        (r"a\@here", r"a\@¦here"),
         ("![@a](b) @c", "`![@a](b)` @¦c"),
     ];
     let quiet = Options::new().quiet_mentions(true);

@@ -148,7 +148,8 @@ impl Promise {
 /// Whether a link goes where its text says. Readers percent-encode each in their own way.
 fn is_own_address(label: &str, target: &str) -> bool {
     let decoded = |text: &str| {
-        let text = Url::parse(text).map_or(text.to_owned(), String::from);
+        let text = text.replace('\\', "%5C");
+        let text = Url::parse(&text).map_or(text, String::from);
         let query = text.replace('&', "%26").replace('=', "%3D");
         let parts = url::form_urlencoded::parse(query.as_bytes());
         parts.map(|(name, _)| name).collect::<String>()

@@ -42,6 +42,8 @@ pub struct Recipe {
     pub text: &'static [&'static str],
     /// What keeps it from the site, which finds names, addresses and shortcodes.
     pub names: &'static [&'static str],
+    /// Whether `text` does that too, wherever a backslash works.
+    pub escapes_names: bool,
     /// What to do instead of indenting, where that does not keep a fence in its list item.
     pub fence_in_item: Option<&'static str>,
     /// Whether a code span in a cell can hold a pipe.
@@ -57,6 +59,7 @@ impl Recipe {
         names: &[
             "To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@`, the first mark of `://` and the first colon of a `:name:`, before the dot of `www.`, and before the digits of `#1` and `GH-1`.",
         ],
+        escapes_names: false,
         fence_in_item: None,
         escapes_pipe_in_code: true,
     };

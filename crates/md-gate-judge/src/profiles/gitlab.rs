@@ -64,7 +64,8 @@ pub(super) const PROFILE: Definition = Definition {
     },
     recipe: Recipe {
         text: ESCAPE,
-        names: ESCAPE,
+        names: &["In HTML, where a backslash does nothing, first put a word joiner, U+2060, after each of `@ # ! % & $ ~ : { [` and before the dot of `www.`."],
+        escapes_names: true,
         ..Recipe::USUAL
     },
 };

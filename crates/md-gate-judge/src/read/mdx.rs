@@ -1,5 +1,6 @@
 //! The MDX reader: the `markdown` crate, a port of the parser that `@mdx-js/mdx` uses.
 
+mod open_tag;
 mod script;
 
 use std::collections::HashMap;
@@ -77,14 +78,15 @@ fn parse(source: &str) -> Result<Node, Refusal> {
         offset: source.find('<').unwrap_or(0),
         reason: "an element or a fence is still open where its link, heading or item ends".into(),
     })?;
-    parsed.map_err(|message| Refusal {
+    let root = parsed.map_err(|message| Refusal {
         offset: match message.place.as_deref() {
             Some(Place::Point(point)) => point.offset,
             Some(Place::Position(position)) => position.start.offset,
             None => 0,
         },
         reason: message.reason,
-    })
+    })?;
+    open_tag::find(&root, source).map_or(Ok(root), Err)
 }
 
 struct Walk<'a> {

@@ -44,6 +44,7 @@ fn check_document(view: View<'_>) -> Vec<Observation> {
 #[rustfmt::skip]
 const VALUE_FIXTURES: &[(&str, &str, &str)] = &[
     ("{}", "I <3 it", "1 < 3"),
+    ("## {}", "a <b", "a < b"),
     ("- {}", "a { b", "a } b"),
     ("{}", "Vec<T>", "Vec(T)"),
 ];

@@ -21,7 +21,8 @@ pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> V
         rule,
         Rule::BareUrl | Rule::Mention | Rule::Action | Rule::Emoji | Rule::InlineDiff
     );
-    if is_sites_doing && place != Place::Destination {
+    let is_escaped = place == Place::Destination || recipe.escapes_names && place != Place::Html;
+    if is_sites_doing && !is_escaped {
         return owned(recipe.names);
     }
     let steps = match place {

@@ -17,10 +17,9 @@ pub(super) fn find(text: &str) -> Vec<(Kind, Range<usize>)> {
         };
         // An entity that is not decoded here may be a letter.
         let starts_name = |(c, _): (char, usize)| c.is_alphanumeric() || "_&".contains(c);
-        if c == '@'
-            && !previous.is_ascii_alphanumeric()
-            && decode_first(rest).is_some_and(starts_name)
-        {
+        // marked 0.3 shows the backslash of `\@`, which then parts it from the word before.
+        let is_in_word = previous.is_ascii_alphanumeric() && !text[at..].starts_with('\\');
+        if c == '@' && !is_in_word && decode_first(rest).is_some_and(starts_name) {
             let kind = if is_in_url {
                 Kind::MentionInUrl
             } else {

@@ -112,7 +112,8 @@ fn starts_any_url(before: &str, c: char, after: &str) -> bool {
         (':', None) => LINKED_SCHEMES.iter().any(|name| ends_in_word(before, name)),
         // Mattermost links `key:value`.
         (':', Some(next)) => (next.is_alphanumeric() || next == '%') && ends_in_scheme(before),
-        // `//host`, unless the colon before it was broken already.
+        // `//host`, which the next value may finish, unless its colon was broken already.
+        ('/', None) => !before.ends_with(|c: char| c.is_alphanumeric() || ":/".contains(c)),
         ('/', Some('/')) => {
             !before.ends_with([':', '/']) && !after.trim_start_matches('/').starts_with(' ')
         }

@@ -131,6 +131,12 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
             text = text.replace(&it.replace('^', ""), &it.replace('^', "\u{2060}"));
         }
     }
+    if let Some(marks) = listed(fix, "U+2060, after each of") {
+        text = spelled(&text, |c| {
+            marks.contains(&c).then(|| format!("{c}\u{2060}"))
+        });
+        text = text.replace("www.", "www\u{2060}.");
+    }
     if fix.contains("the first colon of a `:name:`") {
         let last = text.rfind(':').unwrap_or(0);
         text = text[..last].replace(':', ":\u{2060}") + &text[last..];
