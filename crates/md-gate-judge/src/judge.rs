@@ -240,11 +240,10 @@ impl Trial<'_> {
             blame.spans.retain(is_named);
         }
         let line = |span: &Range<usize>| self.hostile.line_of(span.start);
-        let spans = blame.spans.iter();
-        let acted: String = match first.observation.suspects {
-            // A site's patterns are found in the page's text, which has no bytes.
-            Some(_) if !first.observation.marks.is_empty() => first.observation.marks.clone(),
-            _ => (spans.map(|span| &self.hostile.source()[span.clone()])).collect(),
+        // What a site finds in the page's text acts however its characters are written.
+        let acted = match first.observation.suspects {
+            Some(_) => &first.observation.spans,
+            None => &blame.spans,
         };
         Some(Fault {
             rule: first.rule,
@@ -256,13 +255,17 @@ impl Trial<'_> {
             readers: agreeing.filter_map(reader).collect(),
             placement: blame.placement,
             line: blame.spans.first().map(line),
-            characters: self.characters(&acted),
+            characters: self.characters(acted),
             spans: blame.spans,
         })
     }
 
-    /// What the values had where the readers had `seen`: a line may have ended in CR, say.
-    fn characters(&self, seen: &str) -> Vec<char> {
+    /// What the values had where the readers saw `spans`: a line may have ended in CR, say.
+    fn characters(&self, spans: &[Range<usize>]) -> Vec<char> {
+        let seen: String = spans
+            .iter()
+            .map(|span| &self.hostile.source()[span.clone()])
+            .collect();
         let own = self.values.iter().flat_map(|value| value.text.chars());
         let mut characters: Vec<char> = own.filter(|c| !c.is_alphanumeric()).collect();
         characters.sort_unstable();

@@ -172,7 +172,10 @@ fn mentions_are_quieted_on_request() {
             "[@a](https://e.invalid/@a)",
             "[@¦a](https://e.invalid/%40a)",
         ),
-        (r"a\@here", r"a\@¦here"),
+        (
+            r"a\@here b&#64;all \&#64;all",
+            r"a\@¦here b&#64;¦all \&#64;¦all",
+        ),
         ("![@a](b) @c", "`![@a](b)` @¦c"),
     ];
     let quiet = Options::new().quiet_mentions(true);

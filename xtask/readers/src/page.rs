@@ -51,9 +51,14 @@ impl Page {
                 }
                 Token::String(text) => {
                     let text = decode(&text);
-                    if page.shape.last().is_some_and(|tag| tag == "a") {
-                        let label = page.labels.entry(page.shape.len() - 1);
-                        label.or_default().push_str(&text);
+                    let is_span = |tag: &String| tag.trim_start_matches('/') == "span";
+                    let around = page.shape.iter().rposition(|tag| !is_span(tag));
+                    if let Some(link) = around.filter(|at| page.shape[*at] == "a") {
+                        let label = page.labels.entry(link).or_default();
+                        if link + 1 < page.shape.len() {
+                            label.push(' ');
+                        }
+                        label.push_str(&text);
                     }
                     page.text.push_str(&text);
                     page.prose.push_str(if in_code { " " } else { &text });

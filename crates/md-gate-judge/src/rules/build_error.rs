@@ -28,7 +28,7 @@ const OWN_SYNTAX: Remedy = Remedy::advice(
 fn check(scene: &Scene<'_>) -> Option<Observation> {
     let refusal = scene.hostile.tree.refusal.as_ref()?;
     scene.clean.tree.refusal.is_none().then(|| Observation {
-        marks: "<{".to_owned(),
+        marks: "<{",
         remedy: scene.if_markdown(Remedy::KEEP_FROM_MDX),
         ..Observation::new(refusal.reason.clone())
     })

@@ -25,6 +25,8 @@ pub(super) const RULE: Definition = Definition {
     ),
     on_value: Some(made_by_value),
     on_document: Some(dead_links),
+    // A link and its heading are two showings, and match only while both are as written.
+    stands_apart: true,
     value_fixtures: VALUE_FIXTURES,
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL

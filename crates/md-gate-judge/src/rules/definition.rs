@@ -67,7 +67,7 @@ pub(crate) struct Observation {
     /// The bytes of the source that it is about. Left empty, they are the value's that acted.
     pub(crate) spans: Vec<Range<usize>>,
     /// If the value has one of these among the bytes that acted, the others did not.
-    pub(crate) marks: String,
+    pub(crate) marks: &'static str,
     /// The places of the value that can be to blame, where the page did not change its shape.
     pub(crate) suspects: Option<fn(&Placement) -> bool>,
     /// It is the site that acts, and no reader.
@@ -81,7 +81,7 @@ impl Observation {
         Self {
             text,
             spans: Vec::new(),
-            marks: String::new(),
+            marks: "",
             suspects: None,
             is_after_parsing: false,
             remedy: None,

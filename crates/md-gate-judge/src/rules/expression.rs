@@ -32,7 +32,7 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     let own = (new.iter()).find(|script| scene.any_value(|value| value.contains(**script)));
     let script = excerpt(own.or(new.first())?);
     Some(Observation {
-        marks: "{}".to_owned(),
+        marks: "{}",
         remedy: scene.if_markdown(Remedy::KEEP_FROM_MDX),
         ..Observation::new(format!("{script} is read as JavaScript"))
     })

@@ -144,6 +144,7 @@ fn mattermost_has_its_own_escapes_tags_and_links() {
     let cases = [
         ("A {} b", "<b>x</b>", ""),
         ("A {} b", "~x~", ""),
+        ("- ```\n  {}\n  ```\n- Next", "a\n\n\n  b", "structure"),
         ("A {} b", "~~x~~", "structure"),
         ("A {} b", "#123", ""),
         ("{} b", "evil.example.com/x", "bare-url"),

@@ -70,3 +70,15 @@ fn a_value_that_names_a_fence_s_language_may_not_choose_one_that_is_drawn() {
     let chosen = single(|value| md_safe::escape::fence_with_language("code", value).to_string());
     assert_eq!(check(chosen).brief(), ["value live-fence"]);
 }
+
+#[test]
+fn an_emoji_in_a_heading_does_not_kill_the_link_to_it() {
+    let contents = single(|name| {
+        let id = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let name = Escaper::new(Target::Commonmark).label(name);
+        format!("- [{name}](#job-{id})\n\n## <a id=\"job-{id}\"></a>Job {name}\n")
+    });
+    let found = check(contents).brief();
+    assert!(found.contains(&"value emoji".into()), "{found:?}");
+    assert!(!found.contains(&"value dead-fragment".into()), "{found:?}");
+}

@@ -10,6 +10,11 @@ pub(super) fn find(text: &str) -> Vec<(Kind, Range<usize>)> {
     let mut found = Vec::new();
     let (mut at, mut previous, mut is_in_url) = (0, ' ', false);
     while let Some((c, length)) = decode_first(&text[at..]) {
+        // To marked 0.3, `\&` is a backslash and the start of an entity.
+        let (c, length) = match text[at..].starts_with("\\&") {
+            true => ('\\', 1),
+            false => (c, length),
+        };
         let rest = &text[at + length..];
         is_in_url = match c {
             ':' | ']' => is_in_url || rest.starts_with(if c == ':' { "//" } else { "(" }),
@@ -17,8 +22,8 @@ pub(super) fn find(text: &str) -> Vec<(Kind, Range<usize>)> {
         };
         // An entity that is not decoded here may be a letter.
         let starts_name = |(c, _): (char, usize)| c.is_alphanumeric() || "_&".contains(c);
-        // marked 0.3 shows the backslash of `\@`, which then parts it from the word before.
-        let is_in_word = previous.is_ascii_alphanumeric() && !text[at..].starts_with('\\');
+        // Some readers part an escaped `@` from the word before it.
+        let is_in_word = previous.is_ascii_alphanumeric() && length == 1;
         if c == '@' && !is_in_word && decode_first(rest).is_some_and(starts_name) {
             let kind = if is_in_url {
                 Kind::MentionInUrl

@@ -293,6 +293,7 @@ fn item_end(lines: &[Line<'_>], list_indent: usize) -> (usize, bool) {
         let is_unindented = !line.text.is_empty() && line.indent() == 0;
         let is_after_blank = lines[index - 1].text.is_empty();
         if line.definition().is_some()
+            || is_after_blank && line.text.is_empty()
             || line.is_rule() && [0, list_indent].contains(&line.indent())
             || is_after_blank && is_unindented && !is_item_at(*line, list_indent)
         {

@@ -16,12 +16,7 @@ pub(in crate::rules) fn added_by_value(
     effect: &str,
 ) -> Option<Observation> {
     let has_cause = scene.any_value(|value| causes.iter().any(|cause| count(value, cause) > 0));
-    let is_sought = has_cause && scene.policy.markup != Markup::Markdown;
-    let observation = is_sought.then(|| added(scene, find, effect))??;
-    Some(Observation {
-        marks: causes.concat().replace(char::is_alphanumeric, ""),
-        ..observation
-    })
+    (has_cause && scene.policy.markup != Markup::Markdown).then(|| added(scene, find, effect))?
 }
 
 /// One more thing that `find` gives than in the clean render.
