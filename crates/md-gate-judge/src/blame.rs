@@ -67,9 +67,12 @@ impl Blame {
         hostile: &Reading,
         lost: &[char],
     ) -> Self {
-        // Where even the stand-ins break their construct, they fall into a bare paragraph.
+        // Where even the stand-ins break their construct, they fall into what is around it, or
+        // into a bare paragraph.
         let is_meant = |at: &Placement| {
-            at.context != Context::Prose || clean.placements().any(|it| it.context == at.context)
+            let is_around = |meant: &Placement| meant.lineage.ends_with(&at.lineage[1..]);
+            let has_fallen = at.context == Context::Prose || clean.placements().any(is_around);
+            !has_fallen || clean.placements().any(|it| it.context == at.context)
         };
         let own = &inert.showings[showing];
         let last = &own.owned[own.owned.len() - 1];

@@ -66,8 +66,6 @@ pub(crate) enum Pattern {
     Mention,
     /// `#123` and `GH-123`.
     IssueNumber,
-    /// An issue number after a word such as `fixes`.
-    Closing,
     /// `:smile:`.
     Shortcode,
     /// A `$` that could end a formula.
@@ -95,7 +93,7 @@ impl Target {
         match self {
             Self::Github => &Site {
                 parser: Parser::CommonMark { marks: "*_~$" },
-                joined: &[WebUrl, Mention, IssueNumber, Closing, Shortcode],
+                joined: &[WebUrl, Mention, IssueNumber, Shortcode],
                 wrapped: &[Formula],
                 live_fences: &["mermaid", "math", "geojson", "topojson", "stl", "suggestion"],
                 ..Site::PLAIN

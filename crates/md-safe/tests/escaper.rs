@@ -70,16 +70,6 @@ fn only_a_real_shortcode_is_broken() {
 }
 
 #[test]
-fn a_title_closes_no_issue() {
-    let cases = [
-        ("Fixes #1, see #2", "Fixes ^#1, see #2"),
-        ("closes: org/lib#1", "closes: org/lib^#1"),
-        ("prefixes #1", "prefixes #1"),
-    ];
-    check(Github, |md, value| md.inline(value).to_string(), &cases);
-}
-
-#[test]
 fn gitlab_runs_and_links_nothing() {
     let cases = [
         ("/approve a/b", r"\/approve a/b"),

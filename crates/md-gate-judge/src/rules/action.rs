@@ -5,6 +5,7 @@ use super::shared::references::references_in;
 use super::shared::site::{added, added_by_value, plain_text};
 use crate::kind::Kind;
 use crate::level::Level;
+use crate::policy::Markup;
 use crate::read::View;
 use crate::remedy::Remedy;
 use crate::scene::Scene;
@@ -13,7 +14,7 @@ pub(super) const RULE: Definition = Definition {
     name: "action",
     level: Level::Warning,
     summary: "a value would run a command or close an issue",
-    explanation: "GitLab runs a line such as `/approve` in a top-level paragraph, with the poster's rights, even from a `markdown` field. On GitHub, `fixes #12` in a pull request closes that issue when it is merged; so does the word before `owner/repo#12` or an issue's URL.",
+    explanation: "GitLab runs a line such as `/approve` in a top-level paragraph, with the poster's rights, even from a `markdown` field. On GitHub, `fixes #12` in a pull request closes that issue when it is merged; so does the word before `owner/repo#12` or an issue's URL. An `inline` field may keep its numbers, even after such a word.",
     expected: "a value changes nothing on the site",
     remedy: Remedy::Escape,
     on_value: Some(check),
@@ -28,7 +29,8 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     let site = scene.hostile.reading.syntax().site;
     let run = (!site.quick_actions.is_empty())
         .then(|| added(scene, quick_actions, "is run as a quick action"));
-    let closed = || added_by_value(scene, &["#", "-", "/"], closings, "closes the issue");
+    let find = |view: View<'_>| closings(view, scene.policy.markup);
+    let closed = || added_by_value(scene, &["#", "-", "/"], find, "closes the issue");
     let remedy = scene.if_markdown(ESCAPE_SLASH);
     (run.flatten().map(|it| Observation { remedy, ..it }))
         .or_else(|| (!site.closing_words.is_empty()).then(closed)?)
@@ -62,7 +64,7 @@ fn quick_actions(View { reading, tree }: View<'_>) -> Vec<String> {
     found
 }
 
-fn closings(view: View<'_>) -> Vec<String> {
+fn closings(view: View<'_>, markup: Markup) -> Vec<String> {
     let site = view.reading.syntax().site;
     let is_issue_url = |url: &&String| {
         (url.split_once("/issues/"))
@@ -70,7 +72,10 @@ fn closings(view: View<'_>) -> Vec<String> {
     };
     let mut found = Vec::new();
     for text in plain_text(view.tree) {
-        let references = site.references.iter().filter(|it| it.is_issue);
+        let references = site
+            .references
+            .iter()
+            .filter(|it| it.is_issue && markup != Markup::Inline);
         let numbers = references.flat_map(|reference| references_in(text, reference, view));
         let urls = view.tree.bare_links.iter().filter(is_issue_url);
         let urls = urls.filter_map(|url| text.find(url).map(|at| at..at + url.len()));

@@ -65,7 +65,9 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     });
     reshaped
         .or_else(|| fell_out(scene, located))
-        .or_else(|| cut_short(scene.clean, located.view).map(mended_by(Remedy::CUT_FIRST)))
+        .or_else(|| {
+            cut_short(scene.clean, located.view).map(mended_by(remedy_of_cut(scene, located)))
+        })
         .or_else(|| pasted(scene, located).map(mended_by(PASTE_LITERALLY)))
 }
 
@@ -168,6 +170,16 @@ fn cut_short(clean: View<'_>, inert: View<'_>) -> Option<String> {
             "a {} that was syntax shows as text",
             excerpt(delimiter_shown(clean, inert)?)
         )),
+    }
+}
+
+/// A whole value's line break ends a code span as a cut does.
+fn remedy_of_cut(scene: &Scene<'_>, located: &Located<'_>) -> Remedy {
+    let is_whole = located.inert.showings.iter().all(|it| !it.is_cut);
+    let is_in_fence = scene.marked.placements().any(|at| at.needs_closing);
+    match is_whole && !is_in_fence && scene.any_value(|value| value.contains(['\n', '\r'])) {
+        true => Remedy::Escape,
+        false => Remedy::CUT_FIRST,
     }
 }
 

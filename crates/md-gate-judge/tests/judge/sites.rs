@@ -46,7 +46,10 @@ fn github_finds_references_and_emoji_after_it_has_read_the_escapes() {
         ("{}", "see !12 and ~label {x}", ""),
     ];
     check(Github, Markup::Text, &cases);
-    let titles = [("{}", "see #12", ""), ("{}", "fixes #12", "action")];
+    let titles = [
+        ("{}", "fixes #12", ""),
+        ("{}", "fixes https://a.example/org/lib/issues/1", "action"),
+    ];
     check(Github, Markup::Inline, &titles);
 }
 

@@ -115,6 +115,14 @@ fn a_field_that_shows_in_three_places_gets_the_escaper_of_each() {
     );
 }
 
+#[test]
+fn a_code_span_in_a_heading_gets_the_fix_of_a_code_span_alone() {
+    let raw = single(|v| format!("## From the `{v}` branch\n\nPush to `{v}` again.\n"));
+    let fix = fixes(&check(raw, Language::Rust, Profile::Github));
+    assert!(fix.contains(".code(value)"), "{fix}");
+    assert!(!fix.contains("heading") && !fix.contains("Cut"), "{fix}");
+}
+
 fn lines(value: &str, separator: &str) -> String {
     let each = value
         .split(['\n', '\r'])

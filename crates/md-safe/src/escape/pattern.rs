@@ -3,10 +3,6 @@
 use super::shortcodes::SHORTCODES;
 use crate::target::Pattern;
 
-#[rustfmt::skip]
-const CLOSING_WORDS: [&str; 9] =
-    ["close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"];
-
 /// Schemes that every reader with autolinks knows.
 const WEB_SCHEMES: [&str; 3] = ["http", "https", "ftp"];
 
@@ -17,9 +13,6 @@ pub(super) fn breaks_before(pattern: Pattern, before: &str, c: char, after: &str
     match (pattern, c) {
         (Pattern::WebUrl | Pattern::AnyUrl, '.') => starts_web_url(before, c, after),
         (Pattern::AnyUrl, '/') => ends_in_domain(before),
-        (Pattern::Closing, '#' | '-') => {
-            after.starts_with(|c: char| c.is_ascii_digit()) && follows_closing_word(before, c)
-        }
         _ => false,
     }
 }
@@ -66,26 +59,6 @@ pub(super) fn may_go_on(pattern: Pattern, value: &str) -> bool {
         Pattern::IssueNumber => ends_in_word(value, "gh"),
         _ => false,
     }
-}
-
-/// Whether a word such as `fixes` leads up to the `mark` of an issue number.
-fn follows_closing_word(before: &str, mark: char) -> bool {
-    let is_in_repository = |c: char| c.is_ascii_alphanumeric() || "_-./".contains(c);
-    let head = match mark {
-        '#' if before
-            .rsplit(|c| !is_in_repository(c))
-            .take(1)
-            .any(|word| word.contains('/')) =>
-        {
-            Some(before.trim_end_matches(is_in_repository))
-        }
-        '#' => Some(before),
-        _ => strip_suffix_in_any_case(before, "gh"),
-    };
-    head.is_some_and(|head| {
-        let head = head.trim_end_matches(|c: char| c.is_whitespace() || c == ':');
-        CLOSING_WORDS.iter().any(|word| ends_in_word(head, word))
-    })
 }
 
 /// Whether `c` makes an `https://` or a `www.`, or could with the text beside the value.

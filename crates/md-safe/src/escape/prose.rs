@@ -147,8 +147,6 @@ impl Prose<'_> {
     fn stops(self, pattern: Pattern) -> bool {
         match pattern {
             Pattern::IssueNumber | Pattern::MergeRequest => self.context != Context::Inline,
-            // Elsewhere the number itself is broken.
-            Pattern::Closing => self.context == Context::Inline,
             // In an attribute, the tags would show.
             Pattern::Formula => self.context != Context::Html,
             _ => true,
