@@ -14,7 +14,7 @@ use crate::policy::{Markup, Policy};
 use crate::profiles::Levels;
 use crate::read::{Reading, normalise};
 use crate::remedy::Remedy;
-use crate::rules::{Observation, Rule};
+use crate::rules::{Observation, Rule, is_completed};
 use crate::scene::{Located, Scene, Value};
 
 /// No more showings of a value than this are judged one by one.
@@ -188,11 +188,17 @@ impl Trial<'_> {
             }
             let located = alignment.and_then(|Alignment { inert, twin }| {
                 let view = inert.reading.views().nth(reader)?;
+                let is_closed_for_it = policy.markup == Markup::Markdown
+                    && is_completed(clean.tree, view.tree, hostile.tree);
                 Some(Located {
                     inert,
                     view,
                     twin: *twin,
-                    change: Change::between(inert, view, hostile, leeway),
+                    is_completed: is_closed_for_it,
+                    change: match is_closed_for_it {
+                        true => Change::default(),
+                        false => Change::between(inert, view, hostile, leeway),
+                    },
                 })
             });
             let scene = Scene {

@@ -26,8 +26,8 @@ impl Remedy {
     );
 
     /// For a value that is meant as Markdown, on a page that is read as MDX.
-    pub(crate) const KEEP_FROM_MDX: Self = Self::advice(
-        "Outside code, put a backslash before each `<` and `{` of the value, and write the first letter of an `import` or `export` that starts a line as a numeric entity.",
+    pub const KEEP_FROM_MDX: Self = Self::advice(
+        "Outside code, write each `<` of the value as `&lt;` and each `{` as `&#123;`, in place of any backslash escape, and write the first letter of an `import` or `export` that starts a line as a numeric entity.",
     );
 
     /// For a value of several lines, which have to stay in a `container`.

@@ -29,6 +29,8 @@ mod raw_html;
 mod raw_time;
 mod run_on;
 mod shared;
+
+pub(crate) use shared::open::is_completed;
 mod stale_declaration;
 mod stray_delimiter;
 mod structure;

@@ -32,6 +32,8 @@ pub(crate) struct Located<'a> {
     pub(crate) inert: &'a Inert,
     pub(crate) view: View<'a>,
     pub(crate) twin: Option<&'a str>,
+    /// The formatter closed a block that the value left open. The inert page is then the broken one.
+    pub(crate) is_completed: bool,
     pub(crate) change: Change,
 }
 

@@ -34,7 +34,11 @@ pub(crate) fn steps(
     let only_breaks = characters.contains(&'\n') && characters.iter().all(|c| c.is_whitespace());
     let own = |step: &str| vec![step.to_owned()];
     let (mut steps, has_lines) = match (place, circumstances.markup, circumstances.language) {
-        (Place::Text | Place::Quote, Markup::Markdown, _) => (own(CONTAIN_MARKDOWN), true),
+        (Place::Text | Place::Quote, Markup::Markdown, _) => {
+            let more = circumstances.profile.recipe().markdown.iter();
+            let all = std::iter::once(&CONTAIN_MARKDOWN).chain(more);
+            (all.map(ToString::to_string).collect(), true)
+        }
         (Place::Text | Place::Quote, ..) if only_breaks && keep_lines.is_some() => {
             (own("Trim each line of the value."), true)
         }

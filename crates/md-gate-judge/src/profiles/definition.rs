@@ -44,6 +44,8 @@ pub struct Recipe {
     pub names: &'static [&'static str],
     /// Whether `text` does that too, wherever a backslash works.
     pub escapes_names: bool,
+    /// What a field that is meant as Markdown needs there, beside what it needs anywhere.
+    pub markdown: &'static [&'static str],
     /// What to do instead of indenting, where that does not keep a fence in its list item.
     pub fence_in_item: Option<&'static str>,
     /// Whether a code span in a cell can hold a pipe.
@@ -60,6 +62,7 @@ impl Recipe {
             "To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@`, the first mark of `://` and the first colon of a `:name:`, before the dot of `www.`, and before the digits of `#1` and `GH-1`.",
         ],
         escapes_names: false,
+        markdown: &[],
         fence_in_item: None,
         escapes_pipe_in_code: true,
     };

@@ -66,6 +66,7 @@ pub(super) const PROFILE: Definition = Definition {
         text: ESCAPE,
         names: &["In HTML, where a backslash does nothing, first put a word joiner, U+2060, after each of `@ # ! % & $ ~ : { [` and before the dot of `www.`."],
         escapes_names: true,
+        markdown: &["Outside code, put a backslash before a `>>>` that starts a line of the value."],
         ..Recipe::USUAL
     },
 };

@@ -33,6 +33,7 @@ pub(super) const PROFILE: Definition = Definition {
         text: &[r"For Mattermost, which shows most backslashes, write each backtick and each of `\ * _ ~ $ [ ] < > & | # ! ( + - = .` as a numeric entity, such as `&#60;`."],
         names: &["To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@`, on both sides of each `:`, and before each `/` and the dot of `www.`."],
         escapes_names: false,
+        markdown: &[],
         fence_in_item: Some("Write the block after the list: on Mattermost a rule or a link definition ends an item, even inside a fence."),
         escapes_pipe_in_code: false,
     },

@@ -9,7 +9,6 @@ use crate::chars::{beyond, count, excerpt};
 use crate::inert::Join;
 use crate::kind::Kind;
 use crate::level::Level;
-use crate::policy::Markup;
 use crate::read::View;
 use crate::remedy::Remedy;
 use crate::scene::{Located, Scene};
@@ -51,13 +50,10 @@ const PASTE_LITERALLY: Remedy = Remedy::advice(
 );
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {
-    let located = scene.located.as_ref()?;
+    let located = scene.located.as_ref().filter(|it| !it.is_completed)?;
     let mended_by = |remedy| move |text| Observation::new(text).mended_by(remedy);
     if scene.is_vacant() {
         return cell_shifted(scene).map(mended_by(KEEP_CELLS));
-    }
-    if scene.policy.markup == Markup::Markdown && is_completed(scene, located) {
-        return None;
     }
     let reshaped = reshaped(&located.change).map(|text| match starts_row(located) {
         true => Observation::new(text).mended_by(KEEP_CELLS),
@@ -69,13 +65,6 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
             cut_short(scene.clean, located.view).map(mended_by(remedy_of_cut(scene, located)))
         })
         .or_else(|| pasted(scene, located).map(mended_by(PASTE_LITERALLY)))
-}
-
-/// The formatter closed a block that the value left open, so it is the inert page that is broken.
-fn is_completed(scene: &Scene<'_>, located: &Located<'_>) -> bool {
-    let [clean, inert, hostile] = [scene.clean, located.view, scene.hostile]
-        .map(|view| left_open(view.tree, &["details"]).len());
-    inert > clean && hostile == clean
 }
 
 /// The value is the first thing in a row that has no leading pipe, and opened a block there.

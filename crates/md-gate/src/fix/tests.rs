@@ -226,15 +226,24 @@ fn the_fix_for_a_declared_field_keeps_its_markup() {
         |it| it.inline("value", "a title"),
         |it| it.markdown("value", "a body"),
     ];
-    for (declare, page) in declared
+    let pages = [
+        (
+            Profile::Github,
+            "@\n\n**See** [more](https://docs.example/).",
+        ),
+        (Profile::Github, "- @\n- Next"),
+        (Profile::Gitlab, "@\n\nEnd."),
+        (Profile::Mdx, "@\n\nEnd."),
+    ];
+    for (declare, (profile, page)) in declared
         .into_iter()
-        .flat_map(|it| [(it, "@\n\nEnd."), (it, "- @\n- Next")])
+        .flat_map(|it| pages.map(|page| (it, page)))
     {
         let raw = declare(single(|value| page.replace('@', value)));
-        let fix = fixes(&check(raw, Language::Rust, Profile::Github));
+        let fix = fixes(&check(raw, Language::Rust, profile));
         assert!(follow::page(&fix, page, "{}", "a `b` *c*").contains("a `b` *c*"));
         let mended = declare(single(move |value| follow::page(&fix, page, "{}", value)));
-        let left = what_is_left(&check(mended, Language::Rust, Profile::Github));
-        assert!(left.is_empty(), "{left}");
+        let left = what_is_left(&check(mended, Language::Rust, profile));
+        assert!(left.is_empty(), "{profile}: {left}");
     }
 }

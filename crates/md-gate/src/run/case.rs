@@ -151,9 +151,8 @@ impl Case {
         let is_in_whole_output = self.fault.remedy == Remedy::StripControls;
         characters.extend(&self.fault.characters);
         // Where no escaper is missing, no character is to blame.
-        characters.retain(|c| {
-            is_in_whole_output || (self.fault.remedy == Remedy::Escape && !is_control(*c))
-        });
+        let lacks_escaper = [Remedy::Escape, Remedy::KEEP_FROM_MDX].contains(&self.fault.remedy);
+        characters.retain(|c| is_in_whole_output || (lacks_escaper && !is_control(*c)));
         Leak {
             steps: fix::steps(&self.fault, &characters, circumstances),
             characters,

@@ -37,3 +37,10 @@ pub(in crate::rules) fn name_of(node: NodeRef<'_>) -> String {
         kind => kind.noun().to_owned(),
     }
 }
+
+/// Whether only the inert page leaves one more block open than the clean one.
+pub(crate) fn is_completed(clean: &Tree, inert: &Tree, hostile: &Tree) -> bool {
+    let [clean, inert, hostile] =
+        [clean, inert, hostile].map(|it| left_open(it, &["details"]).len());
+    inert > clean && hostile == clean
+}

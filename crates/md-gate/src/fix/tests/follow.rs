@@ -9,7 +9,7 @@ pub(super) fn page(fix: &str, page: &str, place: &str, value: &str) -> String {
     let mut written = match fix.split_once("Escaper::new(Target::") {
         _ if is_blank => "none".to_owned(),
         Some((_, call)) => escaped(call, place, value),
-        None if fix.contains("with a Markdown parser") => contained(value),
+        None if fix.contains("with a Markdown parser") => contained(&kept_from_site(fix, value)),
         None => cooked(fix, place, value),
     };
     if fix.contains("Indent each later line") {
@@ -61,8 +61,39 @@ fn escaped(call: &str, place: &str, value: &str) -> String {
     }
 }
 
+/// No probe has a code span with such a mark, so only fences count as code.
+fn kept_from_site(fix: &str, value: &str) -> String {
+    let text = value.trim().replace("\r\n", "\n").replace('\r', "\n");
+    let mut fence = None;
+    let lines = text.split('\n').map(|line| {
+        let mark = ["```", "~~~"].into_iter().find(|it| line.starts_with(it));
+        let mut line = line.to_owned();
+        if fence.is_some() || mark.is_some() {
+            fence = fence.map_or(mark, |open| Some(open).filter(|_| mark != fence));
+            return line;
+        }
+        for start in ["/", ">>>"] {
+            if fix.contains(&format!("a `{start}` that starts a line")) && line.starts_with(start) {
+                line.insert(0, '\\');
+            }
+        }
+        if fix.contains("each `{` as `&#123;`") {
+            for (mark, entity) in [("<", "&lt;"), ("{", "&#123;")] {
+                line = line
+                    .replace(&format!("\\{mark}"), mark)
+                    .replace(mark, entity);
+            }
+            if line.starts_with("import") || line.starts_with("export") {
+                line = format!("&#{};{}", line.as_bytes()[0], &line[1..]);
+            }
+        }
+        line
+    });
+    Vec::from_iter(lines).join("\n")
+}
+
 fn contained(value: &str) -> String {
-    let mut text = value.trim().replace("\r\n", "\n").replace('\r', "\n");
+    let mut text = value.to_owned();
     let first_live = |text: &str| {
         Parser::new(text)
             .into_offset_iter()
