@@ -13,8 +13,8 @@
 //! - Whitespace at either end is dropped. Line breaks and tabs become a space, except that
 //!   [`quote`] keeps the lines and [`fence`] keeps the lines, tabs and indentation.
 //! - A control character becomes its picture (`␛`), or `�` if it has none. So does a bidi override.
-//! - Outside code, an invisible word joiner (U+2060) goes into each URL, e-mail address, `@name`
-//!   and `#123`, unless a [`Target`](crate::Target) needs none. Use [`code`] for text that people
+//! - Outside code, an invisible word joiner (U+2060) goes into each URL, e-mail address, `@name`,
+//!   `#123` and `:smile:`, unless a [`Target`](crate::Target) needs none. Use [`code`] for text that people
 //!   will copy.
 
 mod bare_url;

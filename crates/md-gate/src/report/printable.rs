@@ -35,7 +35,7 @@ pub(crate) fn quoted(value: &str) -> String {
 pub(super) fn is_unseen(c: char) -> bool {
     is_control(c)
         || (c.is_whitespace() && !c.is_ascii())
-        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e007f}')
 }
 
 pub(super) fn clip(text: &str, most_chars: usize) -> Cow<'_, str> {
