@@ -1,5 +1,6 @@
 //! The MDX reader: the `markdown` crate, a port of the parser that `@mdx-js/mdx` uses.
 
+mod last_pipe;
 mod open_tag;
 mod script;
 
@@ -12,7 +13,7 @@ use markdown::{Constructs, MdxSignal, ParseOptions};
 
 use super::builder::Builder;
 use super::syntax::Syntax;
-use super::{html, pulldown};
+use super::{html, pipes, pulldown};
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::panics::quietly;
@@ -47,6 +48,17 @@ fn options() -> ParseOptions {
 }
 
 pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
+    let other = (source.contains('|')).then(|| pulldown::read(source, syntax, limits));
+    match other
+        .transpose()?
+        .and_then(|tree| last_pipe::hide(source, &tree))
+    {
+        Some((hidden, mark)) => Ok(pipes::with_pipes(tree_of(&hidden, syntax, limits)?, mark)),
+        None => tree_of(source, syntax, limits),
+    }
+}
+
+fn tree_of(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
     // The crate drops its tree by recursion, so the depth is checked first. MDX has no indented code.
     if source.len() > limits.nesting {
         let lines: Vec<&str> = source.lines().map(str::trim_start).collect();

@@ -28,12 +28,17 @@ pub(super) fn hide(source: &str, tree: &Tree) -> Option<String> {
 }
 
 /// Puts the pipes back into the text of a tree that was read from [`hide`]'s source.
-pub(super) fn restore(mut tree: Tree) -> Tree {
+pub(super) fn restore(tree: Tree) -> Tree {
+    with_pipes(tree, HIDDEN)
+}
+
+/// `tree` with a pipe in place of each `mark`.
+pub(super) fn with_pipes(mut tree: Tree, mark: &str) -> Tree {
     let mut text = String::with_capacity(tree.text.len());
     for node in &mut tree.nodes {
         let start = text.len() as u32;
         let own = &tree.text[node.text.start as usize..node.text.end as usize];
-        text.push_str(&own.replace(HIDDEN, "|"));
+        text.push_str(&own.replace(mark, "|"));
         node.text = start..text.len() as u32;
     }
     Tree { text, ..tree }

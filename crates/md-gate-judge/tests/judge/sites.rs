@@ -128,6 +128,7 @@ fn mdx_reads_braces_and_tags_as_code() {
         ("A `{}` b", "{x} <3", ""),
         ("```\n{}\n```", "import a", ""),
         ("{}\n\nEnd.", "    indented", ""),
+        ("> {}\n\n| A |\n|-|\n| b |", "a|", ""),
         ("## {} ##", "# a #", ""),
         ("{}\n===", "a <b>", "build-error"),
         ("<Note title=\"{}\">\n\nA\n\n</Note>", "a {x}", ""),
