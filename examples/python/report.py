@@ -1,27 +1,20 @@
-"""A CI report, in md-gate's default mode: JSON on stdin, Markdown on stdout."""
+"""A CI report for a pull request's comment."""
 
-import json
-import re
-import string
-import sys
-from typing import TypedDict
+from dataclasses import dataclass
 
+from md_safe import Escaper, Markdown, clip
 
-class Run(TypedDict):
-    title: str
-    jobs: dict[str, str]
+md = Escaper("github")
 
 
-def text(value: str) -> str:
-    """One line of text that stays text, in a heading, a cell or a list item."""
-    value = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", value).split())
-    # A word joiner after each mark also keeps URLs and mentions from being found.
-    return "".join(f"\\{c}\u2060" if c in string.punctuation else c for c in value)
+@dataclass
+class Job:
+    name: str
+    url: str
+    log: str | None
 
 
-def report(run: Run) -> str:
-    rows = [f"| {text(name)} | {text(result)} |" for name, result in run["jobs"].items()]
-    return "\n".join([f"## {text(run['title'])}", "", "| Job | Result |", "|---|---|", *rows, ""])
-
-
-sys.stdout.buffer.write(report(json.load(sys.stdin.buffer)).encode())
+def report(title: str, jobs: list[Job]) -> str:
+    rows = [[Markdown(md.link(job.name, job.url)), "failed" if job.log else "ok"] for job in jobs]
+    logs = [md.fence(clip(job.log, 2000)) for job in jobs]
+    return f"## Run {md.heading(title)}\n\n" + md.table(["Job", "Result"], rows) + "\n".join(logs)

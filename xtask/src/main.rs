@@ -1,9 +1,9 @@
-//! This repository's tasks. Each is another package's program, so that this one builds at once.
+//! This repository's tasks. Each is another program, so that this one builds at once.
 
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
-const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench [FORMATTERS] | readers [OPTIONS]";
+const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench [FORMATTERS] | readers [OPTIONS] | dist | packages [bench]";
 const GATE_DEFAULTS: [[&str; 2]; 2] = [["--config", "gate/md-gate.toml"], ["--base", "."]];
 
 fn main() -> ExitCode {
@@ -16,6 +16,8 @@ fn main() -> ExitCode {
             cargo("bench --package md-gate --bench speed", rest)
         }
         Some((task, rest)) if task == "readers" => cargo("run --package readers", rest),
+        Some((task, [])) if task == "dist" => python("dist.py", &[]),
+        Some((task, rest)) if task == "packages" => python("trial.py", rest),
         _ => Err(USAGE.to_owned()),
     };
     #[expect(clippy::print_stderr, reason = "a task talks to its user")]
@@ -40,17 +42,22 @@ fn with_gate_defaults(args: &[OsString]) -> Vec<OsString> {
         .collect()
 }
 
-/// Runs a program through cargo in the workspace root, and passes its exit code on. A failed
-/// build or a death by signal is an error.
 fn cargo(subcommand: &str, args: &[OsString]) -> Result<ExitCode, String> {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    let status = cargo
-        .args(subcommand.split(' '))
-        .arg("--")
-        .args(args)
-        .status();
-    let status = status.map_err(|why| format!("cannot start cargo: {why}"))?;
+    run(cargo.args(subcommand.split(' ')).arg("--").args(args))
+}
+
+fn python(script: &str, args: &[OsString]) -> Result<ExitCode, String> {
+    let mut python = Command::new(if cfg!(windows) { "python" } else { "python3" });
+    run(python.arg(format!("xtask/packages/{script}")).args(args))
+}
+
+/// Runs a program in the workspace root, and passes its exit code on. A failed build or a death by
+/// signal is an error.
+fn run(command: &mut Command) -> Result<ExitCode, String> {
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    let program = command.get_program().display().to_string();
+    let status = (command.status()).map_err(|why| format!("cannot start {program}: {why}"))?;
     match status.code().map(u8::try_from) {
         Some(Ok(code @ 0..=2)) => Ok(ExitCode::from(code)),
         _ => Err(format!("the task did not finish: {status}")),

@@ -1,30 +1,19 @@
-//! `md-gate init`: sets up `cargo xtask md-gate` in a package or a workspace.
+//! `md-gate init`: sets up the gate in a project.
 //!
 //! It only adds. Every change is worked out before the first is written, so a project that it
 //! cannot handle is left as it was.
 
 mod dependency;
 mod members;
+mod plan;
+mod rust;
+mod scripts;
 mod toml_file;
 
 use std::path::{Path, PathBuf};
 
 use dependency::Dependency;
-use md_gate::__private::host::{Error, print, write_file};
-use members::{Member, members};
-use toml_edit::{Array, Item, value};
-use toml_file::TomlFile;
-
-const GATE: &str = "markdown-gate";
-const FEATURE: &str = "md-gate";
-/// A run is mostly parsing and judging, which are many times slower unoptimised.
-const OPTIMISED: [&str; 5] = [
-    "comrak",
-    "md-gate",
-    "md-gate-judge",
-    "memchr",
-    "pulldown-cmark",
-];
+use md_gate::__private::host::Error;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,201 +28,23 @@ pub(crate) struct Args {
     package: Vec<String>,
 }
 
-#[derive(Default)]
-struct Plan {
-    files: Vec<(PathBuf, String)>,
-    notes: Vec<String>,
-}
-
-impl Plan {
-    fn create(&mut self, path: &str, text: String) {
-        if Path::new(path).symlink_metadata().is_err() {
-            self.files.push((path.into(), text));
-        }
-    }
-
-    fn save(&mut self, file: TomlFile) {
-        self.files.extend(file.into_change());
-    }
-}
-
 pub(crate) fn run(args: &Args) -> Result<(), Error> {
-    let dependency = Dependency::new(args.path.as_deref(), args.git.as_deref())?;
-    let mut root = TomlFile::open(Path::new("Cargo.toml"))?;
-    let members = members(&root, &args.package)?;
-    let mut plan = Plan::default();
-
-    for member in &members {
-        if member.folder.as_os_str().is_empty() {
-            add_gate_dependency(&mut root, member, &dependency)?;
-        } else {
-            let mut manifest = TomlFile::open(&member.folder.join("Cargo.toml"))?;
-            add_gate_dependency(&mut manifest, member, &dependency)?;
-            plan.save(manifest);
-        }
-        if member.library.is_none() {
-            plan.notes.push(format!(
-                "`{}` has no library, so the gate cannot link it. Register its formatters under #[cfg(test)], and call md_gate::assert_all() in a test.",
-                member.name
+    let has = |manifest: &str| Path::new(manifest).is_file();
+    let is_for_rust = args.path.is_some() || args.git.is_some() || !args.package.is_empty();
+    let mut plan = match ["Cargo.toml", "pyproject.toml", "package.json"].map(has) {
+        [false, true, _] if !is_for_rust => scripts::python(),
+        [false, _, true] if !is_for_rust => scripts::javascript()?,
+        [false, ..] if !is_for_rust => {
+            return Err(Error::new(
+                "this folder has no Cargo.toml, pyproject.toml or package.json; run `md-gate init` in a project's root",
             ));
         }
-    }
-    add_gate_crate(&mut plan, &members, &dependency)?;
-    members::enrol(&mut root, GATE)?;
-    let command = add_task(&mut plan, &mut root)?;
-    for package in OPTIMISED {
-        root.add(
-            &["profile", "dev", "package", package],
-            "opt-level",
-            value(2),
-        )?;
-    }
-    plan.save(root);
-    plan.create(
-        "md-gate.toml",
-        include_str!("init/templates/md-gate.toml.txt").to_owned(),
-    );
-    plan.create(
-        ".github/workflows/md-gate.yml",
-        include_str!("init/templates/workflow.yml.txt").replace("%COMMAND%", command),
-    );
-
-    for (path, text) in &plan.files {
-        let verb = if path.exists() { "updated" } else { "created" };
-        write_file(path, text)?;
-        print(&format!("{verb} {}\n", path.display()))?;
-    }
-    let summary = if plan.files.is_empty() {
-        "Nothing to change.\n"
-    } else {
-        ""
-    };
-    let notes: String = plan
-        .notes
-        .iter()
-        .map(|note| format!("\nNote: {note}\n"))
-        .collect();
-    let next = include_str!("init/templates/next-steps.txt")
-        .replace("%COMMAND%", command)
-        .replace("%MD_SAFE%", &dependency.cargo_add("md-safe"));
-    print(&format!("{summary}{notes}\n{next}"))
-}
-
-/// For tests, and behind a feature for the gate, which so reaches private formatters.
-fn add_gate_dependency(
-    manifest: &mut TomlFile,
-    member: &Member,
-    dependency: &Dependency,
-) -> Result<(), Error> {
-    let dependency = dependency.entry("md-gate", &member.folder);
-    if member.library.is_some() {
-        let mut optional = dependency.clone();
-        optional.insert("optional", true.into());
-        optional.fmt();
-        manifest.add(&["dependencies"], "md-gate", value(optional))?;
-        let is_optional = manifest
-            .get(&["dependencies", "md-gate", "optional"])
-            .and_then(Item::as_bool)
-            == Some(true);
-        manifest.add(
-            &["features"],
-            FEATURE,
-            value(Array::from_iter(is_optional.then_some("dep:md-gate"))),
-        )?;
-    }
-    manifest.add(&["dev-dependencies"], "md-gate", value(dependency))
-}
-
-fn add_gate_crate(
-    plan: &mut Plan,
-    members: &[Member],
-    dependency: &Dependency,
-) -> Result<(), Error> {
-    let folder = Path::new(GATE);
-    let mut manifest = TomlFile::open_or(
-        &folder.join("Cargo.toml"),
-        include_str!("init/templates/gate-manifest.txt"),
-    )?;
-    let is_ours = manifest.get(&["package", "name"]).and_then(Item::as_str) == Some(GATE);
-    if !is_ours {
-        return Err(Error::at(
-            GATE,
-            "holds another package; move it, and run `md-gate init` again",
-        ));
-    }
-    for package in ["md-gate", "md-safe"] {
-        manifest.add(
-            &["dependencies"],
-            package,
-            value(dependency.entry(package, folder)),
-        )?;
-    }
-    let main = format!("{GATE}/src/main.rs");
-    let existing = std::fs::read_to_string(&main).ok();
-    let mut uses = String::new();
-    for (member, library) in members
-        .iter()
-        .filter_map(|member| Some((member, member.library.as_ref()?)))
-    {
-        let mut dependency = dependency::by_path(&Path::new("..").join(&member.folder));
-        dependency.insert("features", Array::from_iter([FEATURE]).into());
-        dependency.fmt();
-        manifest.add(&["dependencies"], &member.name, value(dependency))?;
-        uses += &format!("use {library} as _;\n");
-        if existing
-            .as_ref()
-            .is_some_and(|text| !text.contains(&format!("use {library}")))
-        {
-            plan.notes.push(format!(
-                "add `use {library} as _;` to {main}, or its formatters are not linked."
-            ));
+        _ => {
+            let dependency = Dependency::new(args.path.as_deref(), args.git.as_deref())?;
+            rust::plan(&dependency, &args.package)?
         }
-    }
-    plan.save(manifest);
-    plan.create(
-        &main,
-        include_str!("init/templates/gate-main.txt").replace("%USES%", &uses),
-    );
-    Ok(())
-}
-
-/// Gives the command that runs the gate. An xtask of the user's own is left alone.
-fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error> {
-    let legacy = Path::new(".cargo/config");
-    let mut config = TomlFile::open_or(
-        if legacy.is_file() {
-            legacy
-        } else {
-            Path::new(".cargo/config.toml")
-        },
-        "",
-    )?;
-    let has_xtask = Path::new("xtask").exists() || config.get(&["alias", "xtask"]).is_some();
-    let knows_the_gate =
-        std::fs::read_to_string("xtask/src/main.rs").is_ok_and(|text| text.contains(GATE));
-    let command = if !has_xtask || knows_the_gate {
-        plan.create(
-            "xtask/Cargo.toml",
-            include_str!("init/templates/xtask-manifest.txt").to_owned(),
-        );
-        plan.create(
-            "xtask/src/main.rs",
-            include_str!("init/templates/xtask-main.txt").to_owned(),
-        );
-        members::enrol(root, "xtask")?;
-        config.add(&["alias"], "xtask", value("run --quiet --package xtask --"))?;
-        "cargo xtask md-gate"
-    } else {
-        config.add(
-            &["alias"],
-            "md-gate",
-            value(format!("run --quiet --package {GATE} --")),
-        )?;
-        plan.notes.push(format!(
-            "your xtask is left as it is, and the gate runs as `cargo md-gate`. For `cargo xtask md-gate`, have that task run `cargo run --package {GATE} -- ARGS` in the workspace root."
-        ));
-        "cargo md-gate"
     };
-    plan.save(config);
-    Ok(command)
+    let config = include_str!("init/templates/md-gate.toml.txt");
+    plan.create("md-gate.toml", config.to_owned());
+    plan.carry_out()
 }

@@ -22,7 +22,7 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Gate(GateCommand),
-    /// Set up `cargo xtask md-gate` in the package or workspace in this folder
+    /// Set up the gate in the Rust, Python or JavaScript project in this folder
     Init(init::Args),
     /// Check finished Markdown for broken tables, open blocks and lines that run together
     Lint(lint::Args),
@@ -30,6 +30,9 @@ enum Command {
     Disarm(disarm::Args),
     /// Read Rust source for unescaped values and formatters that nobody registered
     Audit(audit::Args),
+    /// What `check` in a Python or JavaScript test starts
+    #[command(hide = true)]
+    Client,
 }
 
 fn main() -> ExitCode {
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Command::Init(args) => host::exit_code(init::run(&args)),
         Command::Lint(args) => lint::run(&args, &matches),
         Command::Disarm(args) => host::exit_code(disarm::run(&args)),
+        Command::Client => host::exit_code(host::serve_client()),
         Command::Audit(args) => audit::run(&args, &matches),
     }
 }

@@ -42,8 +42,8 @@ pub(crate) fn steps(
         (Place::Text | Place::Quote, ..) if only_breaks && keep_lines.is_some() => {
             (own("Trim each line of the value."), true)
         }
-        (.., Language::Rust) => (own(&md_safe::step(place, circumstances)), false),
         (.., Language::Other) => (recipe::steps(place, fault.rule, circumstances), false),
+        _ => (own(&md_safe::step(place, circumstances)), false),
     };
     steps.extend(keep_lines.filter(|_| has_lines || place == Place::Fence));
     steps
@@ -51,11 +51,13 @@ pub(crate) fn steps(
 
 /// A remedy for a value in no known place.
 pub(crate) fn in_words(remedy: Remedy, language: Language) -> String {
-    match (remedy, remedy.helper(), language) {
-        (Remedy::StripControls, _, Language::Rust) => {
-            "Pass the finished output through `md_safe::strip_controls`.".to_owned()
-        }
-        (_, Some(helper), Language::Rust) => format!("{} See `md_safe::{helper}`.", remedy.text()),
-        _ => remedy.text().to_owned(),
+    let is_about_controls = remedy == Remedy::StripControls;
+    let helper = is_about_controls
+        .then_some("strip_controls")
+        .or(remedy.helper());
+    match helper.and_then(|helper| md_safe::name_of(helper, language)) {
+        Some(name) if is_about_controls => format!("Pass the finished output through {name}."),
+        Some(name) => format!("{} See {name}.", remedy.text()),
+        None => remedy.text().to_owned(),
     }
 }

@@ -46,6 +46,8 @@ mod child;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod client;
+#[cfg(feature = "cli")]
 mod command;
 mod config;
 mod declare;

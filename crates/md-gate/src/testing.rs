@@ -18,6 +18,8 @@ use crate::run::{Replayed, Settings, examine, supervise};
 use crate::store::{Stored, Witness};
 
 const SWITCH: &str = "MD_GATE";
+pub(crate) const ACCEPT_FOR_NOW: &str =
+    "To accept these faults for now, run this test with MD_GATE=update-baseline.";
 
 /// Checks every formatter that this test binary registers.
 ///
@@ -42,8 +44,7 @@ pub fn assert_all() {
             Vec::new(),
         ))
     };
-    let advice = "To accept these faults for now, run this test with MD_GATE=update-baseline.";
-    assert_passes(check, advice);
+    assert_passes(check, ACCEPT_FOR_NOW);
 }
 
 pub(crate) fn package_config() -> Result<Config, Error> {
@@ -89,20 +90,26 @@ pub(crate) fn assert_passes(check: impl FnOnce(Options) -> Result<Report, Error>
     let verdict = isolated(
         relaunch,
         || std::process::exit(1),
-        |isolation| {
-            let report = test_options(isolation).and_then(check);
-            let report =
-                report.map_err(|error| format!("md-gate: {}", printable(&error.to_string())))?;
-            match report.verdict {
-                Verdict::Pass => Ok(describe(&report)),
-                Verdict::Fail => Err(format!("\n{}{advice}\n", describe(&report))),
-                Verdict::Error => Err(format!("\n{}", describe(&report))),
-            }
-        },
+        |isolation| run_as_test(check, isolation, advice),
     );
     match verdict {
         Ok(text) => eprint!("{text}"),
         Err(text) => panic!("{text}"),
+    }
+}
+
+/// What a test prints if it passes, or the message that it fails with.
+pub(crate) fn run_as_test(
+    check: impl FnOnce(Options) -> Result<Report, Error>,
+    isolation: Isolation,
+    advice: &str,
+) -> Result<String, String> {
+    let report = test_options(isolation).and_then(check);
+    let report = report.map_err(|error| format!("md-gate: {}", printable(&error.to_string())))?;
+    match report.verdict {
+        Verdict::Pass => Ok(describe(&report)),
+        Verdict::Fail => Err(format!("\n{}{advice}\n", describe(&report))),
+        Verdict::Error => Err(format!("\n{}", describe(&report))),
     }
 }
 

@@ -6,8 +6,10 @@ use md_gate::__private::host::Error;
 use toml_edit::{Array, Item, value};
 use wildmatch::WildMatch;
 
-use super::GATE;
 use super::toml_file::TomlFile;
+
+/// The member that `init` adds.
+pub(super) const GATE: &str = "markdown-gate";
 
 pub(super) struct Member {
     pub(super) name: String,

@@ -1,4 +1,4 @@
-//! Tests that need Python, Node.js or Chromium.
+//! Tests that need Node.js or Chromium.
 
 use std::io::ErrorKind;
 use std::net::TcpListener;
@@ -7,81 +7,20 @@ use std::os::unix::fs::MetadataExt;
 use crate::reports::hostile_project;
 use crate::{Project, Run, repository};
 
-fn copy_of_example(folder: &str) -> Project {
-    let project = Project::new();
-    for entry in repository()
-        .join("examples")
-        .join(folder)
-        .read_dir()
-        .unwrap()
-        .flatten()
-    {
-        std::fs::copy(
-            entry.path(),
-            project.path(entry.file_name().to_str().unwrap()),
-        )
-        .unwrap();
-    }
-    project
-}
-
-/// The example passes as it is, and fails once `escaping` is taken out.
-fn assert_is_gated(project: &Project, script: &str, escaping: (&str, &str), field: &str) {
-    assert_eq!(
-        project.check("--fail-unresolved").exits(0).json()["findings"],
-        serde_json::json!([])
-    );
-    project.write(script, project.read(script).replace(escaping.0, escaping.1));
-    assert_eq!(
-        project.check("--cases 0").exits(1).findings("raw-html")[0]["field"],
-        field
-    );
-}
-
-#[test]
-#[ignore = "needs python3"]
-fn the_python_example() {
-    let project = copy_of_example("python");
-    // A version manager's wrapper can take ten times as long to start as Python does.
-    let python = Run::of(
-        project
-            .command("python3", "-c")
-            .arg("import sys; print(sys.executable)"),
-        "",
-    )
-    .stdout;
-    project.write(
-        "md-gate.toml",
-        project
-            .read("md-gate.toml")
-            .replace("python3", python.trim()),
-    );
-    assert_is_gated(&project, "report.py", ("text(name)", "name"), "jobs{key}");
-}
-
-#[test]
-#[ignore = "needs node"]
-fn the_javascript_example() {
-    assert_is_gated(
-        &copy_of_example("javascript"),
-        "changelog.mjs",
-        ("text(change.subject)", "change.subject"),
-        "changes[].subject",
-    );
-}
-
 /// A table whose cell is escaped, but for the characters that `leaked` matches, and two readers.
 fn table_with_readers(leaked: &str) -> Project {
     let project = Project::with_command("exec node format.mjs");
-    let example =
-        std::fs::read_to_string(repository().join("examples/javascript/changelog.mjs")).unwrap();
-    let table = format!(
-        "markdown: `| Key | Note |\\n|---|---|\\n| ${{JSON.parse(line).note.split(/({leaked})/).map((part, at) => at % 2 ? part : text(part)).join('')}} | one |\\n`"
+    let escaper = repository().join("packages/javascript/md-safe/src/index.js");
+    let script = format!(
+        r#"import {{ createInterface }} from "node:readline";
+import {{ Escaper }} from {escaper:?};
+const text = (part, at) => at % 2 ? part : new Escaper("mattermost").cell(part).replace(/#(?=\d+(?![\d;]))|(?<=GH)-/gi, "$&\u2060");
+for await (const line of createInterface({{ input: process.stdin }})) {{
+  const note = JSON.parse(line).note.split(/({leaked})/).map(text).join("");
+  console.log(JSON.stringify({{ markdown: `| Key | Note |\n|---|---|\n| ${{note}} | one |\n` }}));
+}}"#
     );
-    project.write(
-        "format.mjs",
-        example.replace("markdown: changelog(JSON.parse(line))", &table),
-    );
+    project.write("format.mjs", script);
     std::os::unix::fs::symlink(
         concat!(env!("CARGO_TARGET_TMPDIR"), "/../readers/node_modules"),
         project.path("node_modules"),

@@ -6,6 +6,7 @@ pub use super::exit::exit_code;
 pub use super::output::{markdown_report, print, tell, write_file};
 pub use super::session::Session;
 pub use super::subcommands::{ABOUT, GateCommand, parse};
+pub use crate::client::serve_client;
 pub use crate::config::{AuditConfig, AuditEscaper};
 pub use crate::error::Error;
 pub use crate::location::Location;

@@ -1,8 +1,9 @@
-//! The call of `md_safe::Escaper` that suits a place.
+//! The call of md-safe that suits a place, in each language that has it.
 
 use md_gate_judge::{Markup, Profile};
 
 use super::place::{Circumstances, Place};
+use crate::language::Language;
 
 pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
     let keeps_markup = circumstances.markup != Markup::Text;
@@ -27,27 +28,59 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
         Place::Code => ("code(value)", ", which writes the backticks"),
         Place::CodeInCell => ("code_cell(value)", ", which writes the backticks"),
         Place::Fence => ("fence(value)", ", which writes the fence"),
-        Place::FenceLanguage => (
+        Place::FenceLanguage if circumstances.language == Language::Rust => (
             "fence_with_language(body, value)",
             ", which writes the fence",
         ),
+        Place::FenceLanguage => ("fence(body, value)", ", which writes the fence"),
         Place::Html => ("html(value)", ""),
         Place::FrontMatter => (
             "front_matter(value)",
             ", which is given the whole string and writes the quotes",
         ),
     };
-    format!(
-        "{}, write it with `md_safe::Escaper::new(Target::{}).{call}`{remark}.",
-        place.lead(),
-        target(circumstances.profile),
-    )
+    let profile = circumstances.profile;
+    let code = match circumstances.language {
+        Language::Python => format!("`md_safe.Escaper(\"{profile}\").{call}`"),
+        Language::JavaScript => {
+            format!(
+                "md-safe's `new Escaper(\"{profile}\").{}`",
+                camel_case(call)
+            )
+        }
+        _ => format!(
+            "`md_safe::Escaper::new(Target::{}).{call}`",
+            target(profile)
+        ),
+    };
+    format!("{}, write it with {code}{remark}.", place.lead())
+}
+
+/// How `language` names what Rust calls `md_safe::{item}`, if it has that.
+pub(super) fn name_of(item: &str, language: Language) -> Option<String> {
+    let is_in_each = matches!(item, "clip" | "strip_controls");
+    match language {
+        Language::Rust => Some(format!("`md_safe::{item}`")),
+        Language::Python if is_in_each => Some(format!("`md_safe.{item}`")),
+        Language::JavaScript if is_in_each => Some(format!("md-safe's `{}`", camel_case(item))),
+        _ => None,
+    }
+}
+
+fn camel_case(name: &str) -> String {
+    name.split_once('_')
+        .map_or(name.to_owned(), |(first, rest)| {
+            first.to_owned() + &capitalised(rest.split('_'))
+        })
 }
 
 /// Each profile has the target of its name.
 fn target(profile: Profile) -> String {
-    let words = profile.name().split('-').map(|word| word.split_at(1));
-    words
+    capitalised(profile.name().split('-'))
+}
+
+fn capitalised<'w>(words: impl Iterator<Item = &'w str>) -> String {
+    (words.map(|word| word.split_at(1)))
         .map(|(initial, rest)| initial.to_uppercase() + rest)
         .collect()
 }

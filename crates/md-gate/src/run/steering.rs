@@ -106,23 +106,29 @@ fn rounds(fields: &[Field]) -> Vec<Round> {
     };
     let all: Vec<usize> = (0..fields.len()).collect();
     let mut rounds = vec![round(&all, &[], false), round(&free, &[], true)];
-    rounds.extend(keys.iter().map(|key| round(&[*key], &free, false)));
+    let keys_beside_free = keys.iter().filter(|_| !free.is_empty());
+    rounds.extend(keys_beside_free.map(|key| round(&[*key], &free, false)));
+    // A key may be none, as when its sample is written in the source. So keys are tested too.
+    let groups = [Some(&free), (!keys.is_empty()).then_some(&all)];
+    let halves = groups.into_iter().flatten().flat_map(|group| halves(group));
+    rounds.extend(halves.map(|[tried, tested]| round(&tried, &tested, false)));
+    rounds
+}
+
+/// Ways to part `group`, such that any two of it lie on each pair of different sides.
+fn halves(group: &[usize]) -> impl Iterator<Item = [Vec<usize>; 2]> {
     // Of two numbers with equally many ones, each has a one where the other has none.
     let codes = |width: u32| (0_u32..1 << width).filter(move |it| it.count_ones() == width / 2);
     let width = (0..)
-        .find(|width| codes(*width).count() >= free.len())
+        .find(|width| codes(*width).count() >= group.len())
         .unwrap_or(0);
-    for bit in 0..width {
-        let with = |value| {
-            let coded = free
-                .iter()
-                .zip(codes(width))
-                .filter(|(_, code)| code >> bit & 1 == value);
-            coded.map(|(index, _)| *index).collect::<Vec<_>>()
-        };
-        rounds.push(round(&with(1), &with(0), false));
-    }
-    rounds
+    (0..width).map(move |bit| {
+        [1, 0].map(|value| {
+            let coded = group.iter().zip(codes(width));
+            let side = coded.filter(|(_, code)| code >> bit & 1 == value);
+            side.map(|(index, _)| *index).collect()
+        })
+    })
 }
 
 struct Search<'s> {

@@ -1,0 +1,85 @@
+//! Writes a test and a CI job in a Python or a JavaScript project.
+
+use std::fs::File;
+use std::path::Path;
+
+use md_gate::__private::host::{Error, read_text};
+use serde_json::Value;
+
+use super::plan::{Plan, WORKFLOW};
+
+const PYTHON_TEST: &str = "tests/test_markdown.py";
+const JAVASCRIPT_TEST: &str = "test/markdown.test.mjs";
+
+/// What differs between the languages.
+struct Setup {
+    test_file: &'static str,
+    test: String,
+    /// The step that installs the language, and the command that installs the project.
+    toolchain: &'static str,
+    install: &'static str,
+    add_packages: &'static str,
+    run: String,
+}
+
+pub(super) fn python() -> Plan {
+    plan(&Setup {
+        test_file: PYTHON_TEST,
+        test: include_str!("templates/test.py.txt").to_owned(),
+        toolchain: "actions/setup-python@v6\n        with:\n          python-version: \"3.x\"",
+        install: "pip install . md-gate md-safe pytest",
+        add_packages: "pip install md-gate md-safe pytest",
+        run: format!("python -m pytest {PYTHON_TEST}"),
+    })
+}
+
+pub(super) fn javascript() -> Result<Plan, Error> {
+    const MANIFEST: &str = "package.json";
+    let file = File::open(MANIFEST).map_err(|why| Error::at(MANIFEST, why))?;
+    let manifest: Value = serde_json::from_str(&read_text(MANIFEST, file, None)?)
+        .map_err(|why| Error::at(MANIFEST, format_args!("is not JSON: {why}")))?;
+    let has_vitest =
+        ["devDependencies", "dependencies"].map(|it| manifest[it]["vitest"].is_string());
+    let (runner, command) = match has_vitest.contains(&true) {
+        true => ("vitest", "npx vitest run"),
+        false => ("node:test", "node --test"),
+    };
+    let has = |lock: &str| Path::new(lock).is_file();
+    let (install, add_packages) = match ["pnpm-lock.yaml", "yarn.lock"].map(has) {
+        [true, _] => (
+            "corepack pnpm install",
+            "pnpm add md-safe && pnpm add --save-dev md-gate",
+        ),
+        [_, true] => (
+            "corepack yarn install",
+            "yarn add md-safe && yarn add --dev md-gate",
+        ),
+        _ => (
+            "npm install",
+            "npm install md-safe && npm install --save-dev md-gate",
+        ),
+    };
+    Ok(plan(&Setup {
+        test_file: JAVASCRIPT_TEST,
+        test: include_str!("templates/test.mjs.txt").replace("%RUNNER%", runner),
+        toolchain: "actions/setup-node@v5\n        with:\n          node-version: 22\n          package-manager-cache: false",
+        install,
+        add_packages,
+        run: format!("{command} {JAVASCRIPT_TEST}"),
+    }))
+}
+
+fn plan(setup: &Setup) -> Plan {
+    let mut plan = Plan::default();
+    plan.create(setup.test_file, setup.test.clone());
+    let workflow = include_str!("templates/test-workflow.yml.txt")
+        .replace("%TOOLCHAIN%", setup.toolchain)
+        .replace("%INSTALL%", setup.install)
+        .replace("%COMMAND%", &setup.run);
+    plan.create(WORKFLOW, workflow);
+    plan.next_steps = format!(
+        "Put your own formatter into {}, and run it:\n\n    {}\n    {}\n",
+        setup.test_file, setup.add_packages, setup.run
+    );
+    plan
+}

@@ -1,0 +1,55 @@
+// One call of the function, and what came of it.
+import { clearTimeout, setTimeout } from "node:timers";
+import { createContext, Script } from "node:vm";
+
+/**
+ * @typedef {{ markdown: string } | { rejected: string } | { crashed: string } | { hung: null }} Answer
+ */
+
+// Only a script's timeout stops a loop that never yields.
+const CALL = new Script("call()");
+const context = createContext({});
+const HUNG = Symbol("hung");
+
+/**
+ * @template Input
+ * @param {(input: Input) => unknown} render
+ * @param {unknown} data
+ * @param {import("./request.js").Options<Input>} options
+ * @param {number} limit In milliseconds.
+ * @returns {Promise<Answer>}
+ */
+export const answer = async (render, data, { schema, rejects = [] }, limit) => {
+  try {
+    const standard = schema && "~standard" in schema ? schema["~standard"] : undefined;
+    const input = standard ? await standard.validate(data) : { value: /** @type {Input} */ (data) };
+    if (input.issues) return { rejected: described(input.issues[0]?.message) };
+    const result = await within(limit, () => render(input.value));
+    if (result === HUNG) return { hung: null };
+    if (typeof result !== "string") {
+      return { crashed: `it returned ${result === null ? "null" : typeof result}, not a string` };
+    }
+    if (result.isWellFormed()) return { markdown: result };
+    return { crashed: "it returned half of a surrogate pair, which cannot be written as UTF-8" };
+  } catch (error) {
+    if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return { hung: null };
+    if (rejects.some((kind) => error instanceof kind)) return { rejected: described(error) };
+    return { crashed: `it threw ${described(error)}` };
+  }
+};
+
+/** @type {(limit: number, call: () => unknown) => Promise<unknown>} */
+const within = async (limit, call) => {
+  context.call = call;
+  const result = CALL.runInContext(context, { timeout: limit, displayErrors: false });
+  if (typeof result === "string") return result;
+  /** @type {NodeJS.Timeout | undefined} */
+  let timer;
+  const overdue = new Promise((resolve) => {
+    timer = setTimeout(resolve, limit, HUNG);
+  });
+  return Promise.race([result, overdue]).finally(() => clearTimeout(timer));
+};
+
+/** @type {(error: unknown) => string} */
+const described = (error) => String(error).toWellFormed();

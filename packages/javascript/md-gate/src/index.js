@@ -1,0 +1,42 @@
+import { AssertionError } from "node:assert";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { binary } from "./binary.js";
+import { answer } from "./call.js";
+import { callerOf } from "./places.js";
+import { requestFor } from "./request.js";
+
+/**
+ * @template Input
+ * @typedef {import("./request.js").Options<Input>} Options
+ */
+
+/**
+ * Calls `render` with hostile values, and rejects with an `AssertionError` if its Markdown breaks.
+ * Warnings are printed, and do not fail the test.
+ *
+ * @template Input
+ * @param {(input: Input) => string | PromiseLike<string>} render
+ * @param {Options<Input>} options
+ * @returns {Promise<void>}
+ */
+export const check = async (render, options) => {
+  const request = requestFor(render, options ?? {}, callerOf(check));
+  const gate = spawn(binary(), ["client"], { stdio: ["pipe", "pipe", "inherit"] });
+  await once(gate, "spawn");
+  // A broken pipe also ends the lines, and is reported below.
+  gate.stdin.on("error", () => {});
+  try {
+    gate.stdin.write(`${request}\n`);
+    for await (const line of createInterface({ input: gate.stdout })) {
+      const { input, limit_ms: limit, passed, report } = JSON.parse(line);
+      if (passed === true) return console.error(report.trimEnd());
+      if (passed === false) throw new AssertionError({ message: report, stackStartFn: check });
+      gate.stdin.write(`${JSON.stringify(await answer(render, input, options, limit))}\n`);
+    }
+    throw new Error("md-gate ended with no report");
+  } finally {
+    gate.kill();
+  }
+};

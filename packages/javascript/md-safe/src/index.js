@@ -1,0 +1,5 @@
+/** @typedef {import("./sites.js").Target} Target */
+
+export { stripControls } from "./chars.js";
+export { clip } from "./clip.js";
+export { Escaper, Markdown } from "./escaper.js";

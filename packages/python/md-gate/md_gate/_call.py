@@ -1,0 +1,98 @@
+"""One call of the function, and what came of it."""
+
+import asyncio
+import contextlib
+import inspect
+import re
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Awaitable, Iterator
+
+from ._request import Request
+
+Answer = dict[str, str | None]
+
+
+class _Overdue(BaseException):
+    """It is no `Exception`, so that the function's own handlers let it through."""
+
+
+class Call:
+    pending: Awaitable[object]
+
+    def __init__(self, request: Request, data: object, seconds: float) -> None:
+        self._request, self._data, self._seconds = request, data, seconds
+
+    def start(self) -> Answer | None:
+        """`None` if the result has yet to be awaited."""
+        try:
+            arguments = self._request.inputs.arguments(self._data)
+        except (ValueError, TypeError, ArithmeticError, AssertionError) as refusal:
+            return {"rejected": _described(refusal)}
+        try:
+            with _time_limit(self._seconds):
+                result = self._request.render(*arguments.args, **arguments.kwargs)
+        except (Exception, SystemExit, _Overdue) as error:  # noqa: BLE001
+            return self._failure(error)
+        if not inspect.isawaitable(result):
+            return _answer(result)
+        self.pending = result
+        return None
+
+    async def finish(self) -> Answer:
+        task = asyncio.ensure_future(self._awaited())
+        await asyncio.wait([task], timeout=self._seconds)
+        return {"hung": None} if task.cancel() else task.result()
+
+    async def _awaited(self) -> Answer:
+        try:
+            return _answer(await self.pending)
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            return self._failure(error)
+
+    def _failure(self, error: BaseException) -> Answer:
+        if isinstance(error, _Overdue):
+            return {"hung": None}
+        if isinstance(error, self._request.rejects):
+            return {"rejected": _described(error)}
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        return {"crashed": f"it raised at {last.filename}:{last.lineno}: {_described(error)}"}
+
+
+def _answer(result: object) -> Answer:
+    if not isinstance(result, str):
+        return {"crashed": f"it returned {type(result).__name__}, not str"}
+    if re.search("[\ud800-\udfff]", result):
+        return {"crashed": "it returned a lone surrogate, which cannot be written as UTF-8"}
+    return {"markdown": result}
+
+
+def _described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Only a signal stops Python code, and only in the main thread."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise _Overdue
+
+    started = time.monotonic()
+    left, interval = signal.setitimer(signal.ITIMER_REAL, 0)
+    handler = signal.signal(signal.SIGALRM, stop)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+        # The test's own alarm, such as pytest-timeout's, goes on.
+        if left:
+            left = max(left - (time.monotonic() - started), 1e-6)
+            signal.setitimer(signal.ITIMER_REAL, left, interval)

@@ -1,0 +1,55 @@
+"""Gates a function in the test's own process."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import inspect
+import sys
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import TYPE_CHECKING, Any
+
+from ._call import Answer, Call
+from ._connection import Connection
+from ._request import Options, Request
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Render = Callable[..., str | Awaitable[str]]
+
+
+def check(render: Render, **options: Unpack[Options]) -> None:
+    """Calls `render` with hostile values, and raises `AssertionError` if its Markdown breaks.
+
+    The inputs come from `samples`, from `schema`, or else from the function's annotations.
+    Warnings are printed, and do not fail the test.
+    """
+    __tracebackhide__ = True
+    request = Request(render, options, sys._getframe(1))
+    with Connection(request) as gate, contextlib.closing(asyncio.new_event_loop()) as loop:
+        for call in gate.calls():
+            gate.answer(call.start() or loop.run_until_complete(_finish(call)))
+    gate.conclude()
+
+
+def check_async(render: Render, **options: Unpack[Options]) -> Coroutine[Any, Any, None]:
+    """As `check`, for a test whose event loop is running. The function is awaited on that loop."""
+    return _check_on_this_loop(Request(render, options, sys._getframe(1)))
+
+
+async def _check_on_this_loop(request: Request) -> None:
+    __tracebackhide__ = True
+    with Connection(request) as gate:
+        for call in gate.calls():
+            gate.answer(call.start() or await call.finish())
+    gate.conclude()
+
+
+def _finish(call: Call) -> Awaitable[Answer]:
+    with contextlib.suppress(RuntimeError):
+        asyncio.get_running_loop()
+        if inspect.iscoroutine(call.pending):
+            call.pending.close()
+        raise TypeError("an event loop is running, so use `await md_gate.check_async(…)`")
+    return call.finish()

@@ -1,0 +1,60 @@
+"""The binary, which chooses each input and judges each answer."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from importlib import metadata
+from subprocess import PIPE, Popen
+from typing import Any
+
+from ._call import Answer, Call
+from ._request import Request
+
+
+def _binary() -> str:
+    if chosen := os.environ.get("MD_GATE_BINARY"):
+        return chosen
+    # The environment's scripts need not be on the PATH. With `pip --target` they have to be.
+    scripts = (str(it.locate()) for it in metadata.files("md-gate") or [] if it.stem == "md-gate")
+    return next(filter(os.path.isfile, scripts), "md-gate")
+
+
+class Connection:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._verdict: dict[str, Any] | None = None
+
+    def __enter__(self) -> "Connection":  # noqa: PYI034
+        self._process = Popen([_binary(), "client"], stdin=PIPE, stdout=PIPE)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._verdict is None:
+            self._process.kill()
+        self._process.communicate()
+
+    def calls(self) -> Iterator[Call]:
+        self._write(self._request.line)
+        for line in self._process.stdout or []:
+            message = json.loads(line)
+            if "report" in message:
+                self._verdict = message
+                return
+            yield Call(self._request, message["input"], message["limit_ms"] / 1000)
+
+    def answer(self, answer: Answer) -> None:
+        self._write(json.dumps(answer))
+
+    def conclude(self) -> None:
+        __tracebackhide__ = True
+        if self._verdict is None:
+            raise RuntimeError(f"md-gate ended with code {self._process.returncode} and no report")
+        if not self._verdict["passed"]:
+            raise AssertionError(self._verdict["report"])
+        sys.stderr.write(self._verdict["report"])
+
+    def _write(self, line: str) -> None:
+        assert self._process.stdin is not None
+        self._process.stdin.write(f"{line}\n".encode())
+        self._process.stdin.flush()

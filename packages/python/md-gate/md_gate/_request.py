@@ -1,0 +1,93 @@
+"""What the binary is told about a function."""
+
+import functools
+import inspect
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import CodeType, FrameType
+from typing import Any, TypedDict
+
+from ._inputs import Inputs
+from ._instances import to_json
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `check`. Those from `profile` on are the config's, for one formatter."""
+
+    samples: Sequence[object]
+    schema: Mapping[str, object]
+    # What the baseline, the corpus and the config call it. Default: the function's name.
+    name: str
+    # The exceptions by which the function refuses an input. Any other is a crash.
+    rejects: type[BaseException] | tuple[type[BaseException], ...]
+    # More files whose string literals are tried.
+    sources: Sequence[str | os.PathLike[str]]
+    profile: str
+    trusted: Mapping[str, str]
+    markdown: Mapping[str, str]
+    inline: Mapping[str, str]
+    wrap: Mapping[str, str]
+    charset: Mapping[str, str]
+    one_of: Mapping[str, Sequence[str]]
+    address: Sequence[str]
+    origins: Sequence[str]
+    maps: Sequence[str]
+
+
+class Request:
+    def __init__(self, render: Callable[..., Any], options: Options, test: FrameType) -> None:
+        if unknown := options.keys() - Options.__annotations__.keys():
+            known = ", ".join(Options.__annotations__)
+            raise TypeError(f"`check` has no option {min(unknown)!r}; it has: {known}")
+        for key in ("samples", "sources", "address", "origins", "maps"):
+            if not isinstance(options.get(key, []), list | tuple):
+                raise TypeError(f"`{key}` has to be a list")
+        rest: dict[str, Any] = dict(options)
+        samples = rest.pop("samples", [])
+        self.render, self.rejects = render, rest.pop("rejects", ())
+        self.inputs = Inputs(render, bool(samples), rest.pop("schema", None), test.f_locals)
+        code = _code_of(render) or test.f_code
+        found = filter(os.path.isfile, [code.co_filename, *_files_called_by(render)])
+        sources = map(os.path.abspath, [*found, *rest.pop("sources", [])])
+        message = {
+            "name": rest.pop("name", _name_of(code) or test.f_code.co_name),
+            "language": "python",
+            "folder": os.getcwd(),
+            "test": {"file": os.path.abspath(test.f_code.co_filename), "line": test.f_lineno},
+            "function": {"file": os.path.abspath(code.co_filename), "line": code.co_firstlineno},
+            "sources": list(dict.fromkeys(sources)),
+            "samples": samples,
+            "schema": self.inputs.schema,
+            "options": rest,
+        }
+        self.line = json.dumps(message, default=to_json, allow_nan=False)
+
+
+def _name_of(code: CodeType) -> str:
+    return code.co_name if code.co_name.isidentifier() else ""
+
+
+def _function_of(render: Any) -> Any:
+    while isinstance(render, functools.partial):
+        render = render.func
+    return inspect.unwrap(render if inspect.isroutine(render) else type(render).__call__)
+
+
+def _code_of(render: object) -> CodeType | None:
+    return getattr(_function_of(render), "__code__", None)
+
+
+def _files_called_by(render: object) -> Iterator[str]:
+    """A test often gates a few lines of its own, which call the real formatter."""
+    if _code_of(render) is None:
+        return
+    names = inspect.getclosurevars(_function_of(render))
+    for used in [*names.nonlocals.values(), *names.globals.values()]:
+        module = inspect.getmodule(used) or inspect.getmodule(type(used))
+        file = getattr(module, "__file__", None) or ""
+        package = getattr(module, "__name__", "").partition(".")[0]
+        is_foreign = package in ("md_gate", "md_safe") or package in sys.stdlib_module_names
+        if file.endswith(".py") and not is_foreign:
+            yield file

@@ -1,0 +1,102 @@
+"""The JSON Schema of an annotation."""
+
+import enum
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from . import _types as types
+
+Schema = dict[str, Any]
+
+
+class UnknownType(Exception):
+    pass
+
+
+class Schemas:
+    def __init__(self, names: Mapping[str, Any], allows_any: bool) -> None:
+        """With `allows_any`, a part that may be anything is tried as a string."""
+        self._names, self._allows_any = names, allows_any
+        self._definitions: dict[str, Schema] = {}
+        self._keys: dict[Any, str] = {}
+
+    def document(self, root: Schema) -> Schema:
+        return {**root, "$defs": self._definitions}
+
+    def of_object(self, fields: Mapping[str, Any], required: set[str]) -> Schema:
+        return {
+            "type": "object",
+            "properties": {name: self.of_known(kind, name) for name, kind in fields.items()},
+            "required": [name for name in fields if name in required],
+        }
+
+    def of_known(self, kind: Any, name: str) -> Schema:
+        """Made-up keys would only crash a function that takes a bare `dict`."""
+        origin, arguments = types.parts(kind)
+        is_bare = origin in types.MAPS and (not arguments or types.parts(arguments[1])[0] is Any)
+        if (origin is Any or is_bare) and not (self._keys and self._allows_any):
+            raise UnknownType(f"the shape of `{name}` is not known")
+        return self._of(kind, name)
+
+    def _of(self, kind: Any, name: str) -> Schema:
+        origin, arguments = types.parts(kind)
+        if origin is Any:
+            return {"type": "string"}
+        if origin in types.PLAIN:
+            return {"type": types.PLAIN[origin]}
+        if origin in types.SPELLED:
+            return {"type": "string", **types.SPELLED[origin][0]}
+        if origin in types.UNIONS:
+            return {"anyOf": [self.of_known(it, name) for it in arguments]}
+        if origin is Literal:
+            return {"enum": list(arguments)}
+        if isinstance(origin, enum.EnumMeta):
+            return {"enum": list(origin)}
+        if types.is_fixed_tuple(origin, arguments):
+            items = [self.of_known(it, name) for it in arguments]
+            size = {"minItems": len(items), "maxItems": len(items)}
+            return {"type": "array", "prefixItems": items, **size}
+        if origin in types.LISTS:
+            return {"type": "array", "items": self.of_known((*arguments, Any)[0], f"{name}[]")}
+        if origin in types.MAPS:
+            return self._of_map(*(arguments or (str, Any)), name=name)
+        if types.is_pydantic(origin) or types.is_record(origin):
+            return self._reference(origin)
+        raise UnknownType(f"the gate cannot make a {getattr(kind, '__name__', kind)} for `{name}`")
+
+    def _of_map(self, key: Any, value: Any, *, name: str) -> Schema:
+        values, keys = self.of_known(value, f"{name}{{}}"), self._of(key, name)
+        if keys == {"type": "string"}:
+            return {"type": "object", "additionalProperties": values}
+        if "enum" not in keys and keys != {"type": "integer"}:
+            raise UnknownType(f"the gate cannot make the keys of `{name}`")
+        written = (str(getattr(it, "value", it)) for it in keys.get("enum", [1, 2]))
+        return {"type": "object", "properties": dict.fromkeys(written, values)}
+
+    def _reference(self, kind: Any) -> Schema:
+        if kind not in self._keys:
+            key = self._keys[kind] = f"type{len(self._keys)}"
+            if types.is_pydantic(kind):
+                schema = kind.model_json_schema(ref_template=f"#/$defs/{key}/$defs/{{model}}")
+            else:
+                fields = self._fields(kind)
+                schema = self.of_object(fields, _required(kind, fields))
+            self._definitions[key] = schema
+        return {"$ref": f"#/$defs/{self._keys[kind]}"}
+
+    def _fields(self, record: Any) -> dict[str, Any]:
+        try:
+            return types.fields(record, self._names)
+        except NameError as error:
+            raise UnknownType(f"a field of {record.__name__} has no type here ({error})") from None
+
+
+def _required(record: Any, fields: Mapping[str, Any]) -> set[str]:
+    """With postponed annotations, `__required_keys__` does not see a `NotRequired`."""
+    if not types.is_typed_dict(record):
+        return set(fields) - types.defaults(record)
+    marks = {
+        name: getattr(getattr(it, "__origin__", 0), "_name", "") for name, it in fields.items()
+    }
+    required = {*record.__required_keys__, *(it for it in marks if marks[it] == "Required")}
+    return {name for name in required if marks[name] != "NotRequired"}

@@ -1,0 +1,8 @@
+"""Writes untrusted text into Markdown so that it stays text."""
+
+from ._chars import strip_controls
+from ._clip import clip
+from ._escaper import Align, Escaper, Markdown
+from ._sites import Target
+
+__all__ = ["Align", "Escaper", "Markdown", "Target", "clip", "strip_controls"]

@@ -1,0 +1,57 @@
+"""`cargo xtask packages`: installs the packages as a user would, and runs their tests."""
+
+import argparse
+import os
+import shutil
+from pathlib import Path
+
+from dist import ROOT, WORK, build, emptied, environment, run
+
+PYTHON_TOOLS = ["pytest==8.4.2", "pydantic==2.12.5"]
+JAVASCRIPT_TOOLS = ["vitest@3.2.4", "vite@6.4.1", "zod@4.2.1"]
+
+
+def install(packages: Path) -> tuple[Path, Path]:
+    """Gives a Python, and a project that has the tests, the examples and the npm packages."""
+    scripts = environment(WORK / "users-python", *PYTHON_TOOLS)
+    environment(scripts.parent, "--force-reinstall", "--no-index", *packages.glob("*.whl"))
+    project = emptied(WORK / "users-project")
+    for folder in (
+        "examples",
+        "packages/python/tests",
+        "packages/javascript/tests",
+        "xtask/packages",
+    ):
+        shutil.copytree(ROOT / folder, project / folder)
+    shutil.copy(ROOT / "packages" / "vectors.jsonl", project / "packages")
+    (project / "package.json").write_text('{"type": "module"}', encoding="utf-8")
+    run("npm", "install", "--silent", *JAVASCRIPT_TOOLS, *packages.glob("*.tgz"), cwd=project)
+    return scripts / "python", project
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="cargo xtask packages", description=__doc__)
+    parser.add_argument("task", nargs="?", choices=["dist", "bench"], help="test or time dist/")
+    task = parser.parse_args().task
+    packages = ROOT / "dist" if task else WORK / "unoptimised"
+    if task is None:
+        build(packages, is_optimised=False)
+    elif not packages.is_dir():
+        parser.error("run `cargo xtask dist` first")
+    os.environ.pop("MD_GATE_BINARY", None)
+    python, project = install(packages)
+    if task == "bench":
+        run(python, "xtask/packages/bench.py", cwd=project)
+        run("node", "xtask/packages/bench.mjs", cwd=project)
+        return
+    run(python, "-m", "pytest", "-q", "packages/python/tests", "examples/python", cwd=project)
+    tests = [
+        *project.glob("packages/javascript/tests/*.test.js"),
+        *project.glob("examples/*/*.test.mjs"),
+    ]
+    run("node", "--test", "--test-reporter=spec", *tests, cwd=project)
+    run("npx", "vitest", "run", "in-vitest.spec", cwd=project)
+
+
+if __name__ == "__main__":
+    main()
