@@ -3,7 +3,9 @@ import { AssertionError } from "node:assert";
 import { check } from "md-gate";
 import { Escaper } from "md-safe";
 
-const sample = Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`field${at}`, "word"]));
+const sample = Object.fromEntries(
+  Array.from({ length: 12 }, (_, at) => [`field${at}`, `word ${at}`]),
+);
 
 /** @type {(name: string, cell: (value: string) => string) => Promise<void>} */
 const measure = async (name, cell) => {

@@ -8,7 +8,7 @@ from typing import Any
 import md_gate
 import md_safe
 
-SAMPLE = {f"field{number}": "word" for number in range(12)}
+SAMPLE = {f"field{number}": f"word {number}" for number in range(12)}
 
 
 def measure(name: str, cell: Callable[[str], str]) -> None:

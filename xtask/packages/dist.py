@@ -108,6 +108,9 @@ def build(out: Path, is_optimised: bool) -> None:
     _build_wheels(emptied(out), ["--release", "--strip"] if is_optimised else [])
     _build_tarballs(out)
     _build_binary_tarball(out)
+    # flit leaves its wheel for the owner alone.
+    for package in out.iterdir():
+        package.chmod(0o644)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,13 @@ pub(crate) fn literals<'s>(sources: impl Iterator<Item = &'s str>) -> Arc<[Liter
         if !texts.is_empty() {
             let lower = line.to_ascii_lowercase();
             let is_compared = SIGNS.iter().any(|sign| lower.contains(sign));
-            all.extend(texts.into_iter().map(|text| (text, is_compared)));
+            // What follows a key is data, such as a sample in a test, unless it is in a pattern.
+            let is_data = |text: &str| {
+                let before = &line[..text.as_ptr().addr() - line.as_ptr().addr() - 1];
+                before.trim_end_matches([' ', '[']).ends_with(':') && !lower.contains("case ")
+            };
+            let each = texts.into_iter();
+            all.extend(each.map(|text| (text, is_compared && !is_data(text))));
         }
     }
     all.sort_by_key(|(_, is_compared)| !is_compared);
@@ -83,5 +89,13 @@ mod tests {
         let texts: Vec<&str> = found.iter().map(|it| &*it.text).collect();
         let expected = ["team", "bot", "k", "feat: ", "high", "low", "title", "late"];
         assert_eq!(texts, expected);
+    }
+
+    #[test]
+    fn the_values_of_a_sample_are_not_compared() {
+        let source = r#"check(it => it.kind == "team", { "kind": "plain", labels: ["bug"] })"#;
+        let found = literals([source].into_iter());
+        let compared = found.iter().filter(|it| it.is_compared).map(|it| &*it.text);
+        assert_eq!(Vec::from_iter(compared), ["team", "kind"]);
     }
 }

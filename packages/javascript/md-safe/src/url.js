@@ -14,10 +14,10 @@ const UNSAFE_SCHEME = /^(?!(https?|mailto):)[^/?#]*:/i;
  */
 export const closableUrl = (colon, end) => {
   const scheme = colon.match(/(?<=(https?|ftp))/iy)?.[1];
+  const start = new Spot(colon.value, colon.at - (scheme?.length ?? 0));
+  if (!scheme || start.is(/(?<=[\p{Alphabetic}\p{N}\\])/uy)) return undefined;
   const url = new Spot(colon.value.slice(0, end), colon.at).match(BARE_URL)?.[0];
-  if (!scheme || !url) return undefined;
-  const start = new Spot(colon.value, colon.at - scheme.length);
-  if (start.is(/(?<=[\p{Alphabetic}\p{N}\\])/uy)) return undefined;
+  if (!url) return undefined;
   let [length, unopened] = [url.length, url.split(")").length - url.split("(").length];
   while (".,:;!?'*_~(".includes(url[length - 1]) || (url[length - 1] === ")" && unopened-- > 0)) {
     length--;

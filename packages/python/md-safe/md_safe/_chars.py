@@ -31,6 +31,8 @@ def is_alnum(c: str) -> bool:
 def as_text(value: object) -> str:
     """A lone surrogate cannot be written as UTF-8, so it becomes U+FFFD."""
     text = "" if value is None else str(value)
+    if text.isascii():
+        return text
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 

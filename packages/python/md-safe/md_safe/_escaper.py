@@ -1,9 +1,10 @@
 """The escapers for one target."""
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import Final, Literal
+from typing import Final, Literal, get_args
 
 from . import _code, _url
 from ._chars import SPACES, as_text, lines, verbatim, without_tags
@@ -30,6 +31,7 @@ class Escaper:
         if target not in SITES:
             raise ValueError(f"unknown target {target!r}, expected one of: {', '.join(SITES)}")
         self._site = SITES[target]
+        self._writers = _writers_for(target)
 
     def text(self, value: object) -> str:
         """For a paragraph, a list item or emphasis."""
@@ -111,10 +113,15 @@ class Escaper:
         return value if isinstance(value, Markdown) else self.cell(value)
 
     def _prose(self, value: object, context: Context) -> str:
-        return Prose(self._site, context).write(self._visible(value))
+        return self._writers[context].write(self._visible(value))
 
     def _visible(self, value: object) -> str:
         return without_tags(_trimmed(value)) if self._site.reads_hidden_text else _trimmed(value)
+
+
+@functools.cache
+def _writers_for(target: Target) -> dict[Context, Prose]:
+    return {context: Prose(SITES[target], context) for context in get_args(Context)}
 
 
 def _trimmed(value: object) -> str:

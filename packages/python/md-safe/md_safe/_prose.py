@@ -17,7 +17,8 @@ from ._spot import Spot, is_ascii_alnum
 from ._url import closable_url
 
 _JOINER: Final = "&#8288;"
-_SPACE_OR_MARK: Final = re.compile(r"(?s)\A.|.\Z|[^A-Za-z0-9]")
+# A letter acts only as the start of `import` or `export`, or as the end of `www`.
+_MARK: Final = re.compile(r"\A[ie]|[wW]\Z|[^A-Za-z0-9 ]")
 
 
 class Prose:
@@ -54,17 +55,18 @@ class Prose:
                 out.append(verbatim(value[markup_start:markup_end]))
                 start = markup_end
         out += self._part(value, start, len(value))
-        if any(it.may_go_on(Spot(value, len(value))) for it in self._joined):
+        end = Spot(value, len(value))
+        if any(it.may_go_on(end) for it in self._joined):
             out.append(_JOINER)
         return "".join(out)
 
     def _part(self, value: str, start: int, end: int) -> list[str]:
         out: list[str] = []
         written, plain_end, closed_at = start, start, -1
-        for mark in _SPACE_OR_MARK.finditer(value, start, end):
+        for mark in _MARK.finditer(value, start, end):
             spot = Spot(value, mark.start())
             is_in_word = is_ascii_alnum(spot.c) and not (spot.is_first or spot.is_last)
-            if spot.at < written or spot.c == " " or is_in_word:
+            if spot.at < written or is_in_word:
                 continue
             # `>>` would not show where the URL ends.
             ends_url = spot.c == ">" and spot.at == closed_at

@@ -8,6 +8,7 @@ from ._letters import LETTERS
 from ._patterns import WEB_SCHEMES
 from ._spot import Spot, is_ascii_alnum
 
+_MARK: Final = re.compile("[^A-Za-z0-9./-]")
 # Readers disagree on whether an entity is decoded in an autolink.
 _BARE_URL: Final = re.compile(rf"://(?:[\w{LETTERS}\-.~:/?#@!$'()*+,;=%]|&(?!#?[A-Za-z0-9]*;))+")
 # Any colon in the first segment counts: browsers skip some characters when they read a scheme.
@@ -17,11 +18,11 @@ _UNSAFE_SCHEME: Final = re.compile(r"(?ia)(?!(https?|mailto):)[^/?#]*:")
 def closable_url(colon: Spot, end: int) -> tuple[int, int] | None:
     """The URL whose scheme ends at `colon`, if `<` and `>` can go around it."""
     scheme = next(filter(colon.follows, WEB_SCHEMES), None)
-    rest = _BARE_URL.match(colon.value, colon.at, end)
-    if scheme is None or rest is None or not is_alnum(rest[0][3]):
+    start = colon.back(len(scheme or ""))
+    if scheme is None or is_alnum(start.previous) or start.previous == "\\":
         return None
-    start = colon.back(len(scheme))
-    if is_alnum(start.previous) or start.previous == "\\":
+    rest = _BARE_URL.match(colon.value, colon.at, end)
+    if rest is None or not is_alnum(rest[0][3]):
         return None
     url = rest[0]
     length, unopened = len(url), url.count(")") - url.count("(")
@@ -57,7 +58,7 @@ def destination(url: str, is_old_marked: bool) -> str:
             return c
         return "".join(f"%{byte:02X}" for byte in c.encode())
 
-    return "".join(spelled(Spot(url, at)) for at in range(len(url))) or "#"
+    return _MARK.sub(lambda mark: spelled(Spot(url, mark.start())), url) or "#"
 
 
 def link_title(value: str, is_old_marked: bool) -> str:
@@ -72,4 +73,4 @@ def link_title(value: str, is_old_marked: bool) -> str:
 
     # cmark-gfm can take even an escaped backslash for an escape of the closing quote.
     padding = " " if value.endswith("\\") else ""
-    return "".join(spelled(Spot(value, at)) for at in range(len(value))) + padding
+    return _MARK.sub(lambda mark: spelled(Spot(value, mark.start())), value) + padding
