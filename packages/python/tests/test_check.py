@@ -201,3 +201,20 @@ def test_a_hang_is_a_finding(tmp_path, name):
     )
     done = in_project(tmp_path, sys.executable, "run.py", PYTHONPATH=str(Path(__file__).parent))
     assert "it did not return in time" in done.stderr
+
+
+def test_a_sample_gives_the_keys_of_a_map_and_may_name_a_lone_string():
+    def of_map(issue: dict[str, str]) -> str:
+        return table(md.cell(issue["title"]))
+
+    def of_string(title: str) -> str:
+        return table(md.cell(title))
+
+    md_gate.check(of_map, samples=[{"title": "Crash"}])
+    md_gate.check(of_string, samples=[{"title": "Crash"}])
+    md_gate.check(of_string, samples=["Crash"])
+
+
+def test_a_plain_function_needs_no_socket():
+    with mock.patch("socket.socketpair", side_effect=OSError):
+        assert "field `title`" in failure(raw, samples=[{"title": "Crash"}])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
@@ -27,9 +28,13 @@ def check(render: Render, **options: Unpack[Options]) -> None:
     """
     __tracebackhide__ = True
     request = Request(render, options, sys._getframe(1))
-    with Connection(request) as gate, contextlib.closing(asyncio.new_event_loop()) as loop:
+    with Connection(request) as gate, contextlib.ExitStack() as stack:
+        # A loop opens a socket, which a test may forbid, so there is none until one is needed.
+        loop = functools.cache(
+            lambda: stack.enter_context(contextlib.closing(asyncio.new_event_loop()))
+        )
         for call in gate.calls():
-            gate.answer(call.start() or loop.run_until_complete(_finish(call)))
+            gate.answer(call.start() or loop().run_until_complete(_finish(call)))
     gate.conclude()
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ._instances import instance
@@ -15,11 +15,11 @@ class Inputs:
     def __init__(
         self,
         render: Callable[..., Any],
-        has_samples: bool,
+        samples: Sequence[object],
         schema: Mapping[str, object] | None,
         names: Mapping[str, Any],
     ) -> None:
-        is_described = has_samples or schema is not None
+        is_described = bool(samples) or schema is not None
         self._signature, self._names = inspect.signature(render), names
         named = [
             it
@@ -37,9 +37,10 @@ class Inputs:
             raise TypeError("the function has no parameter for the gate to fill")
         filled = filled or {named[0].name: self._types[named[0].name]}
         # A lone string is named, so that a finding says which it is.
-        is_whole = len(filled) == 1 and (is_described or list(filled.values()) != [str])
+        is_named = schema is None and all(isinstance(it, Mapping) for it in samples)
+        is_whole = len(filled) == 1 and not (is_named and list(filled.values()) == [str])
         self._whole = next(iter(filled)) if is_whole else None
-        self.schema = schema if schema is not None else self._schema(filled, has_samples)
+        self.schema = schema if schema is not None else self._schema(filled, bool(samples))
 
     def _type_of(self, parameter: inspect.Parameter, render: Any, is_optional: bool) -> Any:
         if parameter.annotation is parameter.empty:
@@ -54,7 +55,7 @@ class Inputs:
             raise TypeError(f"`{parameter.name}` has no type at run time: {error}") from None
 
     def _schema(self, filled: dict[str, Any], has_samples: bool) -> Mapping[str, object] | None:
-        schemas = Schemas(self._names, allows_any=not has_samples)
+        schemas = Schemas(self._names, has_samples)
         try:
             if self._whole is None:
                 return schemas.document(schemas.of_object(filled, set(filled)))

@@ -47,7 +47,7 @@ class Request:
         rest: dict[str, Any] = dict(options)
         samples = rest.pop("samples", [])
         self.render, self.rejects = render, rest.pop("rejects", ())
-        self.inputs = Inputs(render, bool(samples), rest.pop("schema", None), test.f_locals)
+        self.inputs = Inputs(render, samples, rest.pop("schema", None), test.f_locals)
         code = _code_of(render) or test.f_code
         found = filter(os.path.isfile, [code.co_filename, *_files_called_by(render)])
         sources = map(os.path.abspath, [*found, *rest.pop("sources", [])])

@@ -14,9 +14,9 @@ class UnknownType(Exception):
 
 
 class Schemas:
-    def __init__(self, names: Mapping[str, Any], allows_any: bool) -> None:
-        """With `allows_any`, a part that may be anything is tried as a string."""
-        self._names, self._allows_any = names, allows_any
+    def __init__(self, names: Mapping[str, Any], has_samples: bool) -> None:
+        """Without samples, a record's field that may be anything is tried as a string."""
+        self._names, self._has_samples = names, has_samples
         self._definitions: dict[str, Schema] = {}
         self._keys: dict[Any, str] = {}
 
@@ -31,10 +31,12 @@ class Schemas:
         }
 
     def of_known(self, kind: Any, name: str) -> Schema:
-        """Made-up keys would only crash a function that takes a bare `dict`."""
+        """Made-up keys would only crash a function that takes a `dict` for a record."""
         origin, arguments = types.parts(kind)
         is_bare = origin in types.MAPS and (not arguments or types.parts(arguments[1])[0] is Any)
-        if (origin is Any or is_bare) and not (self._keys and self._allows_any):
+        is_in_record = bool(self._keys)
+        is_open = (origin is Any or is_bare) and (self._has_samples or not is_in_record)
+        if is_open or (origin in types.MAPS and self._has_samples and not is_in_record):
             raise UnknownType(f"the shape of `{name}` is not known")
         return self._of(kind, name)
 
