@@ -7,6 +7,7 @@ use super::outgrown::outgrown;
 use super::runner::Runner;
 use crate::document::Node;
 use crate::fill::{Basis, Presence, presence};
+use crate::fix;
 use crate::report::{Evidence, Finding};
 
 /// What languages print for a null.
@@ -40,7 +41,7 @@ fn built_in(runner: &Runner<'_>, state: &State) -> impl Iterator<Item = Finding>
             .selects(fault.rule.contexts().iter().copied())
     });
     selected.map(|fault| Finding {
-        fix: fault.remedy.text().to_owned(),
+        fix: fix::in_words(fault.remedy, runner.formatter.language),
         readers: fault.readers,
         evidence: Some(evidence(state, fault.line.unwrap_or(1))),
         ..runner.finding(None, fault.rule, unmark(state, &fault.observed))

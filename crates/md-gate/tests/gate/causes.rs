@@ -56,3 +56,18 @@ fn a_cause_has_each_context_that_leaks_and_its_findings_stay_one_for_each_rule()
         .filter(|it| it == "value structure");
     assert_eq!(of_rule.count(), 1);
 }
+
+#[test]
+fn a_fault_of_the_clean_render_names_its_helper() {
+    let footer = Formatter::from_fn("f", |f| {
+        let cell = md_safe::escape::cell(&f.text("value")).to_string();
+        format!("| A | B |\n|---|---|\n| {cell} | b |\nEnd of report.\n")
+    });
+    let outcome = check(footer);
+    let mut findings = outcome.findings().iter();
+    let absorbed = findings.find(|it| it["rule"] == "absorbed-line").unwrap();
+    assert!(
+        crate::text(&absorbed["fix"]).contains("`md_safe::Table`"),
+        "{absorbed}"
+    );
+}
