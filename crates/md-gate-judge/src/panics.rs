@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+use crate::printable::printable;
+
 thread_local! {
     static IS_QUIET: Cell<bool> = const { Cell::new(false) };
     static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
@@ -30,8 +32,7 @@ pub fn quietly<T>(code: impl FnOnce() -> T) -> Result<T, String> {
             let observed = format!("it panicked{place}: {message}");
             if cfg!(panic = "abort") {
                 // The process ends here, and its parent reports these last words.
-                let line = observed.replace(char::is_control, " ");
-                drop(writeln!(io::stderr(), "{line}"));
+                drop(writeln!(io::stderr(), "{}", printable(&observed)));
             }
             LAST_PANIC.set(Some(observed));
         }));

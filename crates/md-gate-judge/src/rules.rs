@@ -29,8 +29,6 @@ mod raw_html;
 mod raw_time;
 mod run_on;
 mod shared;
-
-pub(crate) use shared::open::is_completed;
 mod stale_declaration;
 mod stray_delimiter;
 mod structure;
@@ -45,6 +43,7 @@ mod unsafe_scheme;
 
 pub(crate) use definition::Observation;
 pub(crate) use empty_value::left_behind;
+pub(crate) use shared::open::is_completed;
 
 use crate::context::Context;
 use crate::level::{Level, Severity};
