@@ -11,7 +11,7 @@ mod protocol;
 use std::sync::Arc;
 
 pub(crate) use groups::end_all_processes;
-use input::Input;
+pub(crate) use input::Input;
 use process::Answer;
 pub(crate) use program::Program;
 use protocol::{FormatterReply, ReaderReply};
@@ -29,29 +29,13 @@ pub(crate) fn formatter(
     config: &Config,
     program: Arc<Program>,
 ) -> Result<Formatter, Vec<Error>> {
-    let Input {
-        written,
-        samples,
-        declarations,
-        sources,
-    } = input::read(command, config)?;
-    let running = Arc::clone(&program);
-    let mut formatter = Formatter::new(command.name.clone(), move |fill| {
-        (samples.fill(fill)).map_or_else(Outcome::Rejected, |input| {
-            render(&running, input.to_string())
-        })
-    });
-    formatter.location = command.location.clone();
-    formatter.declarations = declarations;
-    formatter.language = command.language;
-    formatter.sources = Arc::new(move || Arc::clone(&sources));
-    let as_written = written.iter().map(|sample| {
-        let (sample, program) = (sample.to_string(), Arc::clone(&program));
-        Arc::new(move || render(&program, sample.clone())) as _
-    });
-    formatter.samples = as_written.collect();
-    formatter.processes = Some(program);
-    Ok(formatter)
+    let (input, running) = (input::read(command, config)?, Arc::clone(&program));
+    Ok(Formatter {
+        location: command.location.clone(),
+        language: command.language,
+        processes: Some(program),
+        ..input.formatter(command.name.clone(), move |json| render(&running, json))
+    })
 }
 
 fn render(program: &Program, input: String) -> Outcome {

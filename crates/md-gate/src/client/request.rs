@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::connection::Connection;
+use crate::command::Input;
 use crate::config::Config;
 use crate::declare::{Claim, Declaration};
 use crate::error::Error;
 use crate::fill::{Json, Samples, Unusable};
-use crate::formatter::{Formatter, Outcome};
+use crate::formatter::Formatter;
 use crate::language::Language;
 use crate::location::Location;
 use crate::sources::{SourceFile, Sources};
@@ -73,29 +74,17 @@ impl Request {
         config: &Config,
         connection: Arc<Connection>,
     ) -> Result<Formatter, Error> {
-        let (written, samples, implied) = self.inputs(config)?;
         let (limit, asked) = (config.limits.render_time, Arc::clone(&connection));
-        let render = Arc::new(move |input: &Json| asked.render(&input.to_string(), limit));
-        let as_written = written.into_iter().map(|sample| {
-            let render = Arc::clone(&render);
-            Arc::new(move || render(&sample)) as _
-        });
-        let sources = Arc::new(self.sources()?);
+        let input = self.input(config)?;
         Ok(Formatter {
-            samples: as_written.collect(),
             location: self.location(&self.function),
-            declarations: implied.into_iter().chain(self.declarations()).collect(),
             language: Language::named(&self.language),
-            sources: Arc::new(move || Arc::clone(&sources)),
             processes: Some(connection),
-            ..Formatter::new(self.name.clone(), move |fill| {
-                (samples.fill(fill)).map_or_else(Outcome::Rejected, |input| render(&input))
-            })
+            ..input.formatter(self.name.clone(), move |json| asked.render(&json, limit))
         })
     }
 
-    /// The samples as they were written, all that is made from them, and what the schema implies.
-    fn inputs(&self, config: &Config) -> Result<(Vec<Json>, Samples, Vec<Declaration>), Error> {
+    fn input(&self, config: &Config) -> Result<Input, Error> {
         let refusal = |why: String| Error::at(self.location(&self.test), why);
         let parse = |raw: &RawValue| Json::parse(raw.get()).map_err(|it| refusal(it.why));
         let limit = config.sample_bytes;
@@ -116,7 +105,12 @@ impl Request {
                 }
             })
         })?;
-        Ok((written, samples, implied))
+        Ok(Input {
+            written,
+            samples,
+            declarations: implied.into_iter().chain(self.declarations()).collect(),
+            sources: Arc::new(self.sources()?),
+        })
     }
 
     fn sources(&self) -> Result<Sources, Error> {

@@ -9,16 +9,41 @@ use crate::config::{CommandConfig, Config};
 use crate::declare::Declaration;
 use crate::error::Error;
 use crate::fill::{Json, Samples, Unusable};
+use crate::formatter::{Formatter, Outcome};
 use crate::sources::{SOURCE_BYTES, SourceFile, Sources};
 use crate::store::Confined;
 
-pub(super) struct Input {
+pub(crate) struct Input {
     /// The samples as they were written.
-    pub(super) written: Vec<Json>,
-    pub(super) samples: Samples,
-    /// What the schema implies.
-    pub(super) declarations: Vec<Declaration>,
-    pub(super) sources: Arc<Sources>,
+    pub(crate) written: Vec<Json>,
+    pub(crate) samples: Samples,
+    /// What the schema implies, and what a test declares.
+    pub(crate) declarations: Vec<Declaration>,
+    pub(crate) sources: Arc<Sources>,
+}
+
+impl Input {
+    /// A formatter whose `render` is given each input as JSON on one line.
+    pub(crate) fn formatter(
+        self,
+        name: String,
+        render: impl Fn(String) -> Outcome + Send + Sync + 'static,
+    ) -> Formatter {
+        let render = Arc::new(render);
+        let as_written = self.written.iter().map(|sample| {
+            let (sample, render) = (sample.to_string(), Arc::clone(&render));
+            Arc::new(move || render(sample.clone())) as _
+        });
+        Formatter {
+            samples: as_written.collect(),
+            declarations: self.declarations,
+            sources: Arc::new(move || Arc::clone(&self.sources)),
+            ..Formatter::new(name, move |fill| {
+                (self.samples.fill(fill))
+                    .map_or_else(Outcome::Rejected, |it| render(it.to_string()))
+            })
+        }
+    }
 }
 
 /// Fails with every file that cannot be read.

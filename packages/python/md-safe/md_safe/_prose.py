@@ -13,7 +13,7 @@ from ._kept import kept_markup
 from ._parsers import Context, for_commonmark, for_old_marked
 from ._patterns import Pattern
 from ._sites import Site
-from ._spot import Spot, is_ascii_alnum
+from ._spot import Spot
 from ._url import closable_url
 
 _JOINER: Final = "&#8288;"
@@ -65,8 +65,7 @@ class Prose:
         written, plain_end, closed_at = start, start, -1
         for mark in _MARK.finditer(value, start, end):
             spot = Spot(value, mark.start())
-            is_in_word = is_ascii_alnum(spot.c) and not (spot.is_first or spot.is_last)
-            if spot.at < written or is_in_word:
+            if spot.at < written:
                 continue
             # `>>` would not show where the URL ends.
             ends_url = spot.c == ">" and spot.at == closed_at
