@@ -223,6 +223,7 @@ fn coverage(function: &audit::Function) -> FormatterReport {
             reason: None,
         });
     FormatterReport {
+        reason: None,
         profile: None,
         name: owner(&function.file, &function.name),
         status: match values.values().map(|(safety, _)| *safety).max() {

@@ -4,6 +4,7 @@
 //! cannot handle is left as it was.
 
 mod dependency;
+mod mcp;
 mod members;
 mod plan;
 mod rust;
@@ -26,9 +27,21 @@ pub(crate) struct Args {
     /// Gate only this member of the workspace; may be repeated [default: all]
     #[arg(long, short, value_name = "NAME")]
     package: Vec<String>,
+    /// Gate the MCP server that COMMAND starts; it is run now, against a stand-in for its API
+    #[arg(long, requires = "command", conflicts_with_all = ["path", "git", "package"])]
+    mcp: bool,
+    /// Set a variable for the server; {upstream} in VALUE is the stand-in's address
+    #[arg(long, value_name = "NAME=VALUE", requires = "mcp", value_parser = mcp::variable)]
+    env: Vec<(String, String)>,
+    /// The server's program and its arguments
+    #[arg(last = true, requires = "mcp")]
+    command: Vec<String>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<(), Error> {
+    if args.mcp {
+        return mcp::plan(&args.command, &args.env)?.carry_out();
+    }
     let has = |manifest: &str| Path::new(manifest).is_file();
     let is_for_rust = args.path.is_some() || args.git.is_some() || !args.package.is_empty();
     let mut plan = match ["Cargo.toml", "pyproject.toml", "package.json"].map(has) {

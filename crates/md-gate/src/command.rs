@@ -10,10 +10,10 @@ mod protocol;
 
 use std::sync::Arc;
 
-pub(crate) use groups::end_all_processes;
-pub(crate) use input::Input;
+pub(crate) use groups::{Group, end_all_processes};
+pub(crate) use input::{Input, read_json, read_sources, unusable};
 use process::Answer;
-pub(crate) use program::Program;
+pub(crate) use program::{Program, command_in};
 use protocol::{FormatterReply, ReaderReply};
 
 use crate::config::{CommandConfig, Config, Mode};

@@ -1,23 +1,31 @@
 //! `md-gate.toml`, and the paths that it names.
 
+mod command;
 mod file;
+mod server;
+mod text;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use command::CommandConfig;
 #[cfg(feature = "cli")]
 pub(crate) use file::Mode;
 pub use file::{AuditConfig, AuditEscaper};
 use file::{ConfigFile, FormatterTable};
 use md_gate_judge::{Level, Limits, Profile, Rule};
+#[cfg(feature = "mcp")]
+pub(crate) use server::RouteConfig;
+pub(crate) use server::ServerConfig;
+use text::ConfigText;
 use toml::Spanned;
 
 use crate::declare::{Claim, Declaration};
 use crate::error::Error;
-use crate::language::Language;
 use crate::location::Location;
 use crate::store::{Base, Confined, check_version, read_text};
+use crate::tool::Budget;
 
 const VERSION: u64 = 1;
 const FILE_NAME: &str = "md-gate.toml";
@@ -39,29 +47,10 @@ pub(crate) struct Config {
     pub(crate) declarations: BTreeMap<String, (Location, Vec<Declaration>)>,
     pub(crate) commands: Vec<CommandConfig>,
     pub(crate) readers: Vec<CommandConfig>,
+    pub(crate) servers: Vec<ServerConfig>,
+    /// For each tool of a server.
+    pub(crate) budget: Budget,
     pub(crate) audit: AuditConfig,
-}
-
-/// A `[[command]]`, or a `[[reader]]`, which has no samples.
-pub(crate) struct CommandConfig {
-    pub(crate) name: String,
-    pub(crate) run: Vec<String>,
-    pub(crate) env: BTreeMap<String, String>,
-    pub(crate) mode: file::Mode,
-    pub(crate) samples: Vec<Confined>,
-    pub(crate) schema: Option<Confined>,
-    /// `None` for the files that `run` names.
-    pub(crate) sources: Option<Vec<FileGlob>>,
-    pub(crate) maps: Vec<String>,
-    pub(crate) language: Language,
-    pub(crate) location: Location,
-}
-
-pub(crate) struct FileGlob {
-    pub(crate) written: String,
-    /// The path up to its first wild step, and the rest.
-    pub(crate) start: Confined,
-    pub(crate) wild: String,
 }
 
 impl Config {
@@ -80,20 +69,23 @@ impl Config {
             }
             Err(why) => return Err(Error::at(name, format_args!("cannot be read: {why}"))),
         };
-        let folder = path.parent().unwrap_or(folder);
+        Self::of_text(&name, text, path.parent().unwrap_or(folder), base)
+    }
+
+    /// `folder` is the one that its paths start in.
+    pub(crate) fn of_text(
+        name: &str,
+        text: String,
+        folder: &Path,
+        base: Option<&Path>,
+    ) -> Result<Self, Error> {
         let written = ConfigText {
-            name,
+            name: name.to_owned(),
             text,
             base: Base::open(base.unwrap_or(folder), folder)?,
         };
         written.config(folder)
     }
-}
-
-struct ConfigText {
-    name: String,
-    text: String,
-    base: Base,
 }
 
 impl ConfigText {
@@ -113,45 +105,13 @@ impl ConfigText {
                 .confine(&format!("{}: the default `{key}`", self.name), default),
         };
         let (limits, defaults) = (&file.limits, Limits::default());
-        let commands = file.command.iter().map(|table| {
-            let command = table.get_ref();
-            let samples = command.samples.as_ref().map_or(&[][..], |it| it.get_ref());
-            if samples.is_empty() && command.schema.is_none() {
-                return Err(Error::at(
-                    (command.samples.as_ref()).map_or(self.locate(table), |it| self.locate(it)),
-                    "`samples` needs at least one file, unless there is a `schema`",
-                ));
-            }
-            let entry = |key| format!("`{key}` of command `{}`", command.name);
-            let samples = samples.iter().map(|it| self.confine(&entry("samples"), it));
-            let schema = command
-                .schema
-                .as_ref()
-                .map(|it| self.confine(&entry("schema"), it));
-            let sources = command.sources.as_ref().map(|globs| {
-                globs
-                    .iter()
-                    .map(|it| self.glob(&entry("sources"), it))
-                    .collect()
-            });
-            Ok(CommandConfig {
-                samples: samples.collect::<Result<_, _>>()?,
-                schema: schema.transpose()?,
-                sources: sources.transpose()?,
-                maps: command.maps.clone(),
-                language: Language::of_command(command.language.as_deref(), command.run.get_ref()),
-                ..self.command(
-                    &command.name,
-                    &command.run,
-                    &command.env,
-                    command.mode,
-                    self.locate(table),
-                )?
-            })
-        });
+        let commands = (file.command.iter()).map(|table| CommandConfig::of_table(self, table));
+        let servers =
+            (file.mcp.iter()).map(|table| ServerConfig::of_table(self, table, file.profile));
         let readers = file.reader.iter().map(|table| {
             let reader = table.get_ref();
-            self.command(
+            CommandConfig::new(
+                self,
                 &reader.name,
                 &reader.run,
                 &reader.env,
@@ -190,60 +150,13 @@ impl ConfigText {
             declarations: declarations.collect(),
             commands: commands.collect::<Result<_, _>>()?,
             readers: readers.collect::<Result<_, _>>()?,
+            servers: servers.collect::<Result<_, _>>()?,
+            budget: Budget {
+                calls: limits.tool_calls.map(Into::into),
+                time: (limits.tool_ms).map(|ms| Duration::from_millis(ms.get().into())),
+            },
             levels: file.rules,
             audit: file.audit,
-        })
-    }
-
-    fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T, Error> {
-        toml::from_str(&self.text).map_err(|error| {
-            let location = self.location(error.span().map_or(0, |span| span.start));
-            // The message names an unknown key, and the line shows any other.
-            let line = self
-                .text
-                .lines()
-                .nth(location.line - 1)
-                .unwrap_or_default()
-                .trim();
-            Error::at(location, format_args!("{}, in `{line}`", error.message()))
-        })
-    }
-
-    fn command(
-        &self,
-        name: &str,
-        run: &Spanned<Vec<String>>,
-        env: &file::Env,
-        mode: file::Mode,
-        location: Location,
-    ) -> Result<CommandConfig, Error> {
-        if run.get_ref().first().is_none_or(String::is_empty) {
-            return Err(Error::at(
-                self.locate(run),
-                "`run` needs a program, as in [\"python3\", \"report.py\"]",
-            ));
-        }
-        let variables = env.iter().map(|(written, value)| {
-            let name = written.get_ref();
-            if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
-                return Err(Error::at(
-                    self.locate(written),
-                    format_args!("`env` cannot set {name:?}: a name is not empty and has no `=`, and nothing has a NUL"),
-                ));
-            }
-            Ok((name.clone(), value.clone()))
-        });
-        Ok(CommandConfig {
-            name: name.to_owned(),
-            run: run.get_ref().clone(),
-            env: variables.collect::<Result<_, _>>()?,
-            mode,
-            samples: Vec::new(),
-            schema: None,
-            sources: None,
-            maps: Vec::new(),
-            language: Language::Other,
-            location,
         })
     }
 
@@ -286,30 +199,5 @@ impl ConfigText {
             .chain(origins)
             .chain(profile)
             .collect()
-    }
-
-    fn glob(&self, entry: &str, glob: &Spanned<String>) -> Result<FileGlob, Error> {
-        let written = glob.get_ref();
-        let step_start = |at: usize| written[..at].rfind('/').map_or(0, |slash| slash + 1);
-        let (start, wild) =
-            written.split_at(written.find(['*', '?']).map_or(written.len(), step_start));
-        Ok(FileGlob {
-            written: written.clone(),
-            start: self.confine(entry, &Spanned::new(glob.span(), start.to_owned()))?,
-            wild: wild.to_owned(),
-        })
-    }
-
-    fn confine(&self, entry: &str, path: &Spanned<String>) -> Result<Confined, Error> {
-        self.base
-            .confine(&format!("{}: {entry}", self.locate(path)), path.get_ref())
-    }
-
-    fn locate<T>(&self, item: &Spanned<T>) -> Location {
-        self.location(item.span().start)
-    }
-
-    fn location(&self, offset: usize) -> Location {
-        Location::at_offset(&self.name, &self.text, offset)
     }
 }

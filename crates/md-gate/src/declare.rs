@@ -36,6 +36,21 @@ pub(crate) enum Claim {
     Profile(String),
 }
 
+impl Declaration {
+    /// For an input that is the part called `name` of a larger one.
+    pub(crate) fn under(&self, name: &str) -> Self {
+        let field = match &*self.field {
+            "." => name.to_owned(),
+            field if field.starts_with(['[', '{']) => [name, field].concat(),
+            field => [name, ".", field].concat(),
+        };
+        Self {
+            field,
+            ..self.clone()
+        }
+    }
+}
+
 impl Claim {
     pub(crate) fn keyword(&self) -> &'static str {
         match self {

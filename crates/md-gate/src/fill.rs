@@ -12,7 +12,8 @@ use std::fmt;
 
 use arbitrary::Unstructured;
 pub(crate) use branch::{
-    Basis, LONG_LENGTHS, MOST_ITEMS, Presence, SAMPLE, Shape, held_fields, holding, presence,
+    Basis, LONG_LENGTHS, MOST_ITEMS, Presence, SAMPLE, Shape, held_fields, held_literals, holding,
+    presence,
 };
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub(crate) use invent::Inventor;
@@ -20,6 +21,8 @@ pub(crate) use markers::{Finder, Markers};
 pub(crate) use requests::{InputString, Requests};
 #[cfg(feature = "cli")]
 pub(crate) use sample::Unusable;
+#[cfg(feature = "mcp")]
+pub(crate) use sample::resolve;
 pub(crate) use sample::{Json, Samples};
 use scope::{Scope, Step};
 
@@ -150,6 +153,22 @@ impl<'a> Fill<'a> {
         }
     }
 
+    /// The shape, if this is the first call with it, in which nothing is hostile.
+    pub(crate) fn first_call_with(&self) -> Option<Shape> {
+        Some(self.discovery()?.requests.shape.clone())
+    }
+
+    /// Whether the call was refused just as the first with its shape was.
+    pub(crate) fn ends_as_first_call(&self, is_refused: bool) -> bool {
+        match &self.mode {
+            Mode::Discover(discovery) => {
+                discovery.borrow_mut().requests.is_refused = is_refused;
+                true
+            }
+            Mode::Replay(requests, _) => requests.is_refused == is_refused,
+        }
+    }
+
     fn discovery(&self) -> Option<std::cell::RefMut<'_, Discovery<'a>>> {
         match &self.mode {
             Mode::Discover(discovery) => Some(discovery.borrow_mut()),
@@ -266,7 +285,7 @@ impl<'a> Fill<'a> {
     }
 
     /// The arm to take at the branch named by the current path and `suffix`.
-    fn choose(&self, suffix: &str, arms: &[impl AsRef<str>]) -> usize {
+    pub(crate) fn choose(&self, suffix: &str, arms: &[impl AsRef<str>]) -> usize {
         let arms = arms.iter().map(|arm| (arm.as_ref(), Basis::Vouched));
         self.branch(suffix, arms)
     }

@@ -15,6 +15,7 @@ use crate::fill::{Fill, Inventor, Json, Samples};
 use crate::language::Language;
 use crate::location::Location;
 use crate::sources::Sources;
+use crate::tool::Tool;
 
 /// A function that writes Markdown, with a way to fill its input.
 ///
@@ -46,6 +47,8 @@ pub struct Formatter {
     pub(crate) samples: Vec<Arc<dyn Fn() -> Outcome + Send + Sync>>,
     /// Set for a command, which keeps its own time limit.
     pub(crate) processes: Option<Arc<dyn Processes>>,
+    /// Set for a server's tool, which keeps its own time limit too.
+    pub(crate) tool: Option<Arc<Tool>>,
 }
 
 /// The processes of a command that wait for an input.
@@ -233,6 +236,10 @@ impl Formatter {
             .profile
     }
 
+    pub(crate) fn is_a_process(&self) -> bool {
+        self.processes.is_some() || self.tool.is_some()
+    }
+
     /// Adds a rule of your own. `check` is given the root of every clean render, and its `Err`
     /// becomes an error finding under `name`.
     ///
@@ -277,6 +284,7 @@ impl Formatter {
             sources: Arc::new(Arc::default),
             samples: Vec::new(),
             processes: None,
+            tool: None,
         }
     }
 

@@ -77,7 +77,7 @@ pub(crate) fn run(
         if report.errors.is_empty() {
             report
                 .errors
-                .extend(unmatched::unmatched(options, config, &report));
+                .extend(unmatched::unmatched(options, config, &tasks, &report));
         }
         stores.settle(&mut report, unprobed.is_none());
     }

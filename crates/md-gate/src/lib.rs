@@ -33,12 +33,12 @@
 //!
 //! Both features are on by default.
 #![cfg_attr(
-    not(feature = "cli"),
+    not(feature = "mcp"),
     allow(
         dead_code,
         unreachable_pub,
         unused_imports,
-        reason = "only the command line uses these"
+        reason = "only the command line, or the installed binary, uses these"
     )
 )]
 
@@ -63,6 +63,8 @@ mod literals;
 mod location;
 #[cfg(doctest)]
 mod manual;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod node_kind;
 mod probe;
 mod progress;
@@ -76,6 +78,7 @@ mod stderr_tail;
 mod store;
 mod template;
 mod testing;
+mod tool;
 
 #[cfg(feature = "cli")]
 pub use cli::main;

@@ -9,7 +9,8 @@ mod site;
 use std::borrow::Cow;
 
 pub(crate) use catalogue::{
-    ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, LONG_LINE, LONGEST, OVERSIZED, look_alikes,
+    ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, LONG_LINE, LONGEST, OVERSIZED,
+    is_moved_construct, look_alikes,
 };
 pub(crate) use fed_back::fed_back;
 pub(crate) use grammar::seeded;

@@ -5,17 +5,40 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use crate::report::counted;
+use crate::report::{counted, printable};
 
 const FIRST_LINE_SECONDS: u64 = 3;
 const SECONDS_BETWEEN_LINES: u64 = 10;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 pub(crate) struct Progress {
     pub(crate) finished: usize,
     pub(crate) formatters: usize,
     pub(crate) renders: usize,
     pub(crate) elapsed: Duration,
+    /// The tools that are being called, and those that have finished since it was last told.
+    pub(crate) tools_under_way: Vec<ToolProgress>,
+    pub(crate) tools_finished: Vec<ToolProgress>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ToolProgress {
+    pub(crate) name: String,
+    pub(crate) calls: usize,
+}
+
+impl Progress {
+    /// Such as "1200 renders, now tracker/issue (30 calls)".
+    pub(crate) fn work_in_words(&self) -> String {
+        let tools = (self.tools_under_way.iter()).map(|tool| {
+            format!(
+                ", now {} ({})",
+                printable(&tool.name),
+                counted(tool.calls, "call")
+            )
+        });
+        counted(self.renders, "render") + &tools.collect::<String>()
+    }
 }
 
 /// Is told the progress many times a second.
@@ -25,7 +48,11 @@ pub(crate) type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
 pub(crate) fn log_lines() -> OnProgress {
     let log = Log::default();
     Arc::new(move |progress| {
-        if let Some(line) = log.line(progress) {
+        let finished = progress.tools_finished.iter().map(|tool| {
+            let (name, calls) = (printable(&tool.name), counted(tool.calls, "call"));
+            format!("md-gate: checked {name} with {calls}\n")
+        });
+        for line in finished.chain(log.line(&progress)) {
             drop(io::stderr().write_all(line.as_bytes()));
         }
     })
@@ -36,7 +63,7 @@ pub(crate) fn log_lines() -> OnProgress {
 struct Log(AtomicU64);
 
 impl Log {
-    fn line(&self, progress: Progress) -> Option<String> {
+    fn line(&self, progress: &Progress) -> Option<String> {
         let seconds = progress.elapsed.as_secs();
         let due = match self.0.load(Ordering::Relaxed) {
             0 => FIRST_LINE_SECONDS,
@@ -48,7 +75,7 @@ impl Log {
                 "md-gate: {} of {} checked, {}, {seconds}s\n",
                 progress.finished,
                 counted(progress.formatters, "formatter"),
-                counted(progress.renders, "render"),
+                progress.work_in_words(),
             )
         })
     }
@@ -62,11 +89,12 @@ mod tests {
     fn a_short_run_is_silent_and_a_long_one_has_a_line_every_ten_seconds() {
         let log = Log::default();
         let lines = (0..200).filter_map(|tenths| {
-            log.line(Progress {
+            log.line(&Progress {
                 finished: 1,
                 formatters: 2,
                 renders: tenths,
                 elapsed: Duration::from_millis(100 * tenths as u64),
+                ..Progress::default()
             })
         });
         assert_eq!(

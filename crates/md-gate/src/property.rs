@@ -132,6 +132,7 @@ fn search(
             formatters: 1,
             renders,
             elapsed,
+            ..Progress::default()
         });
     };
     let job = move |watch: &Watch| {

@@ -15,11 +15,14 @@ mod underlined;
 #[cfg(feature = "cli")]
 pub(crate) mod formats;
 
+use std::collections::BTreeMap;
+
 use md_gate_judge::{Context, Level, Profile};
 use serde::{Serialize, Serializer};
 
 pub(crate) use cause::{Cause, causes, is_fields_rule};
 pub(crate) use checks::checks;
+pub(crate) use details::listed;
 pub use evidence::Evidence;
 pub use finding::Finding;
 pub(crate) use finding::{Partner, distinct, finding_id};
@@ -118,7 +121,7 @@ pub(crate) enum CheckStatus {
     Skipped,
 }
 
-/// What became of a `[[command]]` or a `[[reader]]`.
+/// What became of a `[[command]]`, a `[[reader]]` or an `[[mcp]]`.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct CommandOutcome {
     pub(crate) name: String,
@@ -149,6 +152,8 @@ pub struct FormatterReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Profile>,
     pub status: FormatterStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     pub location: Location,
     pub fields: Vec<FieldReport>,
 }
@@ -172,6 +177,7 @@ pub enum FormatterStatus {
     Fail,
     Unresolved,
     Error,
+    Skipped,
 }
 
 /// A fault that the baseline accepts is still a `Fail`.
@@ -205,6 +211,27 @@ impl Component {
     }
 }
 
+impl CommandOutcome {
+    pub(crate) fn not_run(name: &str, role: &'static str, run: &[String]) -> Self {
+        Self {
+            name: name.to_owned(),
+            role,
+            run: run.to_vec(),
+            outcome: CommandEnd::NotRun,
+            message: None,
+        }
+    }
+
+    /// Keeps the worse of its outcome and `end`.
+    pub(crate) fn worsen(&mut self, end: CommandEnd, why: &str) {
+        if end > self.outcome {
+            self.outcome = end;
+            // Of many crashes the first depends on the threads, and each has its finding.
+            self.message = (end >= CommandEnd::Flooded).then(|| why.to_owned());
+        }
+    }
+}
+
 impl Check {
     /// A source of inputs, which has no findings of its own.
     pub(crate) fn source(name: &str, skipped_because: Option<&'static str>) -> Self {
@@ -222,6 +249,7 @@ impl FormatterReport {
             name: formatter.name.clone(),
             profile: formatter.own_profile(),
             status,
+            reason: None,
             location: formatter.location.clone(),
             fields: Vec::new(),
         }
@@ -301,6 +329,24 @@ impl Report {
         };
     }
 
+    pub(crate) fn skipped(&self) -> impl Iterator<Item = &FormatterReport> {
+        (self.formatters.iter()).filter(|each| each.status == FormatterStatus::Skipped)
+    }
+
+    /// The tools of which all or a part was not judged, by the reason.
+    pub(crate) fn unjudged(&self) -> BTreeMap<&str, Vec<String>> {
+        let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        for each in &self.formatters {
+            if let Some(reason) = &each.reason {
+                by_reason
+                    .entry(reason)
+                    .or_default()
+                    .push(printable(&each.name));
+            }
+        }
+        by_reason
+    }
+
     /// The outcome in one sentence, made of numbers and fixed words only. It counts causes.
     pub(crate) fn sentence(&self) -> String {
         let Summary {
@@ -318,17 +364,21 @@ impl Report {
             Verdict::Error => "stopped short",
         };
         let (subject, part) = self.command.nouns();
+        let skipped = self.skipped().count();
         let mut sentence = format!(
             "md-gate {verdict} with {} and {} in {}",
             counted(errors, "error"),
             counted(warnings, "warning"),
-            counted(formatters, subject),
+            counted(formatters - skipped, subject),
         );
         if self.command != Job::Lint {
             sentence += &format!(
                 " ({}, {unresolved_fields} unresolved)",
                 counted(fields, part)
             );
+        }
+        if skipped > 0 {
+            sentence += &format!("; {} not judged", counted(skipped, "more tool"));
         }
         if accepted > 0 {
             sentence += &format!("; the baseline accepts {accepted} more");

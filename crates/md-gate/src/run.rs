@@ -20,6 +20,7 @@ mod order;
 mod ordered;
 mod outgrown;
 mod pairs;
+mod pending;
 mod pool;
 #[cfg(feature = "property")]
 mod random;
@@ -31,10 +32,12 @@ mod serve;
 mod settings;
 mod shrink;
 mod site;
+mod state;
 mod steering;
 mod survey;
 mod tally;
 mod target;
+mod tool_verdict;
 mod treatment;
 mod trusted;
 mod watchdog;
@@ -70,6 +73,17 @@ pub(crate) fn examine(
     settings: &Settings,
     watch: &Watch,
 ) -> Examined {
+    if let Some(reason) = formatter.tool.as_ref().and_then(|it| it.not_run.clone()) {
+        return Examined {
+            report: FormatterReport {
+                reason: Some(reason),
+                ..FormatterReport::without_fields(formatter, FormatterStatus::Skipped)
+            },
+            findings: Vec::new(),
+            replayed: None,
+            error: None,
+        };
+    }
     let outcome = Runner::new(formatter, settings, watch)
         .map_err(Stop::Error)
         .and_then(|runner| run(&runner, stored));
@@ -153,10 +167,25 @@ fn run(runner: &Runner<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         runner, &survey, &tally, &coverage, &excused,
     )?);
     findings.retain(|finding| finding.level != Level::Off);
+    let (mut report, mut replayed) = (coverage.report(runner, &findings), Some(replayed));
+    if let Some(tool) = &runner.formatter.tool {
+        let shows_a_field = survey.sites.iter().any(|it| !it.state.requests.is_refused);
+        let (log, level) = (tool.log(), runner.settings.level(Rule::Unresolved));
+        tool_verdict::amend(
+            &runner.formatter,
+            &log,
+            shows_a_field,
+            level,
+            &mut report,
+            &mut findings,
+        );
+        // What was cut off cannot tell that a stored fault is gone.
+        replayed.take_if(|_| log.is_cut_off);
+    }
     Ok(Examined {
-        report: coverage.report(runner, &findings),
+        report,
         findings,
-        replayed: Some(replayed),
+        replayed,
         error: None,
     })
 }

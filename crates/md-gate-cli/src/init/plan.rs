@@ -22,6 +22,10 @@ impl Plan {
         }
     }
 
+    pub(super) fn write(&mut self, path: &str, text: String) {
+        self.files.push((path.into(), text));
+    }
+
     pub(super) fn save(&mut self, file: TomlFile) {
         self.files.extend(file.into_change());
     }

@@ -14,6 +14,7 @@ mod false_passes;
 mod init;
 mod inputs;
 mod lint;
+mod mcp;
 mod outside;
 mod reports;
 mod stores;

@@ -28,7 +28,7 @@ pub struct ConfigArgs {
 pub struct ReportArgs {
     #[command(flatten)]
     pub(super) config: ConfigArgs,
-    /// Where the Markdown is shown: github, github-file, model, commonmark or mattermost
+    /// Where the Markdown is shown: github, github-file, gitlab, mdx, mattermost, model or commonmark
     #[arg(long, value_name = "NAME")]
     pub(super) profile: Option<Profile>,
     /// Go on after a file or command that cannot be used; the exit code is still 2
@@ -89,7 +89,7 @@ pub struct CheckArgs {
     /// Store the witness of each finding in the corpus
     #[arg(long)]
     record: bool,
-    /// Run the config's [[command]] and [[reader]] entries
+    /// Run the config's [[command]], [[mcp]] and [[reader]] entries
     #[arg(long)]
     pub(super) allow_exec: bool,
     #[command(flatten)]

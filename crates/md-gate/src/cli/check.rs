@@ -1,4 +1,4 @@
-//! `check` and `replay`: gathers the Rust formatters and the commands, and runs the gate.
+//! `check` and `replay`: gathers the Rust formatters, the commands and the servers' tools, and runs the gate.
 
 use std::sync::Arc;
 
@@ -11,6 +11,8 @@ use crate::formatter::{Formatter, Processes};
 use crate::gate::{self, Options};
 use crate::registry::registered;
 use crate::report::{Job, Report};
+
+const NEEDS_CONSENT: &str = "it runs a program; pass `--allow-exec` if you trust this config";
 
 /// Runs `check` on `formatters` and writes nothing, for the benchmark.
 pub fn check_quietly(args: &CheckArgs, formatters: Vec<Formatter>) -> Result<Report, Error> {
@@ -37,16 +39,10 @@ fn check(
     let mut admit = |entry, role| {
         let program = Arc::new(Program::new(entry, role, &config));
         programs.push(Arc::clone(&program));
-        let refusal = || {
-            Error::at(
-                program.subject(),
-                "it runs a program; pass `--allow-exec` if you trust this config",
-            )
-        };
         if args.allow_exec {
             Ok(Arc::clone(&program))
         } else {
-            Err(vec![refusal()])
+            Err(vec![Error::at(program.subject(), NEEDS_CONSENT)])
         }
     };
     for entry in config
@@ -70,9 +66,32 @@ fn check(
         }
     }
 
+    let selected = config.servers.iter();
+    let selected: Vec<_> = selected
+        .filter(|it| options.selection.may_include(&it.prefix()))
+        .collect();
+    let refusal = match args.allow_exec {
+        false => Some(NEEDS_CONSENT),
+        true => cfg!(not(feature = "mcp")).then_some("only the installed `md-gate` runs servers"),
+    };
+    errors.extend(
+        selected
+            .iter()
+            .filter_map(|server| Some(Error::at(server.subject(), refusal?))),
+    );
+    #[cfg(feature = "mcp")]
+    let servers = match refusal {
+        None => crate::mcp::start_all(&selected, &config, &options, &mut formatters, &mut errors),
+        Some(_) => Vec::new(),
+    };
+
     let mut report = gate::run(&config, formatters, &options, errors);
     programs.iter().for_each(|program| program.shut_down());
     command::end_all_processes();
     report.commands = programs.iter().map(|program| program.outcome()).collect();
+    #[cfg(feature = "mcp")]
+    report
+        .commands
+        .extend(servers.iter().map(|server| server.finish()));
     Ok(report)
 }

@@ -10,6 +10,8 @@ pub use crate::client::serve_client;
 pub use crate::config::{AuditConfig, AuditEscaper};
 pub use crate::error::Error;
 pub use crate::location::Location;
+#[cfg(feature = "mcp")]
+pub use crate::mcp::first_config;
 pub use crate::report::{
     Evidence, FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus, Job, Report,
 };

@@ -8,7 +8,7 @@ pub(super) fn render(report: &Report) -> String {
         let heading = format!(
             "{}: {} ({})",
             formatter.name,
-            formatter.status.name(),
+            formatter.status_in_words(),
             formatter.location
         );
         text += &format!("formatter {}\n", printable(&heading));

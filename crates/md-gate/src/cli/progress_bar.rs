@@ -5,7 +5,6 @@ use std::sync::Arc;
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 
 use crate::progress::{OnProgress, log_lines};
-use crate::report::counted;
 
 /// Dropping it clears the bar.
 pub(super) struct ProgressBar(indicatif::ProgressBar);
@@ -13,7 +12,7 @@ pub(super) struct ProgressBar(indicatif::ProgressBar);
 impl ProgressBar {
     pub(super) fn start() -> Self {
         let style = ProgressStyle::with_template(
-            "{spinner} Checking [{bar:30}] {pos}/{len} formatters, {msg}, {elapsed}",
+            "{spinner} Checking [{bar:30}] {pos}/{len} formatters, {elapsed}, {wide_msg}",
         );
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = indicatif::ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
@@ -30,7 +29,7 @@ impl ProgressBar {
                 state.set_len(progress.formatters as u64);
                 state.set_pos(progress.finished as u64);
             });
-            bar.set_message(counted(progress.renders, "render"));
+            bar.set_message(progress.work_in_words());
         })
     }
 }

@@ -4,14 +4,18 @@
 use std::io;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
+/// How often a silent process is asked whether it has exited.
+pub(super) const GLANCE: Duration = Duration::from_millis(5);
 
 #[derive(Clone)]
-pub(super) struct Group(Arc<Mutex<Box<dyn ChildWrapper>>>);
+pub(crate) struct Group(Arc<Mutex<Box<dyn ChildWrapper>>>);
 
 fn running() -> MutexGuard<'static, Vec<Group>> {
     static RUNNING: Mutex<Vec<Group>> = Mutex::new(Vec::new());
@@ -24,7 +28,7 @@ pub(crate) fn end_all_processes() {
 }
 
 impl Group {
-    pub(super) fn spawn(command: Command) -> io::Result<Self> {
+    pub(crate) fn spawn(command: Command) -> io::Result<Self> {
         static HANDLER: Once = Once::new();
         HANDLER.call_once(|| {
             // This fails only if the gate's own `main` has set a handler, which then has the duty.
@@ -44,7 +48,7 @@ impl Group {
         Ok(group)
     }
 
-    pub(super) fn take_pipes(&self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
+    pub(crate) fn take_pipes(&self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
         let mut child = self.child();
         Some((
             child.stdin().take()?,
@@ -54,11 +58,22 @@ impl Group {
     }
 
     /// Asks the leader alone, as the group's own wait can drop its status while others run on.
-    pub(super) fn try_wait(&self) -> io::Result<Option<ExitStatus>> {
+    pub(crate) fn try_wait(&self) -> io::Result<Option<ExitStatus>> {
         self.child().inner_mut().try_wait()
     }
 
-    pub(super) fn end(&self) {
+    pub(crate) fn wait_until(&self, deadline: Instant) -> Option<ExitStatus> {
+        let mut pause = Duration::from_micros(50);
+        loop {
+            match self.try_wait() {
+                Ok(None) if Instant::now() < deadline => thread::sleep(pause),
+                outcome => return outcome.ok().flatten(),
+            }
+            pause = (pause * 2).min(GLANCE);
+        }
+    }
+
+    pub(crate) fn end(&self) {
         (running().extract_if(.., |each| Arc::ptr_eq(&each.0, &self.0)))
             .for_each(|group| group.kill());
         drop(self.child().inner_mut().wait());

@@ -10,6 +10,7 @@ use crate::declare::Declaration;
 use crate::error::Error;
 use crate::fill::{Json, Samples, Unusable};
 use crate::formatter::{Formatter, Outcome};
+use crate::location::Location;
 use crate::sources::{SOURCE_BYTES, SourceFile, Sources};
 use crate::store::Confined;
 
@@ -55,23 +56,18 @@ pub(super) fn read(command: &CommandConfig, config: &Config) -> Result<Input, Ve
         .filter_map(|path| json(path, sample_limit))
         .collect();
     let schema = command.schema.as_ref().and_then(|path| json(path, None));
-    let sources = sources(command, config).map_err(|why| errors.push(why));
+    let sources = read_sources(command, config).map_err(|why| errors.push(why));
     let (Ok(sources), true) = (sources, errors.is_empty()) else {
         return Err(errors);
     };
     let made = Samples::of_json(&written, schema.as_ref(), &command.maps);
-    let (samples, declarations) = made.map_err(|unusable| {
-        vec![match unusable {
-            Unusable::Schema(why) => Error::at(
-                command.schema.as_ref().map_or("", |path| &path.shown),
-                format_args!("is not a usable JSON Schema: {why}"),
-            ),
-            Unusable::Sample(index, why) => Error::at(&command.samples[index].shown, why),
-            Unusable::Map(unmet) => Error::at(
-                &command.location,
-                format_args!("`maps` lists `{unmet}`, and no sample has an object there"),
-            ),
-        }]
+    let (samples, declarations) = made.map_err(|why| {
+        vec![unusable(
+            why,
+            &command.samples,
+            command.schema.as_ref(),
+            &command.location,
+        )]
     })?;
     Ok(Input {
         written,
@@ -81,7 +77,27 @@ pub(super) fn read(command: &CommandConfig, config: &Config) -> Result<Input, Ve
     })
 }
 
-fn read_json(path: &Confined, limit: Option<(usize, &str)>) -> Result<Json, Error> {
+/// `location` is that of the table which names the files.
+pub(crate) fn unusable(
+    why: Unusable,
+    samples: &[Confined],
+    schema: Option<&Confined>,
+    location: &Location,
+) -> Error {
+    match why {
+        Unusable::Schema(why) => Error::at(
+            schema.map_or("", |path| &path.shown),
+            format_args!("is not a usable JSON Schema: {why}"),
+        ),
+        Unusable::Sample(index, why) => Error::at(&samples[index].shown, why),
+        Unusable::Map(unmet) => Error::at(
+            location,
+            format_args!("`maps` lists `{unmet}`, and no sample has an object there"),
+        ),
+    }
+}
+
+pub(crate) fn read_json(path: &Confined, limit: Option<(usize, &str)>) -> Result<Json, Error> {
     Json::parse(&path.read(limit)?).map_err(|refusal| {
         Error::at(
             format_args!("{}:{}", path.shown, refusal.line),
@@ -90,7 +106,10 @@ fn read_json(path: &Confined, limit: Option<(usize, &str)>) -> Result<Json, Erro
     })
 }
 
-fn sources(command: &CommandConfig, config: &Config) -> Result<Vec<SourceFile>, Error> {
+pub(crate) fn read_sources(
+    command: &CommandConfig,
+    config: &Config,
+) -> Result<Vec<SourceFile>, Error> {
     let Some(globs) = &command.sources else {
         let beside_config = |word: &str| Path::new(&command.location.file).with_file_name(word);
         let read =

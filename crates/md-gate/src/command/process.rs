@@ -3,10 +3,9 @@
 use std::io;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::RecvTimeoutError;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use super::groups::Group;
+use super::groups::{GLANCE, Group};
 use super::pipes::{Output, Pipes};
 use super::protocol::{Reply, parse};
 use crate::config::Mode;
@@ -14,9 +13,6 @@ use crate::report::{CommandEnd, quoted};
 
 /// What went wrong, and that in words.
 pub(super) type Failure = (CommandEnd, String);
-
-/// How often a silent process is asked whether it has exited.
-const GLANCE: Duration = Duration::from_millis(5);
 
 pub(super) struct Process {
     group: Group,
@@ -106,7 +102,7 @@ impl Process {
         {
             return answer;
         }
-        let status = self.wait_until(deadline);
+        let status = self.group.wait_until(deadline);
         let status = status.ok_or_else(|| self.overdue(patience, None, false))?;
         (answer.filter(|_| status.success())).unwrap_or_else(|| Err(self.crash(status)))
     }
@@ -144,17 +140,6 @@ impl Process {
     fn crash(&self, status: ExitStatus) -> Failure {
         self.end();
         (CommandEnd::Crashed, self.pipes.stderr.describe(status))
-    }
-
-    fn wait_until(&self, deadline: Instant) -> Option<ExitStatus> {
-        let mut pause = Duration::from_micros(50);
-        loop {
-            match self.group.try_wait() {
-                Ok(None) if Instant::now() < deadline => thread::sleep(pause),
-                outcome => return outcome.ok().flatten(),
-            }
-            pause = (pause * 2).min(GLANCE);
-        }
     }
 
     fn end(&self) {

@@ -1,7 +1,8 @@
 //! A configured command: its idle processes, and the worst that has become of it.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -33,7 +34,7 @@ pub(crate) struct Program {
     /// The first input that it answered, and how long that took with start-up.
     first: OnceLock<(String, Duration)>,
     leaves_children: AtomicBool,
-    worst: Mutex<(CommandEnd, Option<String>)>,
+    worst: Mutex<CommandOutcome>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -70,7 +71,7 @@ impl Program {
             idle: Mutex::default(),
             first: OnceLock::new(),
             leaves_children: AtomicBool::new(false),
-            worst: Mutex::new((CommandEnd::NotRun, None)),
+            worst: Mutex::new(CommandOutcome::not_run(&command.name, role, &command.run)),
         }
     }
 
@@ -79,14 +80,7 @@ impl Program {
     }
 
     pub(crate) fn outcome(&self) -> CommandOutcome {
-        let (outcome, message) = lock(&self.worst).clone();
-        CommandOutcome {
-            name: self.name.clone(),
-            role: self.role,
-            run: self.run.clone(),
-            outcome,
-            message,
-        }
+        lock(&self.worst).clone()
     }
 
     /// Gives `input` to a process. One that fails is ended, and the next input gets a new one.
@@ -168,11 +162,7 @@ impl Program {
     }
 
     pub(super) fn note(&self, end: CommandEnd, why: String) -> Failure {
-        let mut worst = lock(&self.worst);
-        if end > worst.0 {
-            // Of many crashes the first depends on the threads, and each has its finding.
-            *worst = (end, (end >= CommandEnd::Flooded).then(|| why.clone()));
-        }
+        lock(&self.worst).worsen(end, &why);
         (end, why)
     }
 
@@ -184,17 +174,20 @@ impl Program {
                 format!("cannot start `{program}`: {why}"),
             )
         };
-        // Where a relative program is looked for differs between systems, so it is pinned here.
-        let mut command = match program.contains(std::path::is_separator) {
-            true => {
-                Command::new(std::path::absolute(self.folder.join(program)).map_err(cannot_start)?)
-            }
-            false => Command::new(program),
-        };
-        command
-            .args(&self.run[1..])
-            .envs(&self.env)
-            .current_dir(&self.folder);
+        let mut command = command_in(&self.folder, &self.run).map_err(cannot_start)?;
+        command.envs(&self.env);
         Process::start(command, self.mode, self.output_limit).map_err(cannot_start)
     }
+}
+
+/// `run` is a program and its arguments.
+pub(crate) fn command_in(folder: &Path, run: &[String]) -> io::Result<Command> {
+    let program = &run[0];
+    // Where a relative program is looked for differs between systems, so it is pinned here.
+    let mut command = match program.contains(std::path::is_separator) {
+        true => Command::new(std::path::absolute(folder.join(program))?),
+        false => Command::new(program),
+    };
+    command.args(&run[1..]).current_dir(folder);
+    Ok(command)
 }

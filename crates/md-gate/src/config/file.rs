@@ -1,7 +1,7 @@
 //! The keys of `md-gate.toml`, as they are written.
 
 use std::collections::BTreeMap;
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::{NonZeroU16, NonZeroU32, NonZeroUsize};
 
 use md_gate_judge::{Context, Level, Profile, Rule};
 use serde::Deserialize;
@@ -28,6 +28,7 @@ pub(super) struct ConfigFile {
     pub(super) formatter: BTreeMap<Spanned<String>, FormatterTable>,
     pub(super) command: Vec<Spanned<CommandTable>>,
     pub(super) reader: Vec<Spanned<ReaderTable>>,
+    pub(super) mcp: Vec<Spanned<ServerTable>>,
     pub(super) audit: AuditConfig,
 }
 
@@ -40,6 +41,8 @@ pub(super) struct LimitsTable {
     pub(super) sample_bytes: Option<NonZeroUsize>,
     pub(super) render_ms: Option<NonZeroU32>,
     pub(super) start_ms: Option<NonZeroU32>,
+    pub(super) tool_calls: Option<NonZeroUsize>,
+    pub(super) tool_ms: Option<NonZeroU32>,
 }
 
 type ByField<T> = BTreeMap<Spanned<String>, T>;
@@ -84,6 +87,54 @@ pub(super) struct ReaderTable {
     pub(super) mode: Mode,
     #[serde(default)]
     pub(super) env: Env,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ServerTable {
+    pub(super) name: String,
+    pub(super) run: Spanned<Vec<String>>,
+    pub(super) language: Option<String>,
+    pub(super) sources: Option<Vec<Spanned<String>>>,
+    pub(super) profile: Option<Profile>,
+    pub(super) port: Option<NonZeroU16>,
+    pub(super) openapi: Option<Spanned<String>>,
+    pub(super) har: Option<Spanned<String>>,
+    #[serde(default)]
+    pub(super) env: Env,
+    #[serde(default)]
+    pub(super) pass_env: Vec<String>,
+    #[serde(default)]
+    pub(super) restart: bool,
+    #[serde(default)]
+    pub(super) all_read_only: bool,
+    #[serde(default)]
+    pub(super) route: Vec<Spanned<RouteTable>>,
+    #[serde(default)]
+    pub(super) call: Vec<Spanned<CallTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RouteTable {
+    pub(super) path: Spanned<String>,
+    pub(super) method: Option<String>,
+    pub(super) contains: Option<String>,
+    pub(super) body: Option<Spanned<String>>,
+    pub(super) schema: Option<Spanned<String>>,
+    pub(super) status: Option<Spanned<u16>>,
+    #[serde(default)]
+    pub(super) headers: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(super) maps: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CallTable {
+    pub(super) tool: String,
+    #[serde(default)]
+    pub(super) arguments: toml::Table,
 }
 
 pub(super) type Env = BTreeMap<Spanned<String>, String>;

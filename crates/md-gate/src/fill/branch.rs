@@ -167,5 +167,10 @@ pub(crate) fn holding(shape: &Shape, field: &str, literal: &str) -> Shape {
 
 /// How many fields `shape` holds at a literal.
 pub(crate) fn held_fields(shape: &Shape) -> usize {
-    shape.keys().filter(|name| name.ends_with(HELD)).count()
+    held_literals(shape).count()
+}
+
+pub(crate) fn held_literals(shape: &Shape) -> impl Iterator<Item = &String> {
+    let held = shape.iter().filter(|(name, _)| name.ends_with(HELD));
+    held.map(|(_, literal)| literal)
 }

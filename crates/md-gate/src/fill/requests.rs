@@ -37,6 +37,8 @@ pub(crate) struct Requests {
     pub(crate) branch_indexes: HashMap<String, usize>,
     /// Paths at which a sample has no value, so that strings there stay unknown.
     pub(crate) gaps: Vec<String>,
+    /// What came of it is a tool's error, and so must be what comes of its probes.
+    pub(crate) is_refused: bool,
 }
 
 impl InputString {

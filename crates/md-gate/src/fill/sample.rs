@@ -14,9 +14,13 @@ mod typed;
 #[cfg(feature = "cli")]
 pub(crate) use described::Unusable;
 pub(crate) use json::Json;
+#[cfg(feature = "mcp")]
+pub(crate) use schema::resolve;
 use tree::Sample;
 
-use super::{Basis, Fill, SAMPLE};
+use super::{Basis, Discovery, Fill, Requests, SAMPLE, Step};
+use crate::declare::Declared;
+use crate::template::{Template, is_numeric};
 
 /// The examples of one formatter.
 pub(crate) struct Samples(Sample);
@@ -31,5 +35,35 @@ impl Samples {
     /// Fails if the schema forbids a value that `fill` gives.
     pub(crate) fn fill(&self, fill: &Fill<'_>) -> Result<Json, String> {
         Ok(self.0.fill(fill, None)?.unwrap_or(Json::Null))
+    }
+
+    /// As one part of a larger input, whose fields start with `name`.
+    pub(crate) fn fill_part(&self, fill: &Fill<'_>, name: &str) -> Result<Json, String> {
+        fill.within(Step::Member(name), || self.fill(fill))
+    }
+
+    /// The first shape, outside any run. Each string that takes free text gets `tag`, if there is one.
+    pub(crate) fn plain(&self, tag: &str) -> Result<Json, String> {
+        let declared = Declared::default();
+        let discovery = Discovery {
+            requests: Requests::default(),
+            chooser: None,
+            padded: false,
+        };
+        let fill = Fill::discovering(&declared, discovery);
+        self.fill(&fill)?;
+        let requests = fill.into_requests();
+        let values = requests.strings.iter().map(|string| {
+            let resting = &string.resting;
+            match &string.template {
+                // Not its marker, which would pass for a run's own if it showed there later.
+                template if !string.is_sampled => template.holding(&[tag, "sample"].concat()),
+                Template::Text if !is_numeric(resting) => [tag, resting].concat(),
+                Template::Address(_) => [resting, tag].concat(),
+                _ => resting.clone(),
+            }
+        });
+        let values: Vec<(usize, String)> = values.enumerate().collect();
+        self.fill(&Fill::replaying(&declared, &requests, &values))
     }
 }

@@ -1,12 +1,14 @@
 //! Examines the formatters side by side, under the watchdog.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::options::Options;
 use super::task::Task;
 use crate::child::Isolation;
 use crate::error::Error;
-use crate::progress::Progress;
+use crate::progress::{Progress, ToolProgress};
 use crate::report::Report;
 use crate::run::{Examined, Settings, examine, map_until, serve, supervise};
 
@@ -23,13 +25,28 @@ pub(super) fn examine_all(
     // Shared, so that what is finished is not lost when a formatter hangs.
     let results: Arc<Mutex<Vec<Option<Examined>>>> =
         Arc::new(Mutex::new(tasks.iter().map(|_| None).collect()));
+    let told = RefCell::new(BTreeSet::new());
     let tell = |renders, elapsed| {
         let results = results.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut tools_under_way, mut tools_finished) = (Vec::new(), Vec::new());
+        for (index, Task { formatter, .. }) in tasks.iter().enumerate() {
+            let calls = formatter.tool.as_ref().map_or(0, |tool| tool.log().calls);
+            let tool = (calls > 0).then(|| ToolProgress {
+                name: formatter.name.clone(),
+                calls,
+            });
+            match results[index] {
+                None => tools_under_way.extend(tool),
+                Some(_) => tools_finished.extend(tool.filter(|_| told.borrow_mut().insert(index))),
+            }
+        }
         options.tell(Progress {
             finished: results.iter().flatten().count(),
             formatters: tasks.len(),
             renders,
             elapsed,
+            tools_under_way,
+            tools_finished,
         });
     };
     let (shared, own_settings, goes_on) = (

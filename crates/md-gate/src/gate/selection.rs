@@ -50,6 +50,20 @@ impl Selection {
                 .is_none_or(|shard| stable_hash(&[name]) % shard.total + 1 == shard.number)
     }
 
+    /// Whether a name that starts with `prefix` may be selected.
+    pub(crate) fn may_include(&self, prefix: &str) -> bool {
+        let agrees = |glob: &WildMatch| {
+            let glob = glob.to_string();
+            let fixed = glob.split('*').next().unwrap_or_default();
+            (glob.contains('*') || fixed.len() >= prefix.len())
+                && fixed
+                    .chars()
+                    .zip(prefix.chars())
+                    .all(|(a, b)| a == b || a == '?')
+        };
+        self.only.is_empty() || self.only.iter().any(agrees)
+    }
+
     /// Whether a formatter called `name` would have been examined if there were one.
     pub(super) fn speaks_for(&self, name: &str) -> bool {
         !self.is_partly_linked && self.includes(name)
@@ -132,13 +146,17 @@ impl Selection {
             .chain(commands)
             .map(String::as_str)
             .collect();
-        if names.is_empty() {
-            errors.push(Error::new(format_args!("no formatter is registered, and the config has no [[command]] to run. {UNLINKED_CRATE_HINT}")));
+        // Their tools are known only once they have started.
+        let servers: Vec<String> = config.servers.iter().map(|it| it.prefix() + "*").collect();
+        let servers = servers.iter().filter(|_| !self.is_partly_linked);
+        if names.is_empty() && servers.clone().next().is_none() {
+            errors.push(Error::new(format_args!("no formatter is registered, and the config has no [[command]] or [[mcp]] to run. {UNLINKED_CRATE_HINT}")));
         } else if let Some(glob) = self
             .only
             .iter()
             .find(|glob| !names.iter().any(|name| glob.matches(name)))
         {
+            names.extend(servers.map(String::as_str));
             names.sort_unstable();
             names.dedup();
             let more = if names.len() > 20 { ", …" } else { "" };

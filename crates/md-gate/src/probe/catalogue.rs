@@ -155,6 +155,17 @@ pub(crate) static HALVES: LazyLock<Vec<[Probe; 2]>> = LazyLock::new(|| {
     PAIRS.map(halves).to_vec()
 });
 
+/// Whether the catalogue has the same text in the position where it most often acts.
+pub(crate) fn is_moved_construct(probe: &Probe) -> bool {
+    let is_in = |texts: &[&str]| matches!(&probe.pieces[..], [text] if texts.contains(&&**text));
+    !probe.is_blank()
+        && match probe.position {
+            Position::Start | Position::End => is_in(CONSTRUCTS) && !is_in(&[" "]),
+            Position::Alone => is_in(CONSTRUCTS) || is_in(LINE_STARTS),
+            Position::Between | Position::Whole => false,
+        }
+}
+
 fn at(texts: &'static [&'static str], position: Position) -> impl Iterator<Item = Probe> {
     texts.iter().map(move |text| Probe::new(*text, position))
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use md_gate_judge::{Context, Level, Rule, Severity};
 use serde::Serialize;
 
-use super::{Finding, RuleId, finding_id};
+use super::{Finding, RuleId, finding_id, printable};
 use crate::location::Location;
 
 /// All that values do in one field, the control characters of one formatter, or one other finding.
@@ -113,6 +113,14 @@ impl Cause {
         match self.rules.len() {
             1 => self.worst().summary(),
             _ => "a value acts as Markdown",
+        }
+    }
+
+    /// A route to add keeps its lines, each of which starts with words of ours.
+    pub(crate) fn printable_fix(&self) -> String {
+        match self.worst().is(Rule::Unresolved) {
+            true => Vec::from_iter(self.fix.split('\n').map(printable)).join("\n"),
+            false => printable(&self.fix),
         }
     }
 

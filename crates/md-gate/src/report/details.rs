@@ -88,7 +88,7 @@ fn characters(cause: &Cause) -> String {
     names.join(" ")
 }
 
-fn listed(names: &[String]) -> String {
+pub(crate) fn listed(names: &[String]) -> String {
     match names.split_at_checked(MOST_NAMES) {
         Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
         _ => names.join(", "),

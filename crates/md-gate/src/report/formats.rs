@@ -21,7 +21,7 @@ use super::{
 
 /// A cause's labelled lines, from its subject to its fix.
 fn labelled_lines(cause: &Cause, job: Job) -> Vec<Detail> {
-    let (first, last) = (("in", subject(cause, job)), ("fix", printable(&cause.fix)));
+    let (first, last) = (("in", subject(cause, job)), ("fix", cause.printable_fix()));
     let details = [first].into_iter().chain(of_cause(cause));
     details.chain([last]).collect()
 }
@@ -89,6 +89,16 @@ impl FormatterStatus {
             Self::Fail => "fail",
             Self::Unresolved => "unresolved",
             Self::Error => "error",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+impl FormatterReport {
+    pub(crate) fn status_in_words(&self) -> String {
+        match &self.reason {
+            Some(reason) => format!("{}: {reason}", self.status.name()),
+            None => self.status.name().to_owned(),
         }
     }
 }

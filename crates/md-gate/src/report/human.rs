@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use annotate_snippets::{Group, Level as Label, Origin, Renderer};
 use md_gate_judge::{Context, Level};
 
-use super::details::{Detail, of_cause, of_witness, subject};
+use super::details::{Detail, listed, of_cause, of_witness, subject};
 use super::{Cause, Finding, Job, Report, printable};
 
 /// A longer fix is given once, and then referred to.
@@ -29,9 +29,12 @@ pub(crate) fn render(report: &Report, style: Style) -> String {
         let first: &Cause = fixes.entry(&cause.fix).or_insert(cause);
         let fix = match &first.field {
             Some(field) if first.id != cause.id && cause.fix.len() > LONGEST_REPEATED_FIX => {
-                format!("As for `{field}` of `{}`, above.", first.formatter)
+                printable(&format!(
+                    "As for `{field}` of `{}`, above.",
+                    first.formatter
+                ))
             }
-            _ => cause.fix.clone(),
+            _ => cause.printable_fix(),
         };
         let mut groups = vec![diagnostic(cause, &fix, report.command)];
         let others = (cause.findings.iter()).filter(|it| !std::ptr::eq(*it, cause.witness()));
@@ -41,6 +44,9 @@ pub(crate) fn render(report: &Report, style: Style) -> String {
     }
     if report.causes.iter().any(may_be_markdown) {
         text = text + DECLARE_INSTEAD + "\n\n";
+    }
+    for (reason, names) in report.unjudged() {
+        text += &format!("note: {reason}: {}\n\n", listed(&names));
     }
     text + &report.sentence() + "\n"
 }
@@ -52,7 +58,7 @@ fn diagnostic(cause: &Cause, fix: &str, job: Job) -> Group<'static> {
     Group::with_title(title.id(printable(cause.worst().rule.name())))
         .element(origin)
         .elements(place.into_iter().chain(of_cause(cause)).map(note))
-        .element(Label::HELP.with_name("fix").message(printable(fix)))
+        .element(Label::HELP.with_name("fix").message(fix.to_owned()))
 }
 
 fn witness(finding: &Finding) -> Group<'static> {

@@ -15,7 +15,7 @@ use super::site::Site;
 use super::tally::Tally;
 use crate::probe::{
     ADDRESSES, BEYOND_MARKDOWN, CATALOGUE, HALVES, OVERSIZED, Probe, fed_back, in_front_matter,
-    languages, look_alikes, of_profile,
+    is_moved_construct, languages, look_alikes, of_profile,
 };
 use crate::template::Template;
 
@@ -25,6 +25,22 @@ struct Ranked<'p> {
     probe: &'p Probe,
     source: Source,
     rank: usize,
+}
+
+/// Where calls are dear, a field that is known to lack its escaper is spared the second pass,
+/// which has the first one's constructs in other positions, and the random probes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    Only,
+    First,
+    Second,
+}
+
+impl Pass {
+    fn has(self, each: &Ranked<'_>) -> bool {
+        let is_second = || each.source == Source::Grammar || is_moved_construct(each.probe);
+        self == Self::Only || is_second() == (self == Self::Second)
+    }
 }
 
 pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Tally, Stop> {
@@ -38,7 +54,14 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Tally, Stop>
         .chunk_by(|a, b| Arc::ptr_eq(&a.state, &b.state))
         .collect();
     let cleared = (states.len() > 1).then(Cleared::default);
-    for of_state in states {
+    let passes: &[Pass] = match runner.is_sparing() {
+        true => &[Pass::First, Pass::Second],
+        false => &[Pass::Only],
+    };
+    let each = passes
+        .iter()
+        .flat_map(|pass| states.iter().map(move |it| (*pass, *it)));
+    for (pass, of_state) in each.take_while(|_| !runner.cuts_off()) {
         let own = [
             of_profile(runner.settings.profile),
             fed_back(&of_state[0].state.clean),
@@ -50,24 +73,29 @@ pub(super) fn attack(runner: &Runner<'_>, sites: &[Site]) -> Result<Tally, Stop>
             source: Source::Grammar,
             ..each
         }));
-        probe_sites(runner, &mut tally, of_state, &probes, cleared.as_ref())?;
+        let (count, mut sites) = (probes.len(), of_state.to_vec());
+        probes.retain(|each| pass.has(each));
+        sites.retain(|site| pass != Pass::Second || !tally.lacks_escaper(runner, site.field()));
+        probe_sites(runner, &mut tally, &sites, &probes, cleared.as_ref())?;
 
-        for (special, sites) in special_probes(runner, of_state) {
-            let probes: Vec<Ranked<'_>> = ranked(&special, probes.len()).collect();
-            probe_sites(runner, &mut tally, &sites, &probes, cleared.as_ref())?;
+        if pass != Pass::Second {
+            for (special, sites) in special_probes(runner, of_state) {
+                let probes: Vec<Ranked<'_>> = ranked(&special, count).collect();
+                probe_sites(runner, &mut tally, &sites, &probes, cleared.as_ref())?;
+            }
         }
-
-        // A leaky field must not implicate its neighbour.
-        let mut tight = of_state.to_vec();
-        tight.retain(|site| !tally.has_plain_error(runner, site.field()));
-        for pair in suspect_pairs(runner, &tight, &mut pairs_seen)? {
-            let attempts = HALVES.iter().enumerate().map(|(rank, halves)| Attempt {
-                source: Source::Pair,
-                rank,
-                probes: halves,
-                inputs: pairs::inputs(&pair, halves),
-            });
-            tally.try_all(runner, &pair, &attempts.collect::<Vec<_>>())?;
+        if pass != Pass::First {
+            // A leaky field must not implicate its neighbour.
+            sites.retain(|site| !tally.has_plain_error(runner, site.field()));
+            for pair in suspect_pairs(runner, &sites, &mut pairs_seen)? {
+                let attempts = HALVES.iter().enumerate().map(|(rank, halves)| Attempt {
+                    source: Source::Pair,
+                    rank,
+                    probes: halves,
+                    inputs: pairs::inputs(&pair, halves),
+                });
+                tally.try_all(runner, &pair, &attempts.collect::<Vec<_>>())?;
+            }
         }
     }
     Ok(tally)

@@ -19,7 +19,7 @@ const MOST_PIECES: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct FaultKind {
     pub(super) rule: Rule,
-    remedy: Remedy,
+    pub(super) remedy: Remedy,
     place: Option<(Context, Place)>,
 }
 

@@ -2,9 +2,10 @@
 
 use md_gate_judge::{Context, Fault, Kind, Level, Rule, absent_debris, lint, quietly};
 
-use super::explore::{Reason, State};
 use super::outgrown::outgrown;
+use super::pending::Reason;
 use super::runner::Runner;
+use super::state::State;
 use crate::document::Node;
 use crate::fill::{Basis, Presence, presence};
 use crate::fix;
@@ -75,7 +76,8 @@ fn absent(runner: &Runner<'_>, state: &State, reason: &Reason) -> Option<Finding
     else {
         return None;
     };
-    let (field, presence) = presence(branch, arm)?;
+    let are_alike = state.requests.is_refused == parent.requests.is_refused;
+    let (field, presence) = presence(branch, arm).filter(|_| are_alike)?;
     let (present, absent) = match presence {
         Presence::Present => (state, &**parent),
         Presence::Null | Presence::NoItems => (&**parent, state),

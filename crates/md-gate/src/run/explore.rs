@@ -7,9 +7,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use md_gate_judge::Reading;
-
+use super::pending::{Batch, Pending, Reason};
 use super::runner::{Answer, Runner, Stop};
+use super::state::State;
 use crate::fill::{Basis, LONG_LENGTHS, MOST_ITEMS, Markers, Requests, Shape};
 use crate::hash::seeded_bytes;
 use crate::report::Finding;
@@ -20,22 +20,6 @@ const MOST_SHAPES: usize = 20_000;
 const MIXED_SHAPES: u64 = 16;
 /// The characters of a GitHub comment, and a tenth more. Formatters cut their output to fit.
 const PAST_SIZE_CAP: usize = 72_000;
-
-/// One shape of the input, and its render with nothing hostile in it.
-pub(super) struct State {
-    pub(super) requests: Arc<Requests>,
-    pub(super) clean: Arc<Reading>,
-    /// The weakest of its arms'.
-    pub(super) basis: Basis,
-}
-
-impl State {
-    /// Whether every string rests at its marker, as opposed to a sample's value.
-    pub(super) fn is_invented(&self) -> bool {
-        (self.requests.strings.iter())
-            .all(|string| string.resting == string.template.holding(&string.markers.head))
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Explored {
@@ -50,27 +34,6 @@ pub(super) struct Explored {
     pub(super) unfillable: Option<String>,
 }
 
-/// Why a shape is visited.
-#[derive(Clone, Default)]
-pub(super) enum Reason {
-    /// It is the first, or it differs in one arm from one that gave no Markdown.
-    #[default]
-    First,
-    /// It differs from `parent` in one arm.
-    Arm {
-        parent: Arc<State>,
-        branch: String,
-        arm: String,
-        basis: Basis,
-    },
-    /// It holds a field at a literal that the formatter tells from other words.
-    Literal,
-    /// A list is long enough for the output to pass a site's size cap.
-    Size,
-    /// It mixes arms, or a stored witness has it.
-    Other,
-}
-
 /// What came of one shape.
 pub(super) struct Visit {
     pub(super) reason: Reason,
@@ -81,19 +44,13 @@ pub(super) struct Visit {
     pub(super) new_fields: HashSet<String>,
 }
 
-#[derive(Default)]
-struct Pending {
-    shape: Shape,
-    choices: Option<Vec<u8>>,
-    basis: Basis,
-    reason: Reason,
-}
-
 /// Hands out the states one at a time, as all of them together can be huge.
 #[derive(Default)]
 pub(super) struct Explorer {
     pub(super) explored: Explored,
     queue: VecDeque<Pending>,
+    /// The last is the next.
+    batches: Vec<Batch>,
     later: VecDeque<Pending>,
     stored: BTreeSet<Shape>,
     shapes_seen: BTreeSet<Shape>,
@@ -125,12 +82,19 @@ impl Explorer {
     }
 
     pub(super) fn next(&mut self, runner: &Runner<'_>) -> Result<Option<Visit>, Stop> {
-        while let Some(pending) = self.queue.pop_front().or_else(|| self.later.pop_front()) {
+        while let Some(next) = self.take(runner).filter(|_| !runner.cuts_off()) {
+            let pending = match next {
+                Ok(pending) => pending,
+                Err(batch) => match self.try_batch(runner, batch)? {
+                    Some(visit) => return Ok(Some(visit)),
+                    None => continue,
+                },
+            };
             let is_needless = match pending.choices {
                 Some(_) => self.vouched_arms < 2,
                 None => self.shapes_seen.contains(&pending.shape),
             };
-            if is_needless {
+            if is_needless || (runner.is_sparing() && pending.is_huge()) {
                 continue;
             }
             if self.shapes_seen.len() == MOST_SHAPES {
@@ -146,6 +110,31 @@ impl Explorer {
             }
         }
         Ok(None)
+    }
+
+    /// One shape, or else a batch.
+    fn take(&mut self, runner: &Runner<'_>) -> Option<Result<Pending, Batch>> {
+        let queued = match runner.is_sparing() {
+            true => (self
+                .batches
+                .pop()
+                .or_else(|| Batch::take_from(&mut self.queue)))
+            .map(Batch::into_only),
+            false => self.queue.pop_front().map(Ok),
+        };
+        queued.or_else(|| self.later.pop_front().map(Ok))
+    }
+
+    /// A batch that changes nothing is visited, as one of its arms may write a value otherwise.
+    fn try_batch(&mut self, runner: &Runner<'_>, batch: Batch) -> Result<Option<Visit>, Stop> {
+        let pending = batch.together();
+        let (requests, answer) = runner.discover(&pending.shape, None, false)?;
+        if !matches!(&answer, Answer::Markdown(it) if batch.changes_nothing(&requests, it)) {
+            self.batches.extend(batch.halves());
+            return Ok(None);
+        }
+        self.batches.extend(batch.unreached(&requests));
+        self.visit(runner, pending, requests, answer).map(Some)
     }
 
     pub(super) fn add_literal(&mut self, shape: Shape) {
@@ -185,7 +174,9 @@ impl Explorer {
         let new_fields = self.note_fields(runner, &requests, state.is_some());
         self.add_arms(&requests, state.as_ref(), basis);
         if let Some(state) = &state {
-            self.queue.extend(past_size_cap(state, &reason));
+            // No site cuts a tool's result.
+            self.queue
+                .extend(past_size_cap(state, &reason).filter(|_| !runner.is_sparing()));
             let is_first = self.explored.states.is_empty();
             if is_first || !new_fields.is_empty() || self.stored.contains(&requests.shape) {
                 self.explored.states.push(Arc::clone(state));
@@ -290,6 +281,10 @@ pub(super) fn state(
     markdown: String,
     basis: Basis,
 ) -> Result<Option<Arc<State>>, Stop> {
+    // Two strings would share a marker.
+    if basis >= Basis::Large && requests.strings.len() > Markers::DISTINCT {
+        return Ok(None);
+    }
     match runner.read(markdown) {
         Ok(clean) => Ok(Some(Arc::new(State {
             requests: Arc::clone(requests),
@@ -341,9 +336,10 @@ pub(super) fn first_call(
 ) -> Result<(Requests, Answer), Stop> {
     let short = runner.discover(shape, choices, false)?;
     let strings = &short.0.strings;
-    if let Answer::Crashed(_) | Answer::Rejected(_) = short.1
+    if (matches!(short.1, Answer::Crashed(_) | Answer::Rejected(_)) || short.0.is_refused)
         && (strings.is_empty() || strings.iter().any(|string| !string.is_sampled))
         && let long @ (_, Answer::Markdown(_)) = runner.discover(shape, choices, true)?
+        && !long.0.is_refused
     {
         return Ok(long);
     }

@@ -71,7 +71,12 @@ fn alike(runner: &Runner<'_>, sites: &[&Site], waiting: &[usize]) -> Vec<usize> 
     let is_alike = |site: &usize| {
         markup(*site) == markup(waiting[0]) && strings.insert(sites[*site].part.string_index)
     };
-    waiting.iter().copied().filter(is_alike).collect()
+    // A string in its own template leaves the page as it is, and so keeps its company.
+    let mut members = waiting.to_vec();
+    members.sort_by_key(|site| sites[*site].part.template != sites[*site].string().template);
+    members.retain(is_alike);
+    members.sort_unstable();
+    members
 }
 
 /// Those of `members` that are written in each other's company as they are alone.
@@ -118,9 +123,10 @@ fn sound_and_leaky<'a>(
     let entry = whole.foresee(runner, &Probe::new(ENTRY_TEST, Position::Between))?;
     let is_leaky = |member: &usize| !entry[*member].is_sound();
     let (leaky, sound): (Vec<usize>, Vec<usize>) = (0..members.len()).partition(is_leaky);
-    if leaky.is_empty() || sound.is_empty() {
+    // Two pools take fewer parses than one, and twice the calls.
+    if leaky.is_empty() || sound.is_empty() || runner.is_sparing() {
         let mut whole = whole;
-        whole.is_leaky = sound.is_empty();
+        whole.is_leaky = !leaky.is_empty();
         return Ok(vec![(members, whole)]);
     }
     let (state, mut pools) = (Arc::clone(&whole.target.state), Vec::new());

@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 
 use memchr::memmem;
 
-use super::explore::State;
 use super::ordered::try_map;
 use super::runner::{Runner, Stop};
+use super::state::State;
 use super::target::Part;
 use crate::fill::Markers;
 

@@ -8,11 +8,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use md_gate_judge::{Kind, Placement, Reading};
 
-use super::explore::State;
 use super::runner::{Answer, Runner, Stop, Values};
+use super::state::State;
 use super::target::Part;
 use crate::fill::{Basis, Finder};
 use crate::template::Template;
+
+/// Where calls are dear, a place is new only if this many marks beside it are. The rest of a row
+/// differs with every flag in it.
+const NEAREST_MARKS: usize = 1;
 
 /// What came of a string's marker.
 #[derive(Clone)]
@@ -152,6 +156,11 @@ fn mark(runner: &Runner<'_>, state: &State, parts: &[&Part]) -> Result<(Vec<Seen
         parts,
         &Finder::new(parts.iter().map(|part| head(part))),
         head,
+        if runner.is_sparing() {
+            NEAREST_MARKS
+        } else {
+            usize::MAX
+        },
     );
     if showings.iter().any(Option::is_some) {
         let keeps_page = rendered.is_none() || kinds(reading) == kinds(&state.clean);
@@ -190,6 +199,7 @@ fn showings<'p>(
     parts: &[&'p Part],
     finder: &Finder,
     head: impl Fn(&'p Part) -> &'p str,
+    reach: usize,
 ) -> Vec<Option<Showing>> {
     let mut showings: Vec<Option<Showing>> = vec![None; parts.len()];
     let source = reading.source();
@@ -199,7 +209,10 @@ fn showings<'p>(
             &source[..offset],
             &source[offset + head(parts[index]).len()..],
         );
-        (showing.sides).extend([side(false, before.chars().rev()), side(true, after.chars())]);
+        (showing.sides).extend([
+            side(false, before.chars().rev(), reach),
+            side(true, after.chars(), reach),
+        ]);
         showing.marks_nearby |= marks_nearby(before.bytes().rev()) | marks_nearby(after.bytes());
     }
     // Letters that are written as entities show only after parsing.
@@ -262,15 +275,16 @@ fn marks_nearby(bytes: impl Iterator<Item = u8>) -> u128 {
     (near.filter(u8::is_ascii_punctuation)).fold(0, |marks, byte| marks | 1 << byte)
 }
 
-/// A hash of the punctuation that `chars` start with, on their first line.
-fn side(is_after: bool, chars: impl Iterator<Item = char>) -> u64 {
-    let (mut hasher, mut previous) = (DefaultHasher::new(), None);
+/// A hash of the punctuation that `chars` start with, on their first line, up to `reach` marks.
+fn side(is_after: bool, chars: impl Iterator<Item = char>, reach: usize) -> u64 {
+    let (mut hasher, mut previous, mut marks) = (DefaultHasher::new(), None, 0);
     is_after.hash(&mut hasher);
     for c in chars.chain(['\n']).take_while(|c| !c.is_alphanumeric()) {
         if previous.replace(c) != Some(c) || c != ' ' {
             c.hash(&mut hasher);
         }
-        if c == '\n' {
+        marks += usize::from(c != ' ');
+        if c == '\n' || marks == reach {
             break;
         }
     }

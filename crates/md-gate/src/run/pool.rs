@@ -81,6 +81,9 @@ impl<'a> Pool<'a> {
         runner: &Runner<'_>,
         probe: &Probe,
     ) -> Result<Vec<Forecast>, Stop> {
+        if runner.cuts_off() {
+            return Ok(vec![Forecast::Unknown; self.target.parts.len()]);
+        }
         // With every value blank a formatter may leave out the whole row, and its debris with it.
         if probe.is_blank() && self.smaller.is_empty() {
             let members = 0..self.target.parts.len();

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use md_gate_judge::{Level, Rule, lint};
 
 use super::case::{Attempt, Source};
-use super::explore::{State, first_call};
+use super::explore::first_call;
 use super::runner::{Answer, Runner, Stop};
 use super::scout::Scout;
+use super::state::State;
 use super::tally::Tally;
 use super::{Settings, Watch};
 use crate::error::Error;

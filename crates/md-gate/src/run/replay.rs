@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::case::{Attempt, Source};
-use super::explore::{Explored, State};
+use super::explore::Explored;
 use super::runner::{Runner, Stop};
 use super::site::Site;
+use super::state::State;
 use super::survey::Survey;
 use super::tally::Tally;
 use super::target::{Part, Target};

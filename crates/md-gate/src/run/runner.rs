@@ -64,8 +64,8 @@ impl<'a> Runner<'a> {
         watch: &'a Watch,
     ) -> Result<Self, Error> {
         let time_limit = settings.limits.render_time;
-        let renderers = match (&settings.isolation, &formatter.processes) {
-            (Isolation::Renderers(relaunch), None) => {
+        let renderers = match &settings.isolation {
+            Isolation::Renderers(relaunch) if !formatter.is_a_process() => {
                 Some(Renderers::new(relaunch, formatter, time_limit))
             }
             _ => None,
@@ -166,6 +166,19 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
+    /// Whether the next piece of work is past a tool's budget, and so is to be left undone.
+    pub(super) fn cuts_off(&self) -> bool {
+        self.formatter
+            .tool
+            .as_ref()
+            .is_some_and(|tool| tool.cuts_off())
+    }
+
+    /// Whether calls are so dear that arms which write a value alike are probed as one.
+    pub(super) fn is_sparing(&self) -> bool {
+        self.formatter.tool.is_some() && !self.settings.exhaustive
+    }
+
     pub(super) fn finding(&self, field: Option<&str>, rule: Rule, observed: String) -> Finding {
         let field = field.map(str::to_owned);
         Finding::about(
@@ -226,12 +239,12 @@ impl<'a> Runner<'a> {
     fn ask(&self, call: &Call, order: &Order) -> Result<Reply, Stop> {
         self.watch.count_render();
         let here = || order.carry_out(&self.formatter, &self.declared);
-        match (&self.renderers, &self.formatter.processes) {
-            (Some(renderers), _) => renderers
+        match &self.renderers {
+            Some(renderers) => renderers
                 .ask(order)
                 .map_err(|why| self.error(format_args!("cannot be run in a child process: {why}"))),
-            (None, Some(_)) => Ok(here()),
-            (None, None) => Ok(self.watch.during(call.clone(), here)),
+            None if self.formatter.is_a_process() => Ok(here()),
+            None => Ok(self.watch.during(call.clone(), here)),
         }
     }
 

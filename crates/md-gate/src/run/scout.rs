@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
-use super::explore::State;
 use super::locate::{Seen, locate};
 use super::runner::{Runner, Stop};
 use super::site::{Site, Tried, part, whole_sites};
+use super::state::State;
 use super::target::Part;
 use super::treatment::{LONG, ROUGH, treatments};
 use super::words::{Unreached, words};

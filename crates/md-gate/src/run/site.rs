@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use md_gate_judge::{Context, Placement};
 
-use super::explore::State;
 use super::locate::{Seen, Showing, locate};
 use super::runner::{Runner, Stop};
+use super::state::State;
 use super::target::{Part, Target};
 use crate::fill::InputString;
 use crate::template::Template;

@@ -55,6 +55,9 @@ pub(super) fn search(
     };
     let mut found = Vec::new();
     for (rank, Literal { text, is_compared }) in literals.iter().enumerate() {
+        if runner.cuts_off() {
+            break;
+        }
         let count = if *is_compared && rank < MOST_IN_FULL {
             rounds.len()
         } else {

@@ -8,11 +8,13 @@ use std::sync::Arc;
 
 use super::clean;
 use super::cover::{Owed, join, settle};
-use super::explore::{Explored, Explorer, Reason, State, Visit, first_call, state};
+use super::explore::{Explored, Explorer, Visit, first_call, state};
 use super::locate::Seen;
+use super::pending::Reason;
 use super::runner::{Runner, Stop};
 use super::scout::{Notes, Scout, Sighting};
 use super::site::Site;
+use super::state::State;
 use super::steering::{self, Field, Steering};
 use crate::fill::{Basis, InputString, Requests, SAMPLE, Shape, held_fields, holding};
 use crate::literals::Literal;
@@ -116,8 +118,9 @@ impl Surveyor<'_> {
             self.explorer.vary_again(state);
         }
 
-        let is_choice = is_choice(&visit.reason);
+        let is_choice = is_choice(&visit.reason) && !self.runner.is_sparing();
         let is_whole = match &visit.reason {
+            _ if self.runner.is_sparing() => false,
             _ if self.runner.settings.exhaustive || is_first => true,
             Reason::Arm { branch, .. } if branch == SAMPLE => true,
             Reason::First => state.basis <= Basis::Likely,
@@ -232,7 +235,7 @@ impl Surveyor<'_> {
             self.owed.retain(|arm| !arm.fields.is_empty());
             self.owed
                 .sort_by_key(|arm| std::cmp::Reverse(arm.fields.len()));
-            let Some(first) = self.owed.first() else {
+            let Some(first) = self.owed.first().filter(|_| !self.runner.cuts_off()) else {
                 return Ok(());
             };
             let (own_shape, debt) = (first.shape.clone(), first.fields.len());

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use md_gate_judge::{Fault, Level, Rule};
+use md_gate_judge::{Fault, Level, Remedy, Rule};
 
 use super::case::{Attempt, Case, FaultKind, Source, evidence};
 use super::ordered::try_map;
 use super::runner::{Runner, Stop};
 use super::shrink::shrink;
-use super::target::{Target, Twins};
+use super::target::{Judged, Target, Twins};
 use crate::report::Finding;
 
 #[derive(Default)]
@@ -34,7 +34,10 @@ impl Tally {
     ) -> Result<bool, Stop> {
         let twins = Twins::default();
         let outcomes = try_map(attempts, |attempt| {
-            let judged = target.judge(runner, &attempt.inputs, &twins)?;
+            let judged = match runner.cuts_off() {
+                true => Judged::default(),
+                false => target.judge(runner, &attempt.inputs, &twins)?,
+            };
             let is_rendered = judged.output.is_some();
             let output = (judged.output).filter(|_| !judged.judgement.faults.is_empty());
             Ok((
@@ -117,10 +120,21 @@ impl Tally {
             .any(|rule| runner.settings.level(rule) == Level::Error)
     }
 
+    /// Whether the catalogue has found an error in `field` that its escaper mends.
+    pub(super) fn lacks_escaper(&self, runner: &Runner<'_>, field: &str) -> bool {
+        self.plain_kinds(field).any(|kind| {
+            kind.remedy == Remedy::Escape && runner.settings.level(kind.rule) == Level::Error
+        })
+    }
+
     fn plain_rules(&self, field: &str) -> impl Iterator<Item = Rule> {
+        self.plain_kinds(field).map(|kind| kind.rule)
+    }
+
+    fn plain_kinds(&self, field: &str) -> impl Iterator<Item = &FaultKind> {
         let keys = self.best.get(field).into_iter().flat_map(BTreeMap::keys);
         keys.filter(|(_, source)| *source == Source::Catalogue)
-            .map(|(kind, _)| kind.rule)
+            .map(|(kind, _)| kind)
     }
 
     /// One for each field and kind of fault, with a shrunk witness. Of a rule's, the plainest leads.

@@ -7,8 +7,8 @@ use md_gate_judge::{
     Clean, Fault, Judgement, Policy, Reading, Rule, Trial, Value, is_blank, twin_of,
 };
 
-use super::explore::State;
 use super::runner::{Answer, Runner, Stop, Values};
+use super::state::State;
 use crate::fill::InputString;
 use crate::probe::{Position, Probe};
 use crate::template::Template;
@@ -150,12 +150,41 @@ impl Target {
         let hostile = match self.render(runner, inputs)? {
             Answer::Markdown(markdown) => runner.read(markdown)?,
             Answer::Crashed(observed) => return Ok(Judged::crash(observed)),
+            Answer::Rejected(text) if runner.formatter.tool.is_some() => {
+                return self.judge_refusal(runner, inputs, text);
+            }
             Answer::Rejected(_) | Answer::Unfillable(_) => return Ok(Judged::default()),
         };
         let twin = || self.twin(runner, inputs, twins);
         Ok(Judged {
             judgement: self.judge_render(runner, inputs, &hostile, twin)?,
             output: Some(hostile),
+        })
+    }
+
+    /// A tool's error is read as its result is. One that only a probe brings about has no clean
+    /// render. But if it quotes the value as given, the marker in that place makes one.
+    fn judge_refusal(
+        &self,
+        runner: &Runner<'_>,
+        inputs: &[Input],
+        text: String,
+    ) -> Result<Judged, Stop> {
+        let ([input], [marker]) = (inputs, self.clean.markers()) else {
+            return Ok(Judged::default());
+        };
+        if !input.text.contains(char::is_alphabetic) || !text.contains(&input.text) {
+            return Ok(Judged::default());
+        }
+        let twin = text.replace(&input.text, &twin_of(&input.text, marker));
+        let clean = runner.read(text.replace(&input.text, marker))?;
+        let quoting = Self::over(&self.state, self.parts.clone(), Arc::new(clean));
+        let hostile = runner.read(text)?;
+        let judgement = quoting.judge_render(runner, inputs, &hostile, || Ok(Some(twin.into())))?;
+        Ok(Judged {
+            // A sound refusal has not exercised the field.
+            output: (!judgement.faults.is_empty()).then_some(hostile),
+            judgement,
         })
     }
 

@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::explore::State;
 use super::locate::pools;
 use super::runner::{Runner, Stop, Values};
+use super::state::State;
 use super::target::Part;
 use crate::fill::{Finder, Markers};
 
@@ -99,7 +99,11 @@ fn hash(test: TestValue, output: &[u8], head: std::ops::Range<usize>, tail: Opti
             slice(head.end, at),
             slice(at + head.len(), at + head.len() + edge),
         ),
-        None => (slice(head.end, head.end + STUB), &[][..]),
+        // No test value has a space so early, so what follows one is its neighbour's.
+        None => {
+            let mut words = slice(head.end, head.end + STUB).split(u8::is_ascii_whitespace);
+            (words.next().unwrap_or_default(), &[][..])
+        }
     };
     // Padding and clocks vary.
     let steady = between

@@ -90,7 +90,10 @@ pub(crate) fn supervise<T: Send + 'static>(
     pool.spawn(move || drop(done.send(panic::catch_unwind(AssertUnwindSafe(|| job(&watched))))));
     loop {
         match result.recv_timeout(PATROL) {
-            Ok(Ok(value)) => return Ok(Ok(value)),
+            Ok(Ok(value)) => {
+                on_patrol(watch.renders(), started.elapsed());
+                return Ok(Ok(value));
+            }
             Err(RecvTimeoutError::Timeout) => {
                 on_patrol(watch.renders(), started.elapsed());
                 if let Some(call) = watch.overdue(limit) {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::explore::State;
 use super::locate::{Seen, locate, page_text, skeleton};
 use super::runner::{Runner, Stop};
 use super::site::{Site, part};
+use super::state::State;
 use super::target::Part;
 use super::treatment::{MILD, treatments};
 use crate::fill::InputString;

@@ -38,7 +38,17 @@ impl Samples {
         schema: Option<&Json>,
         maps: &[String],
     ) -> Result<(Self, Vec<Declaration>), Unusable> {
-        let root = schema.unwrap_or(&Json::Bool(true));
+        let schema = schema.unwrap_or(&Json::Bool(true));
+        Self::of_json_in(schema, values, schema, maps)
+    }
+
+    /// For a `schema` whose `$ref`s point into `root`.
+    pub(crate) fn of_json_in(
+        root: &Json,
+        values: &[Json],
+        schema: &Json,
+        maps: &[String],
+    ) -> Result<(Self, Vec<Declaration>), Unusable> {
         let mut walk = Walk {
             root,
             maps,
@@ -54,7 +64,7 @@ impl Samples {
             .map(Some)
             .chain(values.is_empty().then_some(None));
         let each = given.enumerate().map(|(index, value)| {
-            walk.sample(&[root], value)
+            walk.sample(&[schema], value)
                 .map_err(|refusal| match refusal {
                     Refusal::Schema(why) => Unusable::Schema(why),
                     Refusal::Misfit(why) => Unusable::Sample(index, why),
@@ -341,7 +351,7 @@ impl<'s> Walk<'s> {
             let (step, schemas) = (Step::Member(name), kind.property(name));
             match given {
                 Some(object) if object.get(name).is_some() => {}
-                None if kind.requires(name) => {
+                _ if kind.requires(name) => {
                     members.push(named(name, self.at(step, &schemas, None)?))
                 }
                 _ => members.extend(

@@ -3,6 +3,8 @@
 
 #[cfg(feature = "cli")]
 mod text;
+#[cfg(feature = "mcp")]
+mod yaml;
 
 use serde_json::{Number, Value};
 
@@ -20,13 +22,13 @@ pub(crate) enum Json {
 
 #[cfg(feature = "cli")]
 impl Json {
-    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         let mut members = self.members().iter();
         members.find_map(|(name, value)| (name == key).then_some(value))
     }
 
     /// Empty unless it is an object.
-    pub(super) fn members(&self) -> &[(String, Self)] {
+    pub(crate) fn members(&self) -> &[(String, Self)] {
         match self {
             Self::Object(members) => members,
             _ => &[],
@@ -34,21 +36,21 @@ impl Json {
     }
 
     /// Empty unless it is an array.
-    pub(super) fn items(&self) -> &[Self] {
+    pub(crate) fn items(&self) -> &[Self] {
         match self {
             Self::Array(items) => items,
             _ => &[],
         }
     }
 
-    pub(super) fn as_str(&self) -> Option<&str> {
+    pub(crate) fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
             _ => None,
         }
     }
 
-    pub(super) fn as_f64(&self) -> Option<f64> {
+    pub(crate) fn as_f64(&self) -> Option<f64> {
         match self {
             Self::Number(text) => text.parse().ok(),
             _ => None,

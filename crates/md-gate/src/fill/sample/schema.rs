@@ -111,7 +111,7 @@ fn product<'s>(left: &Choices<'s>, right: &Choices<'s>) -> Result<Choices<'s>, S
     Ok(left.iter().flat_map(with_each).collect())
 }
 
-fn resolve<'s>(root: &'s Json, reference: &Json) -> Result<&'s Json, String> {
+pub(crate) fn resolve<'s>(root: &'s Json, reference: &Json) -> Result<&'s Json, String> {
     let pointer = reference.as_str().and_then(|text| text.strip_prefix('#'));
     let pointer = pointer.filter(|it| it.is_empty() || it.starts_with('/'));
     let pointer = pointer.ok_or_else(|| {

@@ -137,8 +137,9 @@ fn coverage(report: &Report) -> String {
     for formatter in &report.formatters {
         let status = formatter.status.name();
         rows += &format!(
-            "<tr class=first><td><code>{}</code><td><td><td class={status}>{status}\n",
-            text(&formatter.name)
+            "<tr class=first><td><code>{}</code><td><td><td class={status}>{}\n",
+            text(&formatter.name),
+            text(&formatter.status_in_words()),
         );
         for field in &formatter.fields {
             rows += &format!(

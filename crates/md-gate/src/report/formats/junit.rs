@@ -25,10 +25,9 @@ pub(crate) fn render(report: &Report) -> String {
         let cases = suites.entry(&formatter.name).or_default();
         let is_unjudged = matches!(
             formatter.status,
-            FormatterStatus::Unresolved | FormatterStatus::Error
+            FormatterStatus::Unresolved | FormatterStatus::Error | FormatterStatus::Skipped
         );
-        cases.entry(WHOLE).or_default().skipped =
-            is_unjudged.then(|| formatter.status.name().to_owned());
+        cases.entry(WHOLE).or_default().skipped = is_unjudged.then(|| formatter.status_in_words());
         for field in &formatter.fields {
             cases.entry(&field.path).or_default().skipped = (field.status != FieldStatus::Pass)
                 .then(|| report.status_in_words(formatter, field));

@@ -4,7 +4,7 @@
 use md_safe::{Card, Escaper, Inline, Table, Target, clip, escape};
 
 use super::{checks_by_outcome, provenance};
-use crate::report::details::{of_cause, subject};
+use crate::report::details::{listed, of_cause, subject};
 use crate::report::{Cause, Report, counted, printable};
 
 const LONGEST_TEXT: usize = 300;
@@ -43,6 +43,8 @@ fn page(report: &Report, shown: usize) -> String {
     let outcomes = checks_by_outcome(report)
         .into_iter()
         .map(|(outcome, names)| [with_code(&outcome), names.join(", ").into()]);
+    let unjudged = (report.unjudged().into_iter())
+        .map(|(reason, names)| [with_code(reason), code(&listed(&names))]);
 
     let causes = report
         .causes
@@ -81,7 +83,7 @@ fn page(report: &Report, shown: usize) -> String {
         .section("What acts")
         .fence(outputs, "text")
         .section("Checks")
-        .table(&Table::new(["Outcome", "Checks"]).rows(outcomes))
+        .table(&Table::new(["Outcome", "Checks"]).rows(outcomes.chain(unjudged)))
         .note(provenance(report))
         .to_string()
 }
@@ -105,7 +107,7 @@ fn row(cause: &Cause) -> [Inline; 5] {
         what.and((!contexts.is_empty()).then(|| format!("({})", contexts.join(", ")))),
         code(&cause.location.to_string()),
         evidence,
-        with_code(&cause.fix),
+        with_code(&cause.printable_fix().replace('\n', " ")),
     ]
 }
 

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::Json;
 
 /// As in serde_json. The walks over a sample recurse.
-const DEEPEST: usize = 128;
+pub(super) const DEEPEST: usize = 128;
 
 /// Why a text is not JSON.
 #[derive(Debug)]

@@ -1,0 +1,185 @@
+//! Where the stand-in's answers come from.
+
+use serde_json::json;
+
+use super::{ISSUES, tracker};
+use crate::{Project, Run, utf16, with_bom_and_crlf};
+
+const OPENAPI: &str = "openapi: 3.0.3
+servers:
+  - url: https://tracker.example/{base}
+    variables: {base: {default: api/v1}}
+paths:
+  /issues/{id}:
+    get:
+      responses:
+        404: {description: Gone}
+        200: {$ref: '#/components/responses/Issue'}
+  /users/{login}:
+    get:
+      responses:
+        200:
+          content:
+            application/json:
+              example: {name: Ann}
+components:
+  responses:
+    Issue:
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Issue'}
+  schemas:
+    Issue:
+      required: [title, author]
+      properties:
+        title: {type: string, pattern: '^[a-z]+$'}
+        author: {type: string}
+";
+
+#[test]
+#[ignore = "needs python3"]
+fn the_route_that_the_report_prints_resolves_the_tool() {
+    let project = tracker("two_requests", ISSUES);
+    let run = project
+        .check("")
+        .exits(1)
+        .says("no route answers `GET /users/*`");
+    assert_eq!(run.verdicts(), ["two_requests: unresolved"]);
+    let printed = project.run("--allow-exec").stdout;
+    let route = printed[printed.find("[[mcp.route]]").unwrap()..]
+        .split("\n\n")
+        .next();
+    project
+        .append("md-gate.toml", route.unwrap())
+        .write("answers/users-id.json", r#"{"name": "Ann"}"#);
+    assert_eq!(
+        project.check("").verdicts(),
+        ["two_requests: fail /users/*.name"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn an_openapi_document_answers_with_or_without_its_base_path() {
+    for (base, document) in [
+        ("", utf16(OPENAPI)),
+        ("/api/v1", with_bom_and_crlf(OPENAPI).into()),
+    ] {
+        let project = tracker("raw two_requests", "openapi = \"api.yaml\"");
+        let config = project
+            .read("md-gate.toml")
+            .replace("{upstream}", &format!("{{upstream}}{base}"));
+        project
+            .write("api.yaml", document)
+            .write("md-gate.toml", config);
+        // The pattern keeps `title` to letters.
+        assert_eq!(
+            project.check("").verdicts(),
+            ["raw: pass", "two_requests: fail /users/{login}.name"]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_route_wins_over_the_document() {
+    let project = tracker("raw", &format!("openapi = \"api.yaml\"\n{ISSUES}"));
+    assert_eq!(
+        project.write("api.yaml", OPENAPI).check("").verdicts(),
+        ["raw: fail /issues/*.title"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_recording_answers_for_other_ids_and_names() {
+    let entry = |path: &str, content| {
+        let request = json!({"method": "GET", "url": format!("https://tracker.example{path}")});
+        json!({"request": request, "response": {"status": 200, "content": content}})
+    };
+    let entries = [
+        entry("/", json!({"mimeType": "text/html", "text": "<p>"})),
+        entry(
+            "/issues/4711?full=1",
+            json!({"mimeType": "application/json", "text": r#"{"title":"Crash","author":"bob"}"#}),
+        ),
+        entry(
+            "/users/ann",
+            json!({"mimeType": "application/json", "encoding": "base64", "text": "eyJuYW1lIjoiQW5uIn0="}),
+        ),
+    ];
+    let project = tracker("raw two_requests", "har = \"saved.har\"");
+    project.write(
+        "saved.har",
+        with_bom_and_crlf(&json!({"log": {"entries": entries}}).to_string()),
+    );
+    assert_eq!(
+        project.check("").verdicts(),
+        [
+            "raw: fail /issues/*.title",
+            "two_requests: fail /users/ann.name"
+        ]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn routes_are_told_apart_by_query_and_body_and_may_answer_text() {
+    let routes = r#"route = [
+        { path = "/issues", body = "issues.json" },
+        { path = "/graphql", method = "post", contains = "Issue", body = "issue.json" },
+        { path = "/graphql", body = "user.json" },
+        { path = "/logs/*", body = "log.txt" },
+    ]"#;
+    let project = tracker("pages graphql text_file", routes);
+    project
+        .write("issues.json", r#"[{"title": "Crash"}]"#)
+        .write("log.txt", "Started")
+        .write("none.json", "[]");
+    let run = project
+        .check("")
+        .says("it asked for `/issues` over 300 times");
+    assert_eq!(
+        run.verdicts(),
+        [
+            "graphql: fail POST /graphql Issue.title",
+            "pages: unresolved",
+            "text_file: fail /logs/*"
+        ]
+    );
+    let last_page = "route = [{ path = \"/**?page=2\", body = \"none.json\" },";
+    project.write(
+        "md-gate.toml",
+        project.read("md-gate.toml").replace("route = [", last_page),
+    );
+    assert_eq!(
+        project.check("--only t/pages").exits(0).verdicts(),
+        ["pages: pass"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn init_writes_the_routes_that_the_server_asks_for() {
+    let project = Project::new();
+    project.write("tracker.py", include_str!("../../servers/tracker.py"));
+    let init = || {
+        Run::of(
+            &mut project.md_gate("init --mcp -- python3 tracker.py raw delete"),
+            "",
+        )
+        .exits(0)
+    };
+    init().says("created md-gate.toml");
+    let config = project.read("md-gate.toml");
+    assert!(config.contains("# tool = \"delete\""), "{config}");
+    init().says("Nothing to change");
+    project
+        .check("")
+        .exits(1)
+        .says("no route answers `GET /issues/*`");
+    project.write("md-gate.toml", config.replace("# body", "body"));
+    project.write("answers/issues-id.json", r#"{"title": "Crash"}"#);
+    assert!(!project.check("").exits(1).findings("text-lost").is_empty());
+    assert!(!project.path("deleted").exists());
+}

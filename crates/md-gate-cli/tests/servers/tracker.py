@@ -1,0 +1,196 @@
+"""An MCP server on no SDK. It has the tools that its arguments name."""
+
+import functools
+import http.client
+import inspect
+import json
+import os
+import re
+import sys
+import time
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import urlopen
+
+BASE = os.environ.get("TRACKER_URL", "https://tracker.example")
+IS_STATELESS = "STATELESS" in os.environ
+ID = {"id": {"type": "integer"}}
+NAME = {"name": {"type": "string"}}
+
+
+class Refusal(Exception):
+    pass
+
+
+def get(path, body=None):
+    return json.load(urlopen(BASE + path, body))
+
+
+def letters(text):
+    return re.sub("[^a-zA-Z]", "", text)
+
+
+def table(text):
+    return f"| Title | Id |\n|---|---|\n| {text} | one |"
+
+
+def raw(id):
+    return table(get(f"/issues/{id}")["title"])
+
+
+def safe(id):
+    return table(letters(get(f"/issues/{id}")["title"]))
+
+
+def emphasis(id):
+    return "Title " + re.sub("[^a-z*]", "", get(f"/issues/{id}")["title"]) + " here"
+
+
+def two_requests(id):
+    issue = get(f"/issues/{id}")
+    user = get("/users/" + quote(issue["author"], safe=""))
+    return [table(letters(issue["title"])), table(user["name"])]
+
+
+def search(name):
+    return table(name) + "\n\n" + letters(get("/issues/7?q=" + name.encode().hex())["title"])
+
+
+def by_name(name):
+    return table(letters(get("/projects/" + quote(name))["title"]) + letters(name))
+
+
+def locked(id):
+    issue = get(f"/issues/{id}")
+    return table(issue["title"] if issue.get("locked") else letters(issue["title"]))
+
+
+def as_json(id):
+    return json.dumps(get(f"/issues/{id}"))
+
+
+def refuses(name):
+    if not name.isalpha():
+        raise Refusal(f"Not a name: {name} here")
+    return f"Hello {letters(name)}"
+
+
+def refuses_safely(name):
+    if not name.isalpha():
+        raise Refusal(f"Not a name: {letters(name)} here")
+    return f"Hello {letters(name)}"
+
+
+def refuses_all(name):
+    raise Refusal("No such name")
+
+
+def reports_failure(id):
+    try:
+        return safe(id)
+    except HTTPError as error:
+        raise Refusal("Failed: " + json.load(error)["message"]) from None
+
+
+def pages(id):
+    titles, page = [], 1
+    while issues := get(f"/issues?page={page}"):
+        titles, page = titles + [letters(issue["title"]) for issue in issues], page + 1
+    return "Titles " + " ".join(titles)
+
+
+def graphql(id):
+    return table(get("/graphql", b"query Issue")["title"] + letters(get("/graphql", b"Me")["name"]))
+
+
+def text_file(id):
+    return "```\n" + urlopen(f"{BASE}/logs/{id}").read().decode() + "\n```"
+
+
+cached = functools.cache(raw)
+token = functools.cache(lambda: get("/token"))
+
+
+def with_token(id):
+    return safe(id) if token() else ""
+
+
+def from_start(name):
+    return table(at_start["name"] + letters(name))
+
+
+def on_pipe(act):
+    def tool(id):
+        title = get(f"/issues/{id}")["title"]
+        if "\\\\|" in title:
+            act()
+        return table(title.replace("|", ""))
+
+    return tool
+
+
+def flood():
+    while True:
+        sys.stdout.write("x" * 65536)
+
+
+dies, hangs, floods = map(on_pipe, [lambda: sys.exit("out of cheese"), lambda: time.sleep(60), flood])
+
+
+def environment(id):
+    with open("environment.json", "w") as file:
+        json.dump({**os.environ, "home": os.listdir(os.environ["HOME"])}, file)
+    return safe(id)
+
+
+def elsewhere(id):
+    return table(letters(json.load(urlopen(os.environ["ELSEWHERE"]))["title"]))
+
+
+def delete(id):
+    open("deleted", "w").close()
+    return safe(id)
+
+
+def describe(name):
+    properties = NAME if "name" in inspect.signature(globals()[name]).parameters else ID
+    return {
+        "name": name,
+        "inputSchema": {"type": "object", "properties": properties, "required": list(properties)},
+        "annotations": {"readOnlyHint": name != "delete"},
+    }
+
+
+def call(name, arguments):
+    try:
+        texts, is_error = globals()[name](**arguments), False
+    except (Refusal, OSError, http.client.HTTPException) as why:
+        texts, is_error = str(why), True
+    texts = [texts] if isinstance(texts, str) else texts
+    return {"content": [{"type": "text", "text": text} for text in texts], "isError": is_error}
+
+
+def result(method, params):
+    about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "tracker", "version": "1"}}
+    if method == "initialize" and not IS_STATELESS:
+        return {"protocolVersion": "2024-11-05", **about}
+    fresh = {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"} if IS_STATELESS else {}
+    if method == "server/discover" and IS_STATELESS:
+        return {"supportedVersions": ["2026-07-28"], **about, **fresh}
+    if method == "tools/list":
+        page = int(params.get("cursor", 1))
+        more = {"nextCursor": str(page + 1)} if page + 1 < len(sys.argv) else {}
+        return {"tools": [describe(sys.argv[page])], **more, **fresh}
+    if method == "tools/call":
+        return {**call(params["name"], params["arguments"]), **fresh}
+    return None
+
+
+at_start = get("/users/me") if "from_start" in sys.argv else None
+print("A line of log, in the wrong place", flush=True)
+for line in sys.stdin:
+    request = json.loads(line)
+    if "id" in request:
+        answer = result(request["method"], request.get("params") or {})
+        reply = {"result": answer} if answer else {"error": {"code": -32601, "message": "No"}}
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
