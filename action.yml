@@ -17,7 +17,5 @@ runs:
         PACKAGE: ${{ inputs.package }}
         CONFIG: ${{ inputs.config }}
       run: |
-        summary=$(mktemp)
-        trap 'cat "$summary" >>"$GITHUB_STEP_SUMMARY"' EXIT
         pipx run --spec "$PACKAGE" md-gate check --allow-exec --config "$CONFIG" \
-          --format github --format markdown --output "$summary"
+          --format github --format markdown --output "$GITHUB_STEP_SUMMARY"

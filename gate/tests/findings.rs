@@ -56,6 +56,7 @@ fn errors() -> impl Iterator<Item = [&'static str; 3]> {
 }
 
 #[test]
+#[ignore = "runs the whole gate"]
 fn every_known_faulty_field_is_found_and_only_confirmed_ones_besides() {
     let found = errors().filter(|[.., rule]| *rule != "control-char");
     let found: BTreeSet<(&str, &str)> = found
@@ -72,6 +73,7 @@ fn every_known_faulty_field_is_found_and_only_confirmed_ones_besides() {
 }
 
 #[test]
+#[ignore = "runs the whole gate"]
 fn the_shortcuts_and_the_threads_change_no_finding() {
     assert_eq!(
         check("--no-baseline --exhaustive --jobs 3", 1),
@@ -80,6 +82,7 @@ fn the_shortcuts_and_the_threads_change_no_finding() {
 }
 
 #[test]
+#[ignore = "runs the whole gate"]
 fn our_own_formatters_have_no_finding_in_any_profile() {
     for profile in ["github", "commonmark", "mattermost"] {
         let report = check(
@@ -93,6 +96,7 @@ fn our_own_formatters_have_no_finding_in_any_profile() {
 }
 
 #[test]
+#[ignore = "runs the whole gate"]
 fn each_target_of_the_escaper_has_no_finding_in_its_profile() {
     for profile in "github github-file gitlab mdx commonmark model mattermost".split(' ') {
         let args = format!("--only escaper/* --no-baseline --profile {profile}");

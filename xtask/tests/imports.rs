@@ -49,6 +49,15 @@ fn assert_no_circle(package: &str) {
     }
     imports.retain(|(from, to)| from != to);
     assert!(!imports.is_empty(), "no import was found in {package}");
+    // A file that imports nothing which is left lies on no circle.
+    loop {
+        let importers: BTreeSet<&Path> = imports.iter().map(|it| it.0).collect();
+        let count = imports.len();
+        imports.retain(|it| importers.contains(it.1));
+        if imports.len() == count {
+            break;
+        }
+    }
     let circular = imports.iter().filter(|(a, b)| leads_to(&imports, b, a));
     let lines = circular.map(|(a, b)| format!("\n{a:?} -> {b:?}"));
     let lines: String = lines.collect();

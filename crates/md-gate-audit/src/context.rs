@@ -23,7 +23,7 @@ pub enum Context {
     Blockquote,
     /// `<summary>{}</summary>`
     Html,
-    /// Anywhere else. The audit does not judge prose.
+    /// Anywhere else.
     Prose,
 }
 
@@ -99,8 +99,10 @@ impl Placement {
 
     /// The innermost of its contexts that is among `wanted`.
     pub(crate) fn among(self, wanted: &[Context]) -> Option<Context> {
-        [self.innermost(), self.block]
+        let block = Some(self.block).filter(|block| *block != Context::Prose);
+        [self.innermost()]
             .into_iter()
-            .find(|context| *context != Context::Prose && wanted.contains(context))
+            .chain(block)
+            .find(|context| wanted.contains(context))
     }
 }

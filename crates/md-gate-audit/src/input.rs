@@ -18,6 +18,10 @@ pub struct Options {
     pub contexts: Vec<Context>,
     /// Escapers to trust besides those of md-safe.
     pub escapers: Vec<Escaper>,
+    /// Whether to apply the house-style rules.
+    pub house_style: bool,
+    /// Globs for the fields that are excused everywhere, such as `Issue::html_url` or `*::sha`.
+    pub trusted: Vec<String>,
 }
 
 impl Default for Options {
@@ -25,6 +29,8 @@ impl Default for Options {
         Self {
             contexts: Context::ALL.to_vec(),
             escapers: Vec::new(),
+            house_style: false,
+            trusted: Vec::new(),
         }
     }
 }

@@ -31,7 +31,7 @@ mod source;
 
 pub use context::{Context, UnknownContext};
 pub use input::{Escaper, Options, SourceFile};
-pub use output::{Audit, Finding, Function, Hole, ParseError, Rule, Safety};
+pub use output::{Audit, Finding, Freedom, Function, Hole, Origin, ParseError, Rule, Safety};
 
 /// Room for the deepest syntax that `source` accepts, in an unoptimised build. Only the pages
 /// that a run touches are ever backed by memory.
@@ -62,10 +62,8 @@ fn run(files: &[SourceFile], options: &Options) -> Audit {
     let (parsed, parse_errors) = source::parse_all(files);
     let index = index::Index::of(&parsed);
     let flow = flow::follow(&index, &options.escapers);
-    let (findings, functions) = judge::judge(&parsed, &index, &flow, options);
     Audit {
-        findings,
         parse_errors,
-        functions,
+        ..judge::judge(&parsed, &index, &flow, options)
     }
 }

@@ -1,6 +1,7 @@
 //! What an audit returns.
 
 use crate::Context;
+use std::collections::BTreeSet;
 
 /// The result of an audit. Each list is sorted by file and position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub struct Audit {
     pub parse_errors: Vec<ParseError>,
     /// The functions that write Markdown with a runtime value.
     pub functions: Vec<Function>,
+    /// The entries of [`crate::Options::trusted`] that excuse something.
+    pub used_trusted: BTreeSet<String>,
 }
 
 /// Something to change in the source.
@@ -36,6 +39,30 @@ pub struct Finding {
     pub observed: String,
     /// What to do about it.
     pub fix: String,
+    /// Where the value comes from, if that is known.
+    pub origin: Option<Origin>,
+    /// The file and line in each helper that goes on to write the value.
+    pub written_at: Vec<(String, usize)>,
+}
+
+/// A field or a parameter that a value comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// Such as `Issue::title`, or a parameter's name.
+    pub name: String,
+    /// What it holds, going by its name.
+    pub freedom: Freedom,
+}
+
+/// How freely a string is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Freedom {
+    /// Such as a title, a description, a message or a person's name.
+    FreeText,
+    /// Any other.
+    Name,
+    /// A hash, an id, a login or a URL, which a server makes or checks.
+    Token,
 }
 
 /// The rules that an audit applies.
@@ -49,6 +76,12 @@ pub enum Rule {
     Unregistered,
     /// An `allow` comment excuses nothing.
     StaleDeclaration,
+    /// House style: a function lays out the fields of one object by hand.
+    CardShape,
+    /// House style: a flag is written as `true` or `false`.
+    RawBool,
+    /// House style: an instant is written in the form that machines read.
+    RawTime,
 }
 
 impl Rule {
@@ -59,6 +92,9 @@ impl Rule {
             Self::UnresolvedValue => "unresolved-value",
             Self::Unregistered => "unregistered",
             Self::StaleDeclaration => "stale-declaration",
+            Self::CardShape => "card-shape",
+            Self::RawBool => "raw-bool",
+            Self::RawTime => "raw-time",
         }
     }
 }

@@ -1,5 +1,7 @@
 //! `md-gate audit`: finds the Rust files, and turns the audit's result into a report.
 
+mod files;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -7,14 +9,12 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 use md_gate::__private::host::{
     Error, Evidence, FieldArgs, FieldReport, FieldStatus, Finding, FormatterReport,
-    FormatterStatus, Job, Location, Report, ReportArgs, Session,
+    FormatterStatus, Job, Location, Report, ReportArgs, Session, SharedCause, listed,
 };
-use md_gate_audit::{self as audit, Safety, SourceFile};
-use md_gate_judge::{Context, Level, Rule};
-use walkdir::{DirEntry, WalkDir};
-use wildmatch::WildMatch;
+use md_gate_audit::{self as audit, Freedom, Safety};
+use md_gate_judge::{Context, Level, Rule, Severity};
 
-use crate::input;
+const STYLE_RULES: [Rule; 3] = [Rule::CardShape, Rule::RawBool, Rule::RawTime];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -36,13 +36,29 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> ExitCode {
         |session, report| {
             let root = shown(&args.path);
             let mut unread = BTreeSet::new();
-            let files = sources(&root, session, &mut unread, &mut report.errors);
+            let mut files = files::sources(&root, session, &mut unread, &mut report.errors);
+            let strays = files::take_strays(&mut files);
+            let notes = [
+                ("not read, as no module includes them", &strays),
+                (
+                    "the audit cannot see into the templates of",
+                    &files::template_engines(&files),
+                ),
+            ];
+            let notes = notes.into_iter().filter(|(_, names)| !names.is_empty());
+            report
+                .notes
+                .extend(notes.map(|(what, names)| format!("{what}: {}", listed(names))));
+            unread.extend(strays);
             let result = audit::audit(&files, &options(args, session));
             report
                 .errors
                 .extend(result.parse_errors.iter().map(Error::new));
             unread.extend(result.parse_errors.iter().map(|error| error.path.clone()));
             fill(report, &result, session);
+            if root == Path::new(".") && result.parse_errors.is_empty() {
+                report.findings.extend(unused_trusted(&result, session));
+            }
             move |owner: &str| {
                 let file = owner.split("::").next().unwrap_or(owner);
                 (root == Path::new(".") || Path::new(file).starts_with(&root))
@@ -68,60 +84,6 @@ fn shown(path: &Path) -> PathBuf {
     }
 }
 
-fn sources(
-    root: &Path,
-    session: &Session,
-    unread: &mut BTreeSet<String>,
-    errors: &mut Vec<Error>,
-) -> Vec<SourceFile> {
-    let excluded: Vec<WildMatch> = session
-        .audit()
-        .exclude
-        .iter()
-        .map(|glob| WildMatch::new(glob))
-        .collect();
-    let is_source = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_build_output = name == "node_modules"
-            || (name == "target" && entry.path().with_file_name("Cargo.toml").exists());
-        entry.depth() == 0
-            || !(name.starts_with('.')
-                || is_build_output
-                || entry.path().join("CACHEDIR.TAG").exists())
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(root)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_source)
-    {
-        let Ok(entry) = entry.map_err(|why| errors.push(Error::new(why))) else {
-            continue;
-        };
-        let file = entry.path().strip_prefix(".").unwrap_or(entry.path());
-        let path = file
-            .display()
-            .to_string()
-            .replace(std::path::MAIN_SEPARATOR, "/");
-        if file.extension().is_some_and(|it| it == "rs")
-            && file.is_file()
-            && !excluded.iter().any(|glob| glob.matches(&path))
-        {
-            match input::read(file, None) {
-                Ok(text) => files.push(SourceFile { path, text }),
-                Err(error) => {
-                    errors.push(error);
-                    unread.insert(path);
-                }
-            }
-        }
-    }
-    if files.is_empty() && errors.is_empty() {
-        errors.push(Error::at(root.display(), "has no Rust file to audit"));
-    }
-    files
-}
-
 fn options(args: &Args, session: &Session) -> audit::Options {
     let convert = |contexts: &[Context]| {
         contexts
@@ -142,7 +104,34 @@ fn options(args: &Args, session: &Session) -> audit::Options {
                 contexts: convert(&each.contexts),
             })
             .collect(),
+        house_style: STYLE_RULES
+            .iter()
+            .any(|rule| session.level(*rule) != Level::Off),
+        trusted: session
+            .trusted_fields()
+            .iter()
+            .map(|(glob, _)| glob.clone())
+            .collect(),
     }
+}
+
+fn unused_trusted(result: &audit::Audit, session: &Session) -> Vec<Finding> {
+    let level = session.level(Rule::StaleDeclaration);
+    let entries = session.trusted_fields().iter();
+    let unused =
+        entries.filter(|(glob, _)| level != Level::Off && !result.used_trusted.contains(glob));
+    let finding = |(glob, location): &(String, Location)| {
+        let observed = "no finding is about a field of this name".to_owned();
+        Finding::new(
+            "[audit]",
+            Some(glob.clone()),
+            Rule::StaleDeclaration,
+            level,
+            observed,
+            location.clone(),
+        )
+    };
+    unused.map(finding).collect()
 }
 
 /// A function stands where a formatter does in `check`, and a value where a field does.
@@ -171,6 +160,9 @@ fn finding(found: &audit::Finding, session: &Session) -> Finding {
         audit::Rule::UnresolvedValue => Rule::UnresolvedValue,
         audit::Rule::Unregistered => Rule::Unregistered,
         audit::Rule::StaleDeclaration => Rule::StaleDeclaration,
+        audit::Rule::CardShape => Rule::CardShape,
+        audit::Rule::RawBool => Rule::RawBool,
+        audit::Rule::RawTime => Rule::RawTime,
     };
     let must_resolve = || {
         [&owner, &found.file, &found.function]
@@ -182,8 +174,26 @@ fn finding(found: &audit::Finding, session: &Session) -> Finding {
     } else {
         session.level(rule)
     };
-    let field = (rule != Rule::Unregistered).then(|| found.expression.clone());
+    let field =
+        (![Rule::Unregistered, Rule::CardShape].contains(&rule)).then(|| found.expression.clone());
+    let origin = found
+        .origin
+        .as_ref()
+        .filter(|_| rule == Rule::UnescapedValue);
+    let writers = found
+        .written_at
+        .iter()
+        .map(|(file, line)| Location::new(file, *line));
     Finding {
+        severity: match origin.map(|origin| origin.freedom) {
+            Some(Freedom::FreeText) => Severity::High,
+            Some(Freedom::Token) => Severity::Low,
+            Some(Freedom::Name) | None => rule.severity(level),
+        },
+        shared_cause: Some(SharedCause {
+            name: origin.map(|origin| origin.name.clone()),
+            sources: writers.collect(),
+        }),
         context: found
             .context
             .and_then(|context| context.name().parse().ok()),
@@ -228,7 +238,7 @@ fn coverage(function: &audit::Function) -> FormatterReport {
         name: owner(&function.file, &function.name),
         status: match values.values().map(|(safety, _)| *safety).max() {
             Some(Safety::Unescaped) => FormatterStatus::Fail,
-            // With no hole, its values are all in prose, which the audit does not judge.
+            // With no hole, its values are all outside `--contexts`, or in a card or a table.
             Some(Safety::Unresolved) | None => FormatterStatus::Unresolved,
             Some(Safety::Safe | Safety::Allowed) => FormatterStatus::Pass,
         },

@@ -18,7 +18,7 @@ use md_gate::__private::host::Error;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Depend on the md-gate checkout in DIR [default: the registry]
+    /// Depend on the md-gate checkout in DIR
     #[arg(long, value_name = "DIR", conflicts_with = "git")]
     path: Option<PathBuf>,
     /// Depend on the md-gate repository at URL

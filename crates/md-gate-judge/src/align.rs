@@ -9,6 +9,7 @@ mod pattern;
 mod showing;
 mod twin;
 
+use crate::chars::{boundary_after, boundary_before};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -149,5 +150,5 @@ fn differing(text: &str, other: &str) -> Range<usize> {
         .rev()
         .zip(other.as_bytes()[start..].iter().rev());
     let end = text.len() - rests.take_while(|(a, b)| a == b).count();
-    text.floor_char_boundary(start)..text.ceil_char_boundary(end)
+    boundary_before(text, start)..boundary_after(text, end)
 }

@@ -92,6 +92,19 @@ pub(crate) fn beyond<T: PartialEq>(mut all: Vec<T>, known: impl IntoIterator<Ite
     all
 }
 
+/// The nearest place at or before `offset` that is between two characters.
+pub fn boundary_before(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len()))
+        .rfind(|at| text.is_char_boundary(*at))
+        .unwrap_or(0)
+}
+
+pub(crate) fn boundary_after(text: &str, offset: usize) -> usize {
+    (offset..text.len())
+        .find(|at| text.is_char_boundary(*at))
+        .unwrap_or(text.len())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

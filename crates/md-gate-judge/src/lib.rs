@@ -34,7 +34,7 @@ mod site;
 mod tree;
 
 pub use align::twin_of;
-pub use chars::{is_blank, is_control};
+pub use chars::{boundary_before, is_blank, is_control};
 pub use clean::Clean;
 pub use context::{Context, Placement};
 pub use fault::Fault;

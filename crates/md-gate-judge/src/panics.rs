@@ -28,7 +28,10 @@ pub fn quietly<T>(code: impl FnOnce() -> T) -> Result<T, String> {
             let place = info.location().map_or(String::new(), |at| {
                 format!(" at {}:{}", at.file(), at.line())
             });
-            let message = info.payload_as_str().unwrap_or("no message");
+            let payload = info.payload();
+            let message = (payload.downcast_ref::<&str>().copied())
+                .or_else(|| payload.downcast_ref::<String>().map(String::as_str))
+                .unwrap_or("no message");
             let observed = format!("it panicked{place}: {message}");
             if cfg!(panic = "abort") {
                 // The process ends here, and its parent reports these last words.

@@ -16,6 +16,7 @@ use line_index::{LineIndex, TextSize};
 pub use syntax::Syntax;
 pub(crate) use syntax::{Extension, Reader};
 
+use crate::chars::boundary_before;
 use crate::front_matter::FrontMatter;
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
@@ -116,7 +117,7 @@ impl Reading {
 
     /// The line, from 1, of a byte of [`Reading::source`].
     pub fn line_of(&self, offset: usize) -> usize {
-        let offset = self.source().floor_char_boundary(offset);
+        let offset = boundary_before(self.source(), offset);
         let lines = self.lines.get_or_init(|| LineIndex::new(self.source()));
         lines.line_col(TextSize::new(offset as u32)).line as usize + 1
     }

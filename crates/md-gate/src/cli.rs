@@ -6,7 +6,6 @@ mod commit;
 mod exit;
 mod explain;
 pub mod host;
-mod list;
 mod output;
 mod progress_bar;
 mod session;

@@ -51,6 +51,8 @@ pub(crate) struct Config {
     /// For each tool of a server.
     pub(crate) budget: Budget,
     pub(crate) audit: AuditConfig,
+    /// The globs under `audit.trusted`.
+    pub(crate) trusted_fields: Vec<(String, Location)>,
 }
 
 impl Config {
@@ -125,6 +127,17 @@ impl ConfigText {
                 (self.locate(name), self.declarations(table)),
             )
         });
+        let trusted_fields = file
+            .audit
+            .trusted
+            .iter()
+            .map(|(glob, reason)| match reason.trim() {
+                "" => Err(Error::at(
+                    self.locate(glob),
+                    "`audit.trusted` needs a reason",
+                )),
+                _ => Ok((glob.get_ref().clone(), self.locate(glob))),
+            });
         Ok(Config {
             folder: Path::new(".").join(folder),
             profile: file.profile.unwrap_or(Profile::Github),
@@ -155,6 +168,7 @@ impl ConfigText {
                 calls: limits.tool_calls.map(Into::into),
                 time: (limits.tool_ms).map(|ms| Duration::from_millis(ms.get().into())),
             },
+            trusted_fields: trusted_fields.collect::<Result<_, _>>()?,
             levels: file.rules,
             audit: file.audit,
         })

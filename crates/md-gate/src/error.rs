@@ -17,6 +17,17 @@ impl Error {
         }
     }
 
+    /// For a `text` that could not be parsed at `line`. A merge conflict in it is the likelier cause.
+    pub(crate) fn unparsed(file: &str, text: &str, line: usize, cause: impl Display) -> Self {
+        match text.lines().position(|line| line.starts_with("<<<<<<< ")) {
+            Some(index) => Self::new(format_args!(
+                "{file}:{}: has the markers of a merge conflict; resolve it first",
+                index + 1
+            )),
+            None => Self::new(format_args!("{file}:{line}: {cause}")),
+        }
+    }
+
     /// An error that says what `cause` happened to.
     pub fn at(subject: impl Display, cause: impl Display) -> Self {
         Self::new(format_args!("{subject}: {cause}"))

@@ -76,6 +76,7 @@ mod run;
 mod sources;
 mod stderr_tail;
 mod store;
+mod switches;
 mod template;
 mod testing;
 mod tool;

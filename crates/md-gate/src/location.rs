@@ -1,5 +1,6 @@
 //! Where a finding or an error points.
 
+use md_gate_judge::boundary_before;
 use std::fmt;
 
 use line_index::{LineIndex, TextSize};
@@ -25,7 +26,7 @@ impl Location {
 
     /// The line of `text` that holds the byte at `offset`, or else the last.
     pub fn at_offset(file: &str, text: &str, offset: usize) -> Self {
-        let offset = TextSize::of(&text[..text.floor_char_boundary(offset)]);
+        let offset = TextSize::of(&text[..boundary_before(text, offset)]);
         Self::new(
             file,
             LineIndex::new(text).line_col(offset).line as usize + 1,

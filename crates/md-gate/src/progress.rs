@@ -9,6 +9,15 @@ use crate::report::{counted, printable};
 
 const FIRST_LINE_SECONDS: u64 = 3;
 const SECONDS_BETWEEN_LINES: u64 = 10;
+const SPEED_UP: &str = "\
+md-gate: this build is not optimised. It runs several times faster with these lines in the root Cargo.toml:
+    [profile.dev.package]
+    comrak.opt-level = 2
+    md-gate.opt-level = 2
+    md-gate-judge.opt-level = 2
+    memchr.opt-level = 2
+    pulldown-cmark.opt-level = 2
+";
 
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
@@ -52,7 +61,13 @@ pub(crate) fn log_lines() -> OnProgress {
             let (name, calls) = (printable(&tool.name), counted(tool.calls, "call"));
             format!("md-gate: checked {name} with {calls}\n")
         });
-        for line in finished.chain(log.line(&progress)) {
+        let is_first = log.0.load(Ordering::Relaxed) == 0;
+        let line = log.line(&progress);
+        let is_slow = is_first && line.is_some() && env!("MD_GATE_OPT_LEVEL") == "0";
+        for line in finished
+            .chain(line)
+            .chain(is_slow.then(|| SPEED_UP.to_owned()))
+        {
             drop(io::stderr().write_all(line.as_bytes()));
         }
     })

@@ -1,12 +1,11 @@
 //! A proptest for one formatter.
 
-use std::cell::RefCell;
-
 use arbitrary::{Arbitrary, Unstructured};
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::sample::Index;
-use proptest::test_runner::{self, TestCaseError, TestError, TestRunner};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 use crate::config::Config;
 use crate::error::Error;
@@ -137,36 +136,48 @@ fn search(
     };
     let job = move |watch: &Watch| {
         let cases = RandomCases::new(&formatter, &accepted, &settings, watch)?;
-        // The corpus keeps literal values. A stored seed would replay something else one day.
-        let mut runner = TestRunner::new(test_runner::Config {
-            failure_persistence: None,
-            ..test_runner::Config::default()
-        });
-        let last_failure = RefCell::new(Ok(None));
-        let result = runner.run(
-            &(vec(any::<u8>(), 0..64), any::<Index>(), grammar()),
-            |(choices, index, probe)| match cases.witness(
-                &choices,
-                |strings| index.index(strings),
-                &probe,
-            ) {
-                Ok(None) => Ok(()),
-                failure => {
-                    last_failure.replace(failure).ok();
-                    Err(TestCaseError::fail("an error finding"))
-                }
-            },
-        );
-        match (result, last_failure.into_inner()) {
-            (Err(TestError::Abort(why) | TestError::Fail(why, _)), Ok(None)) => {
-                Err(Error::at("proptest stopped", why))
-            }
-            (_, failure) => failure,
-        }
+        let strategy = (vec(any::<u8>(), 0..64), any::<Index>(), grammar());
+        find_failure(&strategy, |(choices, index, probe)| {
+            cases.witness(&choices, |strings| index.index(strings), &probe)
+        })
     };
     supervise(1, &watched, tell, job)?.unwrap_or_else(|hang| {
         report.findings.push(hang.finding());
         report.conclude();
         Ok(None)
     })
+}
+
+/// Gives the witness of the simplest value that has one.
+///
+/// `TestRunner::run` would also act on `PROPTEST_FORK` and `PROPTEST_TIMEOUT`, which need a test of
+/// proptest's own, and would store seeds. The gate has its own child, time limit and corpus.
+fn find_failure<S: Strategy>(
+    strategy: &S,
+    witness: impl Fn(S::Value) -> Result<Option<Stored>, Error>,
+) -> Result<Option<Stored>, Error> {
+    let mut runner = TestRunner::default();
+    for _ in 0..runner.config().cases {
+        let mut tree = strategy
+            .new_tree(&mut runner)
+            .map_err(|why| Error::at("proptest stopped", why))?;
+        let Some(mut simplest) = witness(tree.current())? else {
+            continue;
+        };
+        let mut has_moved = tree.simplify();
+        for _ in 0..runner.config().max_shrink_iters() {
+            if !has_moved {
+                break;
+            }
+            has_moved = match witness(tree.current())? {
+                Some(simpler) => {
+                    simplest = simpler;
+                    tree.simplify()
+                }
+                None => tree.complicate(),
+            };
+        }
+        return Ok(Some(simplest));
+    }
+    Ok(None)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::formatter::Formatter;
 use crate::location::Location;
-use crate::sources::Sources;
+use crate::sources::{Sources, shown_file};
 
 /// Registers a [`Formatter`], with the file and line of this call.
 ///
@@ -66,6 +66,8 @@ pub(crate) fn registered() -> Vec<Formatter> {
         formatter.package = registration.package;
         if let Some(folder) = registration.folder {
             let file = registration.file;
+            formatter.location =
+                Location::new(&shown_file(folder, file), registration.line as usize);
             formatter.sources = Arc::new(move || Sources::of_package(folder, file));
         }
         formatter

@@ -8,8 +8,10 @@ mod finding;
 pub(crate) mod human;
 mod json;
 mod leak;
+pub(crate) mod list;
 mod printable;
 mod rule_id;
+mod status;
 mod underlined;
 
 #[cfg(feature = "cli")]
@@ -22,9 +24,9 @@ use serde::{Serialize, Serializer};
 
 pub(crate) use cause::{Cause, causes, is_fields_rule};
 pub(crate) use checks::checks;
-pub(crate) use details::listed;
+pub use details::listed;
 pub use evidence::Evidence;
-pub use finding::Finding;
+pub use finding::{Finding, SharedCause};
 pub(crate) use finding::{Partner, distinct, finding_id};
 pub(crate) use json::{to_json, to_json_line};
 pub(crate) use leak::Leak;
@@ -63,6 +65,9 @@ pub struct Report {
     pub(crate) accepted: Vec<Finding>,
     /// Why the job, or a part of it, could not be done.
     pub errors: Vec<Error>,
+    /// What it could not look at.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// The subcommand that made a report.
@@ -276,6 +281,7 @@ impl Report {
             findings: Vec::new(),
             accepted: Vec::new(),
             errors: Vec::new(),
+            notes: Vec::new(),
         };
         if command != Job::Audit {
             report.add_readers(profile);
@@ -358,6 +364,10 @@ impl Report {
         let errors = (self.causes).partition_point(|cause| cause.level == Level::Error);
         let (warnings, accepted) = (self.causes.len() - errors, causes(&self.accepted).len());
         let verdict = match self.verdict {
+            Verdict::Pass if self.command == Job::Audit && formatters == 0 => {
+                return "md-gate found no Markdown in this source, and so judged nothing."
+                    .to_owned();
+            }
             Verdict::Pass => "passed",
             Verdict::Fail => "failed",
             Verdict::Error if formatters == 0 => return "md-gate could not run.".to_owned(),

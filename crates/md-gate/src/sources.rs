@@ -40,13 +40,10 @@ impl Sources {
             let mut paths = Vec::new();
             add_rust_files(Path::new(folder), &mut paths);
             paths.sort_by_cached_key(|path| (!path.ends_with(file), path.clone()));
-            // `file!()` starts at the workspace, and so do the other names.
-            let mut folders = Path::new(folder).ancestors();
-            let workspace = folders.find(|each| each.join(file).is_file());
-            let files = paths.iter().filter_map(|path| {
-                let name = workspace.and_then(|it| path.strip_prefix(it).ok());
-                SourceFile::read(path, name.unwrap_or(path))
-            });
+            let workspace = workspace(folder, file);
+            let name =
+                |path: &Path| shown(path, workspace.filter(|_| Path::new(file).is_relative()));
+            let files = (paths.iter()).filter_map(|path| SourceFile::read(path, &name(path)));
             Arc::new(Self::new(files.collect()))
         };
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -64,6 +61,33 @@ impl SourceFile {
             text: is_source.then(|| fs::read_to_string(path).ok())??,
         })
     }
+}
+
+/// How reports name the `file!()` of the package in `folder`.
+pub(crate) fn shown_file(folder: &str, file: &str) -> String {
+    let path = workspace(folder, file)
+        .map(|it| shown(&it.join(file), Path::new(file).is_relative().then_some(it)));
+    path.map_or(file.to_owned(), |path| path.display().to_string())
+}
+
+/// Where `file!()` starts. It is absolute in a package that another workspace builds.
+fn workspace<'f>(folder: &'f str, file: &str) -> Option<&'f Path> {
+    Path::new(folder)
+        .ancestors()
+        .find(|each| each.join(file).is_file())
+}
+
+/// From the working directory or the workspace, whichever lies higher, if `path` is below it.
+fn shown(path: &Path, workspace: Option<&Path>) -> PathBuf {
+    let here = std::env::current_dir().ok();
+    let below = [here.as_deref(), workspace]
+        .into_iter()
+        .flatten()
+        .filter_map(|it| path.strip_prefix(it).ok());
+    below
+        .max_by_key(|it| it.components().count())
+        .unwrap_or(path)
+        .to_owned()
 }
 
 /// Leaves out other packages, build output and hidden folders, and follows no link to a folder.

@@ -3,12 +3,15 @@
 mod base;
 mod baseline;
 mod corpus;
+mod output;
 mod text;
 mod witness;
 
-pub(crate) use base::{Base, Confined, write_atomically};
+pub(crate) use base::{Base, Confined};
 pub(crate) use baseline::{Baseline, Entry};
 pub(crate) use corpus::Corpus;
+pub(crate) use output::is_stream;
+pub use output::write_file;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 pub use text::read_text;
@@ -37,7 +40,7 @@ fn parse_versioned<T: DeserializeOwned>(file: &str, text: &str, newest: u64) -> 
     struct Versioned {
         version: u64,
     }
-    let damaged = |why: serde_json::Error| Error::at(format_args!("{file}:{}", why.line()), why);
+    let damaged = |why: serde_json::Error| Error::unparsed(file, text, why.line(), why);
     check_version(
         file,
         serde_json::from_str::<Versioned>(text)

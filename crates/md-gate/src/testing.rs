@@ -2,30 +2,40 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use md_gate_judge::{Level, Levels, Limits, Profile, Rule};
 
 use crate::child::{Isolation, Relaunch, isolated};
 use crate::config::Config;
+use crate::declare::Claim;
 use crate::error::Error;
 use crate::formatter::Formatter;
 use crate::gate::{self, DEFAULT_CASES, Options, Selection};
 use crate::progress::log_lines;
 use crate::registry::registered;
-use crate::report::{Job, Report, Verdict, distinct, human, printable};
+use crate::report::{Job, Report, Verdict, distinct, human, list, printable};
 use crate::run::{Replayed, Settings, examine, supervise};
 use crate::store::{Stored, Witness};
+use crate::switches::Switches;
 
-const SWITCH: &str = "MD_GATE";
 pub(crate) const ACCEPT_FOR_NOW: &str =
     "To accept these faults for now, run this test with MD_GATE=update-baseline.";
 
 /// Checks every formatter that this test binary registers.
 ///
 /// It reads `md-gate.toml`, the baseline and the corpus from the package's folder, and ignores
-/// their entries for formatters that are not linked. Set `MD_GATE=update-baseline` to accept the
-/// current faults, and `MD_GATE=record` to store their witnesses in the corpus.
+/// their entries for formatters that are not linked. `MD_GATE` takes these, with commas between:
+///
+/// | Switch | Effect |
+/// |---|---|
+/// | `update-baseline`, `no-baseline` | Accepts the current faults, or reports the accepted ones too |
+/// | `record`, `replay` | Stores the witnesses in the corpus, or tries only the corpus |
+/// | `only=GLOB` | Checks only the formatters whose name matches |
+/// | `list` | Also shows each field's contexts and status |
+/// | `verbose` | Shows every witness |
+/// | `report=FILE` | Writes `.json`, or with the `cli` feature `.md`, `.sarif`, `.xml` (JUnit) or `.html` |
 ///
 /// The check runs in a child process, which starts this test again and ends here. So a formatter
 /// that hangs or overflows its stack is a finding too, and code before this call runs twice.
@@ -36,13 +46,27 @@ pub(crate) const ACCEPT_FOR_NOW: &str =
 /// printed, and do not fail the test.
 #[track_caller]
 pub fn assert_all() {
-    let check = |options| {
-        Ok(gate::run(
-            &package_config()?,
-            registered(),
-            &options,
-            Vec::new(),
-        ))
+    let check = |mut options: Options| {
+        let switches = Switches::from_env()?;
+        options.selection.only.clone_from(&switches.only);
+        options.job = if switches.replay {
+            Job::Replay
+        } else {
+            Job::Check
+        };
+        let mut unfinished = Report::new(options.job, Profile::Github);
+        unfinished.errors.push(Error::new("the run did not finish"));
+        // So that a run which dies leaves no earlier pass there. A child that only renders has no say.
+        if !matches!(options.isolation, Isolation::IsRenderer) {
+            switches.write_reports(&unfinished)?;
+        }
+        let report = gate::run(&package_config()?, registered(), &options, Vec::new());
+        switches.write_reports(&report)?;
+        if switches.list {
+            // The harness would hold back what a passing test prints.
+            drop(io::stderr().write_all(list::render(&report).as_bytes()));
+        }
+        Ok(report)
     };
     assert_passes(check, ACCEPT_FOR_NOW);
 }
@@ -52,31 +76,20 @@ pub(crate) fn package_config() -> Result<Config, Error> {
     Config::load(None, &folder.unwrap_or_default(), None)
 }
 
-fn test_options(isolation: Isolation) -> Result<Options, Error> {
-    let mut options = Options {
+fn test_options(switches: &Switches, isolation: Isolation) -> Options {
+    Options {
         selection: Selection {
             is_partly_linked: true,
             ..Selection::default()
         },
         cases: DEFAULT_CASES,
+        update_baseline: switches.update_baseline,
+        no_baseline: switches.no_baseline,
+        record: switches.record,
         on_progress: Some(log_lines()),
         isolation,
         ..Options::default()
-    };
-    let switches = std::env::var_os(SWITCH).unwrap_or_default();
-    for switch in switches.to_string_lossy().split(',').map(str::trim) {
-        match switch {
-            "update-baseline" => options.update_baseline = true,
-            "record" => options.record = true,
-            "" => {}
-            other => {
-                return Err(Error::new(format_args!(
-                    "{SWITCH} is \"{other}\", expected `update-baseline` or `record`"
-                )));
-            }
-        }
     }
-    Ok(options)
 }
 
 #[track_caller]
@@ -104,22 +117,30 @@ pub(crate) fn run_as_test(
     isolation: Isolation,
     advice: &str,
 ) -> Result<String, String> {
-    let report = test_options(isolation).and_then(check);
-    let report = report.map_err(|error| format!("md-gate: {}", printable(&error.to_string())))?;
+    let failed = |error: Error| format!("md-gate: {}", printable(&error.to_string()));
+    let switches = Switches::from_env().map_err(failed)?;
+    let report = check(test_options(&switches, isolation)).map_err(failed)?;
+    let text = describe(&report, switches.verbose);
     match report.verdict {
-        Verdict::Pass => Ok(describe(&report)),
-        Verdict::Fail => Err(format!("\n{}{advice}\n", describe(&report))),
-        Verdict::Error => Err(format!("\n{}", describe(&report))),
+        Verdict::Pass => Ok(text),
+        Verdict::Fail => Err(format!("\n{text}{advice}\n")),
+        Verdict::Error => Err(format!("\n{text}")),
     }
 }
 
-fn describe(report: &Report) -> String {
+fn describe(report: &Report, is_verbose: bool) -> String {
     let errors = report
         .errors
         .iter()
         .map(|error| format!("error: {}\n", printable(&error.to_string())));
     errors
-        .chain([human::render(report, human::Style::default())])
+        .chain([human::render(
+            report,
+            human::Style {
+                has_colour: false,
+                is_verbose,
+            },
+        )])
         .collect()
 }
 
@@ -135,7 +156,7 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&describe(&self.0))
+        f.write_str(&describe(&self.0, false))
     }
 }
 
@@ -150,7 +171,8 @@ impl std::error::Error for Failure {}
 
 impl Formatter {
     /// Judges one value in one field, with the default rules and this formatter's declarations.
-    /// No config or baseline is read. A value that the formatter rejects passes.
+    /// Of the package's `md-gate.toml` only the profile counts, and no baseline is read. A value that
+    /// the formatter rejects passes.
     ///
     /// ```
     /// let row = md_gate::Formatter::from_fn("row", |f| format!("| h |\n|---|\n| {} |", f.text("cell")));
@@ -163,9 +185,25 @@ impl Formatter {
     ///
     /// If the value breaks a rule whose level is `error`, or there is no such field.
     pub fn judge(&self, field: &str, value: &str) -> Result<(), Failure> {
+        let config = package_config().map_err(|error| {
+            let mut report = Report::new(Job::Replay, Profile::Github);
+            report.errors.push(error);
+            Failure(Box::new(report))
+        })?;
+        let mut formatter = self.clone();
+        let declared = config
+            .declarations
+            .get(&self.name)
+            .into_iter()
+            .flat_map(|(_, all)| all);
+        (formatter.declarations).extend(
+            declared
+                .filter(|it| matches!(it.claim, Claim::Profile(_)))
+                .cloned(),
+        );
         let settings = Settings {
-            profile: Profile::Github,
-            levels: Levels::new(Profile::Github, [(Rule::StaleDeclaration, Level::Off)]),
+            profile: config.profile,
+            levels: Levels::new(config.profile, [(Rule::StaleDeclaration, Level::Off)]),
             limits: Limits::default(),
             is_replay: true,
             grammar: Vec::new(),
@@ -179,7 +217,7 @@ impl Formatter {
             input: value.to_owned(),
             ..Witness::default()
         };
-        let (formatter, stored) = (self.clone(), [Stored::new(field.to_owned(), witness)]);
+        let stored = [Stored::new(field.to_owned(), witness)];
         let mut report = Report::new(Job::Replay, settings.profile);
         match supervise(
             1,

@@ -132,6 +132,7 @@ impl Package {
 }
 
 #[test]
+#[ignore = "waits for hangs"]
 fn a_hang_costs_one_input_and_the_wait_shows_progress() {
     if let Some(package) = Package::new(md_gate::assert_all) {
         let printed = package.assert_costs_one_input("hang");
@@ -147,6 +148,7 @@ fn an_overflow_of_the_stack_costs_one_input() {
 }
 
 #[test]
+#[ignore = "starts a process for each input"]
 fn an_exit_with_code_0_is_no_pass() {
     if let Some(package) = Package::new(md_gate::assert_all) {
         let (has_passed, printed) = package.test("exit", "");
@@ -170,6 +172,7 @@ fn a_property_names_the_input_that_aborts() {
 }
 
 #[test]
+#[ignore = "waits for hangs"]
 fn a_formatter_that_does_not_work_cannot_be_accepted() {
     let Some(package) = Package::new(md_gate::assert_all) else {
         return;

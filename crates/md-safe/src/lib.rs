@@ -20,7 +20,7 @@ mod chars;
 mod clip;
 mod controls;
 #[cfg(feature = "disarm")]
-#[clippy::msrv = "1.95"]
+#[clippy::msrv = "1.89"]
 pub mod disarm;
 mod dyn_table;
 pub mod escape;

@@ -64,7 +64,10 @@ impl Walker<'_, '_> {
     fn stream(&self, expr: &Expr) -> Option<Exit> {
         match peeled(expr) {
             Expr::MethodCall(call) => self.stream(&call.receiver),
-            Expr::Call(call) if let Expr::Path(function) = &*call.func => {
+            Expr::Call(call) => {
+                let Expr::Path(function) = &*call.func else {
+                    return None;
+                };
                 match &function.path.segments.last()?.ident {
                     name if name == "stdout" => Some(Exit::Stdout),
                     name => (name == "stderr").then_some(Exit::Diagnostic),

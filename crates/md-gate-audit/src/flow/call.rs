@@ -182,7 +182,7 @@ impl Walker<'_, '_> {
             }
             (_, "stdout") => Value::Stdout,
             (_, "stderr") => Value::Stderr,
-            _ if types::is_plain(owner) => Value::Plain,
+            _ if types::is_plain(owner) => Value::PLAIN,
             _ if is_empty && types::is_string(owner) => Value::text(""),
             _ if is_empty && types::is_collection(owner) => {
                 Value::list(Value::Nothing, Some(Text::default()))

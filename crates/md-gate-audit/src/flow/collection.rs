@@ -1,7 +1,7 @@
 //! What std's methods do to collections, iterators, `Option` and `Result`.
 
 use super::call::Argument;
-use super::text::Text;
+use super::text::{Piece, Text};
 use super::value::Value;
 use super::walker::Walker;
 use syn::Expr;
@@ -99,9 +99,9 @@ impl Walker<'_, '_> {
             ),
             ("flatten", []) => Value::items(element.element()),
             ("chunks" | "windows", _) => Value::items(Value::items(element)),
-            ("enumerate", []) => Value::items(Value::pair(Value::Plain, element)),
+            ("enumerate", []) => Value::items(Value::pair(Value::PLAIN, element)),
             ("zip", [other]) => Value::items(Value::pair(element, other.element())),
-            ("position", _) => Value::items(Value::Plain),
+            ("position", _) => Value::items(Value::PLAIN),
             ("concat", []) => Value::Text(self.display(receiver)),
             ("join", [separator]) => Value::Text(self.join(receiver, &separator.as_text())),
             _ => return None,
@@ -124,6 +124,10 @@ impl Walker<'_, '_> {
         }
         // Two elements show both what comes before a separator and what comes after one.
         let element = self.display(&list.element());
-        element.clone().then(separator.clone()).then(element)
+        element
+            .clone()
+            .then(Piece::Separator)
+            .then(element)
+            .joined(separator)
     }
 }

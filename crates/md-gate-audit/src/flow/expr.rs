@@ -9,6 +9,9 @@ use crate::index::{name_of, segments};
 use std::rc::Rc;
 use syn::{BinOp, Expr, Lit};
 
+/// A field with one of these names holds text as it was written, whatever type it is of.
+const ALWAYS_TEXT: [&str; 6] = ["body", "description", "docs", "subject", "summary", "title"];
+
 impl Walker<'_, '_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Value {
         self.program.depth += 1;
@@ -46,7 +49,7 @@ impl Walker<'_, '_> {
                     Value::Text(self.literal(&String::from_utf8_lossy(&bytes.value())))
                 }
                 Lit::Char(character) => Value::Text(self.literal(&character.value().to_string())),
-                _ => Value::Plain,
+                _ => Value::PLAIN,
             },
             Expr::Path(path) if path.qself.is_none() => self.path(&path.path),
             Expr::Field(field) => self.member(expr, field),
@@ -64,12 +67,12 @@ impl Walker<'_, '_> {
                 Value::Tuple(tuple.elems.iter().map(|part| self.eval(part)).collect())
             }
             Expr::Struct(literal) => self.record(literal),
-            Expr::Range(_) => Value::items(Value::Plain),
+            Expr::Range(_) => Value::items(Value::PLAIN),
             Expr::Try(inner) => self.eval(&inner.expr).unwrapped(),
             Expr::Cast(cast) => self.eval(&cast.expr).refined(self.declared(&cast.ty)),
             Expr::Unary(unary) if !matches!(unary.op, syn::UnOp::Deref(_)) => {
                 self.eval(&unary.expr);
-                Value::Plain
+                Value::PLAIN
             }
             Expr::Await(syn::ExprAwait { base: inner, .. })
             | Expr::Group(syn::ExprGroup { expr: inner, .. })
@@ -88,7 +91,7 @@ impl Walker<'_, '_> {
             Expr::Let(binding) => {
                 let value = self.eval(&binding.expr);
                 self.bind(&binding.pat, value);
-                Value::Plain
+                Value::PLAIN
             }
             Expr::ForLoop(each) => {
                 let element = self.eval(&each.expr).element();
@@ -177,6 +180,9 @@ impl Walker<'_, '_> {
                 name: member_name(member).into(),
             }),
             (base, syn::Member::Unnamed(position)) => base.part(position.index as usize),
+            (_, syn::Member::Named(name)) if ALWAYS_TEXT.iter().any(|it| name == it) => {
+                Value::text(Content::ForeignField(name.to_string().into()))
+            }
             _ => Value::Unknown,
         };
         match self.place(expr) {
@@ -217,10 +223,12 @@ impl Walker<'_, '_> {
                 };
                 Value::Text(start.then(self.text_at(&right, &binary.right)))
             }
-            BinOp::Add(_) if !matches!(left, Value::Plain) && !matches!(right, Value::Plain) => {
+            BinOp::Add(_)
+                if !matches!(left, Value::Plain(_)) && !matches!(right, Value::Plain(_)) =>
+            {
                 Value::Unknown
             }
-            _ => Value::Plain,
+            _ => Value::PLAIN,
         }
     }
 

@@ -14,6 +14,8 @@ pub(crate) struct Hole {
     pub(crate) escapes: Vec<Escape>,
     /// The characters that `replace` calls took out of it.
     pub(crate) replaced: String,
+    /// It is an item of a list that was joined with pipes.
+    pub(crate) is_one_of_cells: bool,
     /// The expressions that it passed through, earliest first.
     pub(crate) trail: Vec<SiteId>,
 }
@@ -22,9 +24,16 @@ pub(crate) struct Hole {
 pub(crate) enum Content {
     /// Takes no room: it marks the literal that follows as having filled a hole.
     Constant,
-    /// A number, a flag, a time, or a constant whose text is not known.
+    /// A number, or a constant whose text is not known.
     Plain,
+    Flag,
+    /// A run of backticks or tildes whose length is computed.
+    Delimiter,
+    /// A date with a time, in the form that machines read.
+    Instant,
     Field(FieldId),
+    /// A field of a type that is not known, whose name says that it is text.
+    ForeignField(Rc<str>),
     /// A string among the parameters of the function being summarised, or with `is_string` false
     /// anything that can be displayed.
     Parameter {
@@ -47,13 +56,21 @@ impl Hole {
             source,
             escapes: Vec::new(),
             replaced: String::new(),
+            is_one_of_cells: false,
             trail: Vec::new(),
         }
     }
 
     /// Whether someone other than the programmer may choose its text.
     pub(crate) fn is_runtime(&self) -> bool {
-        !matches!(self.source, Content::Constant | Content::Plain)
+        !matches!(
+            self.source,
+            Content::Constant
+                | Content::Plain
+                | Content::Flag
+                | Content::Instant
+                | Content::Delimiter
+        )
     }
 
     /// This argument, after all that a callee does to `parameter`.

@@ -58,7 +58,7 @@ impl Walker<'_, '_> {
                 return Value::text(Content::Plain);
             }
             "option_env" => return Value::items(Value::text(Content::Plain)),
-            "cfg" | "column" | "line" | "matches" => return Value::Plain,
+            "cfg" | "column" | "line" | "matches" => return Value::PLAIN,
             _ => {}
         }
         let Some(arguments) = parse_arguments(tokens) else {
@@ -193,9 +193,10 @@ fn parse_arguments(tokens: &TokenStream) -> Option<Vec<Expr>> {
 /// Splits `name = value`.
 fn split_name(argument: &Expr) -> (Option<String>, &Expr) {
     match argument {
-        Expr::Assign(assign) if let Expr::Path(name) = &*assign.left => {
-            (name.path.get_ident().map(name_of), &assign.right)
-        }
+        Expr::Assign(assign) => match &*assign.left {
+            Expr::Path(name) => (name.path.get_ident().map(name_of), &assign.right),
+            _ => (None, argument),
+        },
         _ => (None, argument),
     }
 }

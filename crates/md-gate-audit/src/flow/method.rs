@@ -5,7 +5,7 @@ use super::call::Argument;
 use super::expr::in_doubt;
 use super::hole::Content;
 use super::text::{Piece, Text};
-use super::value::Value;
+use super::value::{Plain, Value};
 use super::walker::Walker;
 use crate::escaper::Escape;
 use crate::index::{FunctionId, name_of};
@@ -119,23 +119,28 @@ impl Walker<'_, '_> {
         let known = match &receiver.value {
             value if SAME.contains(&name) => Some(value.clone()),
             value if name == "to_string" => Some(Value::Text(self.display(value))),
+            // No string has these, so it is an `Option` whose type is not known.
+            value @ Value::Text(_) if name.starts_with("map") || name == "and_then" => {
+                self.collection_method(&Value::items(value.clone()), name, &arguments, call)
+            }
             Value::Text(text) => self.string_method(text, name, &arguments),
             Value::Chars(text) => chars_method(text, name),
             Value::Items(_) | Value::Map(_) => {
                 self.collection_method(&receiver.value, name, &arguments, call)
             }
-            Value::Plain | Value::Unknown if matches!(name, "then" | "then_some") => arguments
+            Value::Plain(_) | Value::Unknown if matches!(name, "then" | "then_some") => arguments
                 .first()
                 .map(|then| Value::items(self.produce(&then.value, call))),
-            Value::Plain
+            Value::Plain(_) if name.starts_with("to_rfc3339") => Some(Value::Plain(Plain::Instant)),
+            Value::Plain(_)
                 if !arguments
                     .iter()
                     .any(|argument| argument.value.as_text().is_runtime()) =>
             {
-                Some(Value::Plain)
+                Some(Value::PLAIN)
             }
             // What the receiver holds is unknown, but not what a closure makes of it.
-            Value::Unknown | Value::Plain
+            Value::Unknown | Value::Plain(_)
                 if name.contains("map") || name.starts_with("unwrap_or") || name == "enumerate" =>
             {
                 self.collection_method(&receiver.value, name, &arguments, call)
@@ -178,8 +183,11 @@ impl Walker<'_, '_> {
         }
         self.program.flow.untraced.insert(name.to_owned());
         self.opaque(&arguments);
-        if MEASURES.contains(&name) || name.starts_with("is_") {
-            return Value::Plain;
+        if name.starts_with("is_") {
+            return Value::Plain(Plain::Flag);
+        }
+        if MEASURES.contains(&name) {
+            return Value::PLAIN;
         }
         self.emit(&receiver.value, Exit::Passed);
         Value::Unknown
@@ -220,14 +228,14 @@ impl Walker<'_, '_> {
                 Value::items(part())
             }
             ("chars" | "graphemes", _) => Value::Chars(text.clone()),
-            ("find" | "rfind", _) => Value::items(Value::Plain),
+            ("find" | "rfind", _) => Value::items(Value::PLAIN),
             // A run of backticks whose length is computed is a delimiter made to fit its content.
             ("repeat", _)
                 if text
                     .as_literal()
                     .is_some_and(|literal| literal.contains(['`', '~'])) =>
             {
-                Value::text(Content::Plain)
+                Value::text(Content::Delimiter)
             }
             ("repeat", _) => Value::Text(text.clone().then(text.clone())),
             ("replace" | "replacen", [from, to, ..]) => {

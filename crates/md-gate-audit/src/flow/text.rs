@@ -259,8 +259,14 @@ impl Text {
             [inner @ .., Piece::Separator] => inner.iter().cloned().collect(),
             _ => self.clone(),
         };
+        let parts_cells = separator.as_literal().is_some_and(|it| it.trim() == "|");
         inner.map(&|piece| match piece {
             Piece::Separator => separator.clone(),
+            Piece::Hole(hole) if parts_cells => Hole {
+                is_one_of_cells: true,
+                ..Hole::clone(hole)
+            }
+            .into(),
             _ => piece.clone().into(),
         })
     }

@@ -1,7 +1,7 @@
 //! What a written type says about a value.
 
 use super::hole::Content;
-use super::value::Value;
+use super::value::{Plain, Value};
 use crate::index::{Index, TypeId, crate_name, last_segment, segments};
 use std::rc::Rc;
 use syn::{GenericArgument, Generics, PathArguments, Type, TypeParamBound, WherePredicate};
@@ -67,6 +67,16 @@ pub(super) const EXTRACTORS: [&str; 7] = [
 
 pub(super) fn is_plain(name: &str) -> bool {
     PLAIN.contains(&name) || name.starts_with("NonZero") || name.starts_with("Atomic")
+}
+
+/// A value of the plain type called `name`.
+pub(super) fn plain(name: &str) -> Value {
+    Value::Plain(match name {
+        "bool" => Plain::Flag,
+        "SystemTime" | "Timestamp" | "Zoned" => Plain::Instant,
+        _ if name.ends_with("DateTime") => Plain::Instant,
+        _ => Plain::Other,
+    })
 }
 
 /// `str`, `String`, and the small-string types that are named after them.
@@ -196,7 +206,7 @@ impl<'a, 's> TypeReader<'a, 's> {
                 self.scope = outer;
                 value
             }
-            _ if is_plain(name) => Value::Plain,
+            _ if is_plain(name) => plain(name),
             ([], _) if name == "char" => Value::text((self.source)(false)),
             ([], _) if is_string(name) || name == "Path" => Value::text((self.source)(true)),
             ([inner, ..], _) if TRANSPARENT.contains(&name) || EXTRACTORS.contains(&name) => {

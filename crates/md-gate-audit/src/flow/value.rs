@@ -14,7 +14,7 @@ pub(super) enum Value {
     #[default]
     Nothing,
     /// A number, a flag or a time.
-    Plain,
+    Plain(Plain),
     Text(Text),
     /// The characters of a text. They are still that text until code looks at them one by one.
     Chars(Text),
@@ -36,6 +36,14 @@ pub(super) enum Value {
     Unknown,
 }
 
+/// The house-style rules tell these apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Plain {
+    Flag,
+    Instant,
+    Other,
+}
+
 pub(super) struct Items {
     pub(super) element: Value,
     /// The text of the elements in order, each with a [`Piece::Separator`], where that is known.
@@ -43,6 +51,8 @@ pub(super) struct Items {
 }
 
 impl Value {
+    pub(super) const PLAIN: Self = Self::Plain(Plain::Other);
+
     pub(super) fn items(element: Self) -> Self {
         Self::Items(Rc::new(Items {
             element,
@@ -67,7 +77,7 @@ impl Value {
         match self {
             Self::Items(items) => items.element.clone(),
             Self::Map(entry) => Self::Tuple(entry.clone()),
-            Self::Nothing | Self::Plain => self.clone(),
+            Self::Nothing | Self::Plain(_) => self.clone(),
             _ => Self::Unknown,
         }
     }
@@ -84,7 +94,7 @@ impl Value {
     pub(super) fn part(&self, at: usize) -> Self {
         match self {
             Self::Tuple(parts) => parts.get(at).cloned().unwrap_or(Self::Unknown),
-            Self::Nothing | Self::Plain => self.clone(),
+            Self::Nothing | Self::Plain(_) => self.clone(),
             _ => Self::Unknown,
         }
     }
@@ -129,7 +139,7 @@ impl Value {
             {
                 first.clone()
             }
-            _ if all(|value| matches!(value, Self::Plain)) => Self::Plain,
+            _ if all(|value| matches!(value, Self::Plain(_))) => Self::PLAIN,
             _ if all(|value| matches!(value, Self::Builder)) => Self::Builder,
             _ => Self::Unknown,
         }
@@ -146,7 +156,9 @@ impl Value {
     pub(super) fn as_text(&self) -> Text {
         match self {
             Self::Nothing => Text::default(),
-            Self::Plain => Content::Plain.into(),
+            Self::Plain(Plain::Other) => Content::Plain.into(),
+            Self::Plain(Plain::Flag) => Content::Flag.into(),
+            Self::Plain(Plain::Instant) => Content::Instant.into(),
             Self::Text(text) | Self::Chars(text) => text.clone(),
             Self::Items(items) => match &items.sequence {
                 Some(sequence) => sequence.joined(&Text::default()),
@@ -180,7 +192,7 @@ impl Value {
     /// Adds what a type annotation says to what the expression showed.
     pub(super) fn refined(self, declared: Self) -> Self {
         match (self, declared) {
-            (_, declared @ (Self::Plain | Self::Record(_) | Self::Builder))
+            (_, declared @ (Self::Plain(_) | Self::Record(_) | Self::Builder))
             | (Self::Unknown, declared) => declared,
             (Self::Items(items), Self::Items(declared)) => Self::list(
                 items.element.clone().refined(declared.element.clone()),

@@ -52,6 +52,8 @@ pub(super) struct Writer<'a> {
     pub(super) id: FunctionId,
     pub(super) summary: &'a Summary,
     pub(super) holes: Vec<(Rc<Hole>, Placement)>,
+    /// It lays out the fields of one object by hand.
+    pub(super) is_card: bool,
 }
 
 /// Every function that is judged, callees first.
@@ -128,7 +130,13 @@ pub(super) fn writers<'a>(case: &Case<'a>) -> Vec<Writer<'a>> {
                 }
             }
         }
-        Writer { id, summary, holes }
+        let is_card = !holes.is_empty() && readings.iter().any(|(_, reading)| reading.is_card);
+        Writer {
+            id,
+            summary,
+            holes,
+            is_card,
+        }
     });
     writers.collect()
 }
@@ -182,6 +190,10 @@ struct Hints {
     is_registered: bool,
     /// Its name, its type's name or their docs say Markdown.
     is_named: bool,
+    /// One of the two names does.
+    says_markdown: bool,
+    /// It writes syntax of its own, and does not only pass a value on.
+    has_markup: bool,
     /// Its file or module writes Markdown.
     is_nearby: bool,
     /// Its name says another format, or it chooses between formats.
@@ -201,6 +213,8 @@ impl Hints {
         let says_markdown = has_word(&own_name, &MARKDOWN_WORDS);
         Self {
             is_registered: case.reach.named.contains(&id),
+            says_markdown,
+            has_markup: has_proven_text,
             is_named: says_markdown
                 || has_word(&own_name, &CONSTRUCT_WORDS)
                 || has_word(&docs, &MARKDOWN_WORDS[..3]),
@@ -224,8 +238,11 @@ impl Hints {
         if self.is_registered && exit != Exit::Stdout {
             return true;
         }
-        let by_name =
-            self.is_named && (is_block || is_link || placement.block == Context::Blockquote);
+        let is_marked = is_block || is_link || placement.block == Context::Blockquote;
+        // Such a function also has paths, prompts and messages, which it hands on or prints.
+        let is_its_result = self.says_markdown && exit == Exit::Result;
+        let by_name = self.is_named && is_marked
+            || is_its_result && (placement.inline == Some(Context::CodeSpan) || self.has_markup);
         // Text that is handed on may be for a progress bar or a prompt.
         let by_neighbours = self.is_nearby && exit == Exit::Result && !reading.is_ambiguous;
         !self.is_other_format
@@ -237,7 +254,7 @@ fn looks_like_markdown(exit: Exit, reading: &Reading) -> bool {
     reading.is_suggestive && !reading.is_ambiguous && !reading.is_foreign && exit != Exit::Stdout
 }
 
-fn has_word(text: &str, words: &[&str]) -> bool {
+pub(super) fn has_word(text: &str, words: &[&str]) -> bool {
     text.to_snake_case()
         .split('_')
         .any(|word| words.contains(&word))

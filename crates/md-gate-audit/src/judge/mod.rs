@@ -1,6 +1,8 @@
 //! Rules on the holes, and turns the rulings into findings.
 
 mod evidence;
+mod merge;
+mod origin;
 mod report;
 mod ruling;
 mod wording;
@@ -8,7 +10,7 @@ mod wording;
 use crate::flow::Flow;
 use crate::index::{Index, Reach};
 use crate::source::Parsed;
-use crate::{Finding, Function, Options};
+use crate::{Audit, Options};
 use std::collections::HashMap;
 
 /// Everything that the steps before this one found.
@@ -25,7 +27,7 @@ pub(crate) fn judge(
     index: &Index<'_>,
     flow: &Flow,
     options: &Options,
-) -> (Vec<Finding>, Vec<Function>) {
+) -> Audit {
     let summaries: HashMap<_, _> = flow
         .summaries
         .iter()

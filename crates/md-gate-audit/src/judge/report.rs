@@ -2,18 +2,18 @@
 
 use super::Case;
 use super::evidence::Writer;
+use super::merge::merged;
+use super::origin::origin;
 use super::ruling::Ruling;
 use super::wording::{self, Wording};
+use crate::flow::Content;
 use crate::index::{FunctionId, name_of};
-use crate::{Finding, Function, Hole, Rule, Safety};
+use crate::{Audit, Context, Finding, Function, Hole, Rule, Safety};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use wildmatch::WildMatch;
 
-pub(super) fn report(
-    case: &Case<'_>,
-    writers: &[Writer<'_>],
-    rulings: &[Ruling],
-) -> (Vec<Finding>, Vec<Function>) {
+pub(super) fn report(case: &Case<'_>, writers: &[Writer<'_>], rulings: &[Ruling]) -> Audit {
     let mut by_function: BTreeMap<FunctionId, Vec<&Ruling>> = BTreeMap::new();
     for ruling in rulings {
         by_function
@@ -25,8 +25,14 @@ pub(super) fn report(
         case,
         findings: Vec::new(),
         used_allows: HashSet::new(),
+        used_trusted: BTreeSet::new(),
     };
     let mut functions = Vec::new();
+    let cards: HashSet<FunctionId> = writers
+        .iter()
+        .filter(|it| it.is_card)
+        .map(|it| it.id)
+        .collect();
     for writer in writers {
         let rulings = by_function.remove(&writer.id).unwrap_or_default();
         let is_formatter = writer.summary.fills_builder
@@ -34,13 +40,30 @@ pub(super) fn report(
         if is_formatter && case.index[writer.id].signature.is_some() {
             report.check_registration(writer.id);
         }
-        if is_formatter || rulings.iter().any(|ruling| ruling.hole.is_runtime()) {
+        // A caller repeats its helper's text.
+        if writer.is_card
+            && writer
+                .summary
+                .calls
+                .iter()
+                .all(|call| !cards.contains(&call.callee))
+        {
+            report.check_card(writer.id);
+        }
+        let is_judged =
+            |ruling: &&Ruling| ruling.hole.is_runtime() || style_rule(case, ruling).is_some();
+        if is_formatter || rulings.iter().any(is_judged) {
             functions.push(report.function(writer.id, rulings));
         }
     }
     report.add_stale_allows();
     functions.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-    (merged(report.findings), functions)
+    Audit {
+        findings: merged(report.findings),
+        parse_errors: Vec::new(),
+        functions,
+        used_trusted: report.used_trusted,
+    }
 }
 
 struct Report<'a> {
@@ -48,6 +71,7 @@ struct Report<'a> {
     findings: Vec<Finding>,
     /// By file and position among its comments.
     used_allows: HashSet<(usize, usize)>,
+    used_trusted: BTreeSet<String>,
 }
 
 impl Report<'_> {
@@ -85,21 +109,29 @@ impl Report<'_> {
                 context,
                 safety,
             });
-            let rule = match safety {
-                Safety::Unescaped => Rule::UnescapedValue,
-                Safety::Unresolved => Rule::UnresolvedValue,
-                Safety::Safe | Safety::Allowed => continue,
+            let (rule, wording) = match (safety, style_rule(case, ruling)) {
+                (Safety::Unescaped, _) => (Rule::UnescapedValue, wording::value(case, ruling)),
+                // Most of a page's prose is other Markdown, which is judged where it is written.
+                (Safety::Unresolved, _) if context != Context::Prose => {
+                    (Rule::UnresolvedValue, wording::value(case, ruling))
+                }
+                (_, Some(rule)) if !self.is_excused(function.file, &[&site.expression]) => {
+                    (rule, wording::raw(rule, &site.expression))
+                }
+                _ => continue,
             };
             let finding = self.finding(
                 rule,
                 function.file,
                 (site.line, site.column),
                 &site.expression,
-                wording::value(case, ruling),
+                wording,
             );
             self.findings.push(Finding {
                 function: function.name.clone(),
                 context: Some(context),
+                origin: origin(case, ruling),
+                written_at: written_at(case, ruling),
                 ..finding
             });
         }
@@ -122,9 +154,25 @@ impl Report<'_> {
             .collect();
         match ruling.reason.safety() {
             Safety::Safe => Safety::Safe,
-            _ if self.is_excused(file, &expressions) => Safety::Allowed,
+            // Both are asked, so that neither seems unused.
+            _ if self.is_excused(file, &expressions) | self.is_trusted(ruling) => Safety::Allowed,
             safety => safety,
         }
+    }
+
+    fn is_trusted(&mut self, ruling: &Ruling) -> bool {
+        let is_field = matches!(
+            ruling.hole.source,
+            Content::Field(_) | Content::ForeignField(_)
+        );
+        let Some(origin) = origin(self.case, ruling).filter(|_| is_field) else {
+            return false;
+        };
+        let globs = self.case.options.trusted.iter();
+        let matching =
+            Vec::from_iter(globs.filter(|glob| WildMatch::new(glob).matches(&origin.name)));
+        self.used_trusted.extend(matching.iter().copied().cloned());
+        !matching.is_empty()
     }
 
     fn is_excused(&mut self, file: usize, expressions: &[&str]) -> bool {
@@ -142,22 +190,31 @@ impl Report<'_> {
     }
 
     fn check_registration(&mut self, id: FunctionId) {
+        if !self.case.reach.reached.contains(&id) {
+            self.add_for_function(Rule::Unregistered, id, wording::unregistered);
+        }
+    }
+
+    fn check_card(&mut self, id: FunctionId) {
+        if self.case.options.house_style {
+            self.add_for_function(Rule::CardShape, id, wording::card);
+        }
+    }
+
+    fn add_for_function(&mut self, rule: Rule, id: FunctionId, wording: fn(&str) -> Wording) {
         let function = &self.case.index[id];
-        let name = name_of(function.ident);
-        if !self.case.reach.reached.contains(&id)
-            && !self.is_excused(function.file, &[&name, &function.name])
-        {
-            let start = function.ident.span().start();
-            let finding = self.finding(
-                Rule::Unregistered,
-                function.file,
-                (start.line, start.column + 1),
-                &name,
-                wording::unregistered(&function.name),
-            );
+        let (name, start) = (name_of(function.ident), function.ident.span().start());
+        if !self.is_excused(function.file, &[&name, &function.name]) {
+            let position = (start.line, start.column + 1);
             self.findings.push(Finding {
                 function: function.name.clone(),
-                ..finding
+                ..self.finding(
+                    rule,
+                    function.file,
+                    position,
+                    &name,
+                    wording(&function.name),
+                )
             });
         }
     }
@@ -204,56 +261,36 @@ impl Report<'_> {
             context: None,
             observed: wording.observed,
             fix: wording.fix,
+            origin: None,
+            written_at: Vec::new(),
         }
     }
 }
 
-/// Keeps the first of the findings that share a baseline id, and names the others' lines in it.
-fn merged(mut findings: Vec<Finding>) -> Vec<Finding> {
-    const MAX_LINES_NAMED: usize = 8;
-    fn position(finding: &Finding) -> (String, usize, usize, Rule) {
-        (
-            finding.file.clone(),
-            finding.line,
-            finding.column,
-            finding.rule,
-        )
+fn style_rule(case: &Case<'_>, ruling: &Ruling) -> Option<Rule> {
+    let is_read =
+        !ruling.placement.is_code() && ruling.placement.innermost() != Context::LinkDestination;
+    match ruling.hole.source {
+        _ if !case.options.house_style || !is_read => None,
+        Content::Flag => Some(Rule::RawBool),
+        Content::Instant => Some(Rule::RawTime),
+        _ => None,
     }
-    findings.sort_by_cached_key(position);
-    let mut groups: BTreeMap<_, (Finding, Vec<usize>)> = BTreeMap::new();
-    for finding in findings {
-        let line = finding.line;
-        let id = (
-            finding.file.clone(),
-            finding.function.clone(),
-            finding.expression.clone(),
-            finding.rule,
-        );
-        let (first, repeats) = groups.entry(id).or_insert((finding, Vec::new()));
-        if line != first.line && repeats.last() != Some(&line) {
-            repeats.push(line);
-        }
-    }
-    let mut findings: Vec<_> = groups
-        .into_values()
-        .map(|(mut finding, repeats)| {
-            if !repeats.is_empty() {
-                let lines: Vec<_> = repeats
-                    .iter()
-                    .take(MAX_LINES_NAMED)
-                    .map(usize::to_string)
-                    .collect();
-                let plural = if repeats.len() > 1 { "s" } else { "" };
-                let more = if repeats.len() > MAX_LINES_NAMED {
-                    ", …"
-                } else {
-                    ""
-                };
-                finding.observed += &format!(" (again on line{plural} {}{more})", lines.join(", "));
-            }
-            finding
-        })
-        .collect();
-    findings.sort_by_cached_key(position);
-    findings
+}
+
+/// The last line in each other function that the value goes through from its ruling's site on.
+fn written_at(case: &Case<'_>, ruling: &Ruling) -> Vec<(String, usize)> {
+    let own = case.flow.sites[ruling.site].function;
+    let later = ruling
+        .hole
+        .trail
+        .iter()
+        .skip_while(|site| **site != ruling.site);
+    let later = later
+        .map(|site| &case.flow.sites[*site])
+        .filter(|site| site.function != own);
+    let lines: BTreeMap<FunctionId, usize> = later.map(|site| (site.function, site.line)).collect();
+    let place =
+        |(id, line): (FunctionId, usize)| (case.files[case.index[id].file].path.to_owned(), line);
+    lines.into_iter().map(place).collect()
 }

@@ -21,6 +21,7 @@ pub(super) struct Ruling {
 pub(super) enum Reason {
     Safe,
     RawField(FieldId),
+    RawForeignField(Rc<str>),
     RawParameter(Rc<str>),
     WrongEscaper(Escape),
     /// A field that may hold nothing but constants, or text that was escaped before it was stored.
@@ -35,7 +36,10 @@ impl Reason {
     pub(super) fn safety(&self) -> Safety {
         match self {
             Self::Safe => Safety::Safe,
-            Self::RawField(_) | Self::RawParameter(_) | Self::WrongEscaper(_) => Safety::Unescaped,
+            Self::RawField(_)
+            | Self::RawForeignField(_)
+            | Self::RawParameter(_)
+            | Self::WrongEscaper(_) => Safety::Unescaped,
             Self::PreparedField(_)
             | Self::UnseenCallers(_)
             | Self::EscapedByHand
@@ -45,6 +49,27 @@ impl Reason {
 }
 
 pub(super) fn rule(case: &Case<'_>, writers: &[Writer<'_>]) -> Vec<Ruling> {
+    let mut rulings = rule_where(case, writers, |context| context != Context::Prose);
+    // A helper's prose may be its caller's cell, which is the fuller picture.
+    let in_constructs: HashSet<SiteId> = rulings
+        .iter()
+        .flat_map(|it| it.hole.trail.clone())
+        .collect();
+    let in_prose = rule_where(case, writers, |context| context == Context::Prose).into_iter();
+    rulings.extend(in_prose.filter(|it| {
+        it.hole
+            .trail
+            .iter()
+            .all(|site| !in_constructs.contains(site))
+    }));
+    rulings
+}
+
+fn rule_where(
+    case: &Case<'_>,
+    writers: &[Writer<'_>],
+    is_wanted: fn(Context) -> bool,
+) -> Vec<Ruling> {
     let mut callers: HashMap<_, Vec<_>> = HashMap::new();
     let mut pending = Vec::new();
     for writer in writers {
@@ -54,10 +79,18 @@ pub(super) fn rule(case: &Case<'_>, writers: &[Writer<'_>]) -> Vec<Ruling> {
                 .or_default()
                 .push((writer.id, call));
         }
+        let computes_delimiter = writer
+            .holes
+            .iter()
+            .any(|(hole, _)| hole.source == Content::Delimiter);
         let holes = writer
             .holes
             .iter()
-            .filter(|(_, placement)| placement.innermost() != Context::Prose);
+            .filter(|(_, placement)| is_wanted(placement.innermost()))
+            // What looks like prose may lie between its delimiters.
+            .filter(|(_, placement)| {
+                placement.innermost() != Context::Prose || !computes_delimiter
+            });
         pending.extend(holes.map(|(hole, placement)| (writer.id, hole.clone(), *placement)));
     }
     let placed: HashSet<SiteId> = pending
@@ -125,7 +158,10 @@ fn is_entry(case: &Case<'_>, id: FunctionId) -> bool {
 }
 
 fn reason(case: &Case<'_>, id: FunctionId, hole: &Hole, placement: Placement) -> Reason {
+    // Text with no syntax of its own may be a part for any place, such as a link's destination.
+    let is_escaped_part = placement.innermost() == Context::Prose && !hole.escapes.is_empty();
     if !hole.is_runtime()
+        || is_escaped_part
         || hole
             .escapes
             .iter()
@@ -142,6 +178,7 @@ fn reason(case: &Case<'_>, id: FunctionId, hole: &Hole, placement: Placement) ->
             Reason::PreparedField(field.clone())
         }
         (Content::Field(field), _) => Reason::RawField(field.clone()),
+        (Content::ForeignField(name), _) => Reason::RawForeignField(name.clone()),
         (
             Content::Parameter {
                 name,

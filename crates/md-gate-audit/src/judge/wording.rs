@@ -5,7 +5,7 @@ use super::ruling::{Reason, Ruling};
 use crate::context::Placement;
 use crate::flow::FieldId;
 use crate::source::Allow;
-use crate::{Context, Safety};
+use crate::{Context, Rule, Safety};
 
 /// What was observed, and the fix.
 pub(super) struct Wording {
@@ -20,6 +20,9 @@ pub(super) fn value(case: &Case<'_>, ruling: &Ruling) -> Wording {
     let why = match &ruling.reason {
         Reason::RawField(field) => {
             format!("unescaped, from the string field `{}`", field_name(field))
+        }
+        Reason::RawForeignField(name) => {
+            format!("unescaped, from the field `_::{name}` of a type that the audit cannot see")
         }
         Reason::RawParameter(name) => format!("unescaped, from the string parameter `{name}`"),
         Reason::WrongEscaper(escape) => format!(
@@ -38,7 +41,12 @@ pub(super) fn value(case: &Case<'_>, ruling: &Ruling) -> Wording {
         }
         Reason::Unknown | Reason::Safe => "and could not be followed to its origin".to_owned(),
     };
-    let remedy = remedy(ruling.placement);
+    let remedy = match ruling.placement.innermost() {
+        Context::TableCell if ruling.hole.is_one_of_cells => {
+            "write each item with `md_safe::escape::cell` before they are joined, unless it is Markdown already; on the joined row it would escape the pipes between them".to_owned()
+        }
+        _ => remedy(ruling.placement),
+    };
     let fix = match ruling.reason.safety() {
         Safety::Unescaped => remedy,
         _ => format!(
@@ -57,6 +65,30 @@ pub(super) fn unregistered(name: &str) -> Wording {
             "`{name}` writes Markdown with a runtime value, and no `register!` reaches it"
         ),
         fix: "register it, or a function that calls it, with `md_gate::register!`".to_owned(),
+    }
+}
+
+pub(super) fn card(name: &str) -> Wording {
+    Wording {
+        observed: format!("`{name}` lays out the fields of one object by hand"),
+        fix: "write them with `md_safe::Card`".to_owned(),
+    }
+}
+
+pub(super) fn raw(rule: Rule, expression: &str) -> Wording {
+    let (shows, fix) = match rule {
+        Rule::RawBool => (
+            "as `true` or `false`",
+            "write it in words, or with `md_safe::Card::flag`",
+        ),
+        _ => (
+            "in the form that machines read",
+            "write it for people, or with `md_safe::Card::time`",
+        ),
+    };
+    Wording {
+        observed: format!("`{expression}` shows {shows}"),
+        fix: fix.to_owned(),
     }
 }
 

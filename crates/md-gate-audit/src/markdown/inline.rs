@@ -27,7 +27,9 @@ impl Inlines {
                     brackets.push(at);
                     at + 1
                 }
-                b']' if let Some(open) = brackets.pop() => inlines.link(line, open, at),
+                b']' => brackets
+                    .pop()
+                    .map_or(at + 1, |open| inlines.link(line, open, at)),
                 _ => at + 1,
             };
         }

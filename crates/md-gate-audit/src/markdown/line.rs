@@ -126,6 +126,26 @@ impl<'a> Line<'a> {
             && (self.content.contains("|  ") || self.content.contains("  |"))
     }
 
+    /// `- **Label**: value`, with its colon on either side.
+    pub(super) fn is_labelled_row(&self) -> bool {
+        let bold = self
+            .content
+            .strip_prefix("**")
+            .and_then(|rest| rest.split_once("**"));
+        self.block == Context::ListItem
+            && bold.is_some_and(|(label, rest)| label.ends_with(':') || rest.starts_with(':'))
+    }
+
+    /// `| Field | Value |`, and its like.
+    pub(super) fn heads_one_object(&self) -> bool {
+        const LABELS: [&str; 5] = ["field", "property", "attribute", "key", "item"];
+        let row = self.content.trim().trim_matches('|').to_lowercase();
+        self.block == Context::TableCell
+            && (row.split_once('|')).is_some_and(|(label, rest)| {
+                LABELS.contains(&label.trim()) && rest.trim() == "value"
+            })
+    }
+
     /// A border, a colour or a shebang, which rule Markdown out.
     pub(super) fn is_foreign(&self) -> bool {
         ["+--", "+==", "#!/"]

@@ -24,6 +24,8 @@ pub(crate) struct Reading {
     pub(crate) is_ambiguous: bool,
     /// It has a border, a colour or a shebang.
     pub(crate) is_foreign: bool,
+    /// It has a labelled row with a value, or the head of a table for one object.
+    pub(crate) is_card: bool,
 }
 
 pub(crate) struct Placed {
@@ -118,7 +120,7 @@ impl Scanner {
             // A digit lets `{}. ` start a list item. Neither can be mistaken for other syntax.
             path.position.line.push_str(match hole.source {
                 Content::Constant => "",
-                Content::Plain => "0",
+                Content::Plain | Content::Flag | Content::Instant | Content::Delimiter => "0",
                 _ => "X",
             });
         }
@@ -231,6 +233,8 @@ impl Scanner {
             line.is_compact_row() || path.has_title && line.block == Context::ListItem;
         self.reading.is_ambiguous |= line.is_setting() || line.is_padded_row();
         self.reading.is_foreign |= line.is_foreign();
+        self.reading.is_card |=
+            line.heads_one_object() || line.is_labelled_row() && !holes.is_empty();
     }
 
     fn finish(mut self) -> Reading {

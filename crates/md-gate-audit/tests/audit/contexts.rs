@@ -17,13 +17,13 @@ cases! {
         in_report(r#"writeln!(out, "[{}]: {}", i.title, i.url);"#)
         => ["unescaped-value link-label i.title", "unescaped-value link-destination i.url"];
     brackets_alone_are_no_link:
-        in_report(r#"writeln!(out, "[{}] (see {})", i.title, i.url);"#) => [];
+        in_report(r#"writeln!(out, "[{}] (see {})", i.title, i.url);"#) => ["unescaped-value prose i.title", "unescaped-value prose i.url"];
     backticks_make_a_code_span:
-        in_report(r#"writeln!(out, "Run `{}` or \\`{}\\`", i.title, i.url);"#) => ["unescaped-value code-span i.title"];
+        in_report(r#"writeln!(out, "Run `{}` or \\`{}\\`", i.title, i.url);"#) => ["unescaped-value code-span i.title", "unescaped-value prose i.url"];
     a_summary_is_html:
         in_report(r#"writeln!(out, "<details><summary>{}</summary>", i.title);"#) => ["unescaped-value html i.title"];
-    prose_is_skipped:
-        in_report(r#"writeln!(out, "Opened as {} - {} | #{}", i.title, i.url, i.title);"#) => [];
+    marks_inside_a_line_leave_it_prose:
+        in_report(r#"writeln!(out, "Opened as {} - {} | #{}", i.title, i.url, i.title);"#) => ["unescaped-value prose i.title", "unescaped-value prose i.url"];
     a_line_is_put_together_from_several_writes:
         in_report(r#"out.push_str("- ["); out.push_str(&i.title); out += "]("; out += &i.url; out.push(')');"#)
         => ["unescaped-value link-label i.title", "unescaped-value link-destination i.url"];
@@ -32,25 +32,25 @@ cases! {
         => ["unescaped-value table-cell label"];
     a_row_needs_no_outer_pipes_after_a_delimiter_row:
         in_report(r#"writeln!(out, "a | b\n--- | ---\n{} | 1\n\n{} | 2", i.title, i.url);"#)
-        => ["unescaped-value table-cell i.title"];
+        => ["unescaped-value table-cell i.title", "unescaped-value prose i.url"];
     a_fence_lasts_until_its_closing_write:
         in_report(r#"out.push_str("```text\n"); writeln!(out, "- {}", i.title); out.push_str("```\n"); writeln!(out, "- {}", i.url);"#)
         => ["unescaped-value fence i.title", "unescaped-value list-item i.url"];
     a_shorter_run_does_not_close_a_fence:
         in_report(r#"writeln!(out, "````\n```\n{}\n````", i.title);"#) => ["unescaped-value fence i.title"];
     a_fence_in_another_buffer_does_not_count:
-        in_report(r#"let mut other = String::from("```text\n"); writeln!(out, "{}", i.title); other.push_str("```");"#) => [];
+        in_report(r#"let mut other = String::from("```text\n"); writeln!(out, "{}", i.title); other.push_str("```");"#) => ["unescaped-value prose i.title"];
     a_fence_opened_and_closed_under_one_condition_does_not_leak:
-        in_report(r#"if i.open { out += "```sh\n"; } out += "ls\n"; if i.open { out += "```\n"; } writeln!(out, "{}", i.title);"#) => [];
+        in_report(r#"if i.open { out += "```sh\n"; } out += "ls\n"; if i.open { out += "```\n"; } writeln!(out, "{}", i.title);"#) => ["unescaped-value prose i.title"];
     a_fence_of_computed_length_is_left_alone:
         in_report(r#"let ticks = "`".repeat(longest(&i.title) + 1); writeln!(out, "{ticks}{}{ticks}", i.title);"#) => [];
     a_branch_that_returns_does_not_start_the_next_line:
-        in_report(r#"if i.open { out.push_str("- "); return out; } writeln!(out, "{}", i.title);"#) => [];
+        in_report(r#"if i.open { out.push_str("- "); return out; } writeln!(out, "{}", i.title);"#) => ["unescaped-value prose i.title"];
     a_marker_may_come_from_a_constant_or_a_number:
         in_report(r##"const DOT: &str = "*"; writeln!(out, "{DOT} {}\n{}. {}\n{} {}", i.title, i.count, i.url, "#".repeat(n), i.labels[0]);"##)
         => ["unescaped-value list-item i.title", "unescaped-value list-item i.url", "unescaped-value heading i.labels[0]"];
     a_fragment_takes_the_context_of_the_line_that_it_joins:
-        in_report(r#"let tail = format!("- {}", i.title); writeln!(out, "Title {tail}");"#) => [];
+        in_report(r#"let tail = format!("- {}", i.title); writeln!(out, "Title {tail}");"#) => ["unescaped-value prose i.title"];
     lines_pushed_to_a_list_keep_their_order:
         r#"pub fn log(i: &Issue) -> String {
             let mut lines = vec!["```".to_owned()];
@@ -76,9 +76,9 @@ cases! {
         }"### => ["unescaped-value heading i.title"];
     arguments_may_be_positional_named_or_captured:
         in_report(r#"let url = &i.url; writeln!(out, "{0}\n- {1} {name} {url:>9}", i.labels[0], i.title, name = i.labels[1]);"#)
-        => ["unescaped-value list-item url", "unescaped-value list-item i.title", "unescaped-value list-item i.labels[1]"];
+        => ["unescaped-value list-item url", "unescaped-value prose i.labels[0]", "unescaped-value list-item i.title", "unescaped-value list-item i.labels[1]"];
     doubled_braces_are_no_hole:
-        in_report(r#"let url = &i.url; writeln!(out, "- {{url}} {{}}\n\n{}", i.title);"#) => [];
+        in_report(r#"let url = &i.url; writeln!(out, "- {{url}} {{}}\n\n{}", i.title);"#) => ["unescaped-value prose i.title"];
     a_starred_precision_takes_an_argument_and_a_brace_can_fill:
         in_report(r#"writeln!(out, "- {:.*} {:}<4}", 9, i.title, i.url);"#)
         => ["unescaped-value list-item i.title", "unescaped-value list-item i.url"];

@@ -32,6 +32,8 @@ fn a_finding_points_at_the_first_use_and_names_the_others() {
         context: Some(Context::TableCell),
         observed: "`name` reaches a table cell unescaped, from the string parameter `name` (again on line 6)".into(),
         fix: "write it with `md_safe::escape::cell`".into(),
+        origin: Some(md_gate_audit::Origin { name: "name".into(), freedom: md_gate_audit::Freedom::Name }),
+        written_at: Vec::new(),
     };
     assert_eq!(errors(PAGE), [expected]);
 }
@@ -84,6 +86,7 @@ fn a_function_lists_each_hole_with_its_safety() {
             Safety::Safe,
             Safety::Allowed,
             Safety::Unresolved,
+            Safety::Unescaped,
             Safety::Unescaped
         ]
     );
@@ -114,4 +117,16 @@ fn a_context_is_parsed_from_its_name() {
             .parse::<Context>()
             .is_err_and(|error| error.to_string().contains("table-cell"))
     );
+}
+
+#[test]
+fn cells_that_are_joined_with_pipes_are_escaped_before_that() {
+    let fix = |row: &str| {
+        let source = format!(
+            "pub fn markdown(cells: &[&str]) -> String {{ let row = cells.join({row:?}); format!(\"| {{row}} |\\n\") }}"
+        );
+        errors(&source).remove(0).fix
+    };
+    assert!(fix(" | ").starts_with("write each item with `md_safe::escape::cell` before"));
+    assert_eq!(fix(", "), "write it with `md_safe::escape::cell`");
 }

@@ -23,7 +23,7 @@ cases! {
     a_joined_list_is_followed: item(r#"i.labels.iter().map(|label| label.trim()).collect::<Vec<_>>().join(", ")"#) => RAW;
     a_list_escaped_by_its_closure_is_safe: item(r#"i.labels.iter().map(|l| escape::text(l).to_string()).collect::<Vec<_>>().join(", ")"#) => [];
     a_foreign_call_is_unresolved: item("other::render(&i.title)") => UNRESOLVED;
-    a_field_of_a_foreign_type_is_unresolved: item("fetch().await?.title") => UNRESOLVED;
+    a_field_of_a_foreign_type_is_unresolved: item("fetch().await?.kind") => UNRESOLVED;
     a_type_annotation_settles_a_foreign_call: in_report(r#"let n: u64 = other::size(); writeln!(out, "- {n}");"#) => [];
     the_keys_of_a_map_are_strings_and_its_values_need_not_be:
         in_report(r#"for (n, (key, value)) in i.extra.iter().enumerate() { writeln!(out, "- {n} {key} {value}"); }"#)

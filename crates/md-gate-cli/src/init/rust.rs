@@ -1,12 +1,16 @@
-//! Sets up `cargo xtask md-gate` in a package or a workspace.
+//! Sets up a test and `cargo xtask md-gate` in a package or a workspace.
+//!
+//! The two crates that it adds are workspaces of their own. So the project's `cargo run`,
+//! `cargo test --workspace` and `cargo package` see what they saw before.
 
 use std::path::Path;
 
 use md_gate::__private::host::Error;
 use toml_edit::{Array, Item, value};
+use wildmatch::WildMatch;
 
 use super::dependency::{self, Dependency};
-use super::members::{self, GATE, Member, members};
+use super::members::{GATE, Member, members};
 use super::plan::{Plan, WORKFLOW};
 use super::toml_file::TomlFile;
 
@@ -22,7 +26,7 @@ const OPTIMISED: [&str; 5] = [
 
 pub(super) fn plan(dependency: &Dependency, packages: &[String]) -> Result<Plan, Error> {
     let mut root = TomlFile::open(Path::new("Cargo.toml"))?;
-    let members = members(&root, packages)?;
+    let members = members(packages)?;
     let mut plan = Plan::default();
 
     for member in &members {
@@ -33,33 +37,81 @@ pub(super) fn plan(dependency: &Dependency, packages: &[String]) -> Result<Plan,
             add_gate_dependency(&mut manifest, member, dependency)?;
             plan.save(manifest);
         }
-        if member.library.is_none() {
-            plan.notes.push(format!(
-                "`{}` has no library, so the gate cannot link it. Register its formatters under #[cfg(test)], and call md_gate::assert_all() in a test.",
-                member.name
-            ));
-        }
+    }
+    let names = |is_wanted: fn(&&Member) -> bool| {
+        Vec::from_iter(
+            members
+                .iter()
+                .filter(is_wanted)
+                .map(|it| format!("`{}`", it.name)),
+        )
+        .join(", ")
+    };
+    let notes = [
+        (
+            names(|it| it.library.is_none()),
+            "has no library, so the gate binary cannot link it. Use the test.",
+        ),
+        (
+            names(|it| it.library.is_some() && it.may_be_published),
+            "may be published, so md-gate is only its dev-dependency. The gate binary reaches its public formatters, if you register them in markdown-gate/src/main.rs.",
+        ),
+        (
+            names(|it| has_feature(it)),
+            "has the feature `md-gate`. The gate binary sees what it registers under #[cfg(any(test, feature = \"md-gate\"))].",
+        ),
+    ];
+    let notes = notes.into_iter().filter(|(names, _)| !names.is_empty());
+    plan.notes
+        .extend(notes.map(|(names, what)| format!("{names} {what}")));
+    if root.get(&["patch"]).is_some() && !Path::new(GATE).exists() {
+        plan.notes.push(format!(
+            "copy your `[patch]` tables to {GATE}/Cargo.toml, which does not inherit them."
+        ));
     }
     add_gate_crate(&mut plan, &members, dependency)?;
-    members::enrol(&mut root, GATE)?;
+    keep_out(&mut root, GATE)?;
     let command = add_task(&mut plan, &mut root)?;
-    for package in OPTIMISED {
-        root.add(
-            &["profile", "dev", "package", package],
-            "opt-level",
-            value(2),
-        )?;
-    }
+    optimise(&mut root)?;
     plan.save(root);
-    plan.create(
-        WORKFLOW,
-        include_str!("templates/workflow.yml.txt").replace("%COMMAND%", command),
-    );
+    match dependency.workflow_steps() {
+        Ok(steps) => {
+            let workflow = include_str!("templates/workflow.yml.txt").replace("%COMMAND%", command);
+            plan.create(WORKFLOW, workflow.replace("%STEPS%", &steps));
+            let needs_a_step = steps.contains("git clone");
+            plan.notes.extend(needs_a_step.then(|| format!("each CI job that runs cargo now needs the `git clone` step of {WORKFLOW}. `--git URL` needs none.")));
+        }
+        Err(why) => plan.notes.push(why.to_owned()),
+    }
 
     plan.next_steps = include_str!("templates/next-steps.txt")
         .replace("%COMMAND%", command)
         .replace("%MD_SAFE%", &dependency.cargo_add("md-safe"));
     Ok(plan)
+}
+
+/// A registry refuses a package with an optional dependency that it does not have.
+fn has_feature(member: &Member) -> bool {
+    member.library.is_some() && !member.may_be_published
+}
+
+/// Keeps a wild entry of `workspace.members` from claiming the new crate in `folder`.
+fn keep_out(root: &mut TomlFile, folder: &str) -> Result<(), Error> {
+    let members = root.get(&["workspace", "members"]).and_then(Item::as_array);
+    let patterns = Vec::from_iter(members.into_iter().flatten().filter_map(|it| it.as_str()));
+    if !Path::new(folder).exists()
+        && patterns
+            .iter()
+            .any(|it| WildMatch::new(it.trim_start_matches("./")).matches(folder))
+    {
+        let list = root
+            .table(&["workspace"])?
+            .entry("exclude")
+            .or_insert(value(Array::new()));
+        let refusal = || Error::at("Cargo.toml", "`workspace.exclude` is not an array");
+        list.as_array_mut().ok_or_else(refusal)?.push(folder);
+    }
+    Ok(())
 }
 
 /// For tests, and behind a feature for the gate, which so reaches private formatters.
@@ -69,7 +121,7 @@ fn add_gate_dependency(
     dependency: &Dependency,
 ) -> Result<(), Error> {
     let dependency = dependency.entry("md-gate", &member.folder);
-    if member.library.is_some() {
+    if has_feature(member) {
         let mut optional = dependency.clone();
         optional.insert("optional", true.into());
         optional.fmt();
@@ -111,6 +163,14 @@ fn add_gate_crate(
             value(dependency.entry(package, folder)),
         )?;
     }
+    if !folder.exists() {
+        optimise(&mut manifest)?;
+        plan.create(&format!("{GATE}/.gitignore"), "/target\n".to_owned());
+        // So that it starts from the versions that the project uses.
+        if let Ok(lock) = std::fs::read_to_string("Cargo.lock") {
+            plan.create(&format!("{GATE}/Cargo.lock"), lock);
+        }
+    }
     let main = format!("{GATE}/src/main.rs");
     let existing = std::fs::read_to_string(&main).ok();
     let mut uses = String::new();
@@ -119,7 +179,9 @@ fn add_gate_crate(
         .filter_map(|member| Some((member, member.library.as_ref()?)))
     {
         let mut dependency = dependency::by_path(&Path::new("..").join(&member.folder));
-        dependency.insert("features", Array::from_iter([FEATURE]).into());
+        if has_feature(member) {
+            dependency.insert("features", Array::from_iter([FEATURE]).into());
+        }
         dependency.fmt();
         manifest.add(&["dependencies"], &member.name, value(dependency))?;
         uses += &format!("use {library} as _;\n");
@@ -163,20 +225,38 @@ fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error>
             "xtask/src/main.rs",
             include_str!("templates/xtask-main.txt").to_owned(),
         );
-        members::enrol(root, "xtask")?;
-        config.add(&["alias"], "xtask", value("run --quiet --package xtask --"))?;
+        if !has_xtask {
+            plan.create("xtask/.gitignore", "/Cargo.lock\n/target\n".to_owned());
+        }
+        keep_out(root, "xtask")?;
+        config.add(
+            &["alias"],
+            "xtask",
+            value("run --quiet --manifest-path xtask/Cargo.toml --"),
+        )?;
         "cargo xtask md-gate"
     } else {
         config.add(
             &["alias"],
             "md-gate",
-            value(format!("run --quiet --package {GATE} --")),
+            value(format!("run --manifest-path {GATE}/Cargo.toml --")),
         )?;
         plan.notes.push(format!(
-            "your xtask is left as it is, and the gate runs as `cargo md-gate`. For `cargo xtask md-gate`, have that task run `cargo run --package {GATE} -- ARGS` in the workspace root."
+            "your xtask is left as it is, and the gate runs as `cargo md-gate`. For `cargo xtask md-gate`, have that task run `cargo run --manifest-path {GATE}/Cargo.toml -- ARGS` in the workspace root."
         ));
         "cargo md-gate"
     };
     plan.save(config);
     Ok(command)
+}
+
+fn optimise(manifest: &mut TomlFile) -> Result<(), Error> {
+    let add = |package| {
+        manifest.add(
+            &["profile", "dev", "package", package],
+            "opt-level",
+            value(2),
+        )
+    };
+    OPTIMISED.into_iter().try_for_each(add)
 }

@@ -4,8 +4,7 @@ use std::process::Command;
 
 use crate::{Project, Run, repository};
 
-const MANIFEST: &str =
-    "[package]\nname = \"adopter\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n[dependencies]\n";
+const MANIFEST: &str = "[package]\nname = \"adopter\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n[dependencies]\n";
 const SOURCE: &str = r#"#![forbid(unsafe_code)]
 #![deny(warnings)]
 
@@ -38,7 +37,7 @@ const OVERFLOW: &str = r#"{ fn deep(n: u64) -> u64 { if n == 0 { 0 } else { 1 + 
 
 impl Project {
     /// The build is kept between runs of the tests, and needs no registry.
-    fn cargo(&self, args: &str) -> Command {
+    pub(crate) fn cargo(&self, args: &str) -> Command {
         let mut cargo = self.command(env!("CARGO"), args);
         cargo.env(
             "CARGO_TARGET_DIR",
@@ -86,16 +85,17 @@ fn adopter() -> Project {
     )
     .exits(0);
     // Optimising the parsers would take longer than this test saves by it.
-    project.write(
-        "Cargo.toml",
-        project
-            .read("Cargo.toml")
-            .replace("opt-level = 2", "opt-level = 0"),
-    );
+    for file in ["Cargo.toml", "markdown-gate/Cargo.toml"] {
+        project.write(
+            file,
+            project.read(file).replace("opt-level = 2", "opt-level = 0"),
+        );
+    }
     project
 }
 
 #[test]
+#[ignore = "builds a project of its own"]
 fn the_whole_story() {
     let project = adopter();
     for seed in ["1", "2"] {
@@ -128,6 +128,7 @@ fn the_whole_story() {
             .any(|file| project.read(file).contains("\"input\": \"a|b\""))
     );
 
+    project.xtask("").exits(1).says("--> src/lib.rs:14");
     project.with_cell("cell").xtask("replay").exits(0);
     project.xtask("").exits(0).says("2 formatters");
     project
@@ -194,7 +195,7 @@ fn the_whole_story() {
 fn a_panic_that_aborts_is_a_finding_with_its_input() {
     let project = adopter();
     project.with_cell(r#"{ assert!(title != "|", "no pipes"); cell }"#);
-    let mut gate = project.cargo("run --package markdown-gate -- --format json");
+    let mut gate = project.cargo("run --manifest-path markdown-gate/Cargo.toml -- --format json");
     let run = Run::of(gate.env("CARGO_PROFILE_DEV_PANIC", "abort"), "").exits(1);
     let finding = &run.findings("panic")[0];
     assert_eq!(
@@ -203,4 +204,61 @@ fn a_panic_that_aborts_is_a_finding_with_its_input() {
     );
     assert!(finding["observed"].as_str().unwrap().ends_with("no pipes"));
     assert_eq!(run.json()["summary"]["formatters"], 2);
+}
+
+#[test]
+#[ignore = "builds a project of its own"]
+fn one_test_lists_filters_replays_and_reports() {
+    let project = adopter();
+    // With its default features, proptest reads `PROPTEST_FORK` and `PROPTEST_TIMEOUT`.
+    project.write(
+        "Cargo.toml",
+        project
+            .read("Cargo.toml")
+            .replace("[dev-dependencies]", "[dev-dependencies]\nproptest = \"1\""),
+    );
+    Run::of(project.cargo("fetch").env_remove("CARGO_NET_OFFLINE"), "").exits(0);
+    let with = |switches: &str| project.test("all_hold", &[("MD_GATE", switches)]);
+    with("only=page")
+        .exits(101)
+        .says("no formatter matches `page`; there are: row");
+    with("replay").exits(101).says("the corpus has no entry");
+    with("record,report=out/a.json,report=out/a.sarif").exits(101);
+    assert!(project.read("out/a.json").contains("\"verdict\": \"fail\""));
+    assert!(
+        project
+            .read("out/a.sarif")
+            .contains("primaryLocationLineHash")
+    );
+    with("replay,only=r*").exits(101).says("input: \"a|b\"");
+    with("report=a.txt")
+        .exits(101)
+        .says("a report ends in .json");
+    project.with_cell("cell");
+    with("list").exits(0).says("- title  table-cell  pass");
+
+    let forking = [
+        ("PROPTEST_FORK", "true"),
+        ("PROPTEST_TIMEOUT", "1"),
+        ("PROPTEST_RNG_SEED", "1"),
+        ("PROPTEST_CASES", "2000"),
+    ];
+    project.test("row_holds", &forking).exits(0);
+    project
+        .with_cell(ACCENTS_LEAK)
+        .test("row_holds", &forking)
+        .exits(101)
+        .says("é");
+
+    let judging = "#[test] fn judged() { md_gate::Formatter::from_fn(\"a\", |f| f.text(\"b\")).judge(\"b\", \"/approve\").unwrap(); }";
+    project
+        .with_cell("cell")
+        .append("src/lib.rs", judging)
+        .test("judged", &[])
+        .exits(0);
+    project
+        .write("md-gate.toml", "profile = \"gitlab\"")
+        .test("judged", &[])
+        .exits(101)
+        .says("error[action]");
 }

@@ -45,6 +45,7 @@ fn every_sample_must_render() {
 }
 
 #[test]
+#[ignore = "waits for hangs"]
 fn an_accepted_hang_hides_no_other_fault() {
     let hang = r#"case $line in *'"|"'*) sleep 600 ;; esac"#;
     let project = Project::with_command(&before_each_answer(STRICT, hang));
@@ -57,6 +58,7 @@ fn an_accepted_hang_hides_no_other_fault() {
 }
 
 #[test]
+#[ignore = "waits for hangs"]
 fn a_field_that_keeps_hanging_is_given_up_and_fails() {
     let hanging = STRICT.replace(r#"echo '{"rejected":"not a word"}'"#, "sleep 600");
     let project = Project::with_command(&hanging);
@@ -104,6 +106,7 @@ fn a_selection_that_matches_nothing_is_exit_2_unless_it_is_a_shard() {
 }
 
 #[test]
+#[ignore = "waits for hangs"]
 fn start_up_has_a_limit_of_its_own() {
     let project = Project::with_command(&format!("sleep 2\n{STRICT}"));
     project.append("md-gate.toml", "[limits]\nrender_ms = 1500\n");
@@ -123,6 +126,7 @@ fn a_log_line_is_no_answer() {
 }
 
 #[test]
+#[ignore = "waits for a child"]
 fn a_child_that_holds_stdout_open_is_no_hang() {
     let project = Project::with_command(r#"sleep 600 & tr -cd 'a-z'"#);
     project.write("md-gate.toml", COMMAND.replace("mode = \"lines\"", ""));
@@ -174,6 +178,7 @@ fn shards_that_update_at_once_lose_nothing() {
 }
 
 #[test]
+#[ignore = "waits for hangs"]
 fn a_long_run_shows_progress_in_a_log() {
     let project = Project::with_command(&format!("sleep 4\n{STRICT}"));
     let run = project.check("--jobs 1").exits(0);

@@ -1,6 +1,6 @@
 //! What `init` writes. `adoption` builds and runs the result.
 
-use crate::Project;
+use crate::{Project, Run, repository};
 
 const PACKAGE: &str = "# Our tools\n[package]\nname = \"my-tools\" # short\nversion = \"0.1.0\"\n\n[dependencies]\n# For input\nserde = \"1\"\n";
 const INIT: &str = "init --git https://git.example/md-gate";
@@ -28,7 +28,7 @@ fn a_package_keeps_every_line_and_a_second_run_changes_nothing() {
             "{manifest}"
         );
         assert!(
-            manifest.contains("md-gate = [\"dep:md-gate\"]")
+            manifest.contains("[dev-dependencies]")
                 && manifest.contains("[profile.dev.package.comrak]")
         );
         assert!(
@@ -58,7 +58,10 @@ fn a_workspace_with_an_xtask_keeps_it() {
         .write("xtask/Cargo.toml", "[package]\nname = \"xtask\"")
         .write("xtask/src/main.rs", "fn main() {}");
     project
-        .write("crates/tools/Cargo.toml", PACKAGE)
+        .write(
+            "crates/tools/Cargo.toml",
+            PACKAGE.replace("version", "publish = false\nversion"),
+        )
         .write("crates/tools/src/lib.rs", "");
     project
         .write("crates/app/Cargo.toml", "[package]\nname = \"app\"\n")
@@ -72,12 +75,12 @@ fn a_workspace_with_an_xtask_keeps_it() {
     assert_eq!(project.read("xtask/src/main.rs"), "fn main() {}");
     assert_eq!(
         project.read(".cargo/config.toml"),
-        format!("{alias}md-gate = \"run --quiet --package markdown-gate --\"\n")
+        format!("{alias}md-gate = \"run --manifest-path markdown-gate/Cargo.toml --\"\n")
     );
     assert!(
         project
-            .read("Cargo.toml")
-            .contains("    \"xtask\", # tasks\n    \"markdown-gate\",\n]")
+            .read("crates/tools/Cargo.toml")
+            .contains("md-gate = [\"dep:md-gate\"]")
     );
     assert!(
         project
@@ -100,12 +103,17 @@ fn what_cannot_be_set_up_is_left_as_it_was() {
         .exits(2)
         .says("is not a checkout of md-gate");
     project
+        .run("init")
+        .exits(2)
+        .says("md-gate is in no registry yet");
+    project
         .write(".cargo/config.toml", "[alias")
         .run(INIT)
         .exits(2)
-        .says(".cargo/config.toml:1");
+        .says(".cargo/config.toml");
     project
-        .write("../Cargo.toml", "[workspace]")
+        .write(".cargo/config.toml", "")
+        .write("../Cargo.toml", "[workspace]\nmembers = [\"my project\"]")
         .run(INIT)
         .exits(2)
         .says("lies in the workspace");
@@ -113,4 +121,98 @@ fn what_cannot_be_set_up_is_left_as_it_was() {
         (project.read("Cargo.toml").as_str(), project.files("").len()),
         (PACKAGE, 3)
     );
+}
+
+#[test]
+fn a_workflow_gets_the_checkout_that_it_needs_or_is_not_written() {
+    let set_up = |checkout: &str, remote: &str| {
+        let project = Project::new();
+        project.write("Cargo.toml", PACKAGE).write("src/lib.rs", "");
+        for name in ["md-gate", "md-safe"] {
+            project.write(&format!("{checkout}/crates/{name}/Cargo.toml"), "");
+        }
+        for args in [
+            "init --quiet".to_owned(),
+            format!("remote add origin {remote}"),
+        ] {
+            Run::of(
+                &mut project.command("git", &format!("-C {checkout} {args}")),
+                "",
+            )
+            .exits(0);
+        }
+        let run = project.run(&format!("init --path {checkout}")).exits(0);
+        std::fs::read_to_string(project.path(".github/workflows/md-gate.yml"))
+            .map_err(|_| run.stdout)
+    };
+    let https = "https://git.example/md-gate";
+    assert!(
+        set_up("../gate", https)
+            .unwrap()
+            .contains(&format!("git clone --depth 1 {https} ../gate"))
+    );
+    assert!(
+        set_up("vendor/gate", https)
+            .unwrap()
+            .contains("submodules: true")
+    );
+    let with_token = set_up("../gate", "https://token@git.example/md-gate");
+    assert!(with_token.unwrap_err().contains("no workflow was written"));
+}
+
+#[test]
+#[ignore = "runs cargo on each layout, which builds it"]
+fn every_layout_still_resolves_runs_and_packages() {
+    let package = |name: &str, rest: &str| {
+        format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n{rest}")
+    };
+    let with_part = "[dependencies]\npart = { path = \"part\", version = \"0.1.0\" }\n[workspace]";
+    let layouts = [
+        vec![("", package("app", ""))],
+        vec![("", package("app", "")), ("examples/demo/", package("demo", ""))],
+        vec![("", package("app", with_part)), ("part/", package("part", ""))],
+        vec![("", "[workspace]\nresolver = \"2\"\nmembers = [\"*\"]\nexclude = [\"target\", \".cargo\", \".github\"]".to_owned()), ("app/", package("app", ""))],
+    ];
+    for layout in layouts {
+        let project = Project::new();
+        for (folder, manifest) in &layout {
+            project.write(&format!("{folder}Cargo.toml"), manifest);
+            if manifest.starts_with("[package]") {
+                project.write(&format!("{folder}src/lib.rs"), "");
+            }
+            if manifest.contains("name = \"app\"") {
+                project.write(
+                    &format!("{folder}src/main.rs"),
+                    "fn main() { print!(\"ran\") }",
+                );
+            }
+        }
+        project.write(
+            "Cargo.lock",
+            std::fs::read(repository().join("Cargo.lock")).unwrap(),
+        );
+        Run::of(project.md_gate("init --path").arg(repository()), "").exits(0);
+        let cargo = |args: &str| Run::of(&mut project.cargo(args), "").exits(0);
+        let folders = layout
+            .iter()
+            .map(|it| it.0)
+            .chain(["markdown-gate/", "xtask/"]);
+        for folder in folders {
+            cargo(&format!(
+                "metadata --format-version 1 --manifest-path {folder}Cargo.toml"
+            ));
+        }
+        assert_eq!(cargo("run").stdout, "ran");
+        let has_part = project.path("part").exists();
+        cargo(&format!(
+            "package --allow-dirty --package {}",
+            if has_part { "part" } else { "app" }
+        ));
+        assert_eq!(
+            project
+                .read("markdown-gate/src/main.rs")
+                .contains("use part as _;"),
+            has_part
+        );
+    }
 }

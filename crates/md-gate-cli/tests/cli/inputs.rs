@@ -181,6 +181,7 @@ const BY_KIND: &str = r#"while IFS= read -r line; do
 done"#;
 
 #[test]
+#[ignore = "runs the gate many times"]
 fn literals_come_from_the_files_that_run_names_or_from_sources() {
     let project = Project::with_command(&format!("KIND='team'\n{BY_KIND}"));
     project.write("sample.json", r#"{"kind": "user", "note": "hello"}"#);

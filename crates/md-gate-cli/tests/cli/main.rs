@@ -1,12 +1,13 @@
 //! The `md-gate` binary, run as a user runs it, in temporary folders.
 //!
-//! A test that needs more than cargo and `sh` is ignored here, and run by `.ci/run`.
+//! A test that is slow, or needs more than cargo, git and `sh`, is ignored here, and run by `.ci/run`.
 #![cfg(test)]
 #![cfg(unix)]
 
 mod adoption;
 mod audit;
 mod boundaries;
+mod ci;
 mod commands;
 mod config;
 mod docs;

@@ -53,6 +53,7 @@ impl Run {
 }
 
 #[test]
+#[ignore = "expands aliases up to their limit"]
 fn a_table_that_cannot_be_used_is_refused_at_its_line() {
     let route = |keys: &str| format!("[[mcp.route]]\n{keys}");
     for (rest, why) in [

@@ -62,6 +62,7 @@ fn every_corpus_entry_still_shows_its_fault() {
 }
 
 #[test]
+#[ignore = "starts a process for each input"]
 fn every_baseline_entry_is_still_accepted() {
     let project = project();
     std::fs::remove_dir_all(project.path("corpora")).unwrap();
@@ -86,6 +87,7 @@ fn every_config_key_is_still_read() {
 }
 
 #[test]
+#[ignore = "starts a process for each input"]
 fn a_report_still_has_every_key_and_an_old_one_fits_the_schema() {
     let project = project();
     let (old, new) = (

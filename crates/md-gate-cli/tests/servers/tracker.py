@@ -107,6 +107,10 @@ def text_file(id):
     return "```\n" + urlopen(f"{BASE}/logs/{id}").read().decode() + "\n```"
 
 
+def header(id):
+    return table(urlopen(f"{BASE}/issues/{id}").headers["x-name"])
+
+
 cached = functools.cache(raw)
 token = functools.cache(lambda: get("/token"))
 
@@ -134,7 +138,9 @@ def flood():
         sys.stdout.write("x" * 65536)
 
 
-dies, hangs, floods = map(on_pipe, [lambda: sys.exit("out of cheese"), lambda: time.sleep(60), flood])
+dies, hangs, floods = map(
+    on_pipe, [lambda: sys.exit("out of cheese"), lambda: time.sleep(60), flood]
+)
 
 
 def environment(id):

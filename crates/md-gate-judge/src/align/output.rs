@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::chars::{fold, is_visible};
+use crate::chars::{boundary_after, boundary_before, fold, is_visible};
 use crate::entity::decode_entity;
 
 /// How far around the changed bytes a render is read.
@@ -45,8 +45,8 @@ pub(super) struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub(super) fn new(text: &'a str, changed: Range<usize>) -> Self {
-        let start = text.floor_char_boundary(changed.start.saturating_sub(MARGIN));
-        let read = start..text.ceil_char_boundary(changed.end + MARGIN);
+        let start = boundary_before(text, changed.start.saturating_sub(MARGIN));
+        let read = start..boundary_after(text, changed.end + MARGIN);
         let mut spelled = Vec::with_capacity(read.len() + 16);
         let mut visible_before = Vec::with_capacity(read.len() + 1);
         let (mut visible, mut unseen_to) = (0, 0);

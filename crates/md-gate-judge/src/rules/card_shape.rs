@@ -16,6 +16,7 @@ pub(super) const RULE: Definition = Definition {
     expected: "one object is a list of labelled rows",
     remedy: Remedy::with_helper("Write a single object as a list of labelled lines.", "Card"),
     on_document: Some(check),
+    in_audit: true,
     contexts: &[Context::TableCell],
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL

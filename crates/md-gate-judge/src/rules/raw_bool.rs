@@ -16,6 +16,7 @@ pub(super) const RULE: Definition = Definition {
     expected: "a flag is put in words",
     remedy: Remedy::with_helper("Write the flag in words, such as yes or no.", "Card::flag"),
     on_document: Some(check),
+    in_audit: true,
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL
 };

@@ -17,6 +17,7 @@ pub(super) const RULE: Definition = Definition {
         "Card::time",
     ),
     on_document: Some(check),
+    in_audit: true,
     document_fixtures: DOCUMENT_FIXTURES,
     ..Definition::USUAL
 };

@@ -79,16 +79,19 @@ fn joined_to_item(reading: &Reading, paragraph: NodeRef<'_>) -> Option<(usize, S
             .filter(|_| lines.len() > 1)?
             .1,
     );
-    lines.array_windows().find_map(|[(_, above), (at, line)]| {
-        let first_word = content(line).split(' ').next().unwrap_or_default();
-        let is_wrapped = above.chars().count() + first_word.chars().count() >= SHORTEST_WRAP
-            || above.ends_with([':', ',', '\\'])
-            || !first_word
-                .trim_start_matches(['*', '_'])
-                .starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit());
-        let observed = || format!("{} is joined to the list item above it", excerpt(line));
-        (indent(line) <= bullet && !is_wrapped).then(|| (*at, observed()))
-    })
+    lines
+        .iter()
+        .zip(&lines[1..])
+        .find_map(|((_, above), (at, line))| {
+            let first_word = content(line).split(' ').next().unwrap_or_default();
+            let is_wrapped = above.chars().count() + first_word.chars().count() >= SHORTEST_WRAP
+                || above.ends_with([':', ',', '\\'])
+                || !first_word
+                    .trim_start_matches(['*', '_'])
+                    .starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit());
+            let observed = || format!("{} is joined to the list item above it", excerpt(line));
+            (indent(line) <= bullet && !is_wrapped).then(|| (*at, observed()))
+        })
 }
 
 /// An underline that is meant as one is as long as its heading, or at least longer than `---`.

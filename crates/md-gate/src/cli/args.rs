@@ -11,6 +11,7 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::gate::{DEFAULT_CASES, Options, Selection, Shard};
 use crate::report::Job;
+use crate::report::formats::COMMENT_BYTES;
 
 /// Where the config is.
 #[derive(Args, Debug)]
@@ -44,7 +45,7 @@ pub struct ReportArgs {
     #[arg(long, short)]
     pub(super) verbose: bool,
     /// The most bytes in a `markdown` report; the default fits a GitHub comment
-    #[arg(long, value_name = "BYTES", default_value_t = 65_000, value_parser = clap::value_parser!(u32).range(2000..))]
+    #[arg(long, value_name = "BYTES", default_value_t = COMMENT_BYTES, value_parser = clap::value_parser!(u32).range(2000..))]
     pub(super) max_size: u32,
 }
 

@@ -3,7 +3,7 @@
 pub use super::args::{CheckArgs, ConfigArgs, FieldArgs, ReportArgs, limits};
 pub use super::check::check_quietly;
 pub use super::exit::exit_code;
-pub use super::output::{markdown_report, print, tell, write_file};
+pub use super::output::{markdown_report, print, tell};
 pub use super::session::Session;
 pub use super::subcommands::{ABOUT, GateCommand, parse};
 pub use crate::client::serve_client;
@@ -14,5 +14,6 @@ pub use crate::location::Location;
 pub use crate::mcp::first_config;
 pub use crate::report::{
     Evidence, FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus, Job, Report,
+    SharedCause, listed,
 };
-pub use crate::store::read_text;
+pub use crate::store::{read_text, write_file};

@@ -1,18 +1,16 @@
 //! Writes a report in each format that was asked for.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
-use cap_std::ambient_authority;
-use cap_std::fs::Dir;
 use clap::ArgMatches;
 use md_gate_judge::Profile;
 
 use super::args::{Format, ReportArgs};
 use crate::error::Error;
-use crate::report::{Finding, Job, Report, formats, human, printable, to_json};
-use crate::store::write_atomically;
+use crate::report::{Finding, Job, Report, formats, human, list, printable, to_json};
+use crate::store::{is_stream, write_file};
 
 /// Where each format goes.
 pub(super) struct Outputs {
@@ -90,7 +88,7 @@ impl Outputs {
 
     fn render(&self, report: &Report, format: Format, has_colour: bool) -> String {
         match format {
-            Format::Human if self.is_list => super::list::render(report),
+            Format::Human if self.is_list => list::render(report),
             Format::Human => human::render(
                 report,
                 human::Style {
@@ -139,36 +137,4 @@ pub fn print(text: &str) -> Result<(), Error> {
 /// Writes a line to stderr, escaped. If that fails there is nobody left to tell.
 pub fn tell(line: &str) {
     drop(writeln!(io::stderr(), "{}", printable(line)));
-}
-
-/// Such as `/dev/stdout`, which must be written to and not replaced.
-fn is_stream(file: &Path) -> bool {
-    file.starts_with("/dev") && !file.starts_with("/dev/shm")
-        || file
-            .metadata()
-            .is_ok_and(|data| !data.is_file() && !data.is_dir())
-}
-
-/// Writes a whole file or none of it, and makes its folder.
-pub fn write_file(file: &Path, text: &str) -> Result<(), Error> {
-    let write = || {
-        if is_stream(file) {
-            return std::fs::OpenOptions::new()
-                .append(true)
-                .open(file)?
-                .write_all(text.as_bytes());
-        }
-        let file = file.canonicalize().or_else(|_| std::path::absolute(file))?;
-        let (folder, name) = file
-            .parent()
-            .zip(file.file_name())
-            .ok_or(io::ErrorKind::IsADirectory)?;
-        std::fs::create_dir_all(folder)?;
-        write_atomically(
-            &Dir::open_ambient_dir(folder, ambient_authority())?,
-            Path::new(name),
-            text,
-        )
-    };
-    write().map_err(|why| Error::at(file.display(), format_args!("cannot be written: {why}")))
 }

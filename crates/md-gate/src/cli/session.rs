@@ -10,6 +10,7 @@ use super::exit::report_on;
 use crate::config::{AuditConfig, Config};
 use crate::error::Error;
 use crate::gate::Options;
+use crate::location::Location;
 use crate::report::{Job, Report, checks};
 use crate::run::Settings;
 use crate::store::Entry;
@@ -80,6 +81,11 @@ impl Session {
         &self.config.audit
     }
 
+    /// The globs under `audit.trusted`, each with its line.
+    pub fn trusted_fields(&self) -> &[(String, Location)] {
+        &self.config.trusted_fields
+    }
+
     fn settle(
         &self,
         report: &mut Report,
@@ -87,8 +93,9 @@ impl Session {
     ) -> Result<(), Error> {
         let mut baseline = self.options.load_baseline(&self.config)?;
         let is_covered = |entry: &Entry| {
-            let is_looked_for = |rule: Rule| !rule.is_in_check() && self.level(rule) != Level::Off;
-            entry.rule.built_in().is_some_and(is_looked_for)
+            let is_looked_for = |rule: Rule| self.level(rule) != Level::Off;
+            entry.is_from_audit()
+                && entry.rule.built_in().is_some_and(is_looked_for)
                 && self.settings.selects(entry.context)
                 && was_examined(&entry.formatter)
         };

@@ -86,7 +86,10 @@ impl Request {
 
     fn input(&self, config: &Config) -> Result<Input, Error> {
         let refusal = |why: String| Error::at(self.location(&self.test), why);
-        let parse = |raw: &RawValue| Json::parse(raw.get()).map_err(|it| refusal(it.why));
+        let parse = |raw: &RawValue| {
+            Json::parse(raw.get())
+                .map_err(|it| refusal(format!("a sample or the schema {}", it.why)))
+        };
         let limit = config.sample_bytes;
         if self.samples.iter().any(|sample| sample.get().len() > limit) {
             let why = format!("a sample is longer than {limit} bytes (`limits.sample_bytes`)");

@@ -98,12 +98,8 @@ pub(crate) fn unusable(
 }
 
 pub(crate) fn read_json(path: &Confined, limit: Option<(usize, &str)>) -> Result<Json, Error> {
-    Json::parse(&path.read(limit)?).map_err(|refusal| {
-        Error::at(
-            format_args!("{}:{}", path.shown, refusal.line),
-            format_args!("is not JSON: {}", refusal.why),
-        )
-    })
+    let text = path.read(limit)?;
+    Json::parse(&text).map_err(|it| Error::unparsed(&path.shown, &text, it.line, it.why))
 }
 
 pub(crate) fn read_sources(

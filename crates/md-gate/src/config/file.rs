@@ -156,6 +156,7 @@ pub struct AuditConfig {
     pub exclude: Vec<String>,
     /// The project's own escapers.
     pub escaper: Vec<AuditEscaper>,
+    pub(super) trusted: ByField<String>,
 }
 
 /// An `[[audit.escaper]]` table.

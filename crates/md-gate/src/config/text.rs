@@ -23,7 +23,8 @@ impl ConfigText {
                 .nth(location.line - 1)
                 .unwrap_or_default()
                 .trim();
-            Error::at(location, format_args!("{}, in `{line}`", error.message()))
+            let cause = format_args!("{}, in `{line}`", error.message());
+            Error::unparsed(&self.name, &self.text, location.line, cause)
         })
     }
 

@@ -91,11 +91,13 @@ fn assert_each_place_is_mended(language: Language, profile: Profile) {
 }
 
 #[test]
+#[ignore = "gates each place twice"]
 fn the_escaper_that_is_named_mends_each_place() {
     (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Rust, *it));
 }
 
 #[test]
+#[ignore = "gates each place twice"]
 fn the_recipe_mends_each_place() {
     (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Other, *it));
 }

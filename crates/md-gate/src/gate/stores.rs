@@ -156,7 +156,7 @@ impl<'a> Stores<'a> {
                 self.settings.must_resolve(&entry.formatter, field)
             }
             (Some(rule), _) => {
-                rule.is_in_check() && self.levels_of(&entry.formatter).of(rule) != Level::Off
+                !entry.is_from_audit() && self.levels_of(&entry.formatter).of(rule) != Level::Off
             }
             (None, _) => true,
         };

@@ -120,7 +120,7 @@ fn value(content: Content, most_bytes: usize) -> Result<Option<(Json, bool)>, St
     }
     let value = match is_text {
         true => Json::String(text),
-        false => Json::parse(&text).map_err(|it| format!("its body is not JSON: {}", it.why))?,
+        false => Json::parse(&text).map_err(|it| format!("its body {}", it.why))?,
     };
     Ok(Some((value, is_text)))
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use hyper::StatusCode;
-use hyper::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
+use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue};
 
 use super::pattern::Pattern;
 use super::stand_in::Response;
@@ -22,7 +22,7 @@ pub(super) struct Route {
 
 pub(super) struct Answer {
     pub(super) status: StatusCode,
-    pub(super) headers: HeaderMap,
+    pub(super) headers: Vec<(HeaderName, Samples)>,
     pub(super) body: Option<Body>,
 }
 
@@ -51,7 +51,7 @@ impl Answer {
     pub(super) fn new(status: u16, body: Option<Body>) -> Self {
         Self {
             status: StatusCode::from_u16(status).unwrap_or_default(),
-            headers: HeaderMap::new(),
+            headers: Vec::new(),
             body,
         }
     }
@@ -70,7 +70,6 @@ impl Answer {
         *response.status_mut() = self.status;
         let headers = response.headers_mut();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
-        headers.extend(self.headers.clone());
         response
     }
 }

@@ -134,7 +134,9 @@ fn answer(route: &RouteConfig, config: &Config) -> Result<Answer, Error> {
                 format_args!("HTTP does not allow the header {name:?} = {value:?}"),
             )
         };
-        answer.headers.extend([header.ok_or_else(refusal)?]);
+        let (name, _) = header.ok_or_else(refusal)?;
+        let made = Samples::of_json(&[Json::String(value.clone())], None, &[]);
+        answer.headers.push((name, made.map_err(|_| refusal())?.0));
     }
     Ok(answer)
 }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hyper::Method;
+use hyper::header::HeaderValue;
 
 use super::draft::{Draft, Unanswered};
 use super::route::{Answer, Route};
 use super::routes::Routes;
 use super::stand_in::{Request, Response};
-use crate::fill::{Fill, Json};
+use crate::fill::{Fill, Json, Samples};
 use crate::hash::stable_hash;
 
 /// Of one route in one call. An answer that names a next page would be asked for without end.
@@ -100,18 +101,37 @@ impl<'a, 'f> Upstream<'a, 'f> {
             }
             _ => &answers[0],
         };
-        let value = answer.body.as_ref().map(|body| match self.strings {
-            Strings::Plain => body.samples.plain(""),
-            Strings::Tagged => body.samples.plain(&tag(&route.name)),
-            Strings::Filled(fill) => body.samples.fill_part(fill, &route.name),
-        });
-        let value = value
-            .transpose()
-            .map_err(|why| self.misfit = Some(why))
-            .ok()?;
-        let response = answer.response(value.as_ref());
+        let filled = self.fill_answer(&route.name, answer);
+        let (response, value) = filled.map_err(|why| self.misfit = Some(why)).ok()?;
         self.given.extend(value);
         Some(response)
+    }
+
+    /// Gives its body too.
+    fn fill_answer(
+        &self,
+        route: &str,
+        answer: &Answer,
+    ) -> Result<(Response, Option<Json>), String> {
+        let fill = |samples: &Samples, name: &str| match self.strings {
+            Strings::Plain => samples.plain(""),
+            Strings::Tagged => samples.plain(&tag(route)),
+            Strings::Filled(fill) => samples.fill_part(fill, name),
+        };
+        let value = answer
+            .body
+            .as_ref()
+            .map(|body| fill(&body.samples, route))
+            .transpose()?;
+        let mut response = answer.response(value.as_ref());
+        for (name, samples) in &answer.headers {
+            let text = fill(samples, &format!("{route} header.{name}"))?;
+            let text = HeaderValue::from_bytes(text.as_str().unwrap_or_default().as_bytes());
+            response
+                .headers_mut()
+                .insert(name, text.map_err(|_| "no header can hold that value")?);
+        }
+        Ok((response, value))
     }
 }
 

@@ -40,9 +40,16 @@ pub(crate) fn is_fields_rule(rule: &RuleId) -> bool {
 
 /// The causes of `findings`, the worst first.
 pub(crate) fn causes(findings: &[Finding]) -> Vec<Cause> {
-    let mut groups: BTreeMap<(String, &Location), Vec<Finding>> = BTreeMap::new();
+    let mut groups: BTreeMap<(String, Option<&Location>), Vec<Finding>> = BTreeMap::new();
     for finding in findings {
-        let group = groups.entry((cause_id(finding), &finding.location));
+        let shared = finding
+            .shared_cause
+            .as_ref()
+            .and_then(|it| it.name.as_deref());
+        let group = groups.entry(match shared {
+            Some(name) => (finding_id(&finding.formatter, Some(name), ""), None),
+            None => (cause_id(finding), Some(&finding.location)),
+        });
         group.or_default().push(finding.clone());
     }
     let each = groups.into_iter().map(|((id, _), all)| Cause::new(id, all));
@@ -75,6 +82,12 @@ impl Cause {
             Some(leak) => leak.steps.as_slice(),
             None => std::slice::from_ref(&finding.fix),
         });
+        let in_source = findings
+            .iter()
+            .filter_map(|it| Some((it, it.shared_cause.as_ref()?)));
+        let in_source =
+            in_source.flat_map(|(it, shared)| shared.sources.iter().chain([&it.location]));
+        let in_source = in_source.filter(|location| **location != worst.location);
         Self {
             id,
             formatter: worst.formatter.clone(),
@@ -85,9 +98,17 @@ impl Cause {
             rules: once_each(findings.iter().map(|finding| &finding.rule)),
             characters: leaks().flat_map(|leak| &leak.characters).copied().collect(),
             input: findings[plainest].input.clone(),
-            fix: once_each(steps).join(" "),
+            fix: once_each(steps).join(if worst.shared_cause.is_some() {
+                "; elsewhere "
+            } else {
+                " "
+            }),
             location: worst.location.clone(),
-            sources: leaks().flat_map(|leak| &leak.sources).cloned().collect(),
+            sources: leaks()
+                .flat_map(|leak| &leak.sources)
+                .chain(in_source)
+                .cloned()
+                .collect(),
             finding_ids: once_each(findings.iter().map(|finding| &finding.id)),
             findings,
             plainest,
@@ -127,7 +148,11 @@ impl Cause {
     /// The one line to annotate.
     #[cfg(feature = "cli")]
     pub(crate) fn line(&self) -> &Location {
-        self.sources.first().unwrap_or(&self.location)
+        let is_registration = self.worst().shared_cause.is_none();
+        self.sources
+            .first()
+            .filter(|_| is_registration)
+            .unwrap_or(&self.location)
     }
 }
 

@@ -88,7 +88,8 @@ fn characters(cause: &Cause) -> String {
     names.join(" ")
 }
 
-pub(crate) fn listed(names: &[String]) -> String {
+/// The first few of `names`, and how many more there are.
+pub fn listed(names: &[String]) -> String {
     match names.split_at_checked(MOST_NAMES) {
         Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
         _ => names.join(", "),

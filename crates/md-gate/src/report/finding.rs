@@ -36,6 +36,18 @@ pub struct Finding {
     /// Set if a value did it. Such a finding is made for each place, and the JSON has the first.
     #[serde(skip)]
     pub leak: Option<Leak>,
+    /// Set by the audit.
+    #[serde(skip)]
+    pub shared_cause: Option<SharedCause>,
+}
+
+/// What a finding in source tells its cause.
+#[derive(Clone, Debug)]
+pub struct SharedCause {
+    /// The findings of one function that have the same name here are one cause.
+    pub name: Option<String>,
+    /// The other lines that write the value.
+    pub sources: Vec<Location>,
 }
 
 /// Another field that a fault needs, and its value.
@@ -88,6 +100,7 @@ impl Finding {
             location,
             evidence: None,
             leak: None,
+            shared_cause: None,
         }
     }
 

@@ -5,6 +5,7 @@ mod html;
 mod junit;
 mod markdown;
 mod preview;
+mod repository;
 mod sarif;
 
 pub(crate) use github::render as github;
@@ -14,10 +15,10 @@ pub(crate) use markdown::render as markdown;
 pub(crate) use sarif::render as sarif;
 
 use super::details::{Detail, of_cause, subject};
-use super::{
-    Cause, Check, CheckStatus, FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus,
-    Job, Report, printable,
-};
+use super::{Cause, Check, CheckStatus, Job, Report, printable};
+
+/// What fits a GitHub comment.
+pub(crate) const COMMENT_BYTES: u32 = 65_000;
 
 /// A cause's labelled lines, from its subject to its fix.
 fn labelled_lines(cause: &Cause, job: Job) -> Vec<Detail> {
@@ -80,73 +81,4 @@ fn provenance(report: &Report) -> String {
             .map(|commit| format!("commit {commit}")),
     );
     printable(&parts.join(", "))
-}
-
-impl FormatterStatus {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Unresolved => "unresolved",
-            Self::Error => "error",
-            Self::Skipped => "skipped",
-        }
-    }
-}
-
-impl FormatterReport {
-    pub(crate) fn status_in_words(&self) -> String {
-        match &self.reason {
-            Some(reason) => format!("{}: {reason}", self.status.name()),
-            None => self.status.name().to_owned(),
-        }
-    }
-}
-
-impl FieldStatus {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Unresolved => "unresolved",
-            Self::Trusted => "trusted",
-        }
-    }
-}
-
-impl FieldReport {
-    pub(crate) fn contexts_in_words(&self) -> String {
-        let names: Vec<&str> = self.contexts.iter().map(|context| context.name()).collect();
-        if names.is_empty() {
-            "-".to_owned()
-        } else {
-            names.join(", ")
-        }
-    }
-}
-
-impl Report {
-    /// A field's status, with its reason or with word that the baseline accepts its faults.
-    pub(crate) fn status_in_words(
-        &self,
-        formatter: &FormatterReport,
-        field: &FieldReport,
-    ) -> String {
-        let is_open = |finding: &Finding| {
-            let mut fields = finding
-                .field
-                .iter()
-                .chain(finding.with.iter().map(|partner| &partner.field));
-            finding.level == md_gate_judge::Level::Error
-                && finding.formatter == formatter.name
-                && fields.any(|each| *each == field.path)
-        };
-        match &field.reason {
-            Some(reason) => format!("{}: {reason}", field.status.name()),
-            None if field.status == FieldStatus::Fail && !self.findings.iter().any(is_open) => {
-                "fail: accepted by the baseline".to_owned()
-            }
-            None => field.status.name().to_owned(),
-        }
-    }
 }

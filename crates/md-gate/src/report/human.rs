@@ -45,6 +45,9 @@ pub(crate) fn render(report: &Report, style: Style) -> String {
     if report.causes.iter().any(may_be_markdown) {
         text = text + DECLARE_INSTEAD + "\n\n";
     }
+    for note in &report.notes {
+        text += &format!("note: {}\n\n", printable(note));
+    }
     for (reason, names) in report.unjudged() {
         text += &format!("note: {reason}: {}\n\n", listed(&names));
     }

@@ -179,7 +179,7 @@ impl Confined {
             self.dir.create_dir_all(folder)?;
             let file = match cfg!(unix) {
                 true => self.dir.open(folder)?,
-                false => self.dir.create(self.path.with_added_extension("lock"))?,
+                false => self.dir.create(format!("{}.lock", self.path.display()))?,
             };
             let file = file.into_std();
             file.lock().map(|()| file)

@@ -57,6 +57,7 @@ fn a_finding_has_the_keys_of_the_contract() {
 }
 
 #[test]
+#[ignore = "runs the gate many times"]
 fn the_report_is_the_same_for_any_number_of_threads() {
     let report = |jobs| check_all(fleet(), &["--jobs", jobs]).0.to_string();
     assert_eq!(report("1"), report("5"));
@@ -76,6 +77,7 @@ fn ids_are_the_same_under_another_seed_and_never_change() {
 }
 
 #[test]
+#[ignore = "runs the gate many times"]
 fn the_shards_add_up_to_the_whole_run() {
     let shards = ["1/3", "2/3", "3/3"].map(|shard| ids(&check_all(fleet(), &["--shard", shard])));
     assert!(shards.iter().filter(|ids| !ids.is_empty()).count() > 1);

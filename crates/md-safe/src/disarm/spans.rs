@@ -24,7 +24,10 @@ pub(super) fn agreed(text: &str) -> Vec<Range<usize>> {
     while at <= last_backtick {
         at = match text.as_bytes()[at] {
             b'`' => match span_at(text, at).filter(|span| !open.can_take(span.clone())) {
-                Some(span) => spans.push_mut(span).end,
+                Some(span) => {
+                    spans.push(span.clone());
+                    span.end
+                }
                 None => break,
             },
             b'\\' if text[at + 1..].starts_with(['\\', '`']) && !open.url => {

@@ -166,7 +166,8 @@ impl<'a> Reply<'a> {
                 fence.whole.start
             }
             Some(fence) if end <= fence.body.start => {
-                self.text.ceil_char_boundary(fence.body.start + 1)
+                let first = self.text[fence.body.start..].chars().next();
+                fence.body.start + first.map_or(0, char::len_utf8)
             }
             Some(fence) if end >= fence.body.end => fence.whole.end,
             _ => end,

@@ -92,6 +92,13 @@ fn a_route_wins_over_the_document() {
 
 #[test]
 #[ignore = "needs python3"]
+fn the_value_of_a_routes_header_is_a_field() {
+    let run = tracker("header", &format!("{ISSUES}headers.x-name = \"Ann\"")).check("");
+    assert_eq!(run.verdicts(), ["header: fail /issues/* header.x-name"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn a_recording_answers_for_other_ids_and_names() {
     let entry = |path: &str, content| {
         let request = json!({"method": "GET", "url": format!("https://tracker.example{path}")});

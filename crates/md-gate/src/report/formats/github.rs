@@ -3,6 +3,7 @@
 use md_gate_judge::Level;
 
 use super::plain_text;
+use super::repository::path_from_root;
 use crate::report::{Report, printable};
 
 /// GitHub shows ten of each level for a step, so the worst come first.
@@ -21,7 +22,7 @@ pub(crate) fn render(report: &Report) -> String {
             } else {
                 "warning"
             },
-            property(&cause.line().file),
+            property(&path_from_root(&cause.line().file)),
             cause.line().line,
             property(&format!("{}: {}", cause.worst().rule, cause.summary())),
             message(&plain_text(cause, report.command)),

@@ -43,6 +43,7 @@ fn page(report: &Report, shown: usize) -> String {
     let outcomes = checks_by_outcome(report)
         .into_iter()
         .map(|(outcome, names)| [with_code(&outcome), names.join(", ").into()]);
+    let notes = report.notes.iter().map(|note| ["note".into(), code(note)]);
     let unjudged = (report.unjudged().into_iter())
         .map(|(reason, names)| [with_code(reason), code(&listed(&names))]);
 
@@ -83,7 +84,7 @@ fn page(report: &Report, shown: usize) -> String {
         .section("What acts")
         .fence(outputs, "text")
         .section("Checks")
-        .table(&Table::new(["Outcome", "Checks"]).rows(outcomes.chain(unjudged)))
+        .table(&Table::new(["Outcome", "Checks"]).rows(outcomes.chain(unjudged).chain(notes)))
         .note(provenance(report))
         .to_string()
 }

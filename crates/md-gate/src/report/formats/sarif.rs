@@ -8,7 +8,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::labelled_lines;
+use super::repository::{find, path_from_root};
+use crate::location::Location;
 use crate::report::{Cause, Finding, Job, Report, Verdict, printable, to_json};
+use crate::store::read_text;
 
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;
@@ -30,6 +33,7 @@ pub(crate) fn render(report: &Report) -> String {
             format!("{left_out} causes of the lowest severity are left out."),
         )
     }));
+    let mut seen = Seen::default();
     to_json(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -43,7 +47,7 @@ pub(crate) fn render(report: &Report) -> String {
                 "executionSuccessful": report.verdict != Verdict::Error,
                 "toolExecutionNotifications": notes.map(|(level, text)| json!({"level": level, "message": {"text": text}})).collect::<Value>(),
             }],
-            "results": kept.iter().map(|cause| result(cause, report.command)).collect::<Value>(),
+            "results": kept.iter().map(|cause| result(cause, report.command, &mut seen)).collect::<Value>(),
             "properties": {"checks": report.checks, "seed": report.seed, "commit": report.commit, "readers": report.readers},
         }],
     }))
@@ -65,7 +69,40 @@ fn rule(finding: &Finding) -> Value {
     })
 }
 
-fn result(cause: &Cause, job: Job) -> Value {
+#[derive(Default)]
+struct Seen {
+    /// By file, the length of each line in UTF-16 units, as SARIF counts columns.
+    line_lengths: BTreeMap<String, Vec<usize>>,
+    /// How many results each cause's id has had.
+    ids: BTreeMap<String, usize>,
+}
+
+impl Seen {
+    /// The whole line.
+    fn region(&mut self, Location { file, line }: &Location) -> Value {
+        let read = || {
+            let text = read_text(file, std::fs::File::open(find(file)?).ok()?, None).ok()?;
+            Some(
+                text.lines()
+                    .map(|line| line.encode_utf16().count())
+                    .collect(),
+            )
+        };
+        let lengths = self
+            .line_lengths
+            .entry(file.clone())
+            .or_insert_with(|| read().unwrap_or_default());
+        let length = lengths.get(line.saturating_sub(1)).unwrap_or(&0);
+        json!({"startLine": line, "startColumn": 1, "endLine": line, "endColumn": length + 1})
+    }
+}
+
+fn result(cause: &Cause, job: Job, seen: &mut Seen) -> Value {
+    let times = *seen
+        .ids
+        .entry(cause.id.clone())
+        .and_modify(|it| *it += 1)
+        .or_insert(1);
     let lines = labelled_lines(cause, job)
         .into_iter()
         .map(|line| match line {
@@ -80,9 +117,11 @@ fn result(cause: &Cause, job: Job) -> Value {
         "message": {"text": format!("{}.{}", cause.summary(), lines.collect::<String>())},
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": uri(&cause.line().file)},
-            "region": {"startLine": cause.line().line},
+            "region": seen.region(cause.line()),
         }}],
         "partialFingerprints": {
+            // The only one that GitHub reads. Its own hash of the line would merge a formatter's fields.
+            "primaryLocationLineHash": format!("{}:{times}", cause.id),
             "mdGateFindingId/v1": cause.worst().id,
             "mdGateCauseId/v1": cause.id,
         },
@@ -116,12 +155,5 @@ fn uri(file: &str) -> String {
         .remove(b'_')
         .remove(b'.')
         .remove(b'~');
-    // GitHub wants it relative to the repository, where a CI job runs.
-    let here = std::env::current_dir().unwrap_or_default();
-    let relative = std::path::Path::new(file)
-        .strip_prefix(here)
-        .ok()
-        .and_then(std::path::Path::to_str);
-    let path = relative.unwrap_or(file).trim_start_matches("./");
-    utf8_percent_encode(path, ENCODED).to_string()
+    utf8_percent_encode(&path_from_root(file), ENCODED).to_string()
 }

@@ -83,6 +83,13 @@ impl Entry {
         (rule.severity(level), level)
     }
 
+    /// The house-style rules are both the gate's and the audit's, whose functions are named by file.
+    pub(crate) fn is_from_audit(&self) -> bool {
+        self.rule.built_in().is_some_and(|rule| {
+            !rule.is_in_check() || (rule.is_in_audit() && self.formatter.contains(".rs::"))
+        })
+    }
+
     pub(crate) fn stored(&self) -> Option<Stored> {
         let witness = Witness {
             input: self.input.clone()?,

@@ -11,7 +11,7 @@ use super::Json;
 /// As in serde_json. The walks over a sample recurse.
 pub(super) const DEEPEST: usize = 128;
 
-/// Why a text is not JSON.
+/// Why a text cannot be read as JSON.
 #[derive(Debug)]
 pub(crate) struct NotJson {
     pub(crate) line: usize,
@@ -22,7 +22,7 @@ impl Json {
     pub(crate) fn parse(text: &str) -> Result<Self, NotJson> {
         let root: &RawValue = serde_json::from_str(text).map_err(|why| NotJson {
             line: why.line(),
-            why: why.to_string(),
+            why: format!("is not JSON: {why}"),
         })?;
         read(root.get(), 0).map_err(|(part, why)| {
             let before = &text[..part.as_ptr().addr() - text.as_ptr().addr()];
@@ -35,9 +35,19 @@ impl Json {
 /// `part` is one well-formed value. Fails with the part that is at fault.
 fn read(part: &str, depth: usize) -> Result<Json, (&str, String)> {
     if depth > DEEPEST {
-        return Err((part, format!("it nests deeper than {DEEPEST} levels")));
+        return Err((
+            part,
+            format!(
+                "nests deeper than {DEEPEST} levels, which is the most for a sample or a schema"
+            ),
+        ));
     }
-    let refused = |why| (part, format!("{why} of the value that starts here"));
+    let refused = |why| {
+        (
+            part,
+            format!("is not JSON: {why} of the value that starts here"),
+        )
+    };
     Ok(match part.as_bytes()[0] {
         b'n' => Json::Null,
         b't' => Json::Bool(true),

@@ -1,8 +1,8 @@
 //! `list`: each formatter's fields, their contexts and their status.
 
-use crate::report::{Report, printable};
+use super::{Report, printable};
 
-pub(super) fn render(report: &Report) -> String {
+pub(crate) fn render(report: &Report) -> String {
     let mut text = String::new();
     for formatter in &report.formatters {
         let heading = format!(

@@ -1,0 +1,89 @@
+//! `MD_GATE`, which is a test's command line.
+
+use std::path::PathBuf;
+
+use wildmatch::WildMatch;
+
+use crate::error::Error;
+use crate::report::{Report, to_json};
+use crate::store::write_file;
+
+const VARIABLE: &str = "MD_GATE";
+
+#[derive(Default)]
+pub(crate) struct Switches {
+    pub(crate) update_baseline: bool,
+    pub(crate) no_baseline: bool,
+    pub(crate) record: bool,
+    pub(crate) verbose: bool,
+    pub(crate) list: bool,
+    pub(crate) replay: bool,
+    pub(crate) only: Vec<WildMatch>,
+    reports: Vec<(PathBuf, Render)>,
+}
+
+type Render = fn(&Report) -> String;
+
+impl Switches {
+    pub(crate) fn from_env() -> Result<Self, Error> {
+        let (mut switches, written) = (
+            Self::default(),
+            std::env::var_os(VARIABLE).unwrap_or_default(),
+        );
+        for switch in written.to_string_lossy().split(',').map(str::trim) {
+            match (switch, switch.split_once('=')) {
+                ("update-baseline", _) => switches.update_baseline = true,
+                ("no-baseline", _) => switches.no_baseline = true,
+                ("record", _) => switches.record = true,
+                ("verbose", _) => switches.verbose = true,
+                ("list", _) => switches.list = true,
+                ("replay", _) => switches.replay = true,
+                (_, Some(("only", glob))) => switches.only.push(WildMatch::new(glob)),
+                (_, Some(("report", file))) => {
+                    switches.reports.push((file.into(), format_of(file)?))
+                }
+                ("", _) => {}
+                (other, _) => {
+                    return Err(Error::new(format_args!(
+                        "{VARIABLE} is \"{other}\", expected `update-baseline`, `no-baseline`, `record`, `verbose`, `list`, `replay`, `only=GLOB` or `report=FILE`"
+                    )));
+                }
+            }
+        }
+        match switches.update_baseline && switches.no_baseline {
+            true => Err(Error::at(
+                VARIABLE,
+                "`update-baseline` and `no-baseline` exclude each other",
+            )),
+            false => Ok(switches),
+        }
+    }
+
+    pub(crate) fn write_reports(&self, report: &Report) -> Result<(), Error> {
+        self.reports
+            .iter()
+            .try_for_each(|(file, render)| write_file(file, &render(report)))
+    }
+}
+
+fn format_of(file: &str) -> Result<Render, Error> {
+    #[cfg(feature = "cli")]
+    use crate::report::formats;
+    Ok(match file.rsplit('.').next() {
+        Some("json") => to_json,
+        #[cfg(feature = "cli")]
+        Some("md") => |report| formats::markdown(report, formats::COMMENT_BYTES as usize),
+        #[cfg(feature = "cli")]
+        Some("sarif") => formats::sarif,
+        #[cfg(feature = "cli")]
+        Some("xml") => formats::junit,
+        #[cfg(feature = "cli")]
+        Some("html") => formats::html,
+        _ => {
+            return Err(Error::at(
+                format_args!("{VARIABLE}: {file}"),
+                "a report ends in .json or, with md-gate's `cli` feature, in .md, .sarif, .xml or .html",
+            ));
+        }
+    })
+}
