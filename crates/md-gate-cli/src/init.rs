@@ -33,6 +33,9 @@ pub(crate) struct Args {
     /// Set a variable for the server; {upstream} in VALUE is the stand-in's address
     #[arg(long, value_name = "NAME=VALUE", requires = "mcp", value_parser = mcp::variable)]
     env: Vec<(String, String)>,
+    /// Not needed, as COMMAND is your own and not a config's
+    #[arg(long, requires = "mcp")]
+    allow_exec: bool,
     /// The server's program and its arguments
     #[arg(last = true, requires = "mcp")]
     command: Vec<String>,

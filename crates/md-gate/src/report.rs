@@ -2,6 +2,7 @@
 
 mod cause;
 mod checks;
+mod command_outcome;
 mod details;
 mod evidence;
 mod finding;
@@ -24,6 +25,7 @@ use serde::{Serialize, Serializer};
 
 pub(crate) use cause::{Cause, causes, is_fields_rule};
 pub(crate) use checks::checks;
+pub(crate) use command_outcome::{CommandEnd, CommandOutcome};
 pub use details::listed;
 pub use evidence::Evidence;
 pub use finding::{Finding, SharedCause};
@@ -126,29 +128,6 @@ pub(crate) enum CheckStatus {
     Skipped,
 }
 
-/// What became of a `[[command]]`, a `[[reader]]` or an `[[mcp]]`.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct CommandOutcome {
-    pub(crate) name: String,
-    pub(crate) role: &'static str,
-    pub(crate) run: Vec<String>,
-    pub(crate) outcome: CommandEnd,
-    pub(crate) message: Option<String>,
-}
-
-/// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum CommandEnd {
-    NotRun,
-    Ok,
-    Crashed,
-    Nonsense,
-    Flooded,
-    Hung,
-    CannotStart,
-}
-
 /// One formatter's coverage.
 #[derive(Clone, Debug, Serialize)]
 #[allow(missing_docs, reason = "the schema describes the fields")]
@@ -212,27 +191,6 @@ impl Component {
         Self {
             name: name.to_owned(),
             version: Some(version.to_owned()),
-        }
-    }
-}
-
-impl CommandOutcome {
-    pub(crate) fn not_run(name: &str, role: &'static str, run: &[String]) -> Self {
-        Self {
-            name: name.to_owned(),
-            role,
-            run: run.to_vec(),
-            outcome: CommandEnd::NotRun,
-            message: None,
-        }
-    }
-
-    /// Keeps the worse of its outcome and `end`.
-    pub(crate) fn worsen(&mut self, end: CommandEnd, why: &str) {
-        if end > self.outcome {
-            self.outcome = end;
-            // Of many crashes the first depends on the threads, and each has its finding.
-            self.message = (end >= CommandEnd::Flooded).then(|| why.to_owned());
         }
     }
 }
