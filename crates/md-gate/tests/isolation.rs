@@ -95,7 +95,11 @@ impl Package {
     /// Whether the user's test passed, and what it printed.
     fn test(&self, fault: &str, switch: &str) -> (bool, String) {
         let output = Command::new(std::env::current_exe().unwrap())
-            .args([std::thread::current().name().unwrap(), "--exact"])
+            .args([
+                std::thread::current().name().unwrap(),
+                "--exact",
+                "--include-ignored",
+            ])
             .env("CARGO_MANIFEST_DIR", self.0.path())
             .envs([(FAULT, fault), ("MD_GATE", switch)])
             .output()
