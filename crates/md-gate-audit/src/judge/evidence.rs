@@ -82,7 +82,9 @@ pub(super) fn writers<'a>(case: &Case<'a>) -> Vec<Writer<'a>> {
         for placed in holes.filter(|placed| placed.is_proven || case.reach.named.contains(id)) {
             markdown_files.insert(case.index[*id].file);
             // A helper's `- {}` is a list item if it is still one in its caller's Markdown.
-            for placement in &placed.placements {
+            // Its plain text says nothing of what its other callers write.
+            let placements = placed.placements.iter();
+            for placement in placements.filter(|it| it.innermost() != Context::Prose) {
                 let helpers = placed
                     .hole
                     .trail

@@ -83,14 +83,15 @@ fn rule_where(
             .holes
             .iter()
             .any(|(hole, _)| hole.source == Content::Delimiter);
+        // A registration also names what makes its input.
+        let is_only_named = case.reach.named.contains(&writer.id) && !writer.summary.has_markup;
+        // What looks like prose may lie between computed delimiters.
+        let has_prose = !is_only_named && !computes_delimiter;
         let holes = writer
             .holes
             .iter()
             .filter(|(_, placement)| is_wanted(placement.innermost()))
-            // What looks like prose may lie between its delimiters.
-            .filter(|(_, placement)| {
-                placement.innermost() != Context::Prose || !computes_delimiter
-            });
+            .filter(|(_, placement)| placement.innermost() != Context::Prose || has_prose);
         pending.extend(holes.map(|(hole, placement)| (writer.id, hole.clone(), *placement)));
     }
     let placed: HashSet<SiteId> = pending

@@ -9,6 +9,13 @@ cases! {
     text_of_another_crates_type:
         in_report(r#"let p = other::page(); out += &format!("- {} {}\n", p.title.as_deref().map(|it| it.trim()).unwrap_or(""), p.kind);"#)
         => ["unescaped-value list-item p.title.as_deref().map(|it| it.trim()).unwrap_or(\"\")", "unresolved-value list-item p.kind"];
+    a_helper_that_markdown_uses_does_not_make_its_other_callers_write_it:
+        in_report(r#"out += &cut(&i.title);"#)
+            + r#"fn cut(text: &str) -> String { format!("{text}…") } pub fn label(i: &Issue) -> String { cut(&i.url) }"#
+        => ["unescaped-value prose i.title"];
+    a_function_that_only_makes_a_registrations_input:
+        r#"pub fn first(text: &str) -> String { format!("{text}…") }
+        md_gate::register!(Formatter::from_fn("page", |f| other::page(first(&f.text("a")))));"# => [];
     prose_elsewhere: r#"pub fn greet(i: &Issue) -> String { format!("Hello {}", i.title) }"# => [];
     a_part_for_any_place: r#"pub fn to(i: &Issue) -> String { md_safe::escape::destination(&i.url).to_string() }"# => [];
     a_helpers_prose_is_its_callers_cell:
