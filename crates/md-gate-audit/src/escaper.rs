@@ -19,13 +19,25 @@ pub(crate) enum Escape {
     Quote,
     Html,
     Link,
-    /// A `Card` or a `Table`.
+    /// Unlike the functions of their names, these two methods of `Escaper` leave pipes alone.
+    TextMethod,
+    HeadingMethod,
+    Inline,
+    LinkTitle,
+    FrontMatter,
+    /// A `Card`, a `Table` or a `DynTable`.
     Builder,
     /// A position in [`crate::Options::escapers`].
     Configured(usize),
 }
 
-const MD_SAFE: [(&str, Escape); 12] = [
+/// The types that escape what they are given.
+pub(crate) const BUILDERS: [&str; 3] = ["Card", "DynTable", "Table"];
+/// The functions that hand a value on without escaping it.
+pub(crate) const CLEANERS: [&str; 2] = ["clip", "strip_controls"];
+
+/// Those of `md_safe::escape`.
+const FUNCTIONS: [(&str, Escape); 12] = [
     ("text", Escape::Text),
     ("cell", Escape::Cell),
     ("heading", Escape::Heading),
@@ -40,6 +52,20 @@ const MD_SAFE: [(&str, Escape); 12] = [
     ("link", Escape::Link),
 ];
 
+/// `md_safe::Escaper` has these, and a method like each other function.
+const METHODS: [(&str, Escape); 5] = [
+    ("text", Escape::TextMethod),
+    ("heading", Escape::HeadingMethod),
+    ("inline", Escape::Inline),
+    ("link_title", Escape::LinkTitle),
+    ("front_matter", Escape::FrontMatter),
+];
+
+fn named(escapes: &[(&str, Escape)], name: &str) -> Option<Escape> {
+    let found = escapes.iter().find(|(known, _)| *known == name);
+    found.map(|(_, escape)| *escape)
+}
+
 impl Escape {
     /// The escaper at a resolved path.
     pub(crate) fn at(path: &str, configured: &[Escaper]) -> Option<Self> {
@@ -51,14 +77,17 @@ impl Escape {
         }
         match path.split("::").skip(1).collect::<Vec<_>>()[..] {
             _ if crate_name(path) != "md_safe" => None,
-            ["escape", .., name] => MD_SAFE
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, escape)| *escape),
-            [.., "Card" | "Table", _] => Some(Self::Builder),
+            ["escape", .., name] => named(&FUNCTIONS, name),
+            [.., "Escaper", name] => Self::of_escaper(name),
+            [.., owner, _] if BUILDERS.contains(&owner) => Some(Self::Builder),
             [.., "Inline", _] => Some(Self::Text),
             _ => None,
         }
+    }
+
+    /// What the method `name` of `md_safe::Escaper` does.
+    pub(crate) fn of_escaper(name: &str) -> Option<Self> {
+        named(&METHODS, name).or_else(|| named(&FUNCTIONS, name))
     }
 
     /// The configured escaper that a method of unknown origin would be, going by its name.
@@ -83,10 +112,17 @@ impl Escape {
                 configured[at].contexts.is_empty() || configured[at].contexts.contains(&context)
             }
             // Each of these escapes pipes and brackets, so one can stand in for another.
-            Self::Text | Self::Cell | Self::Heading | Self::Label | Self::CodeCell => {
-                is_inline_text
+            Self::Text
+            | Self::Cell
+            | Self::Heading
+            | Self::Label
+            | Self::CodeCell
+            | Self::Inline
+            | Self::LinkTitle => is_inline_text,
+            Self::FrontMatter => matches!(context, ListItem | Prose),
+            Self::Code | Self::TextMethod | Self::HeadingMethod => {
+                is_inline_text && placement.block != TableCell
             }
-            Self::Code => is_inline_text && placement.block != TableCell,
             Self::Link => is_inline_text && context != LinkLabel,
             Self::Destination => context == LinkDestination,
             Self::Html => is_inline_text || context == Html,
@@ -95,9 +131,10 @@ impl Escape {
     }
 
     pub(crate) fn name(self, configured: &[Escaper]) -> String {
-        match (self, MD_SAFE.iter().find(|(_, escape)| *escape == self)) {
-            (Self::Configured(at), _) => configured[at].function.clone(),
-            (_, Some((name, _))) => format!("md_safe::escape::{name}"),
+        let mut of_md_safe = FUNCTIONS.iter().chain(&METHODS);
+        match (self, of_md_safe.find(|(_, escape)| *escape == self)) {
+            (Self::Configured(at), _) => format!("`{}`", configured[at].function),
+            (_, Some((name, _))) => format!("md-safe's `{name}`"),
             (_, None) => "a card or table of md-safe".to_owned(),
         }
     }
@@ -107,8 +144,9 @@ impl Escape {
 pub(crate) fn is_in_md_safe(path: &str) -> bool {
     crate_name(path) == "md_safe"
         && match path.split("::").skip(1).collect::<Vec<_>>()[..] {
-            ["escape" | "clip" | "Card" | "Inline" | "Table"] => true,
-            ["escape", name] => MD_SAFE.iter().any(|(known, _)| *known == name),
+            ["escape" | "Escaper" | "Inline"] => true,
+            [name] => BUILDERS.contains(&name) || CLEANERS.contains(&name),
+            ["escape", name] => named(&FUNCTIONS, name).is_some(),
             _ => false,
         }
 }

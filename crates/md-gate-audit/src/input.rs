@@ -18,6 +18,8 @@ pub struct Options {
     pub contexts: Vec<Context>,
     /// Escapers to trust besides those of md-safe.
     pub escapers: Vec<Escaper>,
+    /// The name of the profile that a fix is for.
+    pub profile: String,
     /// Whether to apply the house-style rules.
     pub house_style: bool,
     /// Globs for the fields that are excused everywhere, such as `Issue::html_url` or `*::sha`.
@@ -29,6 +31,7 @@ impl Default for Options {
         Self {
             contexts: Context::ALL.to_vec(),
             escapers: Vec::new(),
+            profile: "github".to_owned(),
             house_style: false,
             trusted: Vec::new(),
         }

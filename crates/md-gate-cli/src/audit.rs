@@ -56,6 +56,7 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> ExitCode {
                 .extend(result.parse_errors.iter().map(Error::new));
             unread.extend(result.parse_errors.iter().map(|error| error.path.clone()));
             fill(report, &result, session);
+            report.errors.extend(unmatched_glob(&result, session));
             if root == Path::new(".") && result.parse_errors.is_empty() {
                 report.findings.extend(unused_trusted(&result, session));
             }
@@ -104,6 +105,7 @@ fn options(args: &Args, session: &Session) -> audit::Options {
                 contexts: convert(&each.contexts),
             })
             .collect(),
+        profile: session.profile().to_string(),
         house_style: STYLE_RULES
             .iter()
             .any(|rule| session.level(*rule) != Level::Off),
@@ -113,6 +115,19 @@ fn options(args: &Args, session: &Session) -> audit::Options {
             .map(|(glob, _)| glob.clone())
             .collect(),
     }
+}
+
+/// A typing error there would otherwise pass for ever.
+fn unmatched_glob(result: &audit::Audit, session: &Session) -> Option<Error> {
+    let owners = Vec::from_iter(result.functions.iter().map(|it| owner(&it.file, &it.name)));
+    let mut values = Vec::new();
+    for (function, owner) in result.functions.iter().zip(&owners) {
+        for name in [owner, &function.file, &function.name] {
+            let expressions = function.holes.iter().map(|hole| hole.expression.as_str());
+            values.extend(expressions.chain([""]).map(|it| (name.as_str(), it)));
+        }
+    }
+    session.unmatched_glob(&values)
 }
 
 fn unused_trusted(result: &audit::Audit, session: &Session) -> Vec<Finding> {

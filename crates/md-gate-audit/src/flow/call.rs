@@ -5,7 +5,7 @@ use super::text::Text;
 use super::value::Value;
 use super::walker::Walker;
 use super::{Exit, MAX_CALL_DEPTH, types};
-use crate::escaper::Escape;
+use crate::escaper::{CLEANERS, Escape};
 use crate::index::{crate_name, last_segment};
 use syn::Expr;
 
@@ -140,7 +140,10 @@ impl Walker<'_, '_> {
         if let Some(escape) = Escape::at(path, self.program.escapers) {
             return self.escape(escape, &arguments);
         }
-        if crate_name(path) == "md_safe" && last_segment(path) == "clip" {
+        if crate_name(path) == "md_safe" && path.ends_with("::Escaper::new") {
+            return Value::Escaper;
+        }
+        if crate_name(path) == "md_safe" && CLEANERS.contains(&last_segment(path)) {
             return arguments
                 .first()
                 .map_or(Value::Unknown, |text| text.value.clone());
@@ -247,7 +250,10 @@ impl Walker<'_, '_> {
     pub(super) fn escape(&mut self, escape: Escape, arguments: &[Argument<'_>]) -> Value {
         self.summary.has_markup = true;
         let mut text = Text::default();
-        for Argument { value, expr } in arguments {
+        let values = arguments
+            .iter()
+            .filter(|it| !matches!(it.value, Value::Escaper));
+        for Argument { value, expr } in values {
             let mut part = self.display(value);
             // Text that was formatted first must be known to have ended here.
             if let Some(expr) = expr

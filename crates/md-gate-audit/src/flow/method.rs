@@ -113,6 +113,9 @@ impl Walker<'_, '_> {
         if matches!(receiver.value, Value::Builder) && name != "to_string" {
             return self.escape(Escape::Builder, &arguments);
         }
+        if let (Value::Escaper, Some(escape)) = (&receiver.value, Escape::of_escaper(name)) {
+            return self.escape(escape, &arguments);
+        }
         let Some(receiver) = self.mutate(receiver, name, &arguments) else {
             return Value::Unknown;
         };

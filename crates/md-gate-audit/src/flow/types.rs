@@ -2,6 +2,7 @@
 
 use super::hole::Content;
 use super::value::{Plain, Value};
+use crate::escaper::BUILDERS;
 use crate::index::{Index, TypeId, crate_name, last_segment, segments};
 use std::rc::Rc;
 use syn::{GenericArgument, Generics, PathArguments, Type, TypeParamBound, WherePredicate};
@@ -193,8 +194,10 @@ impl<'a, 's> TypeReader<'a, 's> {
         }
         let resolved = self.index.resolve(self.scope, &segments(path));
         let name = last_segment(&resolved);
-        if crate_name(&resolved) == "md_safe" && matches!(name, "Card" | "Table") {
-            return Value::Builder;
+        match (crate_name(&resolved), name) {
+            ("md_safe", "Escaper") => return Value::Escaper,
+            ("md_safe", _) if BUILDERS.contains(&name) => return Value::Builder,
+            _ => {}
         }
         if let Some(id) = self.index.type_at(&resolved) {
             return Value::Record(id);

@@ -29,8 +29,10 @@ pub(super) enum Value {
     Closure(Rc<syn::ExprClosure>, usize),
     /// A function, by its resolved path.
     Function(Rc<str>),
-    /// md-safe's `Card` or `Table`.
+    /// md-safe's `Card`, `Table` or `DynTable`.
     Builder,
+    /// md-safe's `Escaper`.
+    Escaper,
     Stdout,
     Stderr,
     Unknown,
@@ -141,6 +143,7 @@ impl Value {
             }
             _ if all(|value| matches!(value, Self::Plain(_))) => Self::PLAIN,
             _ if all(|value| matches!(value, Self::Builder)) => Self::Builder,
+            _ if all(|value| matches!(value, Self::Escaper)) => Self::Escaper,
             _ => Self::Unknown,
         }
     }
@@ -192,7 +195,7 @@ impl Value {
     /// Adds what a type annotation says to what the expression showed.
     pub(super) fn refined(self, declared: Self) -> Self {
         match (self, declared) {
-            (_, declared @ (Self::Plain(_) | Self::Record(_) | Self::Builder))
+            (_, declared @ (Self::Plain(_) | Self::Record(_) | Self::Builder | Self::Escaper))
             | (Self::Unknown, declared) => declared,
             (Self::Items(items), Self::Items(declared)) => Self::list(
                 items.element.clone().refined(declared.element.clone()),

@@ -1,11 +1,15 @@
 //! What a finding says.
 
 use super::Case;
+use super::origin::origin;
 use super::ruling::{Reason, Ruling};
-use crate::context::Placement;
 use crate::flow::FieldId;
 use crate::source::Allow;
 use crate::{Context, Rule, Safety};
+use heck::ToUpperCamelCase;
+
+/// Names of strings that people write with code spans and issue numbers.
+const TITLES: [&str; 2] = ["subject", "title"];
 
 /// What was observed, and the fix.
 pub(super) struct Wording {
@@ -15,7 +19,7 @@ pub(super) struct Wording {
 
 pub(super) fn value(case: &Case<'_>, ruling: &Ruling) -> Wording {
     let expression = &case.flow.sites[ruling.site].expression;
-    let place = place(ruling.placement);
+    let place = place(ruling.placement.innermost());
     let field_name = |field: &FieldId| format!("{}::{}", case.index[field.owner].name, field.name);
     let why = match &ruling.reason {
         Reason::RawField(field) => {
@@ -26,7 +30,7 @@ pub(super) fn value(case: &Case<'_>, ruling: &Ruling) -> Wording {
         }
         Reason::RawParameter(name) => format!("unescaped, from the string parameter `{name}`"),
         Reason::WrongEscaper(escape) => format!(
-            "through `{}`, which does not suit it",
+            "through {}, which does not suit it",
             escape.name(&case.options.escapers)
         ),
         Reason::PreparedField(field) => format!(
@@ -41,12 +45,7 @@ pub(super) fn value(case: &Case<'_>, ruling: &Ruling) -> Wording {
         }
         Reason::Unknown | Reason::Safe => "and could not be followed to its origin".to_owned(),
     };
-    let remedy = match ruling.placement.innermost() {
-        Context::TableCell if ruling.hole.is_one_of_cells => {
-            "write each item with `md_safe::escape::cell` before they are joined, unless it is Markdown already; on the joined row it would escape the pipes between them".to_owned()
-        }
-        _ => remedy(ruling.placement),
-    };
+    let remedy = remedy(case, ruling);
     let fix = match ruling.reason.safety() {
         Safety::Unescaped => remedy,
         _ => format!(
@@ -116,8 +115,16 @@ pub(super) fn stale(allow: &Allow) -> Wording {
     Wording { observed, fix }
 }
 
-fn place(placement: Placement) -> &'static str {
-    match placement.innermost() {
+/// A further step of a fix, for another place that the same value lands in.
+pub(super) fn elsewhere(context: Context, line: usize, fix: &str) -> String {
+    format!(
+        "; where it reaches {}, on line {line}, {fix}",
+        place(context)
+    )
+}
+
+fn place(context: Context) -> &'static str {
+    match context {
         Context::TableCell => "a table cell",
         Context::Heading => "a heading",
         Context::ListItem => "a list item",
@@ -131,7 +138,8 @@ fn place(placement: Placement) -> &'static str {
     }
 }
 
-fn remedy(placement: Placement) -> String {
+fn remedy(case: &Case<'_>, ruling: &Ruling) -> String {
+    let placement = ruling.placement;
     let (escaper, delimiter) = match placement.innermost() {
         Context::TableCell => ("cell", None),
         Context::Heading => ("heading", None),
@@ -145,10 +153,20 @@ fn remedy(placement: Placement) -> String {
         }
         Context::CodeSpan => ("code", Some("the backticks")),
     };
-    match delimiter {
-        None => format!("write it with `md_safe::escape::{escaper}`"),
-        Some(delimiter) => format!(
-            "remove {delimiter} and write it with `md_safe::escape::{escaper}`, which adds its own"
+    let target = case.options.profile.to_upper_camel_case();
+    let call = format!("`md_safe::Escaper::new(Target::{target}).{escaper}(value)`");
+    let is_title = origin(case, ruling)
+        .is_some_and(|origin| TITLES.iter().any(|word| origin.name.ends_with(word)));
+    match (escaper, delimiter) {
+        (_, Some(delimiter)) => {
+            format!("remove {delimiter} and write it with {call}, which adds its own")
+        }
+        ("cell", _) if ruling.hole.is_one_of_cells => format!(
+            "write each item with {call} before they are joined, unless it is Markdown already; on the joined row it would escape the pipes between them"
         ),
+        ("cell" | "heading" | "text", _) if is_title => format!(
+            "write it with {call}, or with `inline`, which keeps its code spans, emphasis and issue numbers"
+        ),
+        _ => format!("write it with {call}"),
     }
 }

@@ -3,7 +3,7 @@
 use crate::Context;
 
 /// Tags that start an HTML block, inside which Markdown is not read.
-const BLOCK_TAGS: [&str; 19] = [
+const BLOCK_TAGS: [&str; 20] = [
     "!--",
     "blockquote",
     "dd",
@@ -18,6 +18,7 @@ const BLOCK_TAGS: [&str; 19] = [
     "h6",
     "li",
     "p",
+    "pre",
     "summary",
     "table",
     "td",
@@ -46,6 +47,13 @@ impl FenceRun {
     }
 }
 
+/// What ends an HTML block that goes on past its line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum HtmlEnd {
+    BlankLine,
+    Text(&'static str),
+}
+
 impl<'a> Line<'a> {
     /// `in_table` says that a delimiter row came before it, with no blank line since.
     pub(super) fn of(whole: &'a str, in_table: bool) -> Self {
@@ -69,6 +77,20 @@ impl<'a> Line<'a> {
 
     pub(super) fn is_blank(&self) -> bool {
         self.whole.trim().is_empty()
+    }
+
+    /// The HTML block that is open after this line, if `before` was open before it.
+    pub(super) fn open_html(&self, before: Option<HtmlEnd>) -> Option<HtmlEnd> {
+        let own = || match self.block {
+            Context::Html if self.content.starts_with("<!--") => Some(HtmlEnd::Text("-->")),
+            Context::Html if self.content.starts_with("<pre") => Some(HtmlEnd::Text("</pre>")),
+            Context::Html => Some(HtmlEnd::BlankLine),
+            _ => None,
+        };
+        before.or_else(own).filter(|end| match end {
+            HtmlEnd::BlankLine => !self.is_blank(),
+            HtmlEnd::Text(text) => !self.whole.contains(text),
+        })
     }
 
     pub(super) fn fence_run(&self) -> Option<FenceRun> {

@@ -1,7 +1,7 @@
 //! Follows every path through a text at once, a line at a time.
 
 use super::inline::Inlines;
-use super::line::{FenceRun, Line};
+use super::line::{FenceRun, HtmlEnd, Line};
 use crate::Context;
 use crate::context::Placement;
 use crate::flow::{Content, Hole, Piece, Text};
@@ -70,6 +70,7 @@ struct Position {
     /// The offset in `line` and the number of each hole.
     holes: Vec<(usize, usize)>,
     fence: Option<(FenceRun, usize)>,
+    html: Option<HtmlEnd>,
     in_table: bool,
     /// `None` on the first line.
     previous: Option<Context>,
@@ -216,14 +217,15 @@ impl Scanner {
 
     fn place(&mut self, text: &str, line: &Line<'_>, holes: &[(usize, usize)], path: &mut Path) {
         let inlines = Inlines::of(text);
+        let block = path.position.html.map_or(line.block, |_| Context::Html);
+        path.position.html = line.open_html(path.position.html);
         for (offset, number) in holes {
             let inline = inlines
                 .context_at(*offset)
-                .filter(|_| line.block != Context::Html);
-            self.reading.holes[*number].placements.insert(Placement {
-                block: line.block,
-                inline,
-            });
+                .filter(|_| block != Context::Html);
+            self.reading.holes[*number]
+                .placements
+                .insert(Placement { block, inline });
         }
         path.is_proven |= line.is_distinctive() || inlines.is_distinctive;
         path.has_title |= line.is_blank() && path.position.previous == Some(Context::Heading);

@@ -22,6 +22,15 @@ cases! {
         in_report(r#"writeln!(out, "Run `{}` or \\`{}\\`", i.title, i.url);"#) => ["unescaped-value code-span i.title", "unescaped-value prose i.url"];
     a_summary_is_html:
         in_report(r#"writeln!(out, "<details><summary>{}</summary>", i.title);"#) => ["unescaped-value html i.title"];
+    html_lasts_until_a_blank_line:
+        in_report(r#"writeln!(out, "<div>"); writeln!(out, "- {}\n</div>\n\n{}", i.title, i.url);"#)
+        => ["unescaped-value html i.title", "unescaped-value prose i.url"];
+    preformatted_html_lasts_until_its_end_tag:
+        in_report(r#"writeln!(out, "<pre>\n\n{}\n</pre>\n{}", i.title, i.url);"#)
+        => ["unescaped-value html i.title", "unescaped-value prose i.url"];
+    a_comment_ends_with_its_line:
+        in_report(r#"writeln!(out, "<!-- {} -->\n- {}", i.title, i.url);"#)
+        => ["unescaped-value html i.title", "unescaped-value list-item i.url"];
     marks_inside_a_line_leave_it_prose:
         in_report(r#"writeln!(out, "Opened as {} - {} | #{}", i.title, i.url, i.title);"#) => ["unescaped-value prose i.title", "unescaped-value prose i.url"];
     a_line_is_put_together_from_several_writes:

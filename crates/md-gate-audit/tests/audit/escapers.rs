@@ -10,6 +10,27 @@ cases! {
             writeln!(out, "| {} | {} | {} |", escape::cell(t), escape::code_cell(t), escape::link(t, t));
             writeln!(out, "[{}]({})\n<summary>{}</summary>\n", escape::label(t), escape::destination(t), escape::html(t));
             writeln!(out, "{}{}{}", escape::fence(t), escape::fence_with_language(t, t), escape::quote(t));"##) => [];
+    an_escaper_for_one_target_is_known_wherever_it_is_kept:
+        r###"use md_safe::*;
+        const MD: Escaper = Escaper::new(Target::Model);
+        pub struct Page { md: Escaper }
+        fn ours() -> Escaper { MD }
+        pub fn titles(t: &str, page: &Page, given: &Escaper, is_file: bool) -> String {
+            let local = md_safe::Escaper::new(Target::Github);
+            let either = if is_file { local } else { MD };
+            format!("## {} {} {} {} {} {} {}", local.heading(t), MD.text(t), page.md.code(t), given.inline(t),
+                ours().link(t, t), either.heading(t), Escaper::heading(MD, t))
+        }"### => [];
+    a_method_of_an_escaper_suits_only_its_own_contexts:
+        in_report(r#"let md = md_safe::Escaper::new(md_safe::Target::Github);
+            writeln!(out, "| {} | [{}]({}) |", md.text(&i.title), md.heading(&i.title), md.cell(&i.url));"#)
+        => ["unescaped-value table-cell md.text(&i.title)", "unescaped-value link-label md.heading(&i.title)", "unescaped-value link-destination md.cell(&i.url)"];
+    stripping_controls_neither_escapes_nor_undoes_it:
+        in_report(r#"let (raw, safe) = (&i.title, escape::text(&i.url).to_string());
+            writeln!(out, "- {} {}", md_safe::strip_controls(raw), md_safe::strip_controls(&safe));"#)
+        => ["unescaped-value list-item md_safe::strip_controls(raw)"];
+    a_table_of_any_width_escapes_what_it_is_given:
+        r#"pub fn table(i: &Issue) -> String { md_safe::DynTable::new(["a"]).row([format!("[{}](b)", i.url)]).to_string() }"# => [];
     code_does_not_suit_a_cell:
         in_report(r#"writeln!(out, "| {} |", escape::code(&i.title));"#) => ["unescaped-value table-cell escape::code(&i.title)"];
     text_does_not_suit_a_destination:

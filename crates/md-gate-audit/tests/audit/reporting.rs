@@ -3,6 +3,7 @@
 use crate::{in_report, run};
 use md_gate_audit::{Context, Finding, Options, Rule, Safety};
 
+const MD: &str = "md_safe::Escaper::new(Target::Github)";
 const PAGE: &str = r###"mod page {
     impl crate::Issue {
         pub fn render(&self, name: &str) -> String {
@@ -31,7 +32,7 @@ fn a_finding_points_at_the_first_use_and_names_the_others() {
         expression: "name".into(),
         context: Some(Context::TableCell),
         observed: "`name` reaches a table cell unescaped, from the string parameter `name` (again on line 6)".into(),
-        fix: "write it with `md_safe::escape::cell`".into(),
+        fix: format!("write it with `{MD}.cell(value)`; where it reaches a list item, on line 6, write it with `{MD}.text(value)`"),
         origin: Some(md_gate_audit::Origin { name: "name".into(), freedom: md_gate_audit::Freedom::Name }),
         written_at: Vec::new(),
     };
@@ -127,6 +128,42 @@ fn cells_that_are_joined_with_pipes_are_escaped_before_that() {
         );
         errors(&source).remove(0).fix
     };
-    assert!(fix(" | ").starts_with("write each item with `md_safe::escape::cell` before"));
-    assert_eq!(fix(", "), "write it with `md_safe::escape::cell`");
+    assert!(fix(" | ").starts_with(&format!("write each item with `{MD}.cell(value)` before")));
+    assert_eq!(fix(", "), format!("write it with `{MD}.cell(value)`"));
+}
+
+#[test]
+fn a_fix_covers_each_place_that_needs_another_escaper() {
+    let fixture = in_report(
+        r#"let s = &i.url;
+        writeln!(out, "- [#{s}](/issues/{s})");
+        writeln!(out, "- {s}");
+        writeln!(out, "<a name=\"{s}\"></a>");"#,
+    );
+    let [finding] = &errors(&fixture)[..] else {
+        panic!("expected one finding")
+    };
+    assert_eq!(
+        finding.fix,
+        format!(
+            "write it with `{MD}.label(value)`; \
+            where it reaches a link's destination, on line 5, write it with `{MD}.destination(value)`; \
+            where it reaches a list item, on line 6, write it with `{MD}.text(value)`; \
+            where it reaches raw HTML, on line 7, write it with `{MD}.html(value)`"
+        )
+    );
+}
+
+#[test]
+fn a_fix_is_for_the_profile_and_offers_to_keep_a_titles_markup() {
+    let options = Options {
+        profile: "github-file".into(),
+        ..Options::default()
+    };
+    let fixture = in_report(r#"writeln!(out, "- {}", i.title);"#);
+    let findings = run(&fixture, &options).findings;
+    assert_eq!(
+        findings.last().unwrap().fix,
+        "write it with `md_safe::Escaper::new(Target::GithubFile).text(value)`, or with `inline`, which keeps its code spans, emphasis and issue numbers"
+    );
 }

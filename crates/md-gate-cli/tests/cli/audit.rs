@@ -54,6 +54,12 @@ fn an_unresolved_value_fails_only_on_request() {
     project
         .run("audit --contexts heading --fail-unresolved")
         .exits(0);
+    project.run("audit --fail-unresolved src/lib.rs").exits(1);
+    project.run("audit --fail-unresolved issue.title").exits(0);
+    project
+        .run("audit --fail-unresolved src")
+        .exits(2)
+        .says("matches no file, function or value");
 }
 
 #[test]

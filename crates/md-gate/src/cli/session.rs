@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::gate::Options;
 use crate::location::Location;
 use crate::report::{Job, Report, checks};
-use crate::run::Settings;
+use crate::run::{Settings, matches_field};
 use crate::store::Entry;
 
 /// The config and options of a `lint` or an `audit`.
@@ -74,6 +74,19 @@ impl Session {
     /// Whether `--fail-unresolved` names this value.
     pub fn must_resolve(&self, owner: &str, value: &str) -> bool {
         self.settings.must_resolve(owner, value)
+    }
+
+    /// An error for a glob of `--fail-unresolved` that names none of `values`, each with its owner.
+    pub fn unmatched_glob(&self, values: &[(&str, &str)]) -> Option<Error> {
+        let mut globs = (self.settings.fail_unresolved.iter()).filter(|glob| glob.pattern() != "*");
+        let glob = globs.find(|glob| {
+            !values
+                .iter()
+                .any(|(owner, value)| matches_field(glob, owner, value))
+        })?;
+        Some(Error::new(format_args!(
+            "`--fail-unresolved {glob}` matches no file, function or value"
+        )))
     }
 
     /// The `[audit]` table.
