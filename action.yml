@@ -3,8 +3,8 @@ description: Finds the values that break a program's Markdown output.
 
 inputs:
   package:
-    description: The pip requirement or the wheel to install.
-    default: md-gate==0.1.0
+    description: The wheel to install. md-gate is in no registry yet, so there is no default.
+    required: true
   config:
     description: The config, whose commands are run.
     default: md-gate.toml
@@ -17,5 +17,5 @@ runs:
         PACKAGE: ${{ inputs.package }}
         CONFIG: ${{ inputs.config }}
       run: |
-        pipx run --spec "$PACKAGE" md-gate check --allow-exec --config "$CONFIG" \
+        pipx run --spec "${PACKAGE:?name the wheel of md-gate}" md-gate check --allow-exec --config "$CONFIG" \
           --format github --format markdown --output "$GITHUB_STEP_SUMMARY"

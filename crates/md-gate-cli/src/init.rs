@@ -3,13 +3,14 @@
 //! It only adds. Every change is worked out before the first is written, so a project that it
 //! cannot handle is left as it was.
 
+mod advice;
 mod dependency;
 mod mcp;
-mod members;
 mod plan;
 mod rust;
 mod scripts;
 mod toml_file;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 

@@ -56,14 +56,19 @@ impl Dependency {
         }
     }
 
+    /// Whether it is a checkout that is no part of the project.
+    pub(super) fn lies_outside(&self) -> bool {
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        matches!(self, Self::Checkout(crates) if !crates.canonicalize().is_ok_and(|it| it.starts_with(here)))
+    }
+
     /// What a CI job needs after its checkout to get md-gate, or why no job can get it.
     pub(super) fn workflow_steps(&self) -> Result<String, &'static str> {
         let Self::Checkout(crates) = self else {
             return Ok(String::new());
         };
         let checkout = crates.parent().unwrap_or(crates);
-        let here = Path::new(".").canonicalize().unwrap_or_default();
-        if crates.canonicalize().is_ok_and(|it| it.starts_with(here)) {
+        if !self.lies_outside() {
             return Ok("        with:\n          submodules: true\n".to_owned());
         }
         let git = Command::new("git")
@@ -86,7 +91,7 @@ impl Dependency {
                 serde_json::Value::from(format!("git clone --depth 1 {words}"))
             )),
             false => Err(
-                "no workflow was written: CI cannot get the checkout that `--path` names, unless that path is relative and the checkout has an https remote. `--git URL` needs no checkout.",
+                "no workflow was written: CI cannot get the checkout that `--path` names, unless that path is relative and the checkout has an https remote.",
             ),
         }
     }

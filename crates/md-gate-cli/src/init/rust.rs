@@ -9,90 +9,70 @@ use md_gate::__private::host::Error;
 use toml_edit::{Array, Item, value};
 use wildmatch::WildMatch;
 
+use super::advice::{self, Commands};
 use super::dependency::{self, Dependency};
-use super::members::{GATE, Member, members};
 use super::plan::{Plan, WORKFLOW};
 use super::toml_file::TomlFile;
+use super::workspace::{self, GATE, Member, Workspace};
 
 const FEATURE: &str = "md-gate";
 /// A run is mostly parsing and judging, which are many times slower unoptimised.
-const OPTIMISED: [&str; 5] = [
-    "comrak",
-    "md-gate",
-    "md-gate-judge",
-    "memchr",
-    "pulldown-cmark",
-];
+/// md-gate itself is left out: it would take longer to build than all of these, and gain little.
+const OPTIMISED: [&str; 4] = ["comrak", "md-gate-judge", "memchr", "pulldown-cmark"];
 
 pub(super) fn plan(dependency: &Dependency, packages: &[String]) -> Result<Plan, Error> {
     let mut root = TomlFile::open(Path::new("Cargo.toml"))?;
-    let members = members(packages)?;
+    let workspace = workspace::read(packages)?;
     let mut plan = Plan::default();
+    plan.notes = advice::notes(&workspace, dependency);
 
-    for member in &members {
-        if member.folder.as_os_str().is_empty() {
-            add_gate_dependency(&mut root, member, dependency)?;
-        } else {
-            let mut manifest = TomlFile::open(&member.folder.join("Cargo.toml"))?;
-            add_gate_dependency(&mut manifest, member, dependency)?;
-            plan.save(manifest);
+    if workspace.can_depend_on_md_gate() {
+        for member in &workspace.members {
+            let has_feature = workspace.has_feature(member);
+            if member.folder.as_os_str().is_empty() {
+                add_gate_dependency(&mut root, member, has_feature, dependency)?;
+            } else {
+                let mut manifest = TomlFile::open(&member.folder.join("Cargo.toml"))?;
+                add_gate_dependency(&mut manifest, member, has_feature, dependency)?;
+                plan.save(manifest);
+            }
         }
+        optimise(&mut root)?;
     }
-    let names = |is_wanted: fn(&&Member) -> bool| {
-        Vec::from_iter(
-            members
-                .iter()
-                .filter(is_wanted)
-                .map(|it| format!("`{}`", it.name)),
-        )
-        .join(", ")
-    };
-    let notes = [
-        (
-            names(|it| it.library.is_none()),
-            "has no library, so the gate binary cannot link it. Use the test.",
-        ),
-        (
-            names(|it| it.library.is_some() && it.may_be_published),
-            "may be published, so md-gate is only its dev-dependency. The gate binary reaches its public formatters, if you register them in markdown-gate/src/main.rs.",
-        ),
-        (
-            names(|it| has_feature(it)),
-            "has the feature `md-gate`. The gate binary sees what it registers under #[cfg(any(test, feature = \"md-gate\"))].",
-        ),
-    ];
-    let notes = notes.into_iter().filter(|(names, _)| !names.is_empty());
-    plan.notes
-        .extend(notes.map(|(names, what)| format!("{names} {what}")));
     if root.get(&["patch"]).is_some() && !Path::new(GATE).exists() {
         plan.notes.push(format!(
             "copy your `[patch]` tables to {GATE}/Cargo.toml, which does not inherit them."
         ));
     }
-    add_gate_crate(&mut plan, &members, dependency)?;
+    add_gate_crate(&mut plan, &workspace, dependency)?;
     keep_out(&mut root, GATE)?;
-    let command = add_task(&mut plan, &mut root)?;
-    optimise(&mut root)?;
+    let task = add_task(&mut plan, &mut root)?;
     plan.save(root);
-    match dependency.workflow_steps() {
-        Ok(steps) => {
-            let workflow = include_str!("templates/workflow.yml.txt").replace("%COMMAND%", command);
-            plan.create(WORKFLOW, workflow.replace("%STEPS%", &steps));
-            let needs_a_step = steps.contains("git clone");
-            plan.notes.extend(needs_a_step.then(|| format!("each CI job that runs cargo now needs the `git clone` step of {WORKFLOW}. `--git URL` needs none.")));
-        }
-        Err(why) => plan.notes.push(why.to_owned()),
-    }
 
-    plan.next_steps = include_str!("templates/next-steps.txt")
-        .replace("%COMMAND%", command)
-        .replace("%MD_SAFE%", &dependency.cargo_add("md-safe"));
+    let commands = Commands::new(&workspace, task);
+    add_workflow(&mut plan, &commands, dependency);
+    if workspace.can_depend_on_md_gate() && dependency.lies_outside() {
+        plan.notes.push("each CI job that runs cargo now needs the checkout that `--path` names. `--git URL` needs none.".to_owned());
+    }
+    plan.next_steps = advice::next_steps(&workspace, &commands, dependency);
     Ok(plan)
 }
 
-/// A registry refuses a package with an optional dependency that it does not have.
-fn has_feature(member: &Member) -> bool {
-    member.library.is_some() && !member.may_be_published
+fn add_workflow(plan: &mut Plan, commands: &Commands, dependency: &Dependency) {
+    const REPORTS: &str =
+        r#"check --format github --format markdown --output "$GITHUB_STEP_SUMMARY""#;
+    let binary = commands.binary.as_ref().map(|it| format!("{it} {REPORTS}"));
+    let runs = commands.test.into_iter().chain(binary.as_deref());
+    match dependency.workflow_steps() {
+        Ok(checkout) => {
+            let start = include_str!("templates/workflow.yml.txt").to_owned() + &checkout;
+            plan.create(
+                WORKFLOW,
+                runs.fold(start, |text, run| text + "      - run: " + run + "\n"),
+            );
+        }
+        Err(why) => plan.notes.push(why.to_owned()),
+    }
 }
 
 /// Keeps a wild entry of `workspace.members` from claiming the new crate in `folder`.
@@ -118,10 +98,11 @@ fn keep_out(root: &mut TomlFile, folder: &str) -> Result<(), Error> {
 fn add_gate_dependency(
     manifest: &mut TomlFile,
     member: &Member,
+    has_feature: bool,
     dependency: &Dependency,
 ) -> Result<(), Error> {
     let dependency = dependency.entry("md-gate", &member.folder);
-    if has_feature(member) {
+    if has_feature {
         let mut optional = dependency.clone();
         optional.insert("optional", true.into());
         optional.fmt();
@@ -141,7 +122,7 @@ fn add_gate_dependency(
 
 fn add_gate_crate(
     plan: &mut Plan,
-    members: &[Member],
+    workspace: &Workspace,
     dependency: &Dependency,
 ) -> Result<(), Error> {
     let folder = Path::new(GATE);
@@ -174,12 +155,13 @@ fn add_gate_crate(
     let main = format!("{GATE}/src/main.rs");
     let existing = std::fs::read_to_string(&main).ok();
     let mut uses = String::new();
-    for (member, library) in members
+    for (member, library) in workspace
+        .members
         .iter()
         .filter_map(|member| Some((member, member.library.as_ref()?)))
     {
         let mut dependency = dependency::by_path(&Path::new("..").join(&member.folder));
-        if has_feature(member) {
+        if workspace.has_feature(member) {
             dependency.insert("features", Array::from_iter([FEATURE]).into());
         }
         dependency.fmt();
@@ -202,7 +184,7 @@ fn add_gate_crate(
     Ok(())
 }
 
-/// Gives the command that runs the gate. An xtask of the user's own is left alone.
+/// Gives the arguments of cargo that run the gate. An xtask of the user's own is left alone.
 fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error> {
     let legacy = Path::new(".cargo/config");
     let mut config = TomlFile::open_or(
@@ -216,7 +198,7 @@ fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error>
     let has_xtask = Path::new("xtask").exists() || config.get(&["alias", "xtask"]).is_some();
     let knows_the_gate =
         std::fs::read_to_string("xtask/src/main.rs").is_ok_and(|text| text.contains(GATE));
-    let command = if !has_xtask || knows_the_gate {
+    let task = if !has_xtask || knows_the_gate {
         plan.create(
             "xtask/Cargo.toml",
             include_str!("templates/xtask-manifest.txt").to_owned(),
@@ -234,7 +216,7 @@ fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error>
             "xtask",
             value("run --quiet --manifest-path xtask/Cargo.toml --"),
         )?;
-        "cargo xtask md-gate"
+        "xtask md-gate"
     } else {
         config.add(
             &["alias"],
@@ -244,10 +226,10 @@ fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error>
         plan.notes.push(format!(
             "your xtask is left as it is, and the gate runs as `cargo md-gate`. For `cargo xtask md-gate`, have that task run `cargo run --manifest-path {GATE}/Cargo.toml -- ARGS` in the workspace root."
         ));
-        "cargo md-gate"
+        "md-gate"
     };
     plan.save(config);
-    Ok(command)
+    Ok(task)
 }
 
 fn optimise(manifest: &mut TomlFile) -> Result<(), Error> {

@@ -27,8 +27,8 @@ pub(super) fn python() -> Plan {
         test_file: PYTHON_TEST,
         test: include_str!("templates/test.py.txt").to_owned(),
         toolchain: "actions/setup-python@v6\n        with:\n          python-version: \"3.x\"",
-        install: "pip install . md-gate md-safe pytest",
-        add_packages: "pip install md-gate md-safe pytest",
+        install: "pip install --no-index --find-links vendor md-gate md-safe && pip install . pytest",
+        add_packages: "pip install --no-index --find-links vendor md-gate md-safe && pip install pytest",
         run: format!("python -m pytest {PYTHON_TEST}"),
     })
 }
@@ -48,15 +48,15 @@ pub(super) fn javascript() -> Result<Plan, Error> {
     let (install, add_packages) = match ["pnpm-lock.yaml", "yarn.lock"].map(has) {
         [true, _] => (
             "corepack pnpm install",
-            "pnpm add md-safe && pnpm add --save-dev md-gate",
+            "pnpm add ./vendor/md-safe-*.tgz && pnpm add --save-dev ./vendor/md-gate-*.tgz",
         ),
         [_, true] => (
             "corepack yarn install",
-            "yarn add md-safe && yarn add --dev md-gate",
+            "yarn add ./vendor/md-safe-*.tgz && yarn add --dev ./vendor/md-gate-*.tgz",
         ),
         _ => (
             "npm install",
-            "npm install md-safe && npm install --save-dev md-gate",
+            "npm install ./vendor/md-safe-*.tgz && npm install --save-dev ./vendor/md-gate-*.tgz",
         ),
     };
     Ok(plan(&Setup {
@@ -78,7 +78,8 @@ fn plan(setup: &Setup) -> Plan {
         .replace("%COMMAND%", &setup.run);
     plan.create(WORKFLOW, workflow);
     plan.next_steps = format!(
-        "Put your own formatter into {}, and run it:\n\n    {}\n    {}\n",
+        "md-gate is in no registry yet. Copy the packages that `cargo xtask dist` writes into vendor/, where CI looks for them too.\n\n\
+         Put your own formatter into {}, and run it:\n\n    {}\n    {}\n",
         setup.test_file, setup.add_packages, setup.run
     );
     plan

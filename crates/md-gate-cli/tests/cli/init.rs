@@ -3,6 +3,7 @@
 use crate::{Project, Run, repository};
 
 const PACKAGE: &str = "# Our tools\n[package]\nname = \"my-tools\" # short\nversion = \"0.1.0\"\n\n[dependencies]\n# For input\nserde = \"1\"\n";
+const WORKFLOW: &str = ".github/workflows/md-gate.yml";
 const INIT: &str = "init --git https://git.example/md-gate";
 
 fn snapshot(project: &Project) -> Vec<(String, String)> {
@@ -70,7 +71,7 @@ fn a_workspace_with_an_xtask_keeps_it() {
         .run(INIT)
         .exits(0)
         .says("cargo md-gate")
-        .says("`app` has no library");
+        .says("`app`: with no library");
 
     assert_eq!(project.read("xtask/src/main.rs"), "fn main() {}");
     assert_eq!(
@@ -142,8 +143,7 @@ fn a_workflow_gets_the_checkout_that_it_needs_or_is_not_written() {
             .exits(0);
         }
         let run = project.run(&format!("init --path {checkout}")).exits(0);
-        std::fs::read_to_string(project.path(".github/workflows/md-gate.yml"))
-            .map_err(|_| run.stdout)
+        std::fs::read_to_string(project.path(WORKFLOW)).map_err(|_| run.stdout)
     };
     let https = "https://git.example/md-gate";
     assert!(
@@ -158,6 +158,89 @@ fn a_workflow_gets_the_checkout_that_it_needs_or_is_not_written() {
     );
     let with_token = set_up("../gate", "https://token@git.example/md-gate");
     assert!(with_token.unwrap_err().contains("no workflow was written"));
+}
+
+#[test]
+fn a_project_on_an_older_rust_keeps_its_manifests() {
+    let set_up = |rust_version: &str, cargo_version: &str| {
+        let project = Project::new();
+        let root = format!("{PACKAGE}\n[workspace]\nmembers = [\"part\"]\n");
+        let cargo = format!(
+            "#!/bin/sh\n[ \"$1\" = --version ] && echo 'cargo {cargo_version} (0 2025-01-01)' || exec '{}' \"$@\"",
+            env!("CARGO")
+        );
+        project
+            .write("Cargo.toml", &root)
+            .write("src/lib.rs", "")
+            .write(
+                "part/Cargo.toml",
+                format!("[package]\nname = \"part\"\nrust-version = \"{rust_version}\""),
+            )
+            .write("part/src/lib.rs", "")
+            .write("../cargo", cargo);
+        Run::of(&mut project.command("chmod", "+x ../cargo"), "").exits(0);
+        let mut init = project.md_gate(&format!("{INIT} --package my-tools"));
+        let run = Run::of(init.env("CARGO", project.path("../cargo")), "").exits(0);
+        assert!(
+            project
+                .read("markdown-gate/Cargo.toml")
+                .contains("my-tools")
+        );
+        (
+            project.read("Cargo.toml") == root,
+            project.read(WORKFLOW),
+            run,
+        )
+    };
+    let (is_kept, workflow, run) = set_up("1.9.1", "1.95.0");
+    assert!(is_kept && !workflow.contains("cargo test"), "{workflow}");
+    run.says("`part` builds on Rust 1.9.1")
+        .says("cargo add --dev md-gate --git https://git.example/md-gate");
+
+    let (is_kept, workflow, run) = set_up("1.89", "1.88.0-nightly");
+    assert!(
+        is_kept && workflow.contains("cargo +stable xtask md-gate"),
+        "{workflow}"
+    );
+    run.says("this folder's toolchain is Rust 1.88.0-nightly");
+
+    assert!(!set_up("1.89", "1.100.0").0);
+}
+
+#[test]
+fn no_package_of_ours_is_asked_of_a_registry() {
+    for manifest in ["pyproject.toml", "package.json"] {
+        let project = Project::new();
+        let run = project.write(manifest, "{}").run("init").exits(0);
+        let text = run.stdout + &project.read(WORKFLOW);
+        let installs = text.lines().flat_map(|line| line.split("&&"));
+        let ours =
+            Vec::from_iter(installs.filter(|it| it.contains("install") && it.contains("md-")));
+        assert!(
+            !ours.is_empty() && ours.iter().all(|it| it.contains("vendor")),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn the_workflow_and_the_next_steps_run_what_can_reach_the_formatters() {
+    for (source, runs_the_binary) in [("src/lib.rs", true), ("src/main.rs", false)] {
+        let project = Project::new();
+        project.write("Cargo.toml", PACKAGE).write(source, "");
+        let run = project.run(INIT).exits(0).says("`cargo publish` refuses");
+        for text in [project.read(WORKFLOW), run.stdout] {
+            assert!(
+                text.contains("cargo test --workspace markdown_holds"),
+                "{text}"
+            );
+            assert_eq!(
+                text.contains("cargo xtask md-gate"),
+                runs_the_binary,
+                "{text}"
+            );
+        }
+    }
 }
 
 #[test]

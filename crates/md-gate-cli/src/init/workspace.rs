@@ -8,6 +8,33 @@ use serde::Deserialize;
 
 /// The crate that `init` adds.
 pub(super) const GATE: &str = "markdown-gate";
+/// The oldest Rust that builds md-gate.
+pub(super) const NEEDED_RUST: &str = env!("CARGO_PKG_RUST_VERSION");
+
+pub(super) struct Workspace {
+    /// The packages to gate.
+    pub(super) members: Vec<Member>,
+    /// Any member that promises a Rust older than md-gate's, with that version.
+    pub(super) older_member: Option<(String, String)>,
+    /// The version of this folder's toolchain, if it is older than md-gate's.
+    pub(super) older_toolchain: Option<String>,
+}
+
+impl Workspace {
+    /// Cargo reads every dev-dependency's manifest, so a newer one can stop even `cargo build`.
+    pub(super) fn can_depend_on_md_gate(&self) -> bool {
+        self.older_member.is_none() && self.older_toolchain.is_none()
+    }
+
+    pub(super) fn has_library(&self) -> bool {
+        self.members.iter().any(|it| it.library.is_some())
+    }
+
+    /// A registry refuses a package with an optional dependency that it does not have.
+    pub(super) fn has_feature(&self, member: &Member) -> bool {
+        self.can_depend_on_md_gate() && member.library.is_some() && !member.may_be_published
+    }
+}
 
 pub(super) struct Member {
     pub(super) name: String,
@@ -30,6 +57,7 @@ struct Package {
     manifest_path: PathBuf,
     /// The registries that it may go to. `None` for any.
     publish: Option<Vec<String>>,
+    rust_version: Option<String>,
     targets: Vec<Target>,
 }
 
@@ -39,8 +67,8 @@ struct Target {
     kind: Vec<String>,
 }
 
-/// The packages to gate: those in `wanted`, or else all but the tooling.
-pub(super) fn members(wanted: &[String]) -> Result<Vec<Member>, Error> {
+/// Its members are those in `wanted`, or else all but the tooling.
+pub(super) fn read(wanted: &[String]) -> Result<Workspace, Error> {
     let Metadata {
         packages,
         workspace_root,
@@ -65,18 +93,40 @@ pub(super) fn members(wanted: &[String]) -> Result<Vec<Member>, Error> {
     }
     members.retain(|member| wanted.is_empty() || wanted.contains(&member.name));
     members.sort_by(|a, b| a.folder.cmp(&b.folder));
-    Ok(members)
+    let older_member = packages.iter().find_map(|package| {
+        let version = package.rust_version.clone().filter(|it| is_older(it))?;
+        Some((package.name.clone(), version))
+    });
+    let toolchain = cargo(&["--version"])?;
+    let toolchain = toolchain.split(' ').nth(1).filter(|it| is_older(it));
+    Ok(Workspace {
+        members,
+        older_member,
+        older_toolchain: toolchain.map(str::to_owned),
+    })
+}
+
+fn is_older(version: &str) -> bool {
+    let numbers =
+        |text: &str| Vec::from_iter(text.split('.').map_while(|it| it.parse::<u32>().ok()));
+    numbers(version) < numbers(NEEDED_RUST)
 }
 
 /// It resolves no dependency, and so writes no lock file.
 fn metadata() -> Result<Metadata, Error> {
-    let failed = |why: &dyn std::fmt::Display| Error::at("`cargo metadata` failed", why);
+    let text = cargo(&["metadata", "--no-deps", "--format-version", "1"])?;
+    serde_json::from_str(&text).map_err(|why| Error::at("`cargo metadata` failed", why))
+}
+
+fn cargo(args: &[&str]) -> Result<String, Error> {
+    let failed =
+        |why: &dyn std::fmt::Display| Error::at(format_args!("`cargo {}` failed", args[0]), why);
     let output = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["metadata", "--no-deps", "--format-version", "1"])
+        .args(args)
         .output()
         .map_err(|why| failed(&why))?;
     match output.status.success() {
-        true => serde_json::from_slice(&output.stdout).map_err(|why| failed(&why)),
+        true => String::from_utf8(output.stdout).map_err(|why| failed(&why)),
         false => {
             let said = String::from_utf8_lossy(&output.stderr);
             Err(failed(&Vec::from_iter(said.split_whitespace()).join(" ")))
