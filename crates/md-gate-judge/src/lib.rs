@@ -55,3 +55,8 @@ pub use remedy::Remedy;
 pub use rules::Rule;
 pub use scene::Value;
 pub use tree::{NodeRef, Tree};
+
+/// Whether this crate was built with optimisation, which makes a run several times faster.
+pub fn is_optimised() -> bool {
+    env!("MD_GATE_OPT_LEVEL") != "0"
+}

@@ -16,7 +16,8 @@ use crate::child::Isolation;
 use crate::config::Config;
 use crate::error::Error;
 use crate::gate;
-use crate::testing::{ACCEPT_FOR_NOW, run_as_test};
+use crate::switches::Switches;
+use crate::testing::{ACCEPT_FOR_NOW, run_as_test, run_switched};
 
 /// Serves one test on stdin and stdout.
 ///
@@ -25,13 +26,15 @@ use crate::testing::{ACCEPT_FOR_NOW, run_as_test};
 /// If the client is gone. Any other error is the test's message.
 pub fn serve_client() -> Result<(), Error> {
     let connection = Arc::new(Connection::default());
-    let check = |options| {
+    let check = |options, switches: &Switches| {
         let request = Request::parse(&connection.read_request()?)?;
         std::env::set_current_dir(request.project())
             .map_err(|why| Error::at(request.project().display(), why))?;
         let config = Config::load(None, "".as_ref(), None)?;
         let formatter = request.formatter(&config, Arc::clone(&connection))?;
-        Ok(gate::run(&config, vec![formatter], &options, Vec::new()))
+        run_switched(options, &switches.for_one(&formatter.name)?, |options| {
+            Ok(gate::run(&config, vec![formatter], options, Vec::new()))
+        })
     };
     connection.conclude(run_as_test(check, Isolation::None, ACCEPT_FOR_NOW))
 }

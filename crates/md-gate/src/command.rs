@@ -13,6 +13,8 @@ use std::sync::Arc;
 pub(crate) use groups::{Group, end_all_processes};
 pub(crate) use input::{Input, read_json, read_sources, unusable};
 use process::Answer;
+#[cfg(feature = "mcp")]
+pub(crate) use process::Failure;
 pub(crate) use program::{Program, command_in};
 use protocol::{FormatterReply, ReaderReply};
 

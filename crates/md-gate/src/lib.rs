@@ -77,6 +77,7 @@ mod sources;
 mod stderr_tail;
 mod store;
 mod switches;
+mod sync;
 mod template;
 mod testing;
 mod tool;

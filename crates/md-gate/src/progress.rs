@@ -13,7 +13,6 @@ const SPEED_UP: &str = "\
 md-gate: this build is not optimised. It runs several times faster with these lines in the root Cargo.toml:
     [profile.dev.package]
     comrak.opt-level = 2
-    md-gate.opt-level = 2
     md-gate-judge.opt-level = 2
     memchr.opt-level = 2
     pulldown-cmark.opt-level = 2
@@ -63,7 +62,7 @@ pub(crate) fn log_lines() -> OnProgress {
         });
         let is_first = log.0.load(Ordering::Relaxed) == 0;
         let line = log.line(&progress);
-        let is_slow = is_first && line.is_some() && env!("MD_GATE_OPT_LEVEL") == "0";
+        let is_slow = is_first && line.is_some() && !md_gate_judge::is_optimised();
         for line in finished
             .chain(line)
             .chain(is_slow.then(|| SPEED_UP.to_owned()))

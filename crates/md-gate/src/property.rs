@@ -75,7 +75,7 @@ fn grammar() -> impl Strategy<Value = Probe> + Clone {
 #[track_caller]
 pub fn check_property(name: &str) {
     let advice = "To keep these inputs in the corpus, run this test with MD_GATE=record.";
-    assert_passes(|options| check(name, options), advice);
+    assert_passes(|options, _| check(name, options), advice);
 }
 
 fn check(name: &str, options: Options) -> Result<Report, Error> {

@@ -5,9 +5,10 @@ mod search;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::literals::{Literal, literals};
+use crate::sync::lock;
 
 pub(crate) const SOURCE_BYTES: usize = 4 << 20;
 
@@ -46,7 +47,7 @@ impl Sources {
             let files = (paths.iter()).filter_map(|path| SourceFile::read(path, &name(path)));
             Arc::new(Self::new(files.collect()))
         };
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&KNOWN);
         Arc::clone(known.entry((folder, file)).or_insert_with(read))
     }
 }

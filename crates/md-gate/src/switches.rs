@@ -10,7 +10,7 @@ use crate::store::write_file;
 
 const VARIABLE: &str = "MD_GATE";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Switches {
     pub(crate) update_baseline: bool,
     pub(crate) no_baseline: bool,
@@ -57,6 +57,23 @@ impl Switches {
             )),
             false => Ok(switches),
         }
+    }
+
+    /// For a test that checks only the formatter `name`. Other such tests write reports too, so
+    /// each file gets that name before its extension.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_one(&self, name: &str) -> Result<Self, Error> {
+        if !self.only.is_empty() {
+            let why = "`only` would let the other tests pass unchecked; select this one with your test runner";
+            return Err(Error::at(VARIABLE, why));
+        }
+        let name = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+        let mut own = self.clone();
+        for (file, _) in &mut own.reports {
+            let extension = file.extension().unwrap_or_default().display().to_string();
+            file.set_extension(format!("{name}.{extension}"));
+        }
+        Ok(own)
     }
 
     pub(crate) fn write_reports(&self, report: &Report) -> Result<(), Error> {

@@ -46,29 +46,44 @@ pub(crate) const ACCEPT_FOR_NOW: &str =
 /// printed, and do not fail the test.
 #[track_caller]
 pub fn assert_all() {
-    let check = |mut options: Options| {
-        let switches = Switches::from_env()?;
-        options.selection.only.clone_from(&switches.only);
-        options.job = if switches.replay {
-            Job::Replay
-        } else {
-            Job::Check
-        };
-        let mut unfinished = Report::new(options.job, Profile::Github);
-        unfinished.errors.push(Error::new("the run did not finish"));
-        // So that a run which dies leaves no earlier pass there. A child that only renders has no say.
-        if !matches!(options.isolation, Isolation::IsRenderer) {
-            switches.write_reports(&unfinished)?;
-        }
-        let report = gate::run(&package_config()?, registered(), &options, Vec::new());
-        switches.write_reports(&report)?;
-        if switches.list {
-            // The harness would hold back what a passing test prints.
-            drop(io::stderr().write_all(list::render(&report).as_bytes()));
-        }
-        Ok(report)
+    let check = |options, switches: &Switches| {
+        run_switched(options, switches, |options| {
+            Ok(gate::run(
+                &package_config()?,
+                registered(),
+                options,
+                Vec::new(),
+            ))
+        })
     };
     assert_passes(check, ACCEPT_FOR_NOW);
+}
+
+/// Does a `run` with the selection, the job and the reports that `switches` ask for.
+pub(crate) fn run_switched(
+    mut options: Options,
+    switches: &Switches,
+    run: impl FnOnce(&Options) -> Result<Report, Error>,
+) -> Result<Report, Error> {
+    options.selection.only.clone_from(&switches.only);
+    options.job = if switches.replay {
+        Job::Replay
+    } else {
+        Job::Check
+    };
+    let mut unfinished = Report::new(options.job, Profile::Github);
+    unfinished.errors.push(Error::new("the run did not finish"));
+    // So that a run which dies leaves no earlier pass there. A child that only renders has no say.
+    if !matches!(options.isolation, Isolation::IsRenderer) {
+        switches.write_reports(&unfinished)?;
+    }
+    let report = run(&options)?;
+    switches.write_reports(&report)?;
+    if switches.list {
+        // The harness would hold back what a passing test prints.
+        drop(io::stderr().write_all(list::render(&report).as_bytes()));
+    }
+    Ok(report)
 }
 
 pub(crate) fn package_config() -> Result<Config, Error> {
@@ -94,7 +109,10 @@ fn test_options(switches: &Switches, isolation: Isolation) -> Options {
 
 #[track_caller]
 #[expect(clippy::print_stderr, reason = "the test harness captures it")]
-pub(crate) fn assert_passes(check: impl FnOnce(Options) -> Result<Report, Error>, advice: &str) {
+pub(crate) fn assert_passes(
+    check: impl FnOnce(Options, &Switches) -> Result<Report, Error>,
+    advice: &str,
+) {
     thread_local! {
         static HAS_CHECKED: Cell<bool> = const { Cell::new(false) };
     }
@@ -113,13 +131,13 @@ pub(crate) fn assert_passes(check: impl FnOnce(Options) -> Result<Report, Error>
 
 /// What a test prints if it passes, or the message that it fails with.
 pub(crate) fn run_as_test(
-    check: impl FnOnce(Options) -> Result<Report, Error>,
+    check: impl FnOnce(Options, &Switches) -> Result<Report, Error>,
     isolation: Isolation,
     advice: &str,
 ) -> Result<String, String> {
     let failed = |error: Error| format!("md-gate: {}", printable(&error.to_string()));
     let switches = Switches::from_env().map_err(failed)?;
-    let report = check(test_options(&switches, isolation)).map_err(failed)?;
+    let report = check(test_options(&switches, isolation), &switches).map_err(failed)?;
     let text = describe(&report, switches.verbose);
     match report.verdict {
         Verdict::Pass => Ok(text),

@@ -2,8 +2,10 @@
 //! has cost, and what kept it from being exercised.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
+
+use crate::sync::lock;
 
 /// The most that one tool's calls may take.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +45,7 @@ pub(crate) struct Log {
 
 impl Tool {
     pub(crate) fn log(&self) -> MutexGuard<'_, Log> {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.log)
     }
 
     /// Whether the budget is spent. The caller then leaves its work undone, which is noted.

@@ -182,6 +182,22 @@ def test_init_writes_a_test_whose_faults_the_baseline_can_accept(tmp_path):
     assert in_project(tests, *test).returncode == 0
 
 
+def test_the_switches_list_report_and_replay(tmp_path):
+    (tmp_path / "md-gate.toml").touch()
+
+    def run(switches):
+        return in_project(tmp_path, sys.executable, "run.py", MD_GATE=switches)
+
+    (tmp_path / "run.py").write_text(
+        "import md_gate\ndef row(title: str) -> str: return f'# {title}'\nmd_gate.check(row)"
+    )
+    assert "the corpus has no entry" in run("replay").stderr
+    assert "- title  heading  fail" in run("list,record,report=out/a.json").stderr
+    assert json.loads((tmp_path / "out/a.row.json").read_bytes())["verdict"] == "fail"
+    assert "field `title`" in run("replay").stderr
+    assert "select this one with your test runner" in run("only=row").stderr
+
+
 def waits(title: str) -> str:
     time.sleep(60 * (title == ""))
     return table(md.cell(title))

@@ -237,6 +237,16 @@ fn one_test_lists_filters_replays_and_reports() {
     project.with_cell("cell");
     with("list").exits(0).says("- title  table-cell  pass");
 
+    let slow = "{ static FIRST: std::sync::Once = std::sync::Once::new(); FIRST.call_once(|| std::thread::sleep(std::time::Duration::from_millis(3200))); cell }";
+    project
+        .with_cell(slow)
+        .write("md-gate.toml", "limits.render_ms = 60000");
+    with("")
+        .exits(0)
+        .says("0 of 1 formatter checked")
+        .says("md-gate-judge.opt-level");
+    project.with_cell("cell");
+
     let forking = [
         ("PROPTEST_FORK", "true"),
         ("PROPTEST_TIMEOUT", "1"),

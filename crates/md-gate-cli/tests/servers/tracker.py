@@ -65,6 +65,16 @@ def locked(id):
     return table(issue["title"] if issue.get("locked") else letters(issue["title"]))
 
 
+def locked_and_live(id):
+    issue = get(f"/issues/{id}")
+    is_raw = issue.get("locked") and not issue.get("archived")
+    return table(issue["title"] if is_raw else letters(issue["title"]))
+
+
+def labels(id):
+    return table(", ".join(map(letters, get(f"/issues/{id}")["labels"].values())))
+
+
 def as_json(id):
     return json.dumps(get(f"/issues/{id}"))
 

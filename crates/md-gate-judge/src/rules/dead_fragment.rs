@@ -44,10 +44,10 @@ fn made_by_value(scene: &Scene<'_>) -> Option<Observation> {
     }
     // Where the plain word leads nowhere, the value is not to blame.
     let known = Fragments::of(scene.clean);
-    let dead = Fragments::of(scene.hostile).dead;
-    let link = dead
-        .first()
-        .filter(|_| known.dead.is_empty() && known.has_live)?;
+    let Fragments { dead, anchors, .. } = Fragments::of(scene.hostile);
+    // A value that takes an anchor off the page breaks another rule, and no slug would mend that.
+    let link = (dead.first())
+        .filter(|_| known.dead.is_empty() && known.has_live && anchors >= known.anchors)?;
     Some(Observation {
         suspects: Some(is_in_fragment),
         ..observation(*link)
@@ -56,7 +56,7 @@ fn made_by_value(scene: &Scene<'_>) -> Option<Observation> {
 
 /// A render may be a part of a page, so a link has to be evidently meant for this document.
 fn dead_links(view: View<'_>) -> Vec<Observation> {
-    let Fragments { dead, has_live } = Fragments::of(view);
+    let Fragments { dead, has_live, .. } = Fragments::of(view);
     let names_heading = |link: NodeRef<'_>| {
         let label = link.parent().map(NodeRef::page_text).unwrap_or_default();
         view.tree
@@ -81,6 +81,8 @@ fn observation(destination: NodeRef<'_>) -> Observation {
 struct Fragments<'a> {
     dead: Vec<NodeRef<'a>>,
     has_live: bool,
+    /// How many headings and ids a link could lead to.
+    anchors: usize,
 }
 
 impl<'a> Fragments<'a> {
@@ -100,15 +102,16 @@ impl<'a> Fragments<'a> {
         let ids = ids
             .filter_map(NodeRef::next_sibling)
             .map(|id| id.literal().to_lowercase());
-        let anchors: HashSet<String> = match links.is_empty() {
-            true => HashSet::new(),
+        let all: Vec<String> = match links.is_empty() {
+            true => Vec::new(),
             false => view.heading_anchors().chain(ids).collect(),
         };
+        let anchors: HashSet<&str> = all.iter().map(String::as_str).collect();
         let (live, dead): (Vec<_>, Vec<_>) = links.into_iter().partition(|to| {
             let anchor = percent_decode_str(&to.literal()[1..])
                 .decode_utf8_lossy()
                 .to_lowercase();
-            anchors.contains(&anchor)
+            anchors.contains(&*anchor)
                 || anchor
                     .strip_prefix("user-content-")
                     .is_some_and(|it| anchors.contains(it))
@@ -116,6 +119,7 @@ impl<'a> Fragments<'a> {
         Self {
             dead,
             has_live: !live.is_empty(),
+            anchors: all.len(),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! `emoji`.
 
-use super::definition::Definition;
+use super::definition::{Definition, Observation};
 use super::shared::site::{added_by_value, text_with_labels};
 use crate::level::Level;
 use crate::read::View;
 use crate::remedy::Remedy;
+use crate::scene::Scene;
 
 pub(super) const RULE: Definition = Definition {
     name: "emoji",
@@ -13,18 +14,32 @@ pub(super) const RULE: Definition = Definition {
     explanation: "A name from GitHub's list of emoji, between two colons, shows as a picture: `02:00:de:00` gets a flag. The site looks for it after parsing, so only on GitLab does a backslash stop it. Code is exempt.",
     expected: "colons show as typed",
     remedy: Remedy::Escape,
-    on_value: Some(|scene| added_by_value(scene, &[":"], shortcodes, "shows as an emoji")),
+    on_value: Some(check),
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
 };
 
-fn shortcodes(view: View<'_>) -> Vec<String> {
-    let names = text_with_labels(view.tree).flat_map(|text| {
-        let inside = text
-            .split_once(':')
-            .and_then(|(_, rest)| rest.rsplit_once(':'));
-        inside.into_iter().flat_map(|(inside, _)| inside.split(':'))
-    });
+const ESCAPE_WITH_COLON: Remedy = Remedy::advice(
+    "Your own colon beside the value completes the shortcode, so escape the two as one string.",
+);
+
+fn check(scene: &Scene<'_>) -> Option<Observation> {
+    let on_page = |view: View<'_>| text_with_labels(view.tree).flat_map(shortcodes).collect();
+    let observation = added_by_value(scene, &[":"], on_page, "shows as an emoji")?;
+    // An escaper sees only the value, and leaves `type:bug` alone.
+    let needs_a_colon =
+        |value: &str| shortcodes(value).is_empty() && !shortcodes(&format!(":{value}:")).is_empty();
+    Some(Observation {
+        remedy: scene.any_value(needs_a_colon).then_some(ESCAPE_WITH_COLON),
+        ..observation
+    })
+}
+
+fn shortcodes(text: &str) -> Vec<String> {
+    let inside = text
+        .split_once(':')
+        .and_then(|(_, rest)| rest.rsplit_once(':'));
+    let names = inside.into_iter().flat_map(|(inside, _)| inside.split(':'));
     let known = names.filter(|name| emojis::get_by_shortcode(name).is_some());
     known.map(|name| format!(":{name}:")).collect()
 }

@@ -87,7 +87,7 @@ pub struct CheckArgs {
     /// Probe every string of every shape by itself, with no shortcut
     #[arg(long)]
     exhaustive: bool,
-    /// Store the witness of each finding in the corpus
+    /// Store the witness of each cause in the corpus
     #[arg(long)]
     record: bool,
     /// Run the config's [[command]], [[mcp]] and [[reader]] entries

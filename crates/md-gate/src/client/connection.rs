@@ -1,7 +1,7 @@
 //! The lines that go to a client and back.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::error::Error;
 use crate::formatter::{Outcome, Processes};
+use crate::sync::lock;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,7 +32,7 @@ impl Connection {
 
     /// `input` is JSON on one line.
     pub(super) fn render(&self, input: &str, limit: Duration) -> Outcome {
-        let _turn = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&self.0);
         let milliseconds = limit.as_millis();
         let answer = write_line(&format!(r#"{{"input":{input},"limit_ms":{milliseconds}}}"#))
             .and_then(|()| Ok(serde_json::from_str(&read_line()?)?));

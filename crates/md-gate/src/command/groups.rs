@@ -3,11 +3,13 @@
 
 use std::io;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use crate::sync::lock;
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -19,7 +21,7 @@ pub(crate) struct Group(Arc<Mutex<Box<dyn ChildWrapper>>>);
 
 fn running() -> MutexGuard<'static, Vec<Group>> {
     static RUNNING: Mutex<Vec<Group>> = Mutex::new(Vec::new());
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&RUNNING)
 }
 
 /// For processes that belong to a thread which the run has walked away from.
@@ -90,6 +92,6 @@ impl Group {
     }
 
     fn child(&self) -> MutexGuard<'_, Box<dyn ChildWrapper>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }

@@ -12,7 +12,7 @@ use crate::config::Mode;
 use crate::report::{CommandEnd, quoted};
 
 /// What went wrong, and that in words.
-pub(super) type Failure = (CommandEnd, String);
+pub(crate) type Failure = (CommandEnd, String);
 
 pub(super) struct Process {
     group: Group,

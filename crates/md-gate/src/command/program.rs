@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::process::{Answer, Failure, Patience, Process};
@@ -14,6 +14,7 @@ use crate::config::{CommandConfig, Config, Mode};
 use crate::formatter::Processes;
 use crate::location::Location;
 use crate::report::{CommandEnd, CommandOutcome};
+use crate::sync::lock;
 
 /// How much longer than its Markdown a reader's page may be.
 const HTML_GROWTH: usize = 8;
@@ -35,10 +36,6 @@ pub(crate) struct Program {
     first: OnceLock<(String, Duration)>,
     leaves_children: AtomicBool,
     worst: Mutex<CommandOutcome>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Processes for Program {

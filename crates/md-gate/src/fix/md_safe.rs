@@ -39,7 +39,21 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
             ", which is given the whole string and writes the quotes",
         ),
     };
-    let profile = circumstances.profile;
+    let is_text = matches!(
+        place,
+        Place::Text | Place::Quote | Place::Cell | Place::Heading
+    );
+    let (profile, reason) = match circumstances.profile {
+        Profile::GithubFile | Profile::Model | Profile::Commonmark
+            if is_text && circumstances.has_origins =>
+        {
+            (
+                Profile::Github,
+                " That target keeps a URL from linking to itself, which `origins` forbids.",
+            )
+        }
+        own => (own, ""),
+    };
     let code = match circumstances.language {
         Language::Python => format!("`md_safe.Escaper(\"{profile}\").{call}`"),
         Language::JavaScript => {
@@ -53,7 +67,7 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
             target(profile)
         ),
     };
-    format!("{}, write it with {code}{remark}.", place.lead())
+    format!("{}, write it with {code}{remark}.{reason}", place.lead())
 }
 
 /// How `language` names what Rust calls `md_safe::{item}`, if it has that.

@@ -11,6 +11,7 @@ pub(crate) struct Circumstances {
     pub(crate) profile: Profile,
     pub(crate) markup: Markup,
     pub(crate) is_address: bool,
+    pub(crate) has_origins: bool,
 }
 
 /// A place that has an escaper of its own.

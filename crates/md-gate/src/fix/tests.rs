@@ -249,3 +249,29 @@ fn the_fix_for_a_declared_field_keeps_its_markup() {
         assert!(left.is_empty(), "{profile}: {left}");
     }
 }
+
+#[test]
+fn the_fix_for_text_heeds_the_declared_origins() {
+    const PAGE: &str = "[Home](https://docs.example/) and @ more";
+    let declare = |it: Formatter| it.origins(["https://docs.example"]);
+    for profile in [Profile::GithubFile, Profile::Model, Profile::Commonmark] {
+        let raw = declare(single(|value| PAGE.replace('@', value)));
+        let fix = fixes(&check(raw, Language::Rust, profile));
+        let mended = declare(single(move |value| follow::page(&fix, PAGE, "{}", value)));
+        let left = what_is_left(&check(mended, Language::Rust, profile));
+        assert!(left.is_empty(), "{profile}: {left}");
+    }
+}
+
+#[test]
+fn an_emoji_that_needs_the_formatters_colon_is_mended_with_that_colon() {
+    const FILE: Escaper = Escaper::new(Target::GithubFile);
+    let run = |render: Render| check(single(render), Language::Rust, Profile::GithubFile);
+    let fix = fixes(&run(|v| format!("On {}: done", FILE.text(v))));
+    assert!(
+        fix.contains("escape the two as one string") && !fix.contains("link("),
+        "{fix}"
+    );
+    let left = what_is_left(&run(|v| format!("On {} done", FILE.text(&format!("{v}:")))));
+    assert!(left.is_empty(), "{left}");
+}

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::options::Options;
 use super::task::Task;
@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::progress::{Progress, ToolProgress};
 use crate::report::Report;
 use crate::run::{Examined, Settings, examine, map_until, serve, supervise};
+use crate::sync::lock;
 
 /// One result for each task, `None` where the run ended first. A hang goes to `report`.
 pub(super) fn examine_all(
@@ -27,7 +28,7 @@ pub(super) fn examine_all(
         Arc::new(Mutex::new(tasks.iter().map(|_| None).collect()));
     let told = RefCell::new(BTreeSet::new());
     let tell = |renders, elapsed| {
-        let results = results.lock().unwrap_or_else(PoisonError::into_inner);
+        let results = lock(&results);
         let (mut tools_under_way, mut tools_finished) = (Vec::new(), Vec::new());
         for (index, Task { formatter, .. }) in tasks.iter().enumerate() {
             let calls = formatter.tool.as_ref().map_or(0, |tool| tool.log().calls);
@@ -61,7 +62,7 @@ pub(super) fn examine_all(
             // An error that comes with a finding is this formatter's alone.
             let stops_the_run =
                 examined.error.is_some() && examined.findings.is_empty() && !goes_on;
-            shared.lock().unwrap_or_else(PoisonError::into_inner)[*index] = Some(examined);
+            lock(&shared)[*index] = Some(examined);
             stops_the_run
         };
         map_until(&numbered, examine_one, |stops_the_run| *stops_the_run).len()
@@ -80,7 +81,7 @@ pub(super) fn examine_all(
         }
         Err(error) => report.errors.push(error),
     }
-    let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut results = lock(&results);
     (results.iter_mut().enumerate())
         .map(|(index, result)| result.take().filter(|_| index < reached))
         .collect()

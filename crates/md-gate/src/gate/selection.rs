@@ -150,7 +150,7 @@ impl Selection {
         let servers: Vec<String> = config.servers.iter().map(|it| it.prefix() + "*").collect();
         let servers = servers.iter().filter(|_| !self.is_partly_linked);
         if names.is_empty() && servers.clone().next().is_none() {
-            errors.push(Error::new(format_args!("no formatter is registered, and the config has no [[command]] or [[mcp]] to run. {UNLINKED_CRATE_HINT}")));
+            errors.push(Error::new(format_args!("no formatter is registered, and the config has no [[command]] or [[mcp]] to run. A `check` in Python or JavaScript runs with that project's tests. {UNLINKED_CRATE_HINT}")));
         } else if let Some(glob) = self
             .only
             .iter()

@@ -89,7 +89,7 @@ impl Unanswered {
                     }
                 },
                 fix: format!(
-                    "Add this route, with a real answer saved in its file:\n{}body = \"{}\"",
+                    "The config needs this route, with a real answer saved in its file:\n{}body = \"{}\"",
                     draft.table(),
                     draft.file()
                 ),

@@ -218,11 +218,11 @@ impl Caller {
             is_error,
             is_structured,
         } = reply;
-        let has_json = texts.extract_if(.., |text| is_json(text)).last();
+        let last_json = texts.extract_if(.., |text| is_json(text)).last();
         let text = texts.join(BLOCK_BREAK);
         if fill.first_call_with().is_some() && !is_off_route {
             let mut log = self.tool.log();
-            match (is_error, texts.is_empty(), has_json) {
+            match (is_error, texts.is_empty(), last_json) {
                 (true, _, json) => {
                     _ = log.refusal.get_or_insert_with(|| {
                         json.filter(|_| texts.is_empty())

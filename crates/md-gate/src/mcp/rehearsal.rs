@@ -9,8 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draft::Unanswered;
 use super::route::Route;
 use super::server::{PlainCall, Server};
-use super::session::{Failure, Session};
+use super::session::Session;
 use super::upstream::{Strings, Upstream, tag};
+use crate::command::Failure;
 use crate::declare::Declaration;
 use crate::error::Error;
 

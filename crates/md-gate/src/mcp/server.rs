@@ -1,19 +1,21 @@
 //! A configured server: its idle processes, and the worst that has become of it.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use rmcp::model::Tool;
 
 use super::draft::Unanswered;
 use super::launch::Launch;
 use super::routes::Routes;
-use super::session::{Failure, Patience, Reply, Session};
+use super::session::{Patience, Reply, Session};
 use super::upstream::{Strings, Upstream};
+use crate::command::Failure;
 use crate::config::ServerConfig;
 use crate::error::Error;
 use crate::fill::Json;
 use crate::report::{CommandEnd, CommandOutcome};
+use crate::sync::lock;
 
 pub(crate) struct Server {
     pub(super) subject: String,
@@ -33,10 +35,6 @@ pub(super) struct PlainCall {
     pub(super) arguments: Json,
     /// False once it is known to hang or crash.
     pub(super) works: bool,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Server {

@@ -20,7 +20,7 @@ use super::launch::Launch;
 use super::stand_in::StandIn;
 use super::stdout::{End, pass_lines};
 use super::upstream::Upstream;
-use crate::command::Group;
+use crate::command::{Failure, Group};
 use crate::fill::Json;
 use crate::report::CommandEnd;
 use crate::stderr_tail::StderrTail;
@@ -34,9 +34,6 @@ const MOST_PAGES: usize = 1000;
 const EXIT_TIME: Duration = Duration::from_millis(200);
 /// Takes the place of the stand-in's address in a result, as each process has another port.
 const STEADY_ADDRESS: &str = "upstream.example";
-
-/// What went wrong, and that in words.
-pub(super) type Failure = (CommandEnd, String);
 
 /// A time limit, and the key of the config that sets it.
 pub(super) type Patience = (Duration, &'static str);

@@ -1,6 +1,8 @@
 //! `list`: each formatter's fields, their contexts and their status.
 
-use super::{Report, printable};
+use md_gate_judge::Rule;
+
+use super::{Finding, Report, printable};
 
 pub(crate) fn render(report: &Report) -> String {
     let mut text = String::new();
@@ -12,6 +14,15 @@ pub(crate) fn render(report: &Report) -> String {
             formatter.location
         );
         text += &format!("formatter {}\n", printable(&heading));
+        let is_about_whole = |it: &&Finding| it.formatter == formatter.name && it.field.is_none();
+        let whole = report
+            .findings
+            .iter()
+            .chain(&report.accepted)
+            .filter(is_about_whole);
+        for finding in whole.filter(|it| it.is(Rule::Unresolved)) {
+            text += &format!("  {}\n", printable(&finding.observed));
+        }
         let rows: Vec<[String; 3]> = (formatter.fields.iter())
             .map(|field| {
                 [

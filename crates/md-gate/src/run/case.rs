@@ -147,6 +147,7 @@ impl Case {
             profile: runner.settings.profile,
             markup: runner.declared.markup(self.target.field()),
             is_address: self.target.parts[0].is_address,
+            has_origins: !runner.declared.origins.is_empty(),
         };
         let is_in_whole_output = self.fault.remedy == Remedy::StripControls;
         characters.extend(&self.fault.characters);

@@ -51,6 +51,8 @@ pub(super) struct Explorer {
     queue: VecDeque<Pending>,
     /// The last is the next.
     batches: Vec<Batch>,
+    /// The arms of the last batch that changed nothing together. `None` once they are parted.
+    quiet: Option<Vec<Pending>>,
     later: VecDeque<Pending>,
     stored: BTreeSet<Shape>,
     shapes_seen: BTreeSet<Shape>,
@@ -115,14 +117,20 @@ impl Explorer {
     /// One shape, or else a batch.
     fn take(&mut self, runner: &Runner<'_>) -> Option<Result<Pending, Batch>> {
         let queued = match runner.is_sparing() {
-            true => (self
-                .batches
-                .pop()
-                .or_else(|| Batch::take_from(&mut self.queue)))
-            .map(Batch::into_only),
+            true => self.take_batch().map(Batch::into_only),
             false => self.queue.pop_front().map(Ok),
         };
         queued.or_else(|| self.later.pop_front().map(Ok))
+    }
+
+    fn take_batch(&mut self) -> Option<Batch> {
+        if self.batches.is_empty() {
+            self.batches = Batch::parting(&self.quiet.take().unwrap_or_default());
+        }
+        self.batches.pop().or_else(|| {
+            self.quiet = Some(Vec::new());
+            Batch::take_from(&mut self.queue)
+        })
     }
 
     /// A batch that changes nothing is visited, as one of its arms may write a value otherwise.
@@ -132,6 +140,9 @@ impl Explorer {
         if !matches!(&answer, Answer::Markdown(it) if batch.changes_nothing(&requests, it)) {
             self.batches.extend(batch.halves());
             return Ok(None);
+        }
+        if let Some(quiet) = &mut self.quiet {
+            quiet.extend(batch.choices(&requests));
         }
         self.batches.extend(batch.unreached(&requests));
         self.visit(runner, pending, requests, answer).map(Some)

@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
+
+use crate::sync::lock;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const FEWEST_HANGS: usize = 3;
@@ -50,6 +52,6 @@ impl Hangs {
     }
 
     fn counts(&self) -> MutexGuard<'_, BTreeMap<Vec<String>, usize>> {
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.counts)
     }
 }

@@ -1,7 +1,8 @@
 //! The shapes that are still to be visited.
 //!
 //! Most arms of a large answer change nothing that its tool writes. So where calls are dear, arms
-//! are taken in batches, and a batch is halved only if its clean render is not its parent's.
+//! are taken in batches, and a batch is halved only if its clean render is not its parent's. One
+//! arm may undo another, as in `locked && !archived`, so those of a quiet batch are then parted.
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
@@ -30,7 +31,7 @@ pub(super) enum Reason {
     Other,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pending {
     pub(super) shape: Shape,
     pub(super) choices: Option<Vec<u8>>,
@@ -99,6 +100,24 @@ impl Batch {
         <[Pending; 1]>::try_from(self.0)
             .map(|[only]| only)
             .map_err(Self)
+    }
+
+    /// Its choices that the call came to, leaving out odd numbers and the like.
+    pub(super) fn choices(&self, requests: &Requests) -> Vec<Pending> {
+        let is_choice = |each: &&Pending| matches!(&each.reason, Reason::Arm { branch, basis: Basis::Vouched | Basis::Likely, .. } if requests.has_branch(branch));
+        self.0.iter().filter(is_choice).cloned().collect()
+    }
+
+    /// A few batches such that each of `arms` is in one that lacks any given other: for each bit
+    /// of an arm's number, those that have it and those that do not.
+    pub(super) fn parting(arms: &[Pending]) -> Vec<Self> {
+        let bits = 0..arms.len().next_power_of_two().ilog2();
+        let part = |bit: u32, side: usize| {
+            let numbered = arms.iter().enumerate();
+            let members = numbered.filter(|(number, _)| number >> bit & 1 == side);
+            Self(members.map(|(_, arm)| arm.clone()).collect())
+        };
+        bits.flat_map(|bit| [part(bit, 0), part(bit, 1)]).collect()
     }
 
     pub(super) fn together(&self) -> Pending {

@@ -3,8 +3,8 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Stdio};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use crate::child::Relaunch;
 use crate::declare::Declaration;
 use crate::formatter::{Formatter, Outcome};
 use crate::stderr_tail::StderrTail;
+use crate::sync::lock;
 
 const TIME_TO_START: Duration = Duration::from_secs(60);
 
@@ -34,10 +35,6 @@ struct Renderer {
     replies: Receiver<String>,
     stderr: StderrTail,
     discoveries_seen: usize,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Renderers {

@@ -1,7 +1,7 @@
 //! Some strings of one state, ready to be probed together.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use md_gate_judge::{
     Clean, Fault, Judgement, Policy, Reading, Rule, Trial, Value, is_blank, twin_of,
@@ -11,6 +11,7 @@ use super::runner::{Answer, Runner, Stop, Values};
 use super::state::State;
 use crate::fill::InputString;
 use crate::probe::{Position, Probe};
+use crate::sync::lock;
 use crate::template::Template;
 
 pub(super) struct Target {
@@ -264,7 +265,7 @@ impl Target {
                 .map(twin)
                 .collect::<Vec<_>>(),
         );
-        let known = || twins.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || lock(&twins.0);
         if let Some(markdown) = known().get(&values) {
             return Ok(markdown.clone());
         }

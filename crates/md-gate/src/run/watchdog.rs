@@ -5,13 +5,14 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::call::{Call, Hang, too_slow};
 use super::settings::Settings;
 use crate::child::Isolation;
 use crate::error::Error;
+use crate::sync::lock;
 
 pub(super) const STACK_BYTES: usize = 16 << 20;
 const PATROL: Duration = Duration::from_millis(50);
@@ -29,7 +30,7 @@ struct Lane {
 
 impl Lane {
     fn calls(&self) -> MutexGuard<'_, Vec<(Instant, Call)>> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.calls)
     }
 }
 

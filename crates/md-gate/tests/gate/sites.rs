@@ -82,3 +82,15 @@ fn an_emoji_in_a_heading_does_not_kill_the_link_to_it() {
     assert!(found.contains(&"value emoji".into()), "{found:?}");
     assert!(!found.contains(&"value dead-fragment".into()), "{found:?}");
 }
+
+#[test]
+fn a_value_that_swallows_an_anchor_is_not_told_to_make_another_slug() {
+    let contents = single(|name| {
+        let id = name.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+        let links = format!("[First](#first)\n\n[{name}](#job-{id})");
+        format!("{links}\n\n## First\n\n## Job {name}<a id=\"job-{id}\"></a>\n")
+    });
+    let found = check(contents).brief();
+    assert!(found.contains(&"value structure".into()), "{found:?}");
+    assert!(!found.contains(&"value dead-fragment".into()), "{found:?}");
+}

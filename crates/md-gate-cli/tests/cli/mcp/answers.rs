@@ -82,6 +82,52 @@ fn an_openapi_document_answers_with_or_without_its_base_path() {
 
 #[test]
 #[ignore = "needs python3"]
+fn an_openapi_document_may_be_json() {
+    let schema = json!({"required": ["title"], "properties": {"title": {"type": "string"}}});
+    let answer = json!({"content": {"application/json": {"schema": schema}}});
+    let paths = json!({"/issues/{id}": {"get": {"responses": {"200": answer}}}});
+    let document = format!("{:#}", json!({"openapi": "3.1.0", "paths": paths}));
+    let project = tracker("raw", "openapi = \"api.json\"");
+    project.write("api.json", with_bom_and_crlf(&document));
+    assert_eq!(
+        project.check("").verdicts(),
+        ["raw: fail /issues/{id}.title"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_route_takes_a_schema_and_maps() {
+    let project = tracker("locked", &format!("{ISSUES}schema = \"schema.json\""));
+    let properties = json!({"title": {"type": "string"}, "locked": {"type": "boolean"}});
+    project.write(
+        "schema.json",
+        json!({"required": ["title"], "properties": properties}).to_string(),
+    );
+    assert_eq!(
+        project.check("").verdicts(),
+        ["locked: fail /issues/*.title"]
+    );
+
+    let project = tracker(
+        "labels",
+        &format!("{ISSUES}maps = [\"labels\"]\n[limits]\ntool_calls = 200"),
+    );
+    project.write("issue.json", r#"{"labels": {"bug": "red"}}"#);
+    let tool = project.check("").tool("labels");
+    let paths = tool["fields"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["path"]);
+    assert_eq!(
+        Vec::from_iter(paths),
+        ["/issues/*.labels{key}", "/issues/*.labels{}"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn a_route_wins_over_the_document() {
     let project = tracker("raw", &format!("openapi = \"api.yaml\"\n{ISSUES}"));
     assert_eq!(

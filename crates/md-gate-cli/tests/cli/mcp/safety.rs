@@ -10,6 +10,18 @@ use crate::Run;
 
 #[test]
 #[ignore = "needs python3"]
+fn all_read_only_adds_to_the_named_tools() {
+    let named = "all_read_only = true\n[[mcp.call]]\ntool = \"raw\"\n";
+    let project = tracker("delete raw safe", &format!("{named}{ISSUES}"));
+    assert_eq!(
+        project.check("").exits(1).verdicts(),
+        ["delete: skipped", "raw: fail /issues/*.title", "safe: pass"]
+    );
+    assert!(!project.path("deleted").exists());
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn a_tool_that_is_not_marked_read_only_runs_only_if_it_is_named() {
     let project = tracker("delete safe", ISSUES);
     let run = project

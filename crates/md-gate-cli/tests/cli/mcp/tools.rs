@@ -1,6 +1,7 @@
 //! What a tool's verdict is.
 
 use super::{ISSUES, tracker};
+use crate::Run;
 
 #[test]
 #[ignore = "needs python3"]
@@ -68,6 +69,81 @@ fn one_flag_among_many_that_changes_only_the_escaping_is_found_in_few_calls() {
         project.check("").exits(1).verdicts(),
         ["locked: fail /issues/*.title"]
     );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_flag_is_not_hidden_by_another_that_is_tried_with_it() {
+    let flags =
+        |range: std::ops::Range<u8>| String::from_iter(range.map(|n| format!("\"f{n}\": false, ")));
+    for [before, between] in [[0, 0], [3, 0], [5, 7], [0, 31]] {
+        let project = tracker("locked_and_live", ISSUES);
+        project.write(
+            "issue.json",
+            format!(
+                r#"{{{} "locked": false, {} "archived": false, "title": "Crash"}}"#,
+                flags(0..before),
+                flags(100..100 + between),
+            ),
+        );
+        assert_eq!(
+            project.check("").verdicts(),
+            ["locked_and_live: fail /issues/*.title"]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn fewer_calls_give_the_verdicts_that_all_of_them_do() {
+    let project = tracker("locked_and_live safe search", ISSUES);
+    project.write(
+        "issue.json",
+        r#"{"title": "Crash", "locked": false, "archived": false}"#,
+    );
+    let [spared, all] = ["", "--exhaustive"].map(|option| project.check(option).exits(1));
+    assert_eq!(spared.verdicts(), all.verdicts());
+    let causes = |run: &Run| {
+        let causes = run.json()["causes"].as_array().unwrap().clone();
+        Vec::from_iter(
+            causes
+                .iter()
+                .map(|it| [it["id"].clone(), it["fix"].clone()]),
+        )
+    };
+    assert_eq!(causes(&spared), causes(&all));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn each_of_several_servers_has_its_own_answers() {
+    let project = tracker("raw", ISSUES);
+    let other = project
+        .read("md-gate.toml")
+        .replace("\"t\"", "\"u\"")
+        .replace("/issues/*", "/users/*");
+    let run = project.append("md-gate.toml", &other).check("").exits(1);
+    assert_eq!(
+        run.verdicts(),
+        ["raw: fail /issues/*.title", "raw: unresolved"]
+    );
+    assert_eq!(run.json()["formatters"][1]["name"], "u/raw");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_tool_that_was_not_judged_says_why_in_every_view() {
+    let project = tracker("as_json delete two_requests", ISSUES);
+    let route = "GET /users/";
+    project.run("list --allow-exec").says(route).says("is JSON");
+    for format in ["markdown", "sarif", "junit", "html", "github"] {
+        let run = project.run(&format!("--allow-exec --format {format}"));
+        run.exits(1).says("t/two_requests").says(route);
+    }
+    for format in ["markdown", "junit", "html"] {
+        let run = project.run(&format!("--allow-exec --format {format}"));
+        run.says("t/as_json").says("is JSON").says("t/delete");
+    }
 }
 
 #[test]
