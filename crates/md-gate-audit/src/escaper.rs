@@ -23,8 +23,8 @@ pub(crate) enum Escape {
     TextMethod,
     HeadingMethod,
     Inline,
-    LinkTitle,
-    FrontMatter,
+    /// Comes before each method of `Escaper`, and suits nothing by itself.
+    ForTarget,
     /// A `Card`, a `Table` or a `DynTable`.
     Builder,
     /// A position in [`crate::Options::escapers`].
@@ -52,13 +52,12 @@ const FUNCTIONS: [(&str, Escape); 12] = [
     ("link", Escape::Link),
 ];
 
-/// `md_safe::Escaper` has these, and a method like each other function.
-const METHODS: [(&str, Escape); 5] = [
+/// `md_safe::Escaper` has these, and a method like each other function. `link_title` and
+/// `front_matter` are for places that the audit does not know.
+const METHODS: [(&str, Escape); 3] = [
     ("text", Escape::TextMethod),
     ("heading", Escape::HeadingMethod),
     ("inline", Escape::Inline),
-    ("link_title", Escape::LinkTitle),
-    ("front_matter", Escape::FrontMatter),
 ];
 
 fn named(escapes: &[(&str, Escape)], name: &str) -> Option<Escape> {
@@ -117,9 +116,8 @@ impl Escape {
             | Self::Heading
             | Self::Label
             | Self::CodeCell
-            | Self::Inline
-            | Self::LinkTitle => is_inline_text,
-            Self::FrontMatter => matches!(context, ListItem | Prose),
+            | Self::Inline => is_inline_text,
+            Self::ForTarget => false,
             Self::Code | Self::TextMethod | Self::HeadingMethod => {
                 is_inline_text && placement.block != TableCell
             }

@@ -56,9 +56,11 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> ExitCode {
                 .extend(result.parse_errors.iter().map(Error::new));
             unread.extend(result.parse_errors.iter().map(|error| error.path.clone()));
             fill(report, &result, session);
-            report.errors.extend(unmatched_glob(&result, session));
             if root == Path::new(".") && result.parse_errors.is_empty() {
                 report.findings.extend(unused_trusted(&result, session));
+                report
+                    .errors
+                    .extend(unmatched_glob(&files, &result, session));
             }
             move |owner: &str| {
                 let file = owner.split("::").next().unwrap_or(owner);
@@ -118,9 +120,13 @@ fn options(args: &Args, session: &Session) -> audit::Options {
 }
 
 /// A typing error there would otherwise pass for ever.
-fn unmatched_glob(result: &audit::Audit, session: &Session) -> Option<Error> {
+fn unmatched_glob(
+    files: &[audit::SourceFile],
+    result: &audit::Audit,
+    session: &Session,
+) -> Option<Error> {
     let owners = Vec::from_iter(result.functions.iter().map(|it| owner(&it.file, &it.name)));
-    let mut values = Vec::new();
+    let mut values = Vec::from_iter(files.iter().map(|file| (file.path.as_str(), "")));
     for (function, owner) in result.functions.iter().zip(&owners) {
         for name in [owner, &function.file, &function.name] {
             let expressions = function.holes.iter().map(|hole| hole.expression.as_str());

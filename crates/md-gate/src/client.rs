@@ -27,14 +27,17 @@ use crate::testing::{ACCEPT_FOR_NOW, run_as_test, run_switched};
 pub fn serve_client() -> Result<(), Error> {
     let connection = Arc::new(Connection::default());
     let check = |options, switches: &Switches| {
-        let request = Request::parse(&connection.read_request()?)?;
+        let line = connection.read_request()?;
+        let request = Request::parse(&line)?;
         std::env::set_current_dir(request.project())
             .map_err(|why| Error::at(request.project().display(), why))?;
         let config = Config::load(None, "".as_ref(), None)?;
         let formatter = request.formatter(&config, Arc::clone(&connection))?;
-        run_switched(options, &switches.for_one(&formatter.name)?, |options| {
-            Ok(gate::run(&config, vec![formatter], options, Vec::new()))
-        })
+        run_switched(
+            options,
+            &switches.for_one(&formatter.name, &line)?,
+            |options| Ok(gate::run(&config, vec![formatter], options, Vec::new())),
+        )
     };
     connection.conclude(run_as_test(check, Isolation::None, ACCEPT_FOR_NOW))
 }

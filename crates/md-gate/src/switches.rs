@@ -60,18 +60,18 @@ impl Switches {
     }
 
     /// For a test that checks only the formatter `name`. Other such tests write reports too, so
-    /// each file gets that name before its extension.
+    /// each file gets that name, and a hash of the test's `request`, before its extension.
     #[cfg(feature = "cli")]
-    pub(crate) fn for_one(&self, name: &str) -> Result<Self, Error> {
+    pub(crate) fn for_one(&self, name: &str, request: &str) -> Result<Self, Error> {
         if !self.only.is_empty() {
             let why = "`only` would let the other tests pass unchecked; select this one with your test runner";
             return Err(Error::at(VARIABLE, why));
         }
         let name = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
-        let mut own = self.clone();
+        let (mut own, hash) = (self.clone(), crate::hash::stable_hash(&[request]) as u32);
         for (file, _) in &mut own.reports {
             let extension = file.extension().unwrap_or_default().display().to_string();
-            file.set_extension(format!("{name}.{extension}"));
+            file.set_extension(format!("{name}-{hash:08x}.{extension}"));
         }
         Ok(own)
     }

@@ -189,11 +189,15 @@ def test_the_switches_list_report_and_replay(tmp_path):
         return in_project(tmp_path, sys.executable, "run.py", MD_GATE=switches)
 
     (tmp_path / "run.py").write_text(
-        "import md_gate\ndef row(title: str) -> str: return f'# {title}'\nmd_gate.check(row)"
+        "import md_gate, md_safe\n"
+        "def safe(title: str) -> str: return '# ' + md_safe.Escaper('github').heading(title)\n"
+        "def row(title: str) -> str: return f'# {title}'\n"
+        "md_gate.check(safe)\nmd_gate.check(safe, name='row')\nmd_gate.check(row)"
     )
     assert "the corpus has no entry" in run("replay").stderr
     assert "- title  heading  fail" in run("list,record,report=out/a.json").stderr
-    assert json.loads((tmp_path / "out/a.row.json").read_bytes())["verdict"] == "fail"
+    reports = [json.loads(it.read_bytes()) for it in tmp_path.glob("out/a.row-*.json")]
+    assert sorted(it["verdict"] for it in reports) == ["fail", "pass"]
     assert "field `title`" in run("replay").stderr
     assert "select this one with your test runner" in run("only=row").stderr
 

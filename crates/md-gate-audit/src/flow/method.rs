@@ -114,7 +114,12 @@ impl Walker<'_, '_> {
             return self.escape(Escape::Builder, &arguments);
         }
         if let (Value::Escaper, Some(escape)) = (&receiver.value, Escape::of_escaper(name)) {
-            return self.escape(escape, &arguments);
+            let mark = |it: Argument<'e>| Argument {
+                value: Value::Text(self.display(&it.value).escaped(Escape::ForTarget)),
+                ..it
+            };
+            let marked = Vec::from_iter(arguments.into_iter().map(mark));
+            return self.escape(escape, &marked);
         }
         let Some(receiver) = self.mutate(receiver, name, &arguments) else {
             return Value::Unknown;

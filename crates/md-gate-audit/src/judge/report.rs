@@ -6,6 +6,7 @@ use super::merge::merged;
 use super::origin::origin;
 use super::ruling::Ruling;
 use super::wording::{self, Wording};
+use crate::escaper::Escape;
 use crate::flow::Content;
 use crate::index::{FunctionId, name_of};
 use crate::{Audit, Context, Finding, Function, Hole, Rule, Safety};
@@ -153,7 +154,13 @@ impl Report<'_> {
             .map(|site| site.expression.as_str())
             .collect();
         match ruling.reason.safety() {
-            Safety::Safe => Safety::Safe,
+            Safety::Safe => {
+                // Released audits asked for a comment there, which must not turn stale.
+                if ruling.hole.escapes.contains(&Escape::ForTarget) {
+                    self.is_excused(file, &expressions);
+                }
+                Safety::Safe
+            }
             // Both are asked, so that neither seems unused.
             _ if self.is_excused(file, &expressions) | self.is_trusted(ruling) => Safety::Allowed,
             safety => safety,

@@ -3,27 +3,11 @@
 use crate::Context;
 
 /// Tags that start an HTML block, inside which Markdown is not read.
-const BLOCK_TAGS: [&str; 20] = [
-    "!--",
-    "blockquote",
-    "dd",
-    "details",
-    "div",
-    "dt",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "li",
-    "p",
-    "pre",
-    "summary",
-    "table",
-    "td",
-    "th",
-    "tr",
+#[rustfmt::skip]
+const BLOCK_TAGS: [&str; 40] = [
+    "!--", "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "dialog", "div",
+    "dl", "dt", "figcaption", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main",
+    "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
 ];
 
 pub(super) struct Line<'a> {
@@ -79,17 +63,19 @@ impl<'a> Line<'a> {
         self.whole.trim().is_empty()
     }
 
-    /// The HTML block that is open after this line, if `before` was open before it.
+    /// The HTML block that is open after this line, if `before` was open before it. One in an
+    /// item or a quote is not followed, as it also ends with that.
     pub(super) fn open_html(&self, before: Option<HtmlEnd>) -> Option<HtmlEnd> {
+        let line = self.whole.to_ascii_lowercase();
         let own = || match self.block {
-            Context::Html if self.content.starts_with("<!--") => Some(HtmlEnd::Text("-->")),
-            Context::Html if self.content.starts_with("<pre") => Some(HtmlEnd::Text("</pre>")),
-            Context::Html => Some(HtmlEnd::BlankLine),
+            Context::Html if line.starts_with("<!--") => Some(HtmlEnd::Text("-->")),
+            Context::Html if line.starts_with("<pre") => Some(HtmlEnd::Text("</pre>")),
+            Context::Html if line.starts_with('<') => Some(HtmlEnd::BlankLine),
             _ => None,
         };
         before.or_else(own).filter(|end| match end {
             HtmlEnd::BlankLine => !self.is_blank(),
-            HtmlEnd::Text(text) => !self.whole.contains(text),
+            HtmlEnd::Text(text) => !line.contains(text),
         })
     }
 
@@ -205,7 +191,15 @@ fn heading_level(line: &str) -> Option<usize> {
 }
 
 fn starts_html_block(line: &str) -> bool {
-    line.strip_prefix('<')
-        .and_then(|rest| rest.split([' ', '>']).next())
-        .is_some_and(|tag| BLOCK_TAGS.contains(&tag))
+    let Some(rest) = line.strip_prefix('<') else {
+        return false;
+    };
+    let tag = rest
+        .strip_prefix('/')
+        .unwrap_or(rest)
+        .split([' ', '>'])
+        .next();
+    // `</pre>` ends a block, and starts none.
+    let tag = tag.unwrap_or_default().to_ascii_lowercase();
+    BLOCK_TAGS.contains(&&*tag) && !(tag == "pre" && rest.starts_with('/'))
 }

@@ -49,6 +49,8 @@ struct Scanner {
     reading: Reading,
     /// Each hole in a fence, with the fence's number.
     fenced: Vec<(usize, usize)>,
+    /// The holes on the later lines of a block of HTML.
+    in_html: Vec<usize>,
     fences_opened: usize,
     /// A bare run that is never closed may itself close a fence that other code opened.
     certain_fences: HashSet<usize>,
@@ -217,15 +219,23 @@ impl Scanner {
 
     fn place(&mut self, text: &str, line: &Line<'_>, holes: &[(usize, usize)], path: &mut Path) {
         let inlines = Inlines::of(text);
-        let block = path.position.html.map_or(line.block, |_| Context::Html);
-        path.position.html = line.open_html(path.position.html);
+        // Text that cannot be followed may hold the blank line that ends a block of HTML.
+        let is_known = (holes.iter())
+            .all(|(_, number)| self.reading.holes[*number].hole.source != Content::Unknown);
+        let is_in_html = is_known && path.position.html.is_some();
+        path.position.html = line.open_html(path.position.html).filter(|_| is_known);
         for (offset, number) in holes {
+            if is_in_html {
+                self.in_html.push(*number);
+                continue;
+            }
             let inline = inlines
                 .context_at(*offset)
-                .filter(|_| block != Context::Html);
-            self.reading.holes[*number]
-                .placements
-                .insert(Placement { block, inline });
+                .filter(|_| line.block != Context::Html);
+            self.reading.holes[*number].placements.insert(Placement {
+                block: line.block,
+                inline,
+            });
         }
         path.is_proven |= line.is_distinctive() || inlines.is_distinctive;
         path.has_title |= line.is_blank() && path.position.previous == Some(Context::Heading);
@@ -244,6 +254,16 @@ impl Scanner {
             if self.certain_fences.contains(&fence) {
                 self.reading.holes[number].placements.insert(Placement {
                     block: Context::Fence,
+                    inline: None,
+                });
+            }
+        }
+        // Only if every path agrees, for the reason below.
+        for number in self.in_html {
+            let placements = &mut self.reading.holes[number].placements;
+            if placements.is_empty() {
+                placements.insert(Placement {
+                    block: Context::Html,
                     inline: None,
                 });
             }

@@ -28,6 +28,14 @@ cases! {
     preformatted_html_lasts_until_its_end_tag:
         in_report(r#"writeln!(out, "<pre>\n\n{}\n</pre>\n{}", i.title, i.url);"#)
         => ["unescaped-value html i.title", "unescaped-value prose i.url"];
+    any_block_tag_starts_html:
+        in_report(r#"writeln!(out, "</details>\n- {}\n\n<UL>\n{}", i.title, i.url);"#)
+        => ["unescaped-value html i.title", "unescaped-value html i.url"];
+    html_is_not_followed_where_it_may_have_ended:
+        in_report(r#"let t = escape::text(&i.title);
+            writeln!(out, "- <details>x</details>\n- {t}\n\n> <details>\n>\n> {t}\n\n<pre>x</PRE>\n\n- {t}\n");
+            out += "<details>\n"; out += &other::gap(); writeln!(out, "- {t}\n");
+            if i.open { out += "<details>\n"; } if i.open { out += "\n"; } writeln!(out, "- {t}");"#) => [];
     a_comment_ends_with_its_line:
         in_report(r#"writeln!(out, "<!-- {} -->\n- {}", i.title, i.url);"#)
         => ["unescaped-value html i.title", "unescaped-value list-item i.url"];

@@ -25,6 +25,14 @@ cases! {
         in_report(r#"let md = md_safe::Escaper::new(md_safe::Target::Github);
             writeln!(out, "| {} | [{}]({}) |", md.text(&i.title), md.heading(&i.title), md.cell(&i.url));"#)
         => ["unescaped-value table-cell md.text(&i.title)", "unescaped-value link-label md.heading(&i.title)", "unescaped-value link-destination md.cell(&i.url)"];
+    an_escaper_for_a_place_that_the_audit_does_not_know_is_unresolved:
+        in_report(r#"let md = md_safe::Escaper::new(md_safe::Target::Github);
+            writeln!(out, "- {} {}", md.front_matter(&i.title), md.link_title(&i.url));"#)
+        => ["unresolved-value list-item md.front_matter(&i.title)", "unresolved-value list-item md.link_title(&i.url)"];
+    a_comment_that_excuses_a_method_of_an_escaper_stays_valid:
+        in_report(r#"// md-gate: allow title: it is escaped
+            let title = md_safe::Escaper::new(md_safe::Target::Github).text(&i.title);
+            writeln!(out, "- {title}");"#) => [];
     stripping_controls_neither_escapes_nor_undoes_it:
         in_report(r#"let (raw, safe) = (&i.title, escape::text(&i.url).to_string());
             writeln!(out, "- {} {}", md_safe::strip_controls(raw), md_safe::strip_controls(&safe));"#)

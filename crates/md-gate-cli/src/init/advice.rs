@@ -8,21 +8,20 @@ const REGISTRATION: &str =
 
 /// The commands that can reach the project's formatters. There is at least one.
 pub(super) struct Commands {
-    pub(super) test: Option<&'static str>,
+    pub(super) test: Option<String>,
     pub(super) binary: Option<String>,
 }
 
 impl Commands {
     /// `task` is what cargo is given to run the gate binary.
     pub(super) fn new(workspace: &Workspace, task: &str) -> Self {
-        let test =
-            (workspace.can_depend_on_md_gate()).then_some("cargo test --workspace markdown_holds");
-        let toolchain = workspace
+        let cargo = workspace
             .older_toolchain
             .as_ref()
-            .map_or("", |_| "+stable ");
-        let binary =
-            (workspace.has_library() || test.is_none()).then(|| format!("cargo {toolchain}{task}"));
+            .map_or("cargo", |_| "cargo +stable");
+        let test = (workspace.can_depend_on_md_gate() || !workspace.has_library())
+            .then(|| format!("{cargo} test --workspace markdown_holds"));
+        let binary = workspace.has_library().then(|| format!("{cargo} {task}"));
         Self { test, binary }
     }
 }
@@ -64,7 +63,7 @@ fn older_rust(workspace: &Workspace, dependency: &Dependency) -> Option<String> 
         (None, None) => return None,
     };
     Some(format!(
-        "{reason} and md-gate needs {NEEDED_RUST}, so no package of yours was made to depend on it. To gate from a test all the same, after which `cargo test` needs {NEEDED_RUST} and `cargo build` 1.85: cargo add --dev {}",
+        "{reason} and md-gate needs {NEEDED_RUST}, so `init` adds it to none of your packages. To gate from a test all the same, after which `cargo test` needs {NEEDED_RUST} and `cargo build` 1.85: cargo add --dev {}",
         dependency.cargo_add("md-gate")
     ))
 }
@@ -74,7 +73,7 @@ pub(super) fn next_steps(
     commands: &Commands,
     dependency: &Dependency,
 ) -> String {
-    let register = match workspace.can_depend_on_md_gate() {
+    let register = match commands.test.is_some() {
         true => format!(
             "Register a formatter in the file that defines it, and add one test:
 
@@ -89,9 +88,16 @@ pub(super) fn next_steps(
         ),
         false => format!("Register a formatter in {GATE}/src/main.rs:\n\n       {REGISTRATION}\n"),
     };
+    let lacks_dependency = commands.test.is_some() && !workspace.can_depend_on_md_gate();
     let steps = [
+        lacks_dependency.then(|| {
+            format!(
+                "Add it to your tests:   cargo add --dev {}",
+                dependency.cargo_add("md-gate")
+            )
+        }),
         Some(register),
-        (commands.test).map(|it| format!("Run the test:           {it}")),
+        (commands.test.as_ref()).map(|it| format!("Run the test:           {it}")),
         (commands.binary.as_ref()).map(|it| format!("Run the gate binary:    {it}")),
         Some(format!(
             "Get the escapers:       cargo add {}",

@@ -45,7 +45,9 @@ pub(super) fn plan(dependency: &Dependency, packages: &[String]) -> Result<Plan,
         ));
     }
     add_gate_crate(&mut plan, &workspace, dependency)?;
-    keep_out(&mut root, GATE)?;
+    for folder in [GATE, ".cargo", ".github"] {
+        keep_out(&mut root, folder)?;
+    }
     let task = add_task(&mut plan, &mut root)?;
     plan.save(root);
 
@@ -62,7 +64,13 @@ fn add_workflow(plan: &mut Plan, commands: &Commands, dependency: &Dependency) {
     const REPORTS: &str =
         r#"check --format github --format markdown --output "$GITHUB_STEP_SUMMARY""#;
     let binary = commands.binary.as_ref().map(|it| format!("{it} {REPORTS}"));
-    let runs = commands.test.into_iter().chain(binary.as_deref());
+    let runs = commands.test.iter().chain(&binary);
+    if let (Ok(existing), Some(test)) = (std::fs::read_to_string(WORKFLOW), &commands.test)
+        && !existing.contains("cargo test")
+        && !existing.contains(test)
+    {
+        plan.notes.push(format!("{WORKFLOW} does not run `{test}`, and the gate binary does not see what tests register."));
+    }
     match dependency.workflow_steps() {
         Ok(checkout) => {
             let start = include_str!("templates/workflow.yml.txt").to_owned() + &checkout;
@@ -75,7 +83,7 @@ fn add_workflow(plan: &mut Plan, commands: &Commands, dependency: &Dependency) {
     }
 }
 
-/// Keeps a wild entry of `workspace.members` from claiming the new crate in `folder`.
+/// Keeps a wild entry of `workspace.members` from claiming a new `folder`.
 fn keep_out(root: &mut TomlFile, folder: &str) -> Result<(), Error> {
     let members = root.get(&["workspace", "members"]).and_then(Item::as_array);
     let patterns = Vec::from_iter(members.into_iter().flatten().filter_map(|it| it.as_str()));
@@ -89,7 +97,10 @@ fn keep_out(root: &mut TomlFile, folder: &str) -> Result<(), Error> {
             .entry("exclude")
             .or_insert(value(Array::new()));
         let refusal = || Error::at("Cargo.toml", "`workspace.exclude` is not an array");
-        list.as_array_mut().ok_or_else(refusal)?.push(folder);
+        let list = list.as_array_mut().ok_or_else(refusal)?;
+        if list.iter().all(|it| it.as_str() != Some(folder)) {
+            list.push(folder);
+        }
     }
     Ok(())
 }
@@ -166,6 +177,13 @@ fn add_gate_crate(
         }
         dependency.fmt();
         manifest.add(&["dependencies"], &member.name, value(dependency))?;
+        if workspace.has_feature(member)
+            && manifest
+                .get(&["dependencies", &member.name, "features"])
+                .is_none()
+        {
+            plan.notes.push(format!("give `{}` the feature `{FEATURE}` in {GATE}/Cargo.toml, or its formatters are not seen.", member.name));
+        }
         uses += &format!("use {library} as _;\n");
         if existing
             .as_ref()

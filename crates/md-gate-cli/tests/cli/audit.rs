@@ -60,6 +60,13 @@ fn an_unresolved_value_fails_only_on_request() {
         .run("audit --fail-unresolved src")
         .exits(2)
         .says("matches no file, function or value");
+    project
+        .append("src/lib.rs", "mod plain;")
+        .write("src/plain.rs", "");
+    project.run("audit --fail-unresolved src/plain.rs").exits(0);
+    project
+        .run("audit src/plain.rs --fail-unresolved src/lib.rs")
+        .exits(0);
 }
 
 #[test]

@@ -208,6 +208,42 @@ fn a_project_on_an_older_rust_keeps_its_manifests() {
 }
 
 #[test]
+fn a_program_on_an_older_rust_is_told_how_to_get_the_test() {
+    let project = Project::new();
+    let manifest = PACKAGE.replace("version", "rust-version = \"1.70\"\nversion");
+    project
+        .write("Cargo.toml", &manifest)
+        .write("src/main.rs", "");
+    let run = project
+        .run(INIT)
+        .exits(0)
+        .says("1. Add it to your tests")
+        .says("md_gate::assert_all()");
+    assert!(!(run.stdout + &project.read(WORKFLOW)).contains("cargo xtask"));
+    assert_eq!(project.read("Cargo.toml"), manifest);
+}
+
+#[test]
+fn a_later_run_says_what_the_files_of_an_earlier_one_lack() {
+    let project = Project::new();
+    let manifest = PACKAGE.replace(
+        "version",
+        "publish = false\nrust-version = \"1.85\"\nversion",
+    );
+    project
+        .write("Cargo.toml", &manifest)
+        .write("src/lib.rs", "")
+        .run(INIT)
+        .exits(0);
+    project
+        .write("Cargo.toml", manifest.replace("1.85", "1.89"))
+        .run(INIT)
+        .exits(0)
+        .says("give `my-tools` the feature `md-gate` in markdown-gate/Cargo.toml")
+        .says("does not run `cargo test --workspace markdown_holds`");
+}
+
+#[test]
 fn no_package_of_ours_is_asked_of_a_registry() {
     for manifest in ["pyproject.toml", "package.json"] {
         let project = Project::new();
@@ -252,9 +288,22 @@ fn every_layout_still_resolves_runs_and_packages() {
     let with_part = "[dependencies]\npart = { path = \"part\", version = \"0.1.0\" }\n[workspace]";
     let layouts = [
         vec![("", package("app", ""))],
-        vec![("", package("app", "")), ("examples/demo/", package("demo", ""))],
-        vec![("", package("app", with_part)), ("part/", package("part", ""))],
-        vec![("", "[workspace]\nresolver = \"2\"\nmembers = [\"*\"]\nexclude = [\"target\", \".cargo\", \".github\"]".to_owned()), ("app/", package("app", ""))],
+        vec![
+            ("", package("app", "")),
+            ("examples/demo/", package("demo", "")),
+        ],
+        vec![
+            ("", package("app", with_part)),
+            ("part/", package("part", "")),
+        ],
+        vec![
+            (
+                "",
+                "[workspace]\nresolver = \"2\"\nmembers = [\"*\"]\nexclude = [\"target\"]"
+                    .to_owned(),
+            ),
+            ("app/", package("app", "")),
+        ],
     ];
     for layout in layouts {
         let project = Project::new();

@@ -67,7 +67,7 @@ def locked(id):
 
 def locked_and_live(id):
     issue = get(f"/issues/{id}")
-    is_raw = issue.get("locked") and not issue.get("archived")
+    is_raw = issue.get("locked") and not issue.get("archived") and issue.get("votes", 3) == 3
     return table(issue["title"] if is_raw else letters(issue["title"]))
 
 

@@ -15,8 +15,11 @@ pub(super) fn unmatched(
     report: &Report,
 ) -> Option<Error> {
     if options.job == Job::Replay {
-        // Another shard may have the entries, if there is a corpus at all.
-        let is_elsewhere = options.selection.shard.is_some() && config.corpus.exists() == Ok(true);
+        // Another shard or test may have the entries, if there is a corpus at all.
+        let selection = &options.selection;
+        let is_part =
+            selection.shard.is_some() || (selection.is_partly_linked && selection.only.is_empty());
+        let is_elsewhere = is_part && config.corpus.exists() == Ok(true);
         let is_empty = report.formatters.is_empty() && report.findings.is_empty();
         return (is_empty && !is_elsewhere).then(|| {
             Error::at(

@@ -111,6 +111,9 @@ impl Batch {
     /// A few batches such that each of `arms` is in one that lacks any given other: for each bit
     /// of an arm's number, those that have it and those that do not.
     pub(super) fn parting(arms: &[Pending]) -> Vec<Self> {
+        if let [only] = arms {
+            return vec![Self(vec![only.clone()])];
+        }
         let bits = 0..arms.len().next_power_of_two().ilog2();
         let part = |bit: u32, side: usize| {
             let numbered = arms.iter().enumerate();

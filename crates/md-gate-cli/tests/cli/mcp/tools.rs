@@ -95,6 +95,20 @@ fn a_flag_is_not_hidden_by_another_that_is_tried_with_it() {
 
 #[test]
 #[ignore = "needs python3"]
+fn a_lone_flag_is_not_hidden_by_a_number() {
+    let project = tracker("locked_and_live", ISSUES);
+    project.write(
+        "issue.json",
+        r#"{"title": "Crash", "locked": false, "votes": 3}"#,
+    );
+    assert_eq!(
+        project.check("").verdicts(),
+        ["locked_and_live: fail /issues/*.title"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn fewer_calls_give_the_verdicts_that_all_of_them_do() {
     let project = tracker("locked_and_live safe search", ISSUES);
     project.write(
