@@ -11,6 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "packages"
 BUILD_TOOLS = ["maturin==1.9.6", "flit_core==3.12.0"]
+# Optimising this crate takes longer than it saves in the packages' tests.
+QUICK_BUILD = ["--config", "profile.dev.package.md-gate.opt-level=0"]
 TYPE_TOOLS = ["typescript@5.9.3", "@types/node@20.9.5"]
 TYPE_OPTIONS = "--allowJs --checkJs --strict --skipLibCheck --target esnext --module nodenext"
 
@@ -105,7 +107,7 @@ def _build_binary_tarball(out: Path) -> None:
 
 
 def build(out: Path, is_optimised: bool) -> None:
-    _build_wheels(emptied(out), ["--release", "--strip"] if is_optimised else [])
+    _build_wheels(emptied(out), ["--release", "--strip"] if is_optimised else QUICK_BUILD)
     _build_tarballs(out)
     _build_binary_tarball(out)
     # flit leaves its wheel for the owner alone.

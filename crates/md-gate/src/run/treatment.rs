@@ -83,8 +83,15 @@ pub(super) fn treatments(
         for (position, &(at, word)) in found.iter().enumerate().filter(|(_, it)| it.1 % 2 == 0) {
             let index = indexes[word / 2];
             let tail = found.get(position + 1).filter(|next| next.1 == word + 1);
-            let head = at..at + markers(&parts[index]).head.len();
-            treatments[index].insert(hash(test, output.as_bytes(), head, tail.map(|it| it.0)));
+            let length = markers(&parts[index]).head.len();
+            // A neighbour's marker differs for each item of a list, and says nothing of this string.
+            let start = found[..position]
+                .last()
+                .map_or(0, |it| at.min(it.0 + length));
+            let next = found.get(position + 1 + usize::from(tail.is_some()));
+            let own = &output.as_bytes()[start..next.map_or(output.len(), |it| it.0)];
+            let head = at - start..at - start + length;
+            treatments[index].insert(hash(test, own, head, tail.map(|it| it.0 - start)));
         }
     }
     Ok(treatments)

@@ -205,6 +205,8 @@ fn routes_are_told_apart_by_query_and_body_and_may_answer_text() {
         "md-gate.toml",
         project.read("md-gate.toml").replace("route = [", last_page),
     );
+    // The items of a long list are written alike, so they need no calls of their own.
+    project.append("md-gate.toml", "\n[limits]\ntool_calls = 5000");
     assert_eq!(
         project.check("--only t/pages").exits(0).verdicts(),
         ["pages: pass"]
