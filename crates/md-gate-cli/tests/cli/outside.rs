@@ -21,11 +21,8 @@ for await (const line of createInterface({{ input: process.stdin }})) {{
 }}"#
     );
     project.write("format.mjs", script);
-    std::os::unix::fs::symlink(
-        concat!(env!("CARGO_TARGET_TMPDIR"), "/../readers/node_modules"),
-        project.path("node_modules"),
-    )
-    .unwrap();
+    let install = "install --ignore-scripts --prefix . marked@18.4.2 markdown-it@15.0.3";
+    Run::of(&mut project.command("npm", install), "").exits(0);
     for reader in ["marked", "markdown-it"] {
         project.write(
             &format!("{reader}.mjs"),
@@ -37,7 +34,7 @@ for await (const line of createInterface({{ input: process.stdin }})) {{
 }
 
 #[test]
-#[ignore = "needs node, and the packages that `cargo xtask readers` installs"]
+#[ignore = "needs node, and installs two readers"]
 fn a_line_separator_in_a_cell_is_found_through_marked_only() {
     let report = table_with_readers(r"\u2028").check("").exits(1).json();
     let findings = report["findings"].as_array().unwrap();
@@ -55,7 +52,7 @@ fn a_line_separator_in_a_cell_is_found_through_marked_only() {
 }
 
 #[test]
-#[ignore = "needs node, and the packages that `cargo xtask readers` installs"]
+#[ignore = "needs node, and installs two readers"]
 fn outside_readers_agree_on_a_pipe_and_raise_no_false_alarm() {
     assert_eq!(
         table_with_readers("(?!)").check("").exits(0).json()["findings"],
