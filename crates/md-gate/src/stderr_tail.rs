@@ -6,7 +6,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-const KEPT_BYTES: usize = 300;
+/// Room for a stack trace, as Node.js, Go and Java write the cause before theirs.
+const KEPT_BYTES: usize = 4096;
 
 pub(crate) struct StderrTail(Receiver<String>);
 
@@ -16,11 +17,14 @@ impl StderrTail {
         let (closed, receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || {
             let (mut tail, mut chunk) = (Vec::new(), [0; 4096]);
+            let mut is_cut = false;
             while let Ok(length @ 1..) = stderr.read(&mut chunk) {
                 tail.extend_from_slice(&chunk[..length]);
+                is_cut |= tail.len() > KEPT_BYTES;
                 tail.drain(..tail.len().saturating_sub(KEPT_BYTES));
             }
-            closed.send(String::from_utf8_lossy(&tail).trim().to_owned())
+            let mark = if is_cut { "…" } else { "" };
+            closed.send(format!("{mark}{}", String::from_utf8_lossy(&tail).trim()))
         })?;
         Ok(Self(receiver))
     }

@@ -118,6 +118,30 @@ fn a_sample_keeps_its_keys_unless_they_are_data_and_gains_no_null() {
     assert!(!project.read("seen").contains("null"));
 }
 
+const TRACE: &str = "yes '  at load (file:///app/node_modules/reports/load.js:873:9)' | head -n 30";
+
+#[test]
+fn a_crash_names_its_cause_before_or_after_a_stack_trace() {
+    for said in [
+        format!("echo no module; {TRACE}"),
+        format!("{TRACE}; echo no module"),
+    ] {
+        let project = on_a_pipe(&format!("({said}) >&2; exit 1"));
+        let finding = &project.check("").exits(1).findings("panic")[0];
+        let observed = finding["observed"].as_str().unwrap();
+        assert!(observed.contains("no module"), "{observed}");
+        assert!(observed.len() < 1000, "{observed}");
+    }
+}
+
+#[test]
+fn a_long_log_before_a_crash_is_cut() {
+    let said = format!("yes starting | head -n 5000; echo no module; {TRACE}");
+    let project = Project::with_command(&format!("({said}) >&2; exit 1"));
+    let run = project.check("").exits(2);
+    run.says("no module").says("exit status: 1: …");
+}
+
 #[test]
 #[ignore = "waits for hangs"]
 fn a_command_that_goes_wrong_is_named_with_its_input_and_never_passes() {

@@ -81,7 +81,9 @@ impl Finding {
         observed: String,
         location: Location,
     ) -> Self {
-        const LONGEST_OBSERVATION: usize = 600;
+        // The cause of a crash may come before its stack trace or after it.
+        const START_CHARS: usize = 600;
+        const END_CHARS: usize = 300;
         Self {
             id: finding_id(formatter, field.as_deref(), rule.name()),
             formatter: formatter.to_owned(),
@@ -93,7 +95,7 @@ impl Finding {
             input: None,
             with: Vec::new(),
             shape: Shape::new(),
-            observed: super::printable::clip(&observed, LONGEST_OBSERVATION).into_owned(),
+            observed: super::printable::clip_middle(&observed, START_CHARS, END_CHARS),
             expected: rule.expected().to_owned(),
             fix: rule.remedy().text().to_owned(),
             readers: Vec::new(),

@@ -22,3 +22,10 @@ pub(super) fn clip(text: &str, most_chars: usize) -> Cow<'_, str> {
         None => Cow::Borrowed(text),
     }
 }
+
+/// The first `start_chars` and last `end_chars` of `text`, with a mark for what is between.
+pub(super) fn clip_middle(text: &str, start_chars: usize, end_chars: usize) -> String {
+    let end = text.char_indices().rev().take(end_chars).last();
+    let (start, end) = text.split_at(end.map_or(text.len(), |(at, _)| at));
+    format!("{}{end}", clip(start, start_chars))
+}
