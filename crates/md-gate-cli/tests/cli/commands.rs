@@ -135,6 +135,13 @@ fn a_crash_names_its_cause_before_or_after_a_stack_trace() {
 }
 
 #[test]
+fn the_markdown_report_keeps_the_end_of_a_crash() {
+    let project = on_a_pipe(&format!("({TRACE}; echo no module) >&2; exit 1"));
+    let run = project.run("check --allow-exec --format markdown").exits(1);
+    assert!(run.stdout.contains("no module"), "{}", run.stdout);
+}
+
+#[test]
 fn a_long_log_before_a_crash_is_cut() {
     let said = format!("yes starting | head -n 5000; echo no module; {TRACE}");
     let project = Project::with_command(&format!("({said}) >&2; exit 1"));

@@ -1,13 +1,16 @@
 //! Markdown, for a pull request comment or a step summary. Other people's text goes in only
 //! through md-safe.
 
-use md_safe::{Card, Escaper, Inline, Table, Target, clip, escape};
+use md_safe::{Card, Escaper, Inline, Table, Target, escape};
 
 use super::{checks_by_outcome, provenance};
 use crate::report::details::{listed, of_cause, subject};
+use crate::report::printable::clip_middle;
 use crate::report::{Cause, Report, counted, printable};
 
 const LONGEST_TEXT: usize = 300;
+/// Kept at each end of a long text, as the cause of a crash may be at either.
+const END_CHARS: usize = (LONGEST_TEXT - 1) / 2;
 
 /// At most `max_size` bytes, unless not even the summary fits. The least severe causes are
 /// left out first.
@@ -113,7 +116,7 @@ fn row(cause: &Cause) -> [Inline; 5] {
 }
 
 fn code(text: &str) -> Inline {
-    escape::code(&clip(&printable(text), LONGEST_TEXT)).into()
+    escape::code(&clip_middle(&printable(text), END_CHARS, END_CHARS)).into()
 }
 
 /// A sentence of ours, in which backticks mark code.
