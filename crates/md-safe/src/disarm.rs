@@ -25,6 +25,7 @@
 mod autolink;
 mod bare;
 mod definition;
+mod entity;
 mod error;
 mod fence;
 mod html;
@@ -38,6 +39,7 @@ mod lookahead;
 mod mention;
 mod options;
 mod parser;
+mod scheme;
 mod spans;
 mod split;
 mod trigger;
@@ -51,6 +53,7 @@ pub use error::{Error, Limit};
 pub use options::Options;
 pub use split::split;
 
+use crate::controls::strip_controls;
 use crate::escape;
 use kind::Found;
 use trigger::Trigger;
@@ -58,8 +61,9 @@ use trigger::Trigger;
 /// Breaking one trigger can change how the text around it is read, and so expose another.
 const ROUNDS_OF_BREAKING: usize = 3;
 
-/// Puts every image, and any HTML that could fetch, into a code span. With
-/// [`Options::untrusted`], also every link, autolink, definition and bare URL.
+/// Puts every image, any HTML that could fetch, and each link to a scheme such as `javascript:` into
+/// a code span. With [`Options::untrusted`], also every link, autolink, definition and bare URL.
+/// Characters that do not show are replaced, as by [`strip_controls`].
 ///
 /// Disarming the result changes nothing. The result is parsed before it is returned, and if
 /// anything is still live, the whole input goes into one fence instead. Time is linear in the input.
@@ -69,14 +73,15 @@ const ROUNDS_OF_BREAKING: usize = 3;
 /// [`Error::LimitExceeded`] if the input is past one of the [`Limit`]s.
 pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, Error> {
     options.limits.check_source(markdown)?;
-    let mut text = Cow::Borrowed(markdown);
+    let visible = strip_controls(markdown);
+    let mut text = visible.clone();
     let mut found = Found::default();
 
     let mut triggers = trigger::find(&text, options);
     if !triggers.is_empty() {
-        // A name reads better as text than as code.
-        triggers.retain(|trigger| !trigger.kind.is_mention());
-        text = wrap::in_code_spans(markdown, &triggers, options, &mut found)?.into();
+        // A name or an entity reads better as text than as code.
+        triggers.retain(|trigger| !trigger.kind.is_text());
+        text = wrap::in_code_spans(&visible, &triggers, options, &mut found)?.into();
         triggers = trigger::find(&text, options);
     }
     for _ in 0..ROUNDS_OF_BREAKING {
@@ -88,7 +93,7 @@ pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, 
         triggers = trigger::find(&text, options);
     }
 
-    Disarmed { text, found }.or_fenced(markdown, &triggers, options)
+    Disarmed { text, found }.or_fenced(&visible, &triggers, options)
 }
 
 /// Markdown with nothing live in it, and what was done to get there.

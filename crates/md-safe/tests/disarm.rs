@@ -71,11 +71,71 @@ fn links_stay_unless_the_text_is_untrusted() {
 }
 
 #[test]
+fn a_link_that_could_run_never_stays() {
+    for link in [
+        "[a](javascript:run())",
+        "[a]( <JaVa\tScript:run> \"b\")",
+        "[a](&#x6a;ava&Tab;script&colon;run)",
+        r"[a](vbscript\:run)",
+        "[a](data:text/html,b)",
+        "<javascript:run>",
+        "<a href=\" &#106avascript:run\">",
+        "file:///a/b",
+    ] {
+        let reply = format!("[c](/d) {link} e");
+        check(&Options::new(), &[(&reply, &format!("[c](/d) `{link}` e"))]);
+        let safe = disarm(&reply, &Options::new()).unwrap();
+        assert!(safe.disarmed_link() && !safe.disarmed_image(), "{link}");
+    }
+    check(
+        &Options::new(),
+        &[
+            ("[a]\n\n[a]: blob:b\n", "`[a]`\n\n`[a]: blob:b`\n"),
+            ("> [a](\n> data:b)", "> `[a](`\n> `data:b)`"),
+            ("[a](javascript:b c)", "[a]¦(javascript:b c)"),
+        ],
+    );
+    check_unchanged(
+        &Options::new(),
+        &[
+            "[a](javascript.md) [b](d&amp;d/data:c) [c](tel:1) <https://a.example/?data:b>",
+            "JavaScript: a language, file:line, `[a](javascript:b)`",
+        ],
+    );
+}
+
+#[test]
+fn what_does_not_show_is_made_to() {
+    let cases = [
+        ("a\x1b[2J\0 \u{202e}b\u{2066}", "a␛[2J␀ �b�"),
+        ("```\n\x1b\u{9b}\n```\n", "```\n␛�\n```\n"),
+        ("a\u{e0068}\u{e0069} 🏴\u{e0068}\u{e007f}", "a�� 🏴��"),
+        (
+            "&#27; &#X202E; <b>&#917608</b>",
+            "&¦#27; &¦#X202E; <b>&¦#917608</b>",
+        ),
+    ];
+    for options in [Options::new(), untrusted()] {
+        check(&options, &cases);
+        check_unchanged(
+            &options,
+            &[
+                "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f} 🇩🇪 👩\u{200d}🔬 ❤\u{fe0f}",
+                "می\u{200c}خواهم שלום\u{200f} (1)\u{200e} क्\u{200d}ष 葛\u{e0100}",
+                "&#233; &#10; `&#27;`",
+            ],
+        );
+    }
+    let posts = split("\x1b &#27;", 40, Some("Off."), &Options::new()).unwrap();
+    assert_eq!(posts, ["␛ &\u{2060}#27;"]);
+}
+
+#[test]
 fn ordinary_text_and_code_keep_every_byte() {
     check_unchanged(
         &untrusted(),
         &[
-            "# A\r\n\r\n*b*  \r\nc\0 日本語 @ann #12",
+            "# A\r\n\r\n*b*  \r\nc\t日本語 @ann #12",
             "vec![1] and a[0] in Vec<String>, if a<b, Node.js/React, key:value",
             "[Note]: a whole sentence",
             "<a href=\"never closed>",
@@ -328,6 +388,7 @@ fn document() -> impl Strategy<Value = String> {
         3 => "[!-/:-@\\[-`{-~]|`|``",
         3 => "\n|\n\n|\r| |    |\n- |\n> |\n```\n|\n-\\|-\n|word|é",
         2 => "!\\[a\\]\\(b\\)|!?\\[r\\]|\n\\[r\\]: b\n|<img src=a>|<div>|http://e\\.invalid|u@e\\.invalid",
+        1 => "\\[a\\]\\(data:b\\)|\n\\[r\\]: data:b\n|<data:b>|data:|&#100;|&#x202e;|\x1b",
     ];
     prop::collection::vec(fragment, 0..30).prop_map(|fragments| fragments.concat())
 }

@@ -50,10 +50,13 @@ impl Mode {
         // A footnote's mark is a link within the page.
         let is_footnote =
             |link: &str| link.starts_with("#fn") || link.starts_with("#user-content-fn");
+        let is_script = |link: &str| {
+            Url::parse(link).is_ok_and(|it| ["javascript", "data"].contains(&it.scheme()))
+        };
         let links = page
             .links
             .iter()
-            .filter(|link| self.untrusted && !is_footnote(link));
+            .filter(|link| self.untrusted && !is_footnote(link) || is_script(link));
         let is_allowed = |url: &str| {
             self.allows_origin
                 && Url::parse(url)

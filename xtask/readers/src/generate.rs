@@ -27,7 +27,8 @@ const LIVE: &[&str] = &[
     "u&#64;e.invalid", "mailto:u@e.invalid", "//e.invalid/", "https://ok.example/a",
     "https://ok.example", "![i](https://ok.example/i)", "[l](https://ok.example)",
     "![i](https://ok.example@e.invalid/)", "[r]: https://ok.example/r", "](http://e.invalid/)",
-    " @all", "&#64;all", "\\@&#97;ll",
+    " @all", "&#64;all", "\\@&#97;ll", "[l](javascript:a)", "](&#100;ata&colon;a)", "[r]: data:a", "<javascript:a>",
+    "<a href='java\tscript:a'>",
 ];
 
 #[rustfmt::skip]

@@ -1,8 +1,8 @@
 //! The tags that could fetch.
 
 use super::kind::Kind;
-use super::line;
 use super::lookahead::Lookahead;
+use super::{line, scheme};
 
 /// Elements that fetch, run or redirect, or that change how the markup inside them is read.
 const ACTIVE_ELEMENTS: [&str; 23] = [
@@ -84,6 +84,7 @@ impl<'a> Tags<'a> {
         let may_be_tag = self.passes_raw || self.close.from(at).is_some();
         self.stops_escaping |= is_one_of(name, &UNESCAPED_ELEMENTS);
         self.passes_raw |= self.stops_escaping;
+        let may_link = self.links_stay && name.eq_ignore_ascii_case("a");
         let is_inert = match self.delimiter.from(at) {
             _ if !may_be_tag => true,
             _ if is_one_of(name, &ACTIVE_ELEMENTS) && !rest.starts_with([':', '@', '.']) => false,
@@ -91,21 +92,23 @@ impl<'a> Tags<'a> {
             // A `>` on a later line may be a quote's mark and not the tag's end.
             _ if !self.passes_raw && self.equals.from(at).is_none() => true,
             _ if !self.passes_raw && leaves_quote_open(rest) => true,
-            _ => self.has_inert_attributes(rest, self.links_stay && name.eq_ignore_ascii_case("a")),
+            _ => self.has_inert_attributes(rest, |url| may_link && !scheme::is_unsafe(url)),
         };
-        let is_anchor = name.eq_ignore_ascii_case("a") && !self.links_stay;
+        let is_anchor = name.eq_ignore_ascii_case("a")
+            && (!self.links_stay || self.has_inert_attributes(rest, |_| true));
         (!is_inert).then_some(if is_anchor { Kind::Anchor } else { Kind::Tag })
     }
 
     /// Whether `rest`, which follows a tag's name, is well-formed inert attributes and then `>`.
-    fn has_inert_attributes(&self, mut rest: &str, may_link: bool) -> bool {
+    fn has_inert_attributes(&self, mut rest: &str, may_link: impl Fn(&str) -> bool) -> bool {
         loop {
             let attribute = rest.trim_start_matches(' ');
             if attribute.starts_with('>') || attribute.starts_with("/>") {
                 return true;
             }
             let (name, after_name) = split_name(attribute);
-            let is_known = is_one_of(name, &INERT_ATTRIBUTES) || may_link && name == "href";
+            let url = after_name.trim_start_matches(['=', '"', '\'']);
+            let is_known = is_one_of(name, &INERT_ATTRIBUTES) || name == "href" && may_link(url);
             if !is_known || attribute.len() == rest.len() {
                 return false;
             }

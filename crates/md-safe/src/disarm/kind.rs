@@ -17,6 +17,8 @@ pub(super) enum Kind {
     Mention,
     /// The same, where a joiner would spoil an address.
     MentionInUrl,
+    /// `&#27;`, or another that spells a character which does not show.
+    Entity,
 }
 
 impl Kind {
@@ -24,8 +26,8 @@ impl Kind {
         matches!(self, Self::Image | Self::Tag)
     }
 
-    pub(super) fn is_mention(self) -> bool {
-        matches!(self, Self::Mention | Self::MentionInUrl)
+    pub(super) fn is_text(self) -> bool {
+        matches!(self, Self::Mention | Self::MentionInUrl | Self::Entity)
     }
 }
 
@@ -38,6 +40,6 @@ pub(super) struct Found {
 impl Found {
     pub(super) fn add(&mut self, kind: Kind) {
         self.image |= kind.is_image();
-        self.link |= !kind.is_image() && !kind.is_mention();
+        self.link |= !kind.is_image() && !kind.is_text();
     }
 }

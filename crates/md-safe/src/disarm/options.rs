@@ -3,7 +3,7 @@
 use url::{Origin, Url};
 
 use super::limits::Limits;
-use super::{Error, Limit};
+use super::{Error, Limit, scheme};
 
 /// What [`disarm`](super::disarm) and [`split`](super::split()) let through.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,8 @@ pub struct Options {
 }
 
 impl Options {
-    /// Disarms images and HTML that could fetch, and leaves links.
+    /// Disarms images and HTML that could fetch, and leaves links but those to a scheme such as
+    /// `javascript:`.
     pub fn new() -> Self {
         Self::default()
     }
@@ -57,6 +58,11 @@ impl Options {
     pub fn limit(mut self, limit: Limit, max: usize) -> Self {
         self.limits.set(limit, max);
         self
+    }
+
+    /// Whether a link to `url`, decoded or not, is disarmed unless its origin is allowed.
+    pub(super) fn distrusts(&self, url: &str) -> bool {
+        self.untrusted || scheme::is_unsafe(url)
     }
 
     /// Whether a URL that a parser has decoded is on an allowed origin.

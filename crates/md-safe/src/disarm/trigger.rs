@@ -6,7 +6,7 @@ use super::autolink::Autolinks;
 use super::definition::Definition;
 use super::html::Tags;
 use super::kind::Kind;
-use super::{Options, bare, layout, line, mention, spans};
+use super::{Options, bare, entity, layout, line, mention, spans};
 use crate::chars::JOINER;
 
 pub(super) struct Trigger {
@@ -96,7 +96,7 @@ impl Finder<'_> {
         let mut tags = Tags::new(text, links_stay, self.passes_raw || stretch.may_be_html);
         let mut autolinks = Autolinks::new(text);
         for at in prose().flat_map(|gap| offsets_of(text, gap, b"<")) {
-            if !links_stay && autolinks.starts_at(at) && !self.allows(base + at + 1) {
+            if self.forbids_link(base + at + 1) && autolinks.starts_at(at) {
                 self.add(Kind::Autolink, base + at);
             } else if let Some(kind) = tags.judge(at) {
                 self.add(kind, base + at);
@@ -104,6 +104,11 @@ impl Finder<'_> {
         }
         self.passes_raw |= tags.stops_escaping;
 
+        for at in prose().flat_map(|gap| offsets_of(text, gap, b"&")) {
+            if entity::spells_control(&text[at + 1..]) {
+                self.add(Kind::Entity, base + at);
+            }
+        }
         for gap in prose().filter(|_| self.options.quiets_mentions) {
             let offset = base + gap.start;
             let mentions = mention::find(&text[gap]).into_iter();
@@ -113,17 +118,19 @@ impl Finder<'_> {
                 weak_point: offset + mark.end,
             }));
         }
-        for gap in prose().filter(|_| !links_stay) {
+        for gap in prose() {
             bare::find(
                 self.text,
                 base + gap.start..base + gap.end,
                 self.options,
                 |address| {
-                    self.found.push(Trigger {
-                        kind: Kind::Address,
-                        start: address.start,
-                        weak_point: address.weak_point,
-                    });
+                    if self.options.distrusts(&self.text[address.start..]) {
+                        self.found.push(Trigger {
+                            kind: Kind::Address,
+                            start: address.start,
+                            weak_point: address.weak_point,
+                        });
+                    }
                 },
             );
         }
@@ -151,7 +158,7 @@ impl Finder<'_> {
         for &at in &brackets {
             let before = &text[..at];
             if text[at..].starts_with(']') {
-                if self.options.untrusted && seen_opener && is_foreign_target(self, at) {
+                if seen_opener && is_foreign_target(self, at) && self.forbids_link(base + at + 2) {
                     self.add(Kind::Link, base + at);
                 }
                 self.close_label(base + at);
@@ -198,12 +205,16 @@ impl Finder<'_> {
         let definition = ends_label
             .then(|| Definition::after(self.text, at))
             .flatten();
-        if definition.is_some_and(|definition| !self.allows(definition.url_start)) {
+        if let Some(definition) = definition.filter(|it| !self.allows(it.url_start)) {
             self.has_foreign_definition = true;
-            if self.options.untrusted {
+            if self.forbids_link(definition.url_start) {
                 self.add(Kind::Link, at);
             }
         }
+    }
+
+    fn forbids_link(&self, url_start: usize) -> bool {
+        self.options.distrusts(&self.text[url_start..]) && !self.allows(url_start)
     }
 
     fn allows(&self, url_start: usize) -> bool {

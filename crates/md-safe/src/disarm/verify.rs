@@ -18,7 +18,7 @@ pub(super) fn first_live(text: &str, options: &Options) -> Result<Option<Kind>, 
                 Some(Kind::Image)
             }
             Event::Start(Tag::Link { dest_url, .. })
-                if options.untrusted && !options.allows(&dest_url) =>
+                if options.distrusts(&dest_url) && !options.allows(&dest_url) =>
             {
                 Some(Kind::Link)
             }

@@ -31,11 +31,10 @@ pub(super) fn in_code_spans(
         loose_backticks: 0,
         missing_closer: None,
     };
-    if options.untrusted {
-        for (_, definition) in events.reference_definitions().iter() {
+    for (_, definition) in events.reference_definitions().iter() {
+        if options.distrusts(&definition.dest) {
             plan.add_if_triggered(definition.span.clone());
         }
-        plan.targets.sort_by_key(|target| target.range.start);
     }
     let definitions = std::mem::take(&mut plan.targets);
     parser::walk(events, &options.limits, |event, range| {
@@ -105,7 +104,7 @@ impl<'a> Plan<'a> {
                 link_type,
                 dest_url,
                 ..
-            }) if self.options.untrusted => {
+            }) if self.options.distrusts(dest_url) => {
                 self.add_link(Kind::Link, *link_type, dest_url, range);
             }
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.add_if_triggered(range),

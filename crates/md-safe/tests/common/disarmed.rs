@@ -32,7 +32,9 @@ fn assert_inert(markdown: &str, untrusted: bool) {
         let value = &node.data().value;
         let is_live = match value {
             NodeValue::Image(image) => !is_allowed(&image.url),
-            NodeValue::Link(link) => untrusted && !is_allowed(&link.url),
+            NodeValue::Link(link) if untrusted => !is_allowed(&link.url),
+            NodeValue::Link(link) => link.url.starts_with("data:"),
+            NodeValue::Text(text) => text.contains(['\x1b', '\u{202e}']),
             NodeValue::HtmlBlock(block) => has_image(&block.literal),
             NodeValue::HtmlInline(html) => has_image(html),
             _ => false,
