@@ -19,6 +19,7 @@
 
 mod bare_url;
 mod block;
+mod closing;
 mod code;
 mod commonmark;
 mod context;

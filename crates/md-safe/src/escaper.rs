@@ -62,7 +62,8 @@ impl Escaper {
     /// A title or a commit subject, in a paragraph, a list item, a heading or a cell.
     ///
     /// It keeps its code spans, emphasis and issue numbers, and nothing else acts. A span that holds
-    /// a pipe shows as text.
+    /// a pipe shows as text. On GitHub and GitLab, the word of `fixes #12` gets a joiner after it, so
+    /// that the issue is linked and not closed.
     ///
     /// ```
     /// let md = md_safe::Escaper::new(md_safe::Target::Github);

@@ -35,6 +35,7 @@ pub(crate) struct Site {
     pub(crate) escaped: &'static [Pattern],
     /// What is kept inert by a `<span>` around one of its characters.
     pub(crate) wrapped: &'static [Pattern],
+    pub(crate) closing: Option<Closing>,
     /// Whether `<https://…>` is a link.
     pub(crate) closes_urls: bool,
     /// Whether Unicode's tag characters are read, though they do not show.
@@ -43,6 +44,16 @@ pub(crate) struct Site {
     pub(crate) live_fences: &'static [&'static str],
     /// Whether a tag such as `<code>` is read as one.
     pub(crate) reads_tags: bool,
+}
+
+/// How a pull request's text closes an issue.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Closing {
+    pub(crate) words: &'static [&'static str],
+    /// The `KEY` of `KEY-123`, unless it may be any word in capitals.
+    pub(crate) key: Option<&'static str>,
+    /// Whether the source is searched, and so code too.
+    pub(crate) reads_source: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +106,11 @@ impl Target {
                 parser: Parser::CommonMark { marks: "*_~$" },
                 joined: &[WebUrl, Mention, IssueNumber, Shortcode],
                 wrapped: &[Formula],
+                closing: Some(Closing {
+                    words: &["close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"],
+                    key: Some("gh"),
+                    reads_source: false,
+                }),
                 live_fences: &["mermaid", "math", "geojson", "topojson", "stl", "suggestion"],
                 ..Site::PLAIN
             },
@@ -124,6 +140,14 @@ impl Target {
                     WebUrl, AnyScheme, Mention, IssueNumber, MergeRequest, GitlabReference, Shortcode, Bracket,
                     QuickAction,
                 ],
+                closing: Some(Closing {
+                    words: &[
+                        "close", "closes", "closed", "closing", "fix", "fixes", "fixed", "fixing", "resolve", "resolves",
+                        "resolved", "resolving", "implement", "implements", "implemented", "implementing",
+                    ],
+                    key: None,
+                    reads_source: true,
+                }),
                 live_fences: &["mermaid", "plantuml", "math", "suggestion", "glql"],
                 ..Site::PLAIN
             },
@@ -143,6 +167,7 @@ impl Site {
         joined: &[],
         escaped: &[],
         wrapped: &[],
+        closing: None,
         closes_urls: true,
         reads_hidden_text: false,
         live_fences: &[],

@@ -161,6 +161,40 @@ fn a_title_keeps_code_emphasis_and_issue_numbers() {
 }
 
 #[test]
+fn a_title_links_an_issue_and_closes_none() {
+    let inline = |md: Escaper, value: &str| md.inline(value).to_string();
+    let words = "close closes closed fix fixes fixed resolve resolves resolved FIXES";
+    let more = "closing fixing resolving Implement implements implemented implementing";
+    for (target, words, references) in [
+        (Github, words, [" #1", ": a-b/c.d#1", " gh-1"]),
+        (Gitlab, words, [" #1", ": a/b/c#1", " GL-1"]),
+        (Gitlab, more, [" issues #1, #2", " c#1", " AB_2-1"]),
+    ] {
+        for (word, reference) in words
+            .split(' ')
+            .flat_map(|it| references.map(|to| (it, to)))
+        {
+            let [value, expected] = ["", "^"].map(|it| format!("a ({word}{it}{reference})"));
+            check(target, inline, &[(&value, &expected)]);
+        }
+    }
+    let cases = [
+        ("**Fixes** #1, _fix\n#2_", "**Fixes^** #1, _fix^ #2_"),
+        ("a small fix", "a small fix^"),
+        ("prefixes #1, fix it (#2)", "prefixes #1, fix it (#2)"),
+        (
+            "Fix UTF-8, fixing #1, `fix #2`",
+            "Fix UTF-8, fixing #1, `fix #2`",
+        ),
+    ];
+    check(Github, inline, &cases);
+    check(GithubFile, inline, &[("fixes #1", "fixes #1")]);
+    // GitLab searches the source, and takes a tracker's key for an issue.
+    check(Gitlab, inline, &[("`fix #2`", "`fix\u{2060} #2`")]);
+    check(Gitlab, text, &[("Fix AB-1, fix #2", r"Fix^ AB-1, fix \#2")]);
+}
+
+#[test]
 fn a_link_s_title_stays_in_its_quotes() {
     let title = |md: Escaper, value: &str| md.link_title(value).to_string();
     check(Github, title, &[(r#"a\"*b"#, r"a\\&quot;*b")]);

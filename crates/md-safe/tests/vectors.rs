@@ -53,6 +53,21 @@ fn values(count: usize) -> Vec<String> {
     [singles, runs].concat()
 }
 
+/// A closing word, a gap and a reference, each of them or a near miss.
+fn closings(count: usize) -> Vec<String> {
+    let parts = [
+        "||pre|a (|_|**|`|é",
+        "close|Closes|closed|closing|FIX|fixes|fixed|fixing|resolve|resolves|resolved|resolving|implement|Implements|implemented|implementing|fixe|cloſe",
+        " | | |: |:|\n|\u{feff}|** |_ *|` ||, | issue | issues |  issue",
+        "#1|#1|a/b.c#1|#|#a|gh-1|GH-|AB_2-1|A-1|Ab-1|HTTPS://a.example/|http:a|é#1|#١|",
+        "|`|_|** fix #2",
+    ];
+    let parts = parts.map(|it| Vec::from_iter(it.split('|')));
+    let mut rng = Rng::with_seed(0);
+    let mut value = || String::from_iter(parts.iter().map(|it| it[rng.usize(..it.len())]));
+    (0..count).map(|_| value()).collect()
+}
+
 /// The calls of a vector, in the order of its results.
 const METHODS: &str = "text cell heading inline label html code code_cell quote destination link_title front_matter fence link table";
 
@@ -93,8 +108,13 @@ fn assert_current(path: &str, text: &str) {
 fn the_vectors_are_current() {
     let count = std::env::var("MD_SAFE_VECTORS").map_or(1200, |it| it.parse().unwrap());
     let values = values(count);
-    let vectors = values.iter().enumerate().map(|(index, value)| {
-        let (name, target) = TARGETS[index % TARGETS.len()];
+    let closings = closings(count / 6);
+    let cases = (values.iter().zip(TARGETS.iter().cycle())).chain(
+        closings
+            .iter()
+            .zip([&TARGETS[0], &TARGETS[2]].into_iter().cycle()),
+    );
+    let vectors = cases.enumerate().map(|(index, (value, &(name, target)))| {
         let (other, length) = (&values[index * 31 % values.len()], index % 11);
         json!({
             "target": name,

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { test } from "node:test";
 import { clip, Escaper, Markdown, stripControls } from "md-safe";
 
@@ -37,6 +38,42 @@ test("a table takes any value and escapes it once", () => {
     "| A |  |  |  |\n| ---: | --- | --- | --- |\n| [a\\|b](/c) | 1.5 |  | CVE-2023-32681 |\n\n",
   );
   assert.equal(md.table(["A"], []), "");
+});
+
+test("a table takes records by the names in its header", () => {
+  class Row {
+    n = 1;
+    get name() {
+      return "a|b";
+    }
+  }
+  const record = { n: 1, id: 7, name: "a|b" };
+  const md = new Escaper("github");
+  for (const row of [record, new Row(), new Map(Object.entries(record)), new Set(["a|b", 1])]) {
+    assert.equal(md.table(["name", "n"], [row]), "| name | n |\n| --- | --- |\n| a\\|b | 1 |\n\n");
+  }
+  assert.match(md.table(["constructor", "n"], [record, {}]), /\| {2}\| 1 \|\n\| {2}\| {2}\|\n\n$/);
+});
+
+test("a table refuses what it would garble", () => {
+  for (const [input, message] of [
+    [[["a"], [["b"], "cd"]], /rows\[1\] is of type String/],
+    [[["a"], [null]], /rows\[0\] is of type Null/],
+    [[["a"], [Promise.resolve(["b"])]], /rows\[0\] is of type Promise/],
+    [[["a"], { a: 1 }], /rows is of type Object/],
+    [["ab", [["c"]]], /header is of type String/],
+    [[["a"], [{ b: 1 }]], /rows\[0\] has no field "a".*"b"/],
+    [[["id", "Due date"], [{ id: 1, dueDate: 2 }]], /no field "Due date".*"dueDate"/],
+    [[["a"], [], ["centre"]], /unknown alignment "centre".*center/],
+    [[["a"], [["b"]], "left"], /align is of type String/],
+  ]) {
+    assert.throws(() => new Escaper("github").table(...input), message);
+  }
+});
+
+test("a cell from the other module form is not escaped again", () => {
+  const required = createRequire(import.meta.url)("md-safe");
+  assert.match(new Escaper("github").table(["A"], [[new required.Markdown("*b*")]]), / \*b\* /);
 });
 
 test("an unknown target is refused with the known ones", () => {

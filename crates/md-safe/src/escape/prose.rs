@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::context::Context;
 use super::spelling::Spelling;
-use super::{bare_url, commonmark, kept, old_marked, pattern};
-use crate::chars::{self, JOINER_ENTITY};
+use super::{bare_url, closing, commonmark, kept, old_marked, pattern};
+use crate::chars::{self, JOINER, JOINER_ENTITY};
 use crate::target::{Parser, Pattern, Site};
 
 /// A value that has no whitespace at either end, and where it goes.
@@ -22,15 +22,31 @@ pub(super) struct Prose<'a> {
 
 impl Prose<'_> {
     pub(super) fn write(self, out: &mut impl Write) -> fmt::Result {
+        let (value, is_title) = (self.value, self.context == Context::Inline);
+        let kept = is_title.then(|| kept::find(value, self.site.parser));
+        let closing = self.site.closing.as_ref();
+        let words = closing.map(|it| closing::word_ends(value, it, is_title));
+        let mut words = words.into_iter().flatten().peekable();
         let mut start = 0;
-        if self.context == Context::Inline {
-            for markup in kept::find(self.value, self.site.parser) {
-                self.write_part(out, start..markup.start)?;
-                start = markup.end;
-                chars::write_verbatim(out, &self.value[markup])?;
+        for markup in (kept.into_iter().flatten()).chain(std::iter::once(value.len()..value.len()))
+        {
+            while let Some(end) = words.next_if(|&end| end <= markup.start) {
+                self.write_part(out, start..end)?;
+                out.write_str(JOINER_ENTITY)?;
+                start = end;
             }
+            self.write_part(out, start..markup.start)?;
+            start = markup.start;
+            while let Some(end) = words.next_if(|&end| end < markup.end) {
+                chars::write_verbatim(out, &value[start..end])?;
+                if closing.is_some_and(|it| it.reads_source) {
+                    out.write_char(JOINER)?;
+                }
+                start = end;
+            }
+            chars::write_verbatim(out, &value[start..markup.end])?;
+            start = markup.end;
         }
-        self.write_part(out, start..self.value.len())?;
         if self.joins(|pattern| pattern::may_go_on(pattern, self.value)) {
             out.write_str(JOINER_ENTITY)?;
         }

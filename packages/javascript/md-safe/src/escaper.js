@@ -2,17 +2,8 @@ import { asText, LINE_BREAK, trimmed, verbatim, withoutTags } from "./chars.js";
 import { fence, span, spanInCell } from "./code.js";
 import { Prose } from "./prose.js";
 import { SITES } from "./sites.js";
+import { table } from "./table.js";
 import { destination, hasUnsafeScheme, linkTitle } from "./url.js";
-
-const DELIMITERS = { none: "---", left: ":---", center: ":---:", right: "---:" };
-
-/** A table's cell that is escaped already, such as `new Markdown(md.link(label, url))`. */
-export class Markdown {
-  /** @param {string} source */
-  constructor(source) {
-    this.source = source;
-  }
-}
 
 /**
  * Changes only what would act on the target, in the place that each method names.
@@ -147,24 +138,12 @@ export class Escaper {
   /**
    * A table as wide as its longest row, and a blank line. With no row it is nothing.
    * @param {readonly unknown[]} header
-   * @param {Iterable<readonly unknown[]>} rows
+   * @param {Iterable<object>} rows Each is an array of cells, or an object or a `Map` whose fields
+   *   the header names.
    * @param {readonly ("left" | "center" | "right" | null)[]} [align]
    */
   table(header, rows, align = []) {
-    const body = [...rows];
-    const width = body.reduce((widest, row) => Math.max(widest, row.length), header.length);
-    if (body.length === 0 || width === 0) return "";
-    /** @type {(cellAt: (column: number) => string) => string} */
-    const line = (cellAt) =>
-      `| ${Array.from({ length: width }, (_, column) => cellAt(column)).join(" | ")} |\n`;
-    const lines = [header, ...body].map((row) => line((column) => this.#tableCell(row[column])));
-    const delimiters = line((column) => DELIMITERS[align[column] ?? "none"]);
-    return `${lines.toSpliced(1, 0, delimiters).join("")}\n`;
-  }
-
-  /** @param {unknown} value */
-  #tableCell(value) {
-    return value instanceof Markdown ? value.source : this.cell(value);
+    return table(header, rows, align, (value) => this.cell(value));
   }
 
   /**

@@ -2,4 +2,5 @@
 
 export { stripControls } from "./chars.js";
 export { clip } from "./clip.js";
-export { Escaper, Markdown } from "./escaper.js";
+export { Escaper } from "./escaper.js";
+export { Markdown } from "./table.js";

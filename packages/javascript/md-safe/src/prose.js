@@ -1,6 +1,7 @@
 // Escapes text that a reader parses for inline syntax. A value's neighbours are unknown, so its
 // ends are taken to touch whatever would make them act.
 import { entity, PUNCTUATION, verbatim } from "./chars.js";
+import { wordEnds } from "./closing.js";
 import { keptMarkup } from "./kept.js";
 import { forCommonmark, forOldMarked } from "./parsers.js";
 import { patterns, startsWebUrl } from "./patterns.js";
@@ -55,14 +56,24 @@ export class Prose {
 
   /** @param {string} value With no white space at either end. */
   write(value) {
-    const kept = this.#context === "inline" ? keptMarkup(value, this.#site.isOldMarked) : [];
-    let [out, written] = ["", 0];
-    for (const [start, end] of kept) {
-      out += this.#part(value, written, start) + verbatim(value.slice(start, end));
+    const { closing, isOldMarked } = this.#site;
+    const isTitle = this.#context === "inline";
+    const kept = isTitle ? keptMarkup(value, isOldMarked) : [];
+    const words = closing ? wordEnds(value, closing, isTitle) : [];
+    let [out, written, next] = ["", 0, 0];
+    for (const [start, end] of [...kept, [value.length, value.length]]) {
+      for (; words[next] <= start; written = words[next++]) {
+        out += this.#part(value, written, words[next]) + JOINER;
+      }
+      out += this.#part(value, written, start);
+      for (written = start; words[next] < end; written = words[next++]) {
+        out += verbatim(value.slice(written, words[next])) + (closing?.readsSource ? "\u2060" : "");
+      }
+      out += verbatim(value.slice(written, end));
       written = end;
     }
     const mayGoOn = this.#joined.some((it) => it.mayGoOn?.(new Spot(value, value.length)));
-    return out + this.#part(value, written, value.length) + (mayGoOn ? JOINER : "");
+    return out + (mayGoOn ? JOINER : "");
   }
 
   /** @type {(value: string, start: number, end: number) => string} */

@@ -1,4 +1,5 @@
 // What acts on each target, as data.
+import { ON_GITHUB, ON_GITLAB } from "./closing.js";
 import { patterns } from "./patterns.js";
 
 /**
@@ -10,6 +11,7 @@ import { patterns } from "./patterns.js";
  * @property {Pattern[]} joined What a word joiner keeps inert.
  * @property {Pattern[]} escaped What a backslash keeps inert.
  * @property {Pattern[]} wrapped What a `<span>` keeps inert.
+ * @property {import("./closing.js").Closing} [closing]
  * @property {boolean} closesUrls
  * @property {boolean} readsHiddenText
  * @property {boolean} readsTags
@@ -37,6 +39,7 @@ export const SITES = {
     marks: "*_~$",
     joined: [patterns.webUrl, patterns.mention, patterns.issueNumber, patterns.shortcode],
     wrapped: [patterns.formula],
+    closing: ON_GITHUB,
     liveFences: [...DRAWN_ON_GITHUB, "suggestion"],
   },
   "github-file": {
@@ -60,6 +63,7 @@ export const SITES = {
       patterns.bracket,
       patterns.quickAction,
     ],
+    closing: ON_GITLAB,
     liveFences: ["mermaid", "plantuml", "math", "suggestion", "glql"],
   },
   mdx: {

@@ -3,18 +3,14 @@
 import functools
 import re
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
-from typing import Final, Literal, get_args
+from typing import get_args
 
 from . import _code, _url
 from ._chars import SPACES, as_text, lines, verbatim, without_tags
 from ._parsers import Context
 from ._prose import Prose
 from ._sites import SITES, Target
-
-Align = Literal["left", "center", "right"] | None
-
-_DELIMITERS: Final = {None: "---", "left": ":---", "center": ":---:", "right": "---:"}
+from ._table import Align, table
 
 
 class Markdown(str):
@@ -97,17 +93,14 @@ class Escaper:
     def table(
         self,
         header: Iterable[object],
-        rows: Iterable[Iterable[object]],
+        rows: Iterable[object],
         align: Sequence[Align] = (),
     ) -> str:
-        """A table as wide as its longest row, and a blank line. With no row it is nothing."""
-        cells = [[self._table_cell(it) for it in row] for row in (header, *rows)]
-        width = max(map(len, cells))
-        if len(cells) == 1 or width == 0:
-            return ""
-        cells.insert(1, [_DELIMITERS[it] for _, it in zip_longest(range(width), align[:width])])
-        padded = (row + [""] * (width - len(row)) for row in cells)
-        return "".join(f"| {' | '.join(row)} |\n" for row in padded) + "\n"
+        """A table as wide as its longest row, and a blank line. With no row it is nothing.
+
+        A row is a list of cells, or a mapping or an object whose fields the header names.
+        """
+        return table(header, rows, align, self._table_cell)
 
     def _table_cell(self, value: object) -> str:
         return value if isinstance(value, Markdown) else self.cell(value)

@@ -8,7 +8,7 @@ import string
 from typing import Final
 
 from . import _patterns as patterns
-from ._chars import entity, verbatim
+from ._chars import JOINER, entity, verbatim
 from ._kept import kept_markup
 from ._parsers import Context, for_commonmark, for_old_marked
 from ._patterns import Pattern
@@ -47,14 +47,23 @@ class Prose:
 
     def write(self, value: str) -> str:
         """`value` has no white space at either end."""
+        closing, is_title = self._site.closing, self._context == "inline"
+        kept = kept_markup(value, self._site.is_old_marked) if is_title else []
+        words = closing.word_ends(value, is_title)[::-1] if closing else []
+        in_code = JOINER if closing and closing.reads_source else ""
         out: list[str] = []
         start = 0
-        if self._context == "inline":
-            for markup_start, markup_end in kept_markup(value, self._site.is_old_marked):
-                out += self._part(value, start, markup_start)
-                out.append(verbatim(value[markup_start:markup_end]))
-                start = markup_end
-        out += self._part(value, start, len(value))
+        for markup_start, markup_end in [*kept, (len(value), len(value))]:
+            while words and words[-1] <= markup_start:
+                out += [*self._part(value, start, words[-1]), _JOINER]
+                start = words.pop()
+            out += self._part(value, start, markup_start)
+            start = markup_start
+            while words and words[-1] < markup_end:
+                out += [verbatim(value[start : words[-1]]), in_code]
+                start = words.pop()
+            out.append(verbatim(value[start:markup_end]))
+            start = markup_end
         end = Spot(value, len(value))
         if any(it.may_go_on(end) for it in self._joined):
             out.append(_JOINER)

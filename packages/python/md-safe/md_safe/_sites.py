@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from . import _patterns as patterns
+from ._closing import ON_GITHUB, ON_GITLAB, Closing
 from ._patterns import Pattern
 
 Target = Literal["github", "github-file", "gitlab", "mdx", "commonmark", "mattermost", "model"]
@@ -19,6 +20,7 @@ class Site:
     joined: tuple[Pattern, ...] = ()
     escaped: tuple[Pattern, ...] = ()
     wrapped: tuple[Pattern, ...] = ()
+    closing: Closing | None = None
     closes_urls: bool = True
     reads_hidden_text: bool = False
     reads_tags: bool = True
@@ -32,6 +34,7 @@ SITES: Final[dict[str, Site]] = {
         marks="*_~$",
         joined=(patterns.WEB_URL, patterns.MENTION, patterns.ISSUE_NUMBER, patterns.SHORTCODE),
         wrapped=(patterns.FORMULA,),
+        closing=ON_GITHUB,
         live_fences=(*_DRAWN_ON_GITHUB, "suggestion"),
     ),
     "github-file": Site(
@@ -51,6 +54,7 @@ SITES: Final[dict[str, Site]] = {
             patterns.BRACKET,
             patterns.QUICK_ACTION,
         ),
+        closing=ON_GITLAB,
         live_fences=("mermaid", "plantuml", "math", "suggestion", "glql"),
     ),
     "mdx": Site(
