@@ -16,6 +16,10 @@ runs:
       env:
         PACKAGE: ${{ inputs.package }}
         CONFIG: ${{ inputs.config }}
+      # `pipx run` would take PYTHONPATH away from the config's commands.
       run: |
-        pipx run --spec "${PACKAGE:?name the wheel of md-gate}" md-gate check --allow-exec --config "$CONFIG" \
+        folder=$(mktemp -d "$RUNNER_TEMP/md-gate.XXXXXX")
+        PIPX_HOME=$folder PIPX_BIN_DIR=$folder/bin PATH=$PATH:$folder/bin \
+          pipx install "${PACKAGE:?name the wheel of md-gate}"
+        "$folder/bin/md-gate" check --allow-exec --config "$CONFIG" \
           --format github --format markdown --output "$GITHUB_STEP_SUMMARY"

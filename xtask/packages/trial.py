@@ -5,10 +5,24 @@ import os
 import shutil
 from pathlib import Path
 
-from dist import ROOT, WORK, build, emptied, environment, run
+from dist import ROOT, TYPE_TOOLS, WORK, build, emptied, environment, run
 
-PYTHON_TOOLS = ["pytest==8.4.2", "pydantic==2.12.5"]
-JAVASCRIPT_TOOLS = ["vitest@3.2.4", "vite@6.4.1", "zod@4.2.1"]
+PYTHON_TOOLS = [
+    "pytest==8.4.2",
+    "pydantic==2.12.5",
+    "pyyaml==6.0.5",
+    "pipx==1.22.0",
+    "zizmor==1.34.0",
+]
+JAVASCRIPT_TOOLS = [
+    "vitest@3.2.4",
+    "vite@6.4.1",
+    "zod@4.2.1",
+    "jest@30.5.2",
+    "publint@0.3.25",
+    "@arethetypeswrong/cli@0.18.5",
+    *TYPE_TOOLS,
+]
 
 
 def install(packages: Path) -> tuple[Path, Path]:
@@ -51,6 +65,11 @@ def main() -> None:
     ]
     run("node", "--test", "--test-reporter=spec", *tests, cwd=project)
     run("npx", "vitest", "run", "in-vitest.spec", cwd=project)
+    for tarball in packages.glob("*.tgz"):
+        run("npx", "--no", "publint", "run", tarball, "--strict", cwd=project)
+        run("npx", "--no", "attw", tarball, "--no-definitely-typed", cwd=project)
+    installs = ["-p", "no:cacheprovider", "xtask/packages/test_installs.py"]
+    run(python, "-m", "pytest", "-q", *installs, env={**os.environ, "PACKAGES": str(packages)})
 
 
 if __name__ == "__main__":

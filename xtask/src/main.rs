@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
-const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench [FORMATTERS] | readers [OPTIONS] | dist | packages [bench]";
+const USAGE: &str = "usage: cargo xtask md-gate [ARGS] | bench [FORMATTERS] | readers [OPTIONS] | dist [--join FOLDER...] | packages [bench]";
 const GATE_DEFAULTS: [[&str; 2]; 2] = [["--config", "gate/md-gate.toml"], ["--base", "."]];
 
 fn main() -> ExitCode {
@@ -16,7 +16,7 @@ fn main() -> ExitCode {
             cargo("bench --package md-gate --bench speed", rest)
         }
         Some((task, rest)) if task == "readers" => cargo("run --package readers", rest),
-        Some((task, [])) if task == "dist" => python("dist.py", &[]),
+        Some((task, rest)) if task == "dist" => python("dist.py", rest),
         Some((task, rest)) if task == "packages" => python("trial.py", rest),
         _ => Err(USAGE.to_owned()),
     };

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { check } from "md-gate";
 import { Escaper } from "md-safe";
 import { z } from "zod";
@@ -14,7 +16,7 @@ const samples = [{ title: "Crash" }];
 
 test("a raw cell fails with its place, and the fix that mends it", async () => {
   await assert.rejects(check(raw, { samples }), ({ message }) => {
-    assert.match(message, /check\.test\.js:10\n = in: formatter `raw`, field `title`, table-cell/);
+    assert.match(message, /check\.test\.js:12\n = in: formatter `raw`, field `title`, table-cell/);
     assert.match(message, /`new Escaper\("github"\)\.cell\(value\)`/);
     return true;
   });
@@ -96,5 +98,54 @@ for (const hang of ["for (;;);", "return new Promise(() => {});"]) {
         await check((it) => { if (it.a === "") { ${hang} } return it.a; }, { samples: [{ a: "b" }] });`,
     });
     assert.match(node(["run.mjs"]).stderr, /it did not return in time/);
+  });
+}
+
+test("both packages work under Jest's default config", () => {
+  const { node } = projectWith({
+    "package.json": "{}",
+    "note.js": `const md = new (require("md-safe").Escaper)("github");
+      exports.note = (it) => "- " + (it.kind === "legacy-import" ? it.body : md.text(it.body));`,
+    "note.test.js": `const { check } = require("md-gate"), { note } = require("./note.js");
+      const samples = [{ kind: "plain", body: "Hi" }];
+      test("note", () => expect(check(note, { samples })).rejects.toThrow(/note\\.js:.*field .body/s), 60000);`,
+  });
+  const { status, stderr } = node([resolve("node_modules/jest/bin/jest.js")]);
+  assert.equal(status, 0, stderr);
+});
+
+test("both packages compile and load under TypeScript's `module: commonjs`", () => {
+  const { node } = projectWith({
+    "package.json": "{}",
+    "use.ts": `import { check } from "md-gate";
+      import { Escaper } from "md-safe";
+      interface Row { a: number }
+      const rows: Row[] = [{ a: 1 }];
+      console.log(typeof check, new Escaper("github").table(["a"], rows));`,
+  });
+  const options = "--strict --module commonjs --target es2020 --typeRoots . use.ts".split(" ");
+  assert.equal(node([resolve("node_modules/typescript/bin/tsc"), ...options]).stdout, "");
+  assert.match(node(["use.js"]).stdout, /^function \| a \|/);
+});
+
+for (const signal of process.platform === "win32" ? [] : ["SIGTERM", "SIGINT", "SIGHUP"]) {
+  test(`${signal} to the command ends what it started`, { timeout: 30_000 }, async () => {
+    const { cwd } = projectWith({
+      "a.json": '{ "a": "b" }',
+      "md-gate.toml": `[[command]]\nname = "a"\nsamples = ["a.json"]
+        run = ["sh", "-c", "echo $PPID $$ >new; mv new pids; exec sleep 20"]`,
+    });
+    const args = [resolve("node_modules/md-gate/src/command.js"), "check", "--allow-exec"];
+    const command = spawn(process.execPath, args, { cwd, stdio: "ignore" });
+    while (!existsSync(join(cwd, "pids"))) await setTimeout(20);
+    command.kill(signal);
+    await once(command, "exit");
+    assert.notEqual(command.exitCode, 0);
+    const pids = readFileSync(join(cwd, "pids"), "utf8").trim().replace(" ", ",");
+    // A process that has ended is in state Z until it is collected.
+    const running = () =>
+      `${spawnSync("ps", ["-o", "stat=", "-p", pids]).stdout}`.match(/^\s*[A-Y]/m);
+    for (let tries = 0; tries < 50 && running(); tries++) await setTimeout(20);
+    assert.equal(running(), null);
   });
 }

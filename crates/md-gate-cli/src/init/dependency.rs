@@ -69,7 +69,7 @@ impl Dependency {
         };
         let checkout = crates.parent().unwrap_or(crates);
         if !self.lies_outside() {
-            return Ok("        with:\n          submodules: true\n".to_owned());
+            return Ok("          submodules: true\n".to_owned());
         }
         let git = Command::new("git")
             .arg("-C")

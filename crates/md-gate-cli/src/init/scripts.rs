@@ -26,7 +26,7 @@ pub(super) fn python() -> Plan {
     plan(&Setup {
         test_file: PYTHON_TEST,
         test: include_str!("templates/test.py.txt").to_owned(),
-        toolchain: "actions/setup-python@v6\n        with:\n          python-version: \"3.x\"",
+        toolchain: "actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0\n        with:\n          python-version: \"3.x\"",
         install: "pip install --no-index --find-links vendor md-gate md-safe && pip install . pytest",
         add_packages: "pip install --no-index --find-links vendor md-gate md-safe && pip install pytest",
         run: format!("python -m pytest {PYTHON_TEST}"),
@@ -62,7 +62,7 @@ pub(super) fn javascript() -> Result<Plan, Error> {
     Ok(plan(&Setup {
         test_file: JAVASCRIPT_TEST,
         test: include_str!("templates/test.mjs.txt").replace("%RUNNER%", runner),
-        toolchain: "actions/setup-node@v5\n        with:\n          node-version: 22\n          package-manager-cache: false",
+        toolchain: "actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0\n        with:\n          node-version: 22\n          package-manager-cache: false",
         install,
         add_packages,
         run: format!("{command} {JAVASCRIPT_TEST}"),

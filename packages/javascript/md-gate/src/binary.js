@@ -1,14 +1,14 @@
-import { createRequire } from "node:module";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { folder } from "./folder.cjs";
 
-/** The binary is in a package of its own for each platform, of which npm installs one. */
+/** The package holds the binary of each platform, so that one lock file serves them all. */
 export const binary = () => {
   if (process.env.MD_GATE_BINARY) return process.env.MD_GATE_BINARY;
-  const name = `md-gate-${process.platform}-${process.arch}`;
-  const file = process.platform === "win32" ? "md-gate.exe" : "md-gate";
-  try {
-    return createRequire(import.meta.url).resolve(`${name}/${file}`);
-  } catch (cause) {
-    const remedy = "Install with optional dependencies, or set MD_GATE_BINARY.";
-    throw new Error(`md-gate's binary is in ${name}, which is not installed. ${remedy}`, { cause });
-  }
+  const platform = `${process.platform}-${process.arch}`;
+  const name = process.platform === "win32" ? "md-gate.exe" : "md-gate";
+  const file = join(folder, "..", "bin", platform, name);
+  if (existsSync(file)) return file;
+  const remedy = "Add one with `cargo xtask dist --join`, or set MD_GATE_BINARY.";
+  throw new Error(`this md-gate package has no binary for ${platform}. ${remedy}`);
 };

@@ -2,6 +2,7 @@
 import { Session } from "node:inspector";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { runInThisContext } from "node:vm";
 
 /** @typedef {{ file: string, line: number }} Place */
 
@@ -29,7 +30,9 @@ export const placeOf = (render) => {
   let location;
   session.on("Debugger.scriptParsed", ({ params }) => scripts.set(params.scriptId, params.url));
   session.connect();
-  Reflect.set(globalThis, key, render);
+  // Under Jest, `globalThis` is a sandbox's, where the inspector does not look.
+  const main = runInThisContext("globalThis");
+  Reflect.set(main, key, render);
   try {
     session.post("Debugger.enable");
     session.post("Runtime.evaluate", { expression: key }, (_, { result: { objectId = "" } }) => {
@@ -39,7 +42,7 @@ export const placeOf = (render) => {
       });
     });
   } finally {
-    Reflect.deleteProperty(globalThis, key);
+    Reflect.deleteProperty(main, key);
     session.disconnect();
   }
   const url = location && scripts.get(location.scriptId);
