@@ -32,6 +32,7 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> ExitCode {
         Job::Audit,
         &args.report,
         Some(&args.fields),
+        &[],
         matches,
         |session, report| {
             let root = shown(&args.path);

@@ -25,38 +25,45 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, matches: &ArgMatches) -> ExitCode {
-    Session::run(Job::Lint, &args.report, None, matches, |session, report| {
-        for file in &args.files {
-            let status = match lint(file, session) {
-                Ok(findings) => {
-                    let fails = findings.iter().any(|finding| finding.level == Level::Error);
-                    report.findings.extend(findings);
-                    if fails {
-                        FormatterStatus::Fail
-                    } else {
-                        FormatterStatus::Pass
+    Session::run(
+        Job::Lint,
+        &args.report,
+        None,
+        &args.files,
+        matches,
+        |session, report| {
+            for file in &args.files {
+                let status = match lint(file, session) {
+                    Ok(findings) => {
+                        let fails = findings.iter().any(|finding| finding.level == Level::Error);
+                        report.findings.extend(findings);
+                        if fails {
+                            FormatterStatus::Fail
+                        } else {
+                            FormatterStatus::Pass
+                        }
                     }
+                    Err(error) => {
+                        report.errors.push(error);
+                        FormatterStatus::Error
+                    }
+                };
+                let name = input::name_of(file);
+                report.formatters.push(FormatterReport {
+                    reason: None,
+                    profile: None,
+                    location: Location::new(&name, 1),
+                    name,
+                    status,
+                    fields: Vec::new(),
+                });
+                if status == FormatterStatus::Error && !args.report.continue_on_error {
+                    break;
                 }
-                Err(error) => {
-                    report.errors.push(error);
-                    FormatterStatus::Error
-                }
-            };
-            let name = input::name_of(file);
-            report.formatters.push(FormatterReport {
-                reason: None,
-                profile: None,
-                location: Location::new(&name, 1),
-                name,
-                status,
-                fields: Vec::new(),
-            });
-            if status == FormatterStatus::Error && !args.report.continue_on_error {
-                break;
             }
-        }
-        |_: &str| false
-    })
+            |_: &str| false
+        },
+    )
 }
 
 fn lint(file: &Path, session: &Session) -> Result<Vec<Finding>, Error> {

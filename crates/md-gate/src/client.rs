@@ -15,7 +15,7 @@ use request::Request;
 use crate::child::Isolation;
 use crate::config::Config;
 use crate::error::Error;
-use crate::gate;
+use crate::gate::{self, Options};
 use crate::switches::Switches;
 use crate::testing::{ACCEPT_FOR_NOW, run_as_test, run_switched};
 
@@ -33,11 +33,12 @@ pub fn serve_client() -> Result<(), Error> {
             .map_err(|why| Error::at(request.project().display(), why))?;
         let config = Config::load(None, "".as_ref(), None)?;
         let formatter = request.formatter(&config, Arc::clone(&connection))?;
-        run_switched(
-            options,
-            &switches.for_one(&formatter.name, &line)?,
-            |options| Ok(gate::run(&config, vec![formatter], options, Vec::new())),
-        )
+        let switches = switches.for_one(&formatter.name, &line)?;
+        switches.admit_reports(|| config.inputs())?;
+        let owner = Some(request.owner());
+        run_switched(Options { owner, ..options }, &switches, |options| {
+            Ok(gate::run(&config, vec![formatter], options, Vec::new()))
+        })
     };
     connection.conclude(run_as_test(check, Isolation::None, ACCEPT_FOR_NOW))
 }

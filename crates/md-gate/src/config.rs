@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use command::CommandConfig;
+use command::split_glob;
 #[cfg(feature = "cli")]
 pub(crate) use file::Mode;
 pub use file::{AuditConfig, AuditEscaper};
@@ -20,18 +21,24 @@ pub(crate) use server::RouteConfig;
 pub(crate) use server::ServerConfig;
 use text::ConfigText;
 use toml::Spanned;
+use wildmatch::WildMatch;
 
 use crate::declare::{Claim, Declaration};
 use crate::error::Error;
 use crate::location::Location;
-use crate::store::{Base, Confined, check_version, read_text};
+use crate::secrets::Secrets;
+use crate::store::{Base, Confined, Corpus, Inputs, check_version, read_text};
 use crate::tool::Budget;
 
 const VERSION: u64 = 1;
 const FILE_NAME: &str = "md-gate.toml";
+const CORPUS: &str = "corpora";
+const BASELINE: &str = "md-gate-baseline.json";
 
 /// A checked config. Every path in it lies below the base.
 pub(crate) struct Config {
+    /// Its own path.
+    name: String,
     /// Where commands run.
     pub(crate) folder: PathBuf,
     pub(crate) profile: Profile,
@@ -88,6 +95,87 @@ impl Config {
         };
         written.config(folder)
     }
+
+    /// Those that it gives to its programs.
+    pub(crate) fn secrets(&self) -> Secrets {
+        let calls = self.servers.iter().flat_map(|server| &server.calls);
+        let mut secrets = Secrets::of_samples(calls.map(|call| &call.arguments));
+        let routes = self.servers.iter().flat_map(|server| &server.routes);
+        let variables = self.programs().flat_map(|program| &program.env);
+        for (name, value) in variables.chain(routes.flat_map(|route| &route.headers)) {
+            secrets.note_setting(name, value);
+        }
+        (self.programs()).for_each(|program| secrets.note_command(&program.run));
+        let passed = self.servers.iter().flat_map(|server| &server.pass_env);
+        passed.for_each(|name| secrets.note_passed(name));
+        secrets
+    }
+
+    /// What a run may read because of this config.
+    pub(crate) fn inputs(&self) -> Inputs {
+        let mut files = vec![self.baseline.clone()];
+        for program in self.programs() {
+            files.extend(program.samples.iter().chain(&program.schema).cloned());
+            let globs = program.sources.iter().flatten();
+            files.extend(globs.flat_map(|glob| glob.files().unwrap_or_default()));
+        }
+        for server in &self.servers {
+            let answers = server.routes.iter().flat_map(|it| [&it.body, &it.schema]);
+            files.extend(
+                answers
+                    .chain([&server.openapi, &server.har])
+                    .flatten()
+                    .cloned(),
+            );
+        }
+        let entries = Corpus::load(&self.corpus, None).0.entries.into_iter();
+        let words = self.programs().flat_map(|program| &program.run);
+        let scripts = words.map(|word| self.folder.join(word));
+        let named = (files.into_iter().map(|file| file.shown))
+            .chain(entries.map(|entry| entry.location.file))
+            .chain([self.name.clone()]);
+        Inputs {
+            files: (named.map(PathBuf::from))
+                .chain(scripts.filter(|it| it.is_file()))
+                .collect(),
+            folders: vec![(self.corpus.shown.clone().into(), WildMatch::new("*.json"))],
+        }
+    }
+
+    /// For a config that does not load: the default stores, and whatever its strings may name.
+    pub(crate) fn likely_inputs(file: Option<&Path>, folder: &Path) -> Inputs {
+        let path = file.map_or_else(|| folder.join(FILE_NAME), Path::to_owned);
+        let folder = path.parent().unwrap_or(folder);
+        let opened = path
+            .is_file()
+            .then(|| std::fs::File::open(&path).ok())
+            .flatten();
+        let text = opened
+            .and_then(|it| read_text("", it, None).ok())
+            .unwrap_or_default();
+        let mut inputs = Inputs::default();
+        for string in text.split(['"', '\'']).chain([BASELINE, CORPUS]) {
+            let (start, wild) = split_glob(string);
+            let names = wild
+                .rsplit('/')
+                .find(|it| !it.is_empty())
+                .unwrap_or("*.json");
+            inputs.files.push(folder.join(string));
+            // Not a route, nor a glob of fields such as `*`.
+            if !string.starts_with('/') && (!start.is_empty() || wild.contains('.')) {
+                inputs
+                    .folders
+                    .push((folder.join(start), WildMatch::new(names)));
+            }
+        }
+        inputs.files.push(path);
+        inputs
+    }
+
+    fn programs(&self) -> impl Iterator<Item = &CommandConfig> {
+        let servers = self.servers.iter().map(|server| &server.command);
+        self.commands.iter().chain(&self.readers).chain(servers)
+    }
 }
 
 impl ConfigText {
@@ -139,6 +227,7 @@ impl ConfigText {
                 _ => Ok((glob.get_ref().clone(), self.locate(glob))),
             });
         Ok(Config {
+            name: self.name.clone(),
             folder: Path::new(".").join(folder),
             profile: file.profile.unwrap_or(Profile::Github),
             limits: Limits {
@@ -153,8 +242,8 @@ impl ConfigText {
             },
             sample_bytes: limits.sample_bytes.map_or(256 << 10, Into::into),
             start_time: Duration::from_millis(limits.start_ms.map_or(60_000, |ms| ms.get().into())),
-            corpus: path("corpus", &file.corpus, "corpora")?,
-            baseline: path("baseline", &file.baseline, "md-gate-baseline.json")?,
+            corpus: path("corpus", &file.corpus, CORPUS)?,
+            baseline: path("baseline", &file.baseline, BASELINE)?,
             expected_crates: file
                 .expect_crates
                 .iter()

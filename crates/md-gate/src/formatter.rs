@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::fill::{Fill, Inventor, Json, Samples};
 use crate::language::Language;
 use crate::location::Location;
+use crate::secrets::Secrets;
 use crate::sources::Sources;
 use crate::tool::Tool;
 
@@ -45,6 +46,8 @@ pub struct Formatter {
     pub(crate) sources: Arc<dyn Fn() -> Arc<Sources> + Send + Sync>,
     /// Each renders one of its author's examples, as it was written.
     pub(crate) samples: Vec<Arc<dyn Fn() -> Outcome + Send + Sync>>,
+    /// Those that its samples hold.
+    pub(crate) secrets: Arc<Secrets>,
     /// Set for a command, which keeps its own time limit.
     pub(crate) processes: Option<Arc<dyn Processes>>,
     /// Set for a server's tool, which keeps its own time limit too.
@@ -130,8 +133,10 @@ impl Formatter {
                 _ => Outcome::Unfillable(String::new()),
             }) as _
         });
+        let written = Vec::from_iter(samples.iter().flatten().map(Json::from));
         Self {
             samples: as_written.collect(),
+            secrets: Arc::new(Secrets::of_samples(&written)),
             ..Self::sampled(
                 name.into(),
                 move |input| render(input),
@@ -283,6 +288,7 @@ impl Formatter {
             language: Language::Rust,
             sources: Arc::new(Arc::default),
             samples: Vec::new(),
+            secrets: Arc::default(),
             processes: None,
             tool: None,
         }

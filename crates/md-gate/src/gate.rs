@@ -5,9 +5,11 @@ mod parallel;
 mod selection;
 mod stores;
 mod task;
+mod unjudged;
 mod unmatched;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use md_gate_judge::Rule;
 pub(crate) use options::{DEFAULT_CASES, Options};
@@ -33,6 +35,11 @@ pub(crate) fn run(
     let mut report = Report::new(options.job, settings.profile);
     report.seed = Some(options.seed);
     report.errors = errors;
+    report.secrets.extend(&config.secrets());
+    let mut shared = Vec::from_iter(formatters.iter().map(|it| &it.secrets));
+    // The tools of a server have the same.
+    shared.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    shared.into_iter().for_each(|it| report.secrets.extend(it));
     report
         .readers
         .extend(options.readers.iter().map(|reader| Component {
@@ -41,7 +48,7 @@ pub(crate) fn run(
         }));
     let mut stores = Stores::load(config, options, &settings, &formatters, &mut report.errors);
     let level = settings.level(Rule::DuplicateName);
-    let selected = (options.selection).select(formatters, config, level, &mut report);
+    let selected = (options.selection).select(formatters.clone(), config, level, &mut report);
     let tasks = selected
         .into_iter()
         .map(|formatter| Task::new(formatter, &stores.corpus));
@@ -74,10 +81,12 @@ pub(crate) fn run(
             }
         }
         report.findings.extend(stores.orphans());
+        if report.errors.is_empty() && !settings.is_replay {
+            let error = unjudged::unjudged(options, config, &formatters, &stores.baseline, &report);
+            report.errors.extend(error);
+        }
         if report.errors.is_empty() {
-            report
-                .errors
-                .extend(unmatched::unmatched(options, config, &tasks, &report));
+            (report.errors).extend(unmatched::unmatched(options, config, &report));
         }
         stores.settle(&mut report, unprobed.is_none());
     }

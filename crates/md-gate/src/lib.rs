@@ -73,6 +73,7 @@ mod property;
 mod registry;
 mod report;
 mod run;
+mod secrets;
 mod sources;
 mod stderr_tail;
 mod store;

@@ -105,6 +105,7 @@ fn tools(
         let sources = Arc::clone(&sources);
         Formatter {
             location: entry.command.location.clone(),
+            secrets: Arc::clone(&server.routes.secrets),
             language: entry.command.language,
             sources: Arc::new(move || Arc::clone(&sources)),
             ..formatter

@@ -97,7 +97,7 @@ fn check(name: &str, options: Options) -> Result<Report, Error> {
     if report.verdict == Verdict::Pass
         && let Some(witness) = search(formatter, &config, &options, &mut report)?
     {
-        let input = quoted(&witness.witness.input);
+        let input = quoted(&report.secrets.masked(&witness.witness.input));
         options.extra_inputs.push(witness);
         report = gate::run(&config, formatters, &options, Vec::new());
         if report.verdict == Verdict::Pass {

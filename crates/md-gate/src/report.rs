@@ -10,6 +10,7 @@ pub(crate) mod human;
 mod json;
 mod leak;
 pub(crate) mod list;
+mod masking;
 mod printable;
 mod rule_id;
 mod status;
@@ -39,6 +40,7 @@ pub(crate) use underlined::Underlined;
 use crate::error::Error;
 use crate::formatter::Formatter;
 use crate::location::Location;
+use crate::secrets::Secrets;
 
 const REPORT_VERSION: u32 = 1;
 
@@ -70,6 +72,9 @@ pub struct Report {
     /// What it could not look at.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// What it must not show.
+    #[serde(skip)]
+    pub(crate) secrets: Secrets,
 }
 
 /// The subcommand that made a report.
@@ -240,6 +245,7 @@ impl Report {
             accepted: Vec::new(),
             errors: Vec::new(),
             notes: Vec::new(),
+            secrets: Secrets::of_environment(),
         };
         if command != Job::Audit {
             report.add_readers(profile);

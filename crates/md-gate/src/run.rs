@@ -26,6 +26,7 @@ mod pool;
 mod random;
 mod renderers;
 mod replay;
+mod resting;
 mod runner;
 mod scout;
 mod serve;

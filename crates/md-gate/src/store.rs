@@ -3,15 +3,19 @@
 mod base;
 mod baseline;
 mod corpus;
+mod inputs;
 mod output;
+mod owner;
 mod text;
 mod witness;
 
 pub(crate) use base::{Base, Confined};
 pub(crate) use baseline::{Baseline, Entry};
 pub(crate) use corpus::Corpus;
+pub(crate) use inputs::{Inputs, resolved};
 pub(crate) use output::is_stream;
 pub use output::write_file;
+pub(crate) use owner::{CheckId, Owner};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 pub use text::read_text;

@@ -1,12 +1,13 @@
 //! `MD_GATE`, which is a test's command line.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use wildmatch::WildMatch;
 
 use crate::error::Error;
 use crate::report::{Report, to_json};
-use crate::store::write_file;
+use crate::store::{Inputs, write_file};
 
 const VARIABLE: &str = "MD_GATE";
 
@@ -74,6 +75,12 @@ impl Switches {
             file.set_extension(format!("{name}-{hash:08x}.{extension}"));
         }
         Ok(own)
+    }
+
+    /// Fails if a report would take the place of one of the `inputs`.
+    pub(crate) fn admit_reports(&self, inputs: impl FnOnce() -> Inputs) -> Result<(), Error> {
+        let inputs = LazyCell::new(inputs);
+        (self.reports.iter()).try_for_each(|(file, _)| inputs.admit(file))
     }
 
     pub(crate) fn write_reports(&self, report: &Report) -> Result<(), Error> {

@@ -17,6 +17,7 @@ use crate::progress::log_lines;
 use crate::registry::registered;
 use crate::report::{Job, Report, Verdict, distinct, human, list, printable};
 use crate::run::{Replayed, Settings, examine, supervise};
+use crate::secrets::Secrets;
 use crate::store::{Stored, Witness};
 use crate::switches::Switches;
 
@@ -47,13 +48,13 @@ pub(crate) const ACCEPT_FOR_NOW: &str =
 #[track_caller]
 pub fn assert_all() {
     let check = |options, switches: &Switches| {
+        let config = package_config();
+        switches.admit_reports(|| match &config {
+            Ok(config) => config.inputs(),
+            Err(_) => Config::likely_inputs(None, &package_folder()),
+        })?;
         run_switched(options, switches, |options| {
-            Ok(gate::run(
-                &package_config()?,
-                registered(),
-                options,
-                Vec::new(),
-            ))
+            Ok(gate::run(&config?, registered(), options, Vec::new()))
         })
     };
     assert_passes(check, ACCEPT_FOR_NOW);
@@ -77,7 +78,8 @@ pub(crate) fn run_switched(
     if !matches!(options.isolation, Isolation::IsRenderer) {
         switches.write_reports(&unfinished)?;
     }
-    let report = run(&options)?;
+    let mut report = run(&options)?;
+    report.mask();
     switches.write_reports(&report)?;
     if switches.list {
         // The harness would hold back what a passing test prints.
@@ -87,8 +89,13 @@ pub(crate) fn run_switched(
 }
 
 pub(crate) fn package_config() -> Result<Config, Error> {
-    let folder = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    Config::load(None, &folder.unwrap_or_default(), None)
+    Config::load(None, &package_folder(), None)
+}
+
+fn package_folder() -> PathBuf {
+    std::env::var_os("CARGO_MANIFEST_DIR")
+        .unwrap_or_default()
+        .into()
 }
 
 fn test_options(switches: &Switches, isolation: Isolation) -> Options {
@@ -135,9 +142,13 @@ pub(crate) fn run_as_test(
     isolation: Isolation,
     advice: &str,
 ) -> Result<String, String> {
-    let failed = |error: Error| format!("md-gate: {}", printable(&error.to_string()));
+    let failed = |error: Error| {
+        let error = Secrets::of_environment().masked_error(&error);
+        format!("md-gate: {}", printable(&error.to_string()))
+    };
     let switches = Switches::from_env().map_err(failed)?;
-    let report = check(test_options(&switches, isolation), &switches).map_err(failed)?;
+    let mut report = check(test_options(&switches, isolation), &switches).map_err(failed)?;
+    report.mask();
     let text = describe(&report, switches.verbose);
     match report.verdict {
         Verdict::Pass => Ok(text),
@@ -206,6 +217,7 @@ impl Formatter {
         let config = package_config().map_err(|error| {
             let mut report = Report::new(Job::Replay, Profile::Github);
             report.errors.push(error);
+            report.mask();
             Failure(Box::new(report))
         })?;
         let mut formatter = self.clone();
@@ -269,6 +281,8 @@ impl Formatter {
             .findings
             .retain(|finding| finding.level == Level::Error);
         report.conclude();
+        report.secrets.extend(&self.secrets);
+        report.mask();
         match report.verdict {
             Verdict::Pass => Ok(()),
             Verdict::Fail | Verdict::Error => Err(Failure(Box::new(report))),

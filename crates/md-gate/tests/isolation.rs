@@ -195,3 +195,19 @@ fn a_formatter_that_does_not_work_cannot_be_accepted() {
         assert_eq!(package.baseline(), None);
     }
 }
+
+#[test]
+fn a_report_never_takes_the_place_of_the_baseline() {
+    let Some(package) = Package::new(md_gate::assert_all) else {
+        return;
+    };
+    package.test("none", "only=other,update-baseline");
+    let (accepted, file) = (
+        package.baseline(),
+        package.0.path().join("md-gate-baseline.json"),
+    );
+    let (has_passed, printed) =
+        package.test("none", &format!("only=other,report={}", file.display()));
+    assert!(!has_passed && printed.contains("is an input"), "{printed}");
+    assert_eq!(package.baseline().unwrap(), accepted.unwrap());
+}

@@ -149,3 +149,67 @@ for (const signal of process.platform === "win32" ? [] : ["SIGTERM", "SIGINT", "
     assert.equal(running(), null);
   });
 }
+
+test("null is a rejection", async () => {
+  await check(({ title }) => (title.trim() ? table(md.cell(title)) : null), { samples });
+});
+
+const body = `{ return \`| A |\\n|---|\\n| \${it.title} |\\n\`; }`;
+const withNamesakes = () => {
+  const { cwd, node } = projectWith({
+    "md-gate.toml": "",
+    "issue.mjs": `export function render(it) ${body}`,
+    "release.mjs": `export function render(it) ${body}`,
+  });
+  const run = (checked, MD_GATE = "") => {
+    const source = `import { check } from "md-gate";
+      import * as issue from "./issue.mjs";
+      import * as release from "./release.mjs";
+      class Issue { open() { return "{"; } render(it) ${body} }
+      class Release extends Object { render(it) ${body} }
+      class Draft extends Issue {}
+      const tag = { render: (it) => ${body} }, note = { render(it) ${body} };
+      for (const it of [${checked}]) await check(it, { samples: [{ title: "a" }] });`;
+    writeFileSync(join(cwd, "run.mjs"), source);
+    return node(["run.mjs"], { MD_GATE });
+  };
+  return { cwd, run };
+};
+
+for (const [one, other, name] of [
+  ["new Issue().render", "new Release().render", "Release.render"],
+  [
+    "Issue.prototype.render.bind(new Issue())",
+    "new Draft().render.bind(new Draft())",
+    "Draft.render",
+  ],
+  ["tag.render", "note.render", "note.render"],
+  ["issue.render", "release.render", "render"],
+]) {
+  test(`${one} and ${other} have their own entries`, () => {
+    const { run } = withNamesakes();
+    assert.equal(run([one], "update-baseline").status, 0);
+    assert.match(run([other]).stderr, new RegExp(`formatter \`${name}\`, field`));
+    assert.equal(run([other], "update-baseline").status, 0);
+    assert.equal(run([one, other]).status, 0);
+  });
+}
+
+test("two checks cannot share the entries of one name", () => {
+  const { run } = withNamesakes();
+  const done = run(["(it) => issue.render(it)", "(it) => release.render(it)"], "update-baseline");
+  assert.match(done.stderr, /is called `run.mjs` too/);
+});
+
+test("the first release's name of a method still holds", () => {
+  const { cwd, run } = withNamesakes();
+  const accepted = [{ rule: "control-char" }, { field: "title", rule: "live-image" }];
+  for (const [formatter, checked] of [
+    ["render", "new Issue().render"],
+    ["bound render", "new Issue().render.bind(new Issue())"],
+  ]) {
+    const baseline = { version: 2, accepted: accepted.map((it) => ({ formatter, ...it })) };
+    writeFileSync(join(cwd, "md-gate-baseline.json"), JSON.stringify(baseline));
+    assert.equal(run([checked]).status, 0);
+  }
+});

@@ -238,3 +238,91 @@ def test_a_sample_gives_the_keys_of_a_map_and_may_name_a_lone_string():
 def test_a_plain_function_needs_no_socket():
     with mock.patch("socket.socketpair", side_effect=OSError):
         assert "field `title`" in failure(raw, samples=[{"title": "Crash"}])
+
+
+def test_none_is_a_rejection():
+    def some(title: str) -> str | None:
+        return table(md.cell(title)) if title.strip() else None
+
+    md_gate.check(some)
+    assert "it returned None" in failure(lambda _: None, samples=["Crash"])
+
+
+def test_a_pipe_in_a_sample_is_its_fields_fault():
+    report = failure(raw, samples=[{"title": "int | None"}])
+    assert "field `title`" in report
+    assert "broken-table" not in report
+
+
+RENDER = 'def render({}title: str): return f"| A |\\n|---|\\n| {{title}} |\\n"\n'
+NAMESAKES = f"""import md_gate, issue, release
+class Page:
+    {RENDER.format("self, ")}
+class Issue(Page): pass
+class Release(Page): pass
+"""
+
+
+@pytest.fixture
+def script(tmp_path):
+    (tmp_path / "md-gate.toml").touch()
+    for module in ("issue", "release"):
+        (tmp_path / f"{module}.py").write_text(RENDER.format(""))
+
+    def run(*checked, switches="", file="run.py"):
+        checks = "".join(f"md_gate.check({it})\n" for it in checked)
+        (tmp_path / file).write_text(NAMESAKES + checks)
+        return in_project(tmp_path, sys.executable, "-B", file, MD_GATE=switches)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("Issue().render", "Release().render"), ("issue.render", "release.render")],
+)
+def test_functions_of_one_name_have_their_own_entries(script, one, other):
+    assert script(one, switches="update-baseline,record").returncode == 0
+    assert "field `title`" in script(other).stderr
+    assert "in 0 formatters" in script(other, switches="replay").stderr
+    assert script(other, switches="update-baseline").returncode == 0
+    assert script(one, other, one).returncode == 0
+
+
+def test_entries_belong_to_a_test_file_until_it_is_gone(script, tmp_path):
+    script("issue.render", switches="update-baseline")
+    assert "field `title`" in script("issue.render", file="other.py").stderr
+    (tmp_path / "run.py").unlink()
+    assert script("issue.render", file="other.py").returncode == 0
+
+
+def test_two_checks_cannot_share_the_entries_of_one_name(script, tmp_path):
+    faulty, sound = "issue.render, name='a'", "lambda it: f'A {it.isalpha() * it}', name='a'"
+    done = script(faulty, f"{sound}, samples=['b']", switches="update-baseline")
+    assert "run.py:7 is called `a` too" in done.stderr
+    assert "live-image" in (tmp_path / "md-gate-baseline.json").read_text()
+
+
+def test_the_first_releases_name_of_a_method_still_holds(script, tmp_path):
+    (tmp_path / "md-gate.toml").write_text('formatter.render.profile = "gitlab"')
+    (tmp_path / "md-gate-baseline.json").write_text(
+        """{"version": 2, "accepted": [{"formatter":"render","rule":"control-char"},
+        {"formatter":"render","field":"title","context":"table-cell","rule":"live-image"}]}"""
+    )
+    (tmp_path / "corpora").mkdir()
+    (tmp_path / "corpora/a.json").write_text(
+        '{"version": 1, "formatter": "render", "field": "title", "input": "int | None"}'
+    )
+    both = "Issue().render", "Release().render"
+    assert script(both[0]).returncode == 0
+    replayed = script(both[0], switches="replay,no-baseline").stderr
+    assert "int | None" in replayed
+    assert 'Escaper("gitlab")' in replayed
+    assert "update-baseline` gives each its own" in script(*both).stderr
+    assert script(*both, switches="update-baseline").returncode == 0
+    assert script(*both).returncode == 0
+
+
+def test_a_report_is_not_written_into_the_corpus(script, tmp_path):
+    assert "is an input" in script("issue.render", switches="report=corpora/a.json").stderr
+    assert not (tmp_path / "corpora").exists()

@@ -185,3 +185,16 @@ fn a_long_run_shows_progress_in_a_log() {
     let line = "md-gate: 0 of 1 formatter checked, 1 render, ";
     assert!(run.stderr.starts_with(line), "{}", run.stderr);
 }
+
+#[test]
+fn a_run_that_judged_nothing_is_exit_2_whatever_the_levels() {
+    let project = Project::with_command(r#"while read -r _; do echo '{"markdown":"Hi"}'; done"#);
+    project.check("").exits(1);
+    project.check("--update-baseline").exits(2);
+    assert!(!project.path(BASELINE).exists());
+    project
+        .append("md-gate.toml", "[rules]\nunresolved = \"off\"\n")
+        .check("")
+        .exits(2)
+        .says("no formatter was judged");
+}

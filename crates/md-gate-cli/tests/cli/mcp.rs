@@ -9,10 +9,10 @@ use serde_json::Value;
 
 use crate::{Project, Run};
 
-const ISSUES: &str = "[[mcp.route]]\npath = \"/issues/*\"\nbody = \"issue.json\"\n";
+pub(crate) const ISSUES: &str = "[[mcp.route]]\npath = \"/issues/*\"\nbody = \"issue.json\"\n";
 
 /// A server with `tools`, whose table ends with `rest`.
-fn tracker(tools: &str, rest: &str) -> Project {
+pub(crate) fn tracker(tools: &str, rest: &str) -> Project {
     let tools: String = tools.split(' ').map(|it| format!(", \"{it}\"")).collect();
     let project = Project::new();
     project

@@ -255,8 +255,8 @@ fn a_damaged_or_newer_file_is_refused_by_name_and_left_alone() {
             (whole[..40].to_owned(), "EOF"),
             (String::new(), "EOF"),
             (
-                whole.replace("\"version\": 1", "\"version\": 3, \"new\": 0"),
-                "`version` is 3",
+                whole.replace("\"version\": 1", "\"version\": 9, \"new\": 0"),
+                "`version` is 9",
             ),
         ] {
             let project = Project::with_command(LEAKY);
@@ -290,4 +290,18 @@ fn processes_that_record_at_once_lose_nothing() {
         assert_eq!(child.wait().unwrap().code(), Some(1));
     }
     assert_eq!(together.files("corpora"), alone.files("corpora"));
+}
+
+#[test]
+fn a_namesake_takes_no_entry_out_of_the_baseline() {
+    let project = Project::with_command(LEAKY);
+    project.check("--update-baseline").exits(0);
+    let (accepted, sound) = (project.read(BASELINE), COMMAND.replace("format", "strict"));
+    project
+        .write("strict.sh", STRICT)
+        .write("md-gate.toml", sound + &COMMAND.replace("version = 1", ""))
+        .check("--update-baseline")
+        .exits(1)
+        .says("duplicate-name");
+    assert_eq!(project.read(BASELINE), accepted);
 }

@@ -1,7 +1,8 @@
 //! Version 1 of each stored format opens whole.
 //!
 //! md-gate 0.1.0 wrote the corpus, the baseline, the report and `init.toml` in `tests/version-1`,
-//! and read the other configs. Users have such files, so never write these again.
+//! and read the other configs. It wrote `tests/version-2` for the same project.
+//! Users have such files, so never write these again.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -99,4 +100,20 @@ fn a_report_still_has_every_key_and_an_old_one_fits_the_schema() {
     assert!(lost.is_empty(), "{lost:#?}");
     let schema = std::fs::read(repository().join("docs/report.schema.json")).unwrap();
     jsonschema::validate(&serde_json::from_slice(&schema).unwrap(), &old).unwrap();
+}
+
+#[test]
+fn a_baseline_of_version_2_accepts_its_faults_and_is_written_as_it_was() {
+    let (project, written) = (
+        project(),
+        include_str!("../version-2/md-gate-baseline.json"),
+    );
+    project.write("md-gate-baseline.json", written);
+    std::fs::remove_dir_all(project.path("corpora")).unwrap();
+    assert_eq!(
+        faults(&project.check("").exits(0).json()["accepted"]),
+        faults(&stored(&project, "md-gate-baseline.json")["accepted"])
+    );
+    project.check("--update-baseline").exits(0);
+    assert_eq!(project.read("md-gate-baseline.json"), written);
 }

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::gate::{DEFAULT_CASES, Options, Selection, Shard};
 use crate::report::Job;
 use crate::report::formats::COMMENT_BYTES;
+use crate::store::Inputs;
 
 /// Where the config is.
 #[derive(Args, Debug)]
@@ -113,6 +114,10 @@ pub(crate) enum Format {
 impl ConfigArgs {
     pub(super) fn load(&self) -> Result<Config, Error> {
         Config::load(self.config.as_deref(), Path::new(""), self.base.as_deref())
+    }
+
+    pub(super) fn likely_inputs(&self) -> Inputs {
+        Config::likely_inputs(self.config.as_deref(), Path::new(""))
     }
 }
 

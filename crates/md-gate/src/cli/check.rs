@@ -6,6 +6,7 @@ use super::args::CheckArgs;
 use super::progress_bar::ProgressBar;
 use crate::child::Isolation;
 use crate::command::{self, Program};
+use crate::config::Config;
 use crate::error::Error;
 use crate::formatter::{Formatter, Processes};
 use crate::gate::{self, Options};
@@ -16,28 +17,31 @@ const NEEDS_CONSENT: &str = "it runs a program; pass `--allow-exec` if you trust
 
 /// Runs `check` on `formatters` and writes nothing, for the benchmark.
 pub fn check_quietly(args: &CheckArgs, formatters: Vec<Formatter>) -> Result<Report, Error> {
-    check(args, args.options(Job::Check), formatters)
+    let config = args.report.config.load()?;
+    let mut report = check(args, &config, args.options(Job::Check), formatters);
+    report.mask();
+    Ok(report)
 }
 
-pub(super) fn run(args: &CheckArgs, job: Job, isolation: Isolation) -> Result<Report, Error> {
+pub(super) fn run(args: &CheckArgs, config: &Config, job: Job, isolation: Isolation) -> Report {
     let bar = ProgressBar::start();
     let options = Options {
         on_progress: Some(bar.on_progress()),
         isolation,
         ..args.options(job)
     };
-    check(args, options, registered())
+    check(args, config, options, registered())
 }
 
 fn check(
     args: &CheckArgs,
+    config: &Config,
     mut options: Options,
     mut formatters: Vec<Formatter>,
-) -> Result<Report, Error> {
-    let config = args.report.config.load()?;
+) -> Report {
     let (mut programs, mut errors) = (Vec::new(), Vec::new());
     let mut admit = |entry, role| {
-        let program = Arc::new(Program::new(entry, role, &config));
+        let program = Arc::new(Program::new(entry, role, config));
         programs.push(Arc::clone(&program));
         if args.allow_exec {
             Ok(Arc::clone(&program))
@@ -50,8 +54,7 @@ fn check(
         .iter()
         .filter(|entry| options.selection.includes(&entry.name))
     {
-        match admit(entry, "command")
-            .and_then(|program| command::formatter(entry, &config, program))
+        match admit(entry, "command").and_then(|program| command::formatter(entry, config, program))
         {
             Ok(formatter) => formatters.push(formatter),
             Err(failures) => errors.extend(failures),
@@ -81,11 +84,11 @@ fn check(
     );
     #[cfg(feature = "mcp")]
     let servers = match refusal {
-        None => crate::mcp::start_all(&selected, &config, &options, &mut formatters, &mut errors),
+        None => crate::mcp::start_all(&selected, config, &options, &mut formatters, &mut errors),
         Some(_) => Vec::new(),
     };
 
-    let mut report = gate::run(&config, formatters, &options, errors);
+    let mut report = gate::run(config, formatters, &options, errors);
     programs.iter().for_each(|program| program.shut_down());
     command::end_all_processes();
     report.commands = programs.iter().map(|program| program.outcome()).collect();
@@ -93,5 +96,5 @@ fn check(
     report
         .commands
         .extend(servers.iter().map(|server| server.finish()));
-    Ok(report)
+    report
 }

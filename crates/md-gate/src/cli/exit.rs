@@ -1,5 +1,6 @@
 //! How a subcommand ends: its report, its exit code and the next step.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
@@ -8,8 +9,10 @@ use md_gate_judge::{Profile, Rule};
 use super::args::ReportArgs;
 use super::commit;
 use super::output::{Outputs, tell};
+use crate::config::Config;
 use crate::error::Error;
 use crate::report::{Finding, Job, Report, Verdict, checks};
+use crate::secrets::Secrets;
 
 const COULD_NOT_BE_DONE: u8 = 2;
 
@@ -19,17 +22,19 @@ pub fn exit_code(result: Result<(), Error>) -> ExitCode {
 }
 
 fn fail(error: &Error) -> u8 {
+    let error = Secrets::of_environment().masked_error(error);
     tell(&format!("error: {error}"));
     COULD_NOT_BE_DONE
 }
 
-/// Writes the report that `work` makes, and gives its exit code.
+/// Writes the report that `work` makes, and gives its exit code. `work` also reads `files`.
 pub(super) fn report_on(
     args: &ReportArgs,
     matches: &ArgMatches,
     job: Job,
     is_list: bool,
-    work: impl FnOnce() -> Result<Report, Error>,
+    files: &[PathBuf],
+    work: impl FnOnce(Config) -> Result<Report, Error>,
 ) -> u8 {
     let unfinished = |error| {
         let mut report = Report::new(job, args.profile.unwrap_or(Profile::Github));
@@ -40,8 +45,15 @@ pub(super) fn report_on(
     let run = || {
         let mut outputs = Outputs::new(args, matches)?;
         outputs.is_list = is_list;
-        outputs.reserve(&unfinished(Error::new("the run did not finish")))?;
-        let mut report = work().unwrap_or_else(unfinished);
+        let config = args.config.load();
+        outputs.reserve(&unfinished(Error::new("the run did not finish")), || {
+            let mut inputs =
+                (config.as_ref()).map_or_else(|_| args.config.likely_inputs(), Config::inputs);
+            inputs.files.extend_from_slice(files);
+            inputs
+        })?;
+        let mut report = config.and_then(work).unwrap_or_else(unfinished);
+        report.mask();
         report.commit = commit::current();
         let written = outputs.write(&report);
         report

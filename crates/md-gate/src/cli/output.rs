@@ -1,5 +1,6 @@
 //! Writes a report in each format that was asked for.
 
+use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use md_gate_judge::Profile;
 use super::args::{Format, ReportArgs};
 use crate::error::Error;
 use crate::report::{Finding, Job, Report, formats, human, list, printable, to_json};
-use crate::store::{is_stream, write_file};
+use crate::store::{Inputs, is_stream, resolved, write_file};
 
 /// Where each format goes.
 pub(super) struct Outputs {
@@ -36,9 +37,12 @@ impl Outputs {
                 .filter(|each| *each < position)
                 .count()
                 .saturating_sub(1);
+            let is_same = |other: &PathBuf| {
+                other == file || (!is_stream(file) && resolved(other) == resolved(file))
+            };
             if targets
                 .iter()
-                .any(|(_, other)| other.as_ref() == Some(file))
+                .any(|(_, other)| other.as_ref().is_some_and(is_same))
                 || targets[format].1.replace(file.clone()).is_some()
             {
                 return Err(Error::new(
@@ -60,11 +64,18 @@ impl Outputs {
     }
 
     /// Writes `placeholder` to each file, so that a run which dies leaves no earlier pass there.
-    pub(super) fn reserve(&self, placeholder: &Report) -> Result<(), Error> {
+    /// If one is among the `inputs`, none is written.
+    pub(super) fn reserve(
+        &self,
+        placeholder: &Report,
+        inputs: impl FnOnce() -> Inputs,
+    ) -> Result<(), Error> {
         let files = self
             .targets
             .iter()
             .filter_map(|(format, file)| Some((*format, file.as_ref()?)));
+        let inputs = LazyCell::new(inputs);
+        files.clone().try_for_each(|(_, file)| inputs.admit(file))?;
         files
             .filter(|(_, file)| !is_stream(file))
             .try_for_each(|(format, file)| {

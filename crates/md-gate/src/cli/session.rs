@@ -1,5 +1,6 @@
 //! A subcommand that makes its own findings, and shares the gate's config, baseline and reports.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
@@ -24,16 +25,18 @@ pub struct Session {
 
 impl Session {
     /// Lets `work` fill a report, and writes it. `work` says which baseline entries it covered,
-    /// by their formatter. Without `fields` there is no baseline.
+    /// by their formatter. Without `fields` there is no baseline. `files` are those that the
+    /// command line names.
     pub fn run<C: Fn(&str) -> bool>(
         job: Job,
         args: &ReportArgs,
         fields: Option<&FieldArgs>,
+        files: &[PathBuf],
         matches: &ArgMatches,
         work: impl FnOnce(&Self, &mut Report) -> C,
     ) -> ExitCode {
-        report_on(args, matches, job, false, || {
-            let (config, options) = (args.config.load()?, args.options(job, fields));
+        report_on(args, matches, job, false, files, |config| {
+            let options = args.options(job, fields);
             let session = Self {
                 settings: options.settings(&config),
                 config,
@@ -104,6 +107,7 @@ impl Session {
         report: &mut Report,
         was_examined: impl Fn(&str) -> bool,
     ) -> Result<(), Error> {
+        report.mask();
         let mut baseline = self.options.load_baseline(&self.config)?;
         let is_covered = |entry: &Entry| {
             let is_looked_for = |rule: Rule| self.level(rule) != Level::Off;

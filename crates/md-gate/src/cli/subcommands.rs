@@ -76,8 +76,8 @@ impl GateCommand {
         // A command is a process of its own already.
         let relaunch = Relaunch::of_program().filter(|_| has_registrations());
         let code = isolated(relaunch, give_up, |isolation| {
-            report_on(&args.report, matches, job, is_list, || {
-                check::run(args, job, isolation)
+            report_on(&args.report, matches, job, is_list, &[], |config| {
+                Ok(check::run(args, &config, job, isolation))
             })
         });
         code.into()

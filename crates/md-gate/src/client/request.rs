@@ -17,6 +17,7 @@ use crate::formatter::Formatter;
 use crate::language::Language;
 use crate::location::Location;
 use crate::sources::{SourceFile, Sources};
+use crate::store::{CheckId, Owner};
 
 const PROJECT_FILES: [&str; 3] = ["md-gate.toml", "pyproject.toml", "package.json"];
 
@@ -24,6 +25,10 @@ const PROJECT_FILES: [&str; 3] = ["md-gate.toml", "pyproject.toml", "package.jso
 #[serde(deny_unknown_fields)]
 pub(super) struct Request {
     name: String,
+    short_name: String,
+    scope: String,
+    /// The earlier checks of the test's process that have the same short name.
+    namesakes: Vec<Namesake>,
     language: String,
     /// The test's working folder. Every other path is absolute too.
     folder: PathBuf,
@@ -34,6 +39,13 @@ pub(super) struct Request {
     samples: Vec<Box<RawValue>>,
     schema: Option<Box<RawValue>>,
     options: Options,
+}
+
+#[derive(Deserialize)]
+struct Namesake {
+    name: String,
+    scope: String,
+    test: Place,
 }
 
 #[derive(Deserialize)]
@@ -69,13 +81,40 @@ impl Request {
         (self.test.file.ancestors().find(is_project)).unwrap_or(&self.folder)
     }
 
+    pub(super) fn owner(&self) -> Owner {
+        // One process may run the tests of several projects.
+        let mut others =
+            (self.namesakes.iter()).filter(|it| it.test.file.starts_with(self.project()));
+        let is_twin = |it: &&Namesake| {
+            (&it.name, &it.scope, &it.test.file) == (&self.name, &self.scope, &self.test.file)
+        };
+        Owner {
+            name: self.name.clone(),
+            short_name: self.short_name.clone(),
+            id: CheckId {
+                test: self.location(&self.test).file,
+                scope: self.scope.clone(),
+            },
+            twin: others
+                .clone()
+                .find(is_twin)
+                .map(|it| self.location(&it.test)),
+            namesake: others.next().map(|it| self.location(&it.test)),
+        }
+    }
+
     pub(super) fn formatter(
         &self,
         config: &Config,
         connection: Arc<Connection>,
     ) -> Result<Formatter, Error> {
         let (limit, asked) = (config.limits.render_time, Arc::clone(&connection));
-        let input = self.input(config)?;
+        let mut input = self.input(config)?;
+        // The run itself adds the config's table for the full name.
+        if !config.declarations.contains_key(&self.name) {
+            let table = config.declarations.get(&self.short_name);
+            (input.declarations).extend(table.into_iter().flat_map(|(_, all)| all.clone()));
+        }
         Ok(Formatter {
             location: self.location(&self.function),
             language: Language::named(&self.language),

@@ -3,14 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use wildmatch::WildMatch;
-
 use crate::config::{CommandConfig, Config};
 use crate::declare::Declaration;
 use crate::error::Error;
 use crate::fill::{Json, Samples, Unusable};
 use crate::formatter::{Formatter, Outcome};
 use crate::location::Location;
+use crate::secrets::Secrets;
 use crate::sources::{SOURCE_BYTES, SourceFile, Sources};
 use crate::store::Confined;
 
@@ -37,6 +36,7 @@ impl Input {
         });
         Formatter {
             samples: as_written.collect(),
+            secrets: Arc::new(Secrets::of_samples(&self.written)),
             declarations: self.declarations,
             sources: Arc::new(move || Arc::clone(&self.sources)),
             ..Formatter::new(name, move |fill| {
@@ -114,8 +114,7 @@ pub(crate) fn read_sources(
     };
     let mut sources = Vec::new();
     for glob in globs {
-        let steps: Vec<&str> = glob.wild.split('/').filter(|it| !it.is_empty()).collect();
-        let files = matching(&glob.start, &steps)?;
+        let files = glob.files()?;
         if files.is_empty() {
             let why = format_args!(
                 "`sources` lists \"{}\", which matches no file",
@@ -131,29 +130,4 @@ pub(crate) fn read_sources(
         }
     }
     Ok(sources)
-}
-
-/// The files that `steps` lead to from `start`. `**` is any number of folders.
-fn matching(start: &Confined, steps: &[&str]) -> Result<Vec<Confined>, Error> {
-    let is_dir = start.is_dir().ok();
-    let (Some((step, rest)), Some(true)) = (steps.split_first(), is_dir) else {
-        let is_file = steps.iter().all(|step| *step == "**") && is_dir == Some(false);
-        return Ok(Vec::from_iter(is_file.then(|| start.clone())));
-    };
-    let mut files = Vec::new();
-    if *step == "**" {
-        files = matching(start, rest)?;
-    }
-    for child in start.children()? {
-        match *step {
-            "**" if child.is_link() || child.name().starts_with('.') => {}
-            "**" if rest.is_empty() || child.is_dir()? => files.extend(matching(&child, steps)?),
-            "**" => {}
-            _ if WildMatch::new(step).matches(&child.name()) => {
-                files.extend(matching(&child, rest)?)
-            }
-            _ => {}
-        }
-    }
-    Ok(files)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use toml::Spanned;
+use wildmatch::WildMatch;
 
 use super::file::{self, CommandTable};
 use super::text::ConfigText;
@@ -29,8 +30,15 @@ pub(crate) struct CommandConfig {
 pub(crate) struct FileGlob {
     pub(crate) written: String,
     /// The path up to its first wild step, and the rest.
-    pub(crate) start: Confined,
-    pub(crate) wild: String,
+    start: Confined,
+    wild: String,
+}
+
+impl FileGlob {
+    pub(crate) fn files(&self) -> Result<Vec<Confined>, Error> {
+        let steps: Vec<&str> = self.wild.split('/').filter(|it| !it.is_empty()).collect();
+        matching(&self.start, &steps)
+    }
 }
 
 impl CommandConfig {
@@ -115,12 +123,41 @@ pub(super) fn globs(
 
 fn glob(text: &ConfigText, entry: &str, glob: &Spanned<String>) -> Result<FileGlob, Error> {
     let written = glob.get_ref();
-    let step_start = |at: usize| written[..at].rfind('/').map_or(0, |slash| slash + 1);
-    let (start, wild) =
-        written.split_at(written.find(['*', '?']).map_or(written.len(), step_start));
+    let (start, wild) = split_glob(written);
     Ok(FileGlob {
         written: written.clone(),
         start: text.confine(entry, &Spanned::new(glob.span(), start.to_owned()))?,
         wild: wild.to_owned(),
     })
+}
+
+/// Before its first wild step.
+pub(super) fn split_glob(glob: &str) -> (&str, &str) {
+    let step_start = |at: usize| glob[..at].rfind('/').map_or(0, |slash| slash + 1);
+    glob.split_at(glob.find(['*', '?']).map_or(glob.len(), step_start))
+}
+
+/// The files that `steps` lead to from `start`. `**` is any number of folders.
+fn matching(start: &Confined, steps: &[&str]) -> Result<Vec<Confined>, Error> {
+    let is_dir = start.is_dir().ok();
+    let (Some((step, rest)), Some(true)) = (steps.split_first(), is_dir) else {
+        let is_file = steps.iter().all(|step| *step == "**") && is_dir == Some(false);
+        return Ok(Vec::from_iter(is_file.then(|| start.clone())));
+    };
+    let mut files = Vec::new();
+    if *step == "**" {
+        files = matching(start, rest)?;
+    }
+    for child in start.children()? {
+        match *step {
+            "**" if child.is_link() || child.name().starts_with('.') => {}
+            "**" if rest.is_empty() || child.is_dir()? => files.extend(matching(&child, steps)?),
+            "**" => {}
+            _ if WildMatch::new(step).matches(&child.name()) => {
+                files.extend(matching(&child, rest)?)
+            }
+            _ => {}
+        }
+    }
+    Ok(files)
 }

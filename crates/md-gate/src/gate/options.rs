@@ -13,7 +13,7 @@ use crate::probe;
 use crate::progress::{OnProgress, Progress};
 use crate::report::{Check, Job};
 use crate::run::{OutsideReader, Settings};
-use crate::store::{Baseline, Stored};
+use crate::store::{Baseline, Owner, Stored};
 
 pub(crate) const DEFAULT_CASES: usize = 32;
 
@@ -37,6 +37,8 @@ pub(crate) struct Options {
     pub(crate) readers: Vec<Arc<OutsideReader>>,
     /// Inputs to try besides the stored ones.
     pub(crate) extra_inputs: Vec<Stored>,
+    /// Set for a check in Python or JavaScript.
+    pub(crate) owner: Option<Owner>,
     pub(crate) on_progress: Option<OnProgress>,
     pub(crate) isolation: Isolation,
 }
@@ -67,7 +69,7 @@ impl Options {
     pub(crate) fn load_baseline(&self, config: &Config) -> Result<Baseline, Error> {
         match self.no_baseline {
             true => Ok(Baseline::empty(&config.baseline)),
-            false => Baseline::load(&config.baseline),
+            false => Baseline::load(&config.baseline, self.owner.as_ref()),
         }
     }
 

@@ -69,7 +69,7 @@ impl Selection {
         !self.is_partly_linked && self.includes(name)
     }
 
-    fn matches(&self, name: &str) -> bool {
+    pub(super) fn matches(&self, name: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|glob| glob.matches(name))
     }
 

@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::formatter::Formatter;
 use crate::location::Location;
-use crate::report::{Finding, Report, causes};
+use crate::report::{Finding, FormatterStatus, Report, causes};
 use crate::run::{Replayed, Settings};
 use crate::store::{Baseline, Corpus, Entry};
 
@@ -37,7 +37,7 @@ impl<'a> Stores<'a> {
         formatters: &[Formatter],
         errors: &mut Vec<Error>,
     ) -> Self {
-        let (corpus, unreadable) = Corpus::load(&config.corpus);
+        let (corpus, unreadable) = Corpus::load(&config.corpus, options.owner.as_ref());
         errors.extend(unreadable);
         let baseline = options
             .load_baseline(config)
@@ -90,6 +90,8 @@ impl<'a> Stores<'a> {
     /// Writes what was asked for, and applies the baseline. A run that has not `probed` can tell
     /// of no baseline entry that its fault is gone.
     pub(super) fn settle(&mut self, report: &mut Report, probed: bool) {
+        (report.findings.iter_mut()).for_each(|finding| finding.mask(&report.secrets));
+        report.errors.extend(self.clash(report));
         if self.options.record {
             let causes = causes(&report.findings);
             let failure = (causes.iter()).find_map(|it| self.corpus.record(it.witness()).err());
@@ -97,7 +99,11 @@ impl<'a> Stores<'a> {
         }
         let empty = Baseline::empty(&self.config.baseline);
         let mut baseline = std::mem::replace(&mut self.baseline, empty);
-        let is_covered = |entry: &Entry| probed && self.covers(entry);
+        // Of two formatters with one name, the entries may be those of the one that was left out.
+        let left_out = (report.formatters.iter()).filter(|it| it.status == FormatterStatus::Error);
+        let left_out = BTreeSet::from_iter(left_out.map(|it| it.name.clone()));
+        let is_covered =
+            |entry: &Entry| probed && self.covers(entry) && !left_out.contains(&entry.formatter);
         let levels = |formatter: &str| self.levels_of(formatter);
         // A run that could not be done has no say in what is accepted.
         if self.options.update_baseline && report.errors.is_empty() {
@@ -111,6 +117,27 @@ impl<'a> Stores<'a> {
         baseline.apply(report, levels, is_covered);
         report.findings.extend(never_accepted);
         self.baseline = baseline;
+    }
+
+    /// Why the baseline cannot tell this check from an earlier one.
+    fn clash(&self, report: &Report) -> Option<Error> {
+        let (owner, entries) = (self.options.owner.as_ref()?, &self.baseline.entries);
+        let updates = self.options.update_baseline;
+        let gains_entries = updates && report.findings.iter().any(Finding::can_be_accepted);
+        let (other, name, advice) = match (&owner.twin, &owner.namesake) {
+            (Some(other), _) if gains_entries || !entries.is_empty() => {
+                (other, &owner.name, "give each its own `name`")
+            }
+            (_, Some(other)) if !updates && entries.iter().any(|it| it.check.is_none()) => (
+                other,
+                &owner.short_name,
+                "one run of both with `MD_GATE=update-baseline` gives each its own",
+            ),
+            _ => return None,
+        };
+        Some(Error::new(format_args!(
+            "the check at {other} is called `{name}` too, so the two would share entries of the baseline; {advice}"
+        )))
     }
 
     /// Corpus entries and declarations whose formatter is gone.

@@ -1,19 +1,13 @@
 //! Options that selected nothing. A typing error there would otherwise pass for ever.
 
 use super::options::Options;
-use super::task::Task;
 use crate::config::Config;
 use crate::error::Error;
 use crate::report::{Job, Report};
 use crate::run::matches_field;
 
 /// `report` has the examined formatters, and every finding.
-pub(super) fn unmatched(
-    options: &Options,
-    config: &Config,
-    tasks: &[Task],
-    report: &Report,
-) -> Option<Error> {
+pub(super) fn unmatched(options: &Options, config: &Config, report: &Report) -> Option<Error> {
     if options.job == Job::Replay {
         // Another shard or test may have the entries, if there is a corpus at all.
         let selection = &options.selection;
@@ -31,13 +25,6 @@ pub(super) fn unmatched(
     // What matches may be in another shard.
     if options.selection.shard.is_some() {
         return None;
-    }
-    let is_not_run =
-        |task: &Task| (task.formatter.tool.as_ref()).is_some_and(|it| it.not_run.is_some());
-    if !tasks.is_empty() && tasks.iter().all(is_not_run) {
-        return Some(Error::new(
-            "no tool was called; name each that is safe to call in an `[[mcp.call]]`",
-        ));
     }
     unmatched_contexts(options, report).or_else(|| unmatched_glob(options, report))
 }

@@ -40,6 +40,7 @@ pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Res
     let listed = match listed {
         Err((_, why)) if asked_at_start.is_empty() => {
             let hint = "It gets a bare environment; give it what it needs with `--env NAME=VALUE`";
+            let why = config.secrets().masked(&why);
             return Err(Error::new(format_args!(
                 "the server did not start: {why}. {hint}"
             )));

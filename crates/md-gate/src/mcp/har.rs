@@ -12,6 +12,7 @@ use super::pattern::Pattern;
 use super::route::{Answer, Body, is_json};
 use crate::error::Error;
 use crate::fill::{Json, Samples};
+use crate::secrets::Secrets;
 use crate::store::Confined;
 
 /// Of the different answers to one route, each of which is explored.
@@ -54,7 +55,11 @@ struct Content {
     encoding: Option<String>,
 }
 
-pub(super) fn read(file: &Confined, sample_bytes: usize) -> Result<Vec<(Pattern, Answer)>, Error> {
+pub(super) fn read(
+    file: &Confined,
+    sample_bytes: usize,
+    secrets: &mut Secrets,
+) -> Result<Vec<(Pattern, Answer)>, Error> {
     let har: File = serde_json::from_str(&file.read(None)?).map_err(|why| {
         let line = format_args!("{}:{}", file.shown, why.line());
         Error::at(line, format_args!("is not a HAR file: {why}"))
@@ -75,10 +80,17 @@ pub(super) fn read(file: &Confined, sample_bytes: usize) -> Result<Vec<(Pattern,
         ) else {
             continue;
         };
-        let steps = url
-            .path()
-            .split('/')
-            .map(|step| if is_id(step) { "*" } else { step });
+        secrets.note_text(&request.url);
+        secrets.extend(&Secrets::of_samples([&value]));
+        // A route's path names its fields.
+        let is_secret = |step| Secrets::default().masked_message(step) != step;
+        let steps = url.path().split('/').map(|step| {
+            if is_id(step) || is_secret(step) {
+                "*"
+            } else {
+                step
+            }
+        });
         let pattern = Pattern::new(Some(request.method), &Vec::from_iter(steps).join("/"), None);
         let known = seen.entry(pattern.to_string()).or_default();
         if known.len() < MOST_ANSWERS && !known.contains(&value) {

@@ -1,6 +1,7 @@
 //! All routes of a server: those of its config, its HAR file and its OpenAPI document.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use hyper::header::{HeaderName, HeaderValue};
 
@@ -13,29 +14,33 @@ use crate::command::{read_json, unusable};
 use crate::config::{Config, RouteConfig, ServerConfig};
 use crate::error::Error;
 use crate::fill::{Json, Samples};
+use crate::secrets::Secrets;
 
 #[derive(Default)]
 pub(super) struct Routes {
     written: Vec<Route>,
     recorded: Vec<Route>,
     described: OpenApi,
+    /// Those that the answers hold.
+    pub(super) secrets: Arc<Secrets>,
 }
 
 impl Routes {
     pub(super) fn read(server: &ServerConfig, config: &Config) -> Result<Self, Error> {
-        let mut written = Vec::new();
+        let (mut written, mut secrets) = (Vec::new(), Secrets::default());
         // One with nothing to answer is still to be filled in.
         let is_ready =
             |it: &&RouteConfig| it.body.is_some() || it.schema.is_some() || it.status.is_some();
         for route in server.routes.iter().filter(is_ready) {
             let pattern = Pattern::new(route.method.clone(), &route.path, route.contains.clone());
-            written.push((pattern, answer(route, config)?));
+            written.push((pattern, answer(route, config, &mut secrets)?));
         }
         let recorded = server
             .har
             .as_ref()
-            .map(|file| har::read(file, config.sample_bytes));
+            .map(|file| har::read(file, config.sample_bytes, &mut secrets));
         Ok(Self {
+            secrets: Arc::new(secrets),
             written: grouped(written),
             recorded: grouped(recorded.transpose()?.unwrap_or_default()),
             described: server
@@ -97,7 +102,7 @@ fn grouped(answers: Vec<(Pattern, Answer)>) -> Vec<Route> {
         .collect()
 }
 
-fn answer(route: &RouteConfig, config: &Config) -> Result<Answer, Error> {
+fn answer(route: &RouteConfig, config: &Config, secrets: &mut Secrets) -> Result<Answer, Error> {
     let limit = Some((config.sample_bytes, "limits.sample_bytes"));
     let is_text = route.body.as_ref().is_some_and(|file| {
         (Path::new(&file.shown).extension()).is_none_or(|it| !it.eq_ignore_ascii_case("json"))
@@ -107,6 +112,7 @@ fn answer(route: &RouteConfig, config: &Config) -> Result<Answer, Error> {
         false => read_json(file, limit),
     });
     let samples = Vec::from_iter(sample.transpose()?);
+    secrets.extend(&Secrets::of_samples(&samples));
     let schema = route
         .schema
         .as_ref()

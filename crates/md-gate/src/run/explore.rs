@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::pending::{Batch, Pending, Reason};
+use super::resting::harmless;
 use super::runner::{Answer, Runner, Stop};
 use super::state::State;
 use crate::fill::{Basis, LONG_LENGTHS, MOST_ITEMS, Markers, Requests, Shape};
@@ -352,7 +353,7 @@ pub(super) fn first_call(
         && let long @ (_, Answer::Markdown(_)) = runner.discover(shape, choices, true)?
         && !long.0.is_refused
     {
-        return Ok(long);
+        return harmless(runner, long.0, long.1);
     }
-    Ok(short)
+    harmless(runner, short.0, short.1)
 }

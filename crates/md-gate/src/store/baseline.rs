@@ -8,12 +8,12 @@ pub(crate) use entry::Entry;
 use md_gate_judge::{Level, Levels, Rule};
 use serde::Deserialize;
 
-use super::{Confined, parse_versioned};
+use super::{Confined, Owner, parse_versioned};
 use crate::error::Error;
 use crate::location::Location;
 use crate::report::{Finding, Report, to_json_line};
 
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,7 +24,10 @@ struct File {
 
 pub(crate) struct Baseline {
     path: Confined,
+    owner: Option<Owner>,
     pub(crate) entries: Vec<Entry>,
+    /// Those of other checks, which are only written back.
+    foreign: Vec<Entry>,
     /// The entries whose witness the run has replayed and seen to fail.
     pub(crate) still_failing: BTreeSet<usize>,
     /// The line on which each entry names its formatter.
@@ -35,28 +38,38 @@ impl Baseline {
     pub(crate) fn empty(path: &Confined) -> Self {
         Self {
             path: path.clone(),
+            owner: None,
             entries: Vec::new(),
+            foreign: Vec::new(),
             still_failing: BTreeSet::new(),
             lines: Vec::new(),
         }
     }
 
     /// A missing file accepts nothing.
-    pub(crate) fn load(path: &Confined) -> Result<Self, Error> {
+    pub(crate) fn load(path: &Confined, owner: Option<&Owner>) -> Result<Self, Error> {
         let mut baseline = Self::empty(path);
+        baseline.owner = owner.cloned();
         if path.exists()? {
             let text = path.read(None)?;
             let File { version, accepted } = parse_versioned(&path.shown, &text, VERSION)?;
-            baseline.entries = accepted;
-            // There, the context only told where the witness was found.
-            if version == 1 {
-                (baseline.entries.iter_mut()).for_each(|entry| entry.context = None);
-            }
             let names_formatter = |line: &str| {
                 (line.trim_start_matches([' ', '\t', '{'])).starts_with("\"formatter\"")
             };
             let starts = (text.lines().zip(1..)).filter(|(line, _)| names_formatter(line));
-            baseline.lines = starts.map(|(_, number)| number).collect();
+            let lines = starts.map(|(_, number)| number).chain(std::iter::repeat(1));
+            for (mut entry, line) in accepted.into_iter().zip(lines) {
+                // There, the context only told where the witness was found.
+                entry.context.take_if(|_| version == 1);
+                match Owner::name_for(owner, &entry.formatter, entry.check.as_ref()) {
+                    Some(formatter) => {
+                        entry.formatter = formatter;
+                        baseline.entries.push(entry);
+                        baseline.lines.push(line);
+                    }
+                    None => baseline.foreign.push(entry),
+                }
+            }
         }
         Ok(baseline)
     }
@@ -70,7 +83,11 @@ impl Baseline {
     ) -> Result<(), Error> {
         // Another shard may have written the file since it was read. Its changes stay.
         let _lock = self.path.lock()?;
-        let mut entries = Self::load(&self.path)?.entries;
+        let Self {
+            mut entries,
+            foreign,
+            ..
+        } = Self::load(&self.path, self.owner.as_ref())?;
         entries.retain(|entry| !is_covered(entry));
         let mut by_formatter: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
         for entry in entries {
@@ -91,16 +108,21 @@ impl Baseline {
             }
         }
         let mut entries: Vec<Entry> = by_formatter.into_values().flatten().collect();
+        for entry in &mut entries {
+            entry.check = self.owner.as_ref().map(|owner| owner.id.clone());
+        }
+        entries.extend(foreign);
         entries.sort_by_cached_key(|it| {
             (
                 it.formatter.clone(),
+                it.check.clone(),
                 it.field.clone(),
                 it.context,
                 it.rule.clone(),
             )
         });
         self.path.write(&text_of(&entries))?;
-        *self = Self::load(&self.path)?;
+        *self = Self::load(&self.path, self.owner.as_ref())?;
         Ok(())
     }
 
@@ -149,7 +171,7 @@ impl Baseline {
 
     fn stale(&self, index: usize, level: Level) -> Finding {
         let entry = &self.entries[index];
-        let line = self.lines.get(index).copied().unwrap_or(1);
+        let line = self.lines[index];
         let observed = format!(
             "the baseline accepts `{}`, which no longer occurs",
             entry.rule
@@ -175,5 +197,7 @@ fn text_of(entries: &[Entry]) -> String {
         .iter()
         .map(|entry| format!("\n    {}", to_json_line(entry)));
     let lines = lines.collect::<Vec<_>>().join(",");
-    format!("{{\n  \"version\": {VERSION},\n  \"accepted\": [{lines}\n  ]\n}}\n")
+    // The earlier version where it will do, so that an earlier release still reads the file.
+    let version = VERSION - u64::from(entries.iter().all(|entry| entry.check.is_none()));
+    format!("{{\n  \"version\": {version},\n  \"accepted\": [{lines}\n  ]\n}}\n")
 }

@@ -5,14 +5,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confined, Stored, Witness, parse_versioned};
+use super::{CheckId, Confined, Owner, Stored, Witness, parse_versioned};
 use crate::error::Error;
 use crate::fill::Shape;
 use crate::hash::stable_hash;
 use crate::location::Location;
 use crate::report::{Finding, Partner, to_json};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Deeper than any layout needs, and an end to a loop of links.
 const DEEPEST_FOLDER: usize = 8;
 
@@ -21,6 +21,8 @@ const DEEPEST_FOLDER: usize = 8;
 struct File {
     version: u64,
     formatter: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    check: Option<CheckId>,
     field: String,
     input: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -42,14 +44,16 @@ pub(crate) struct CorpusEntry {
 
 pub(crate) struct Corpus {
     folder: Confined,
+    owner: Option<Owner>,
     pub(crate) entries: Vec<CorpusEntry>,
 }
 
 impl Corpus {
     /// Reads every `.json` file below `folder`, and lists those that cannot be read.
-    pub(crate) fn load(folder: &Confined) -> (Self, Vec<Error>) {
+    pub(crate) fn load(folder: &Confined, owner: Option<&Owner>) -> (Self, Vec<Error>) {
         let mut corpus = Self {
             folder: folder.clone(),
+            owner: owner.cloned(),
             entries: Vec::new(),
         };
         let mut errors = Vec::new();
@@ -82,8 +86,10 @@ impl Corpus {
             return Ok(false);
         }
         let text = to_json(&File {
-            version: VERSION,
+            // The earlier version where it will do.
+            version: VERSION - u64::from(self.owner.is_none()),
             formatter: finding.formatter.clone(),
+            check: self.owner.as_ref().map(|owner| owner.id.clone()),
             field: field.clone(),
             input,
             with,
@@ -124,8 +130,8 @@ impl Corpus {
                 Ok(true) => self.add_folder(child, depth + 1, errors),
                 Ok(false) if !child.name().to_ascii_lowercase().ends_with(".json") => {}
                 Ok(false) => errors.extend(
-                    read_entry(child)
-                        .map(|entry| self.entries.push(entry))
+                    read_entry(child, self.owner.as_ref())
+                        .map(|entry| self.entries.extend(entry))
                         .err(),
                 ),
                 // The draft of a run that is recording at the same time.
@@ -136,20 +142,23 @@ impl Corpus {
     }
 }
 
-fn read_entry(path: &Confined) -> Result<CorpusEntry, Error> {
+/// `None` if it is another check's.
+fn read_entry(path: &Confined, owner: Option<&Owner>) -> Result<Option<CorpusEntry>, Error> {
     let File {
         formatter,
+        check,
         field,
         input,
         with,
         shape,
         ..
     } = parse_versioned(&path.shown, &path.read(None)?, VERSION)?;
-    Ok(CorpusEntry {
+    let name = Owner::name_for(owner, &formatter, check.as_ref());
+    Ok(name.map(|formatter| CorpusEntry {
         formatter,
         stored: Stored::new(field, Witness { input, with, shape }),
         location: Location::new(&path.shown, 1),
-    })
+    }))
 }
 
 /// A file name that every system takes, and that is no path.

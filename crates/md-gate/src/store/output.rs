@@ -11,11 +11,15 @@ use crate::error::Error;
 
 /// Such as `/dev/stdout` or a step's summary, which must be added to and not replaced.
 pub(crate) fn is_stream(file: &Path) -> bool {
-    std::env::var_os("GITHUB_STEP_SUMMARY").is_some_and(|summary| file == summary)
+    is_step_summary(file)
         || file.starts_with("/dev") && !file.starts_with("/dev/shm")
         || file
             .metadata()
             .is_ok_and(|data| !data.is_file() && !data.is_dir())
+}
+
+pub(super) fn is_step_summary(file: &Path) -> bool {
+    std::env::var_os("GITHUB_STEP_SUMMARY").is_some_and(|summary| file == summary)
 }
 
 /// Writes a whole file or none of it, and makes its folder.

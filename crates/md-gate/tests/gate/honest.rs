@@ -202,3 +202,57 @@ fn references_of_the_formatters_own_are_no_fault() {
     };
     check_all(vec![single(link_issues)], &[]).assert_clean();
 }
+
+fn sample_with(name: &str, note: &str) -> [Page; 1] {
+    let (name, note) = (name.to_owned(), note.to_owned());
+    [Page {
+        title: "Title".to_owned(),
+        rows: vec![Row { name, note }],
+    }]
+}
+
+#[test]
+fn a_mark_in_a_sample_is_its_fields_fault_and_nobody_elses() {
+    let render = |it: &Page| {
+        let rows = it.rows.iter();
+        let rows = rows.map(|row| format!("| {} | {} |\n", row.name, cell(&row.note)));
+        page(
+            it,
+            &format!("| Name | Note |\n|---|---|\n{}", String::from_iter(rows)),
+        )
+    };
+    for name in [
+        "int | None",
+        "a|b|c",
+        "one\ntwo",
+        "one\n\n```\ntwo",
+        "a\n\n<!-- b",
+    ] {
+        let formatter = || Formatter::from_samples("page", render, sample_with(name, "a | b"));
+        let outcome = crate::check(formatter());
+        let blamed = outcome
+            .findings()
+            .iter()
+            .map(|it| crate::text(&it["field"]));
+        assert_eq!(
+            BTreeSet::from_iter(blamed),
+            ["rows[].name"].into(),
+            "{name:?}"
+        );
+        assert_eq!(outcome.fields("pass"), ["rows[].note", "title"], "{name:?}");
+        crate::check(formatter().trusted("rows[].name", "ours")).assert_clean();
+    }
+}
+
+#[test]
+fn a_mark_in_a_sample_does_not_hide_the_formatters_own_broken_table() {
+    let render = |it: &Page| {
+        let rows = it
+            .rows
+            .iter()
+            .map(|row| format!("| {} | spare |\n", row.name));
+        format!("| Name |\n|---|\n{}", String::from_iter(rows))
+    };
+    let formatter = Formatter::from_samples("page", render, sample_with("a|b", "c"));
+    crate::check(formatter).finding("-", "broken-table");
+}

@@ -26,9 +26,9 @@ export const answer = async (render, data, { schema, rejects = [] }, limit) => {
     if (input.issues) return { rejected: described(input.issues[0]?.message) };
     const result = await within(limit, () => render(input.value));
     if (result === HUNG) return { hung: null };
-    if (typeof result !== "string") {
-      return { crashed: `it returned ${result === null ? "null" : typeof result}, not a string` };
-    }
+    if (result === null) return { rejected: "it returned null" };
+    if (typeof result !== "string")
+      return { crashed: `it returned ${typeof result}, not a string` };
     if (result.isWellFormed()) return { markdown: result };
     return { crashed: "it returned half of a surrogate pair, which cannot be written as UTF-8" };
   } catch (error) {

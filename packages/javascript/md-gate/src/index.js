@@ -14,10 +14,10 @@ import { requestFor } from "./request.js";
 
 /**
  * Calls `render` with hostile values, and rejects with an `AssertionError` if its Markdown breaks.
- * Warnings are printed, and do not fail the test.
+ * A result of `null` rejects the input. Warnings are printed, and do not fail the test.
  *
  * @template Input
- * @param {(input: Input) => string | PromiseLike<string>} render
+ * @param {(input: Input) => string | null | PromiseLike<string | null>} render
  * @param {Options<Input>} options
  * @returns {Promise<void>}
  */

@@ -1,7 +1,8 @@
 // What the binary is told about a function.
 import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
-import { placeOf } from "./places.js";
+import { resolve } from "node:path";
+import { namesakes, namesOf } from "./names.js";
+import { originOf } from "./places.js";
 
 /**
  * A schema of zod 4.2, ArkType or any other library with Standard Schema and its JSON Schema.
@@ -52,20 +53,30 @@ export const requestFor = (render, options, test) => {
     if (!Array.isArray(list)) throw new TypeError(`\`${key}\` has to be an array`);
   }
   if (samples.length === 0 && !schema) throw new TypeError("`check` needs `samples` or a `schema`");
-  const place = placeOf(render) ?? test;
+  const origin = originOf(render);
+  const place = origin?.place ?? test;
+  const names =
+    name === undefined || name === null
+      ? namesOf(render, origin, test)
+      : { name, short_name: name, scope: "" };
   const files = [place.file].filter((file) => existsSync(file) && file !== process.cwd());
   const request = {
-    name: name ?? (render.name || basename(test.file)),
+    ...names,
     language: "javascript",
     folder: process.cwd(),
-    test,
     function: place,
     sources: [...new Set([...files, ...sources.map((file) => resolve(file))])],
     samples,
     schema: schema && jsonSchemaOf(schema),
     options: { one_of: oneOf, ...rest },
   };
-  return JSON.stringify(request, refuseWhatIsLost);
+  const others = namesakes({
+    ...names,
+    test,
+    render,
+    request: JSON.stringify(request, refuseWhatIsLost),
+  });
+  return JSON.stringify({ ...request, test, namesakes: others });
 };
 
 /** @type {(schema: NonNullable<Options<unknown>["schema"]>) => object} */

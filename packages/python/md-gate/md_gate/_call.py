@@ -62,6 +62,8 @@ class Call:
 
 
 def _answer(result: object) -> Answer:
+    if result is None:
+        return {"rejected": "it returned None"}
     if not isinstance(result, str):
         return {"crashed": f"it returned {type(result).__name__}, not str"}
     if re.search("[\ud800-\udfff]", result):

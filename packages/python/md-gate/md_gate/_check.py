@@ -17,14 +17,14 @@ from ._request import Options, Request
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Render = Callable[..., str | Awaitable[str]]
+Render = Callable[..., str | None | Awaitable[str | None]]
 
 
 def check(render: Render, **options: Unpack[Options]) -> None:
     """Calls `render` with hostile values, and raises `AssertionError` if its Markdown breaks.
 
     The inputs come from `samples`, from `schema`, or else from the function's annotations.
-    Warnings are printed, and do not fail the test.
+    A result of `None` rejects the input. Warnings are printed, and do not fail the test.
     """
     __tracebackhide__ = True
     request = Request(render, options, sys._getframe(1))

@@ -1,6 +1,5 @@
 """What the binary is told about a function."""
 
-import functools
 import inspect
 import json
 import os
@@ -11,6 +10,7 @@ from typing import Any, TypedDict
 
 from ._inputs import Inputs
 from ._instances import to_json
+from ._names import Names, function_of, names_of, namesakes
 
 
 class Options(TypedDict, total=False):
@@ -18,7 +18,7 @@ class Options(TypedDict, total=False):
 
     samples: Sequence[object]
     schema: Mapping[str, object]
-    # What the baseline, the corpus and the config call it. Default: the function's name.
+    # What the baseline, the corpus and the config call it. Default: `function` or `Class.method`.
     name: str
     # The exceptions by which the function refuses an input. Any other is a crash.
     rejects: type[BaseException] | tuple[type[BaseException], ...]
@@ -51,8 +51,10 @@ class Request:
         code = _code_of(render) or test.f_code
         found = filter(os.path.isfile, [code.co_filename, *_files_called_by(render)])
         sources = map(os.path.abspath, [*found, *rest.pop("sources", [])])
+        name = rest.pop("name", None)
+        names = names_of(render, code, test) if name is None else Names(name, name, "")
         message = {
-            "name": rest.pop("name", _name_of(code) or test.f_code.co_name),
+            **names._asdict(),
             "language": "python",
             "folder": os.getcwd(),
             "test": {"file": os.path.abspath(test.f_code.co_filename), "line": test.f_lineno},
@@ -62,28 +64,19 @@ class Request:
             "schema": self.inputs.schema,
             "options": rest,
         }
-        self.line = json.dumps(message, default=to_json, allow_nan=False)
-
-
-def _name_of(code: CodeType) -> str:
-    return code.co_name if code.co_name.isidentifier() else ""
-
-
-def _function_of(render: Any) -> Any:
-    while isinstance(render, functools.partial):
-        render = render.func
-    return inspect.unwrap(render if inspect.isroutine(render) else type(render).__call__)
+        plain = json.loads(json.dumps(message, default=to_json, allow_nan=False))
+        self.line = json.dumps({**plain, "namesakes": namesakes(render, plain)})
 
 
 def _code_of(render: object) -> CodeType | None:
-    return getattr(_function_of(render), "__code__", None)
+    return getattr(function_of(render), "__code__", None)
 
 
 def _files_called_by(render: object) -> Iterator[str]:
     """A test often gates a few lines of its own, which call the real formatter."""
     if _code_of(render) is None:
         return
-    names = inspect.getclosurevars(_function_of(render))
+    names = inspect.getclosurevars(function_of(render))
     for used in [*names.nonlocals.values(), *names.globals.values()]:
         module = inspect.getmodule(used) or inspect.getmodule(type(used))
         file = getattr(module, "__file__", None) or ""

@@ -269,3 +269,29 @@ fn the_stores_and_the_selection_work_as_for_any_formatter() {
     );
     project.check("").exits(1).says("stale-declaration");
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_server_that_gives_no_markdown_is_exit_2_in_shards_too() {
+    let codes = |tools| {
+        let project = tracker(tools, ISSUES);
+        (project.write(
+            "tracker.py",
+            project
+                .read("tracker.py")
+                .replace("def refuses(", "also_json = as_json\ndef refuses("),
+        ));
+        let shards = (1..=6).map(|shard| project.check(&format!("--shard {shard}/6")));
+        let ends = shards.map(|run| (run.verdicts().len(), run.code));
+        let mut ends = Vec::from_iter(ends.filter(|end| *end != (0, 0)));
+        ends.push((0, project.check("").code));
+        ends
+    };
+    // Each shard that has a tool, with their number, and then the whole run.
+    assert_eq!(codes("as_json also_json"), [(1, 2), (1, 2), (0, 2)]);
+    assert_eq!(codes("as_json safe"), [(1, 0), (1, 0), (0, 0)]);
+    (tracker("as_json safe", ISSUES).check("--only t/as_json"))
+        .exits(2)
+        .says("no formatter was judged: a result is JSON");
+    tracker("delete", ISSUES).check("--shard 1/1").exits(2);
+}

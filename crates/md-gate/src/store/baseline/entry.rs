@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::fill::Shape;
 use crate::report::{Finding, Partner, RuleId, is_fields_rule};
-use crate::store::{Stored, Witness};
+use crate::store::{CheckId, Stored, Witness};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
     pub(crate) formatter: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) check: Option<CheckId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) field: Option<String>,
     /// `None` for every context.
@@ -34,6 +36,7 @@ impl Entry {
         let witness = Witness::of(finding).filter(|_| needs_witness);
         Self {
             formatter: finding.formatter.clone(),
+            check: None,
             field: (finding.field.clone()).filter(|_| is_of_field || needs_witness),
             context: finding
                 .context
