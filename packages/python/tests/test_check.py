@@ -326,3 +326,10 @@ def test_the_first_releases_name_of_a_method_still_holds(script, tmp_path):
 def test_a_report_is_not_written_into_the_corpus(script, tmp_path):
     assert "is an input" in script("issue.render", switches="report=corpora/a.json").stderr
     assert not (tmp_path / "corpora").exists()
+
+
+def test_a_script_that_fails_does_not_quote_its_samples(script):
+    sample = "https://ann:gooseberry@ci.example/"
+    printed = script(f"issue.render, samples=[{sample!r}]").stderr
+    assert "field `title`" in printed
+    assert "gooseberry" not in printed

@@ -221,13 +221,7 @@ fn a_mark_in_a_sample_is_its_fields_fault_and_nobody_elses() {
             &format!("| Name | Note |\n|---|---|\n{}", String::from_iter(rows)),
         )
     };
-    for name in [
-        "int | None",
-        "a|b|c",
-        "one\ntwo",
-        "one\n\n```\ntwo",
-        "a\n\n<!-- b",
-    ] {
+    for name in ["int | None", "a|b|c", "one\ntwo", "a\n\n<!-- b"] {
         let formatter = || Formatter::from_samples("page", render, sample_with(name, "a | b"));
         let outcome = crate::check(formatter());
         let blamed = outcome

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from importlib import metadata
 from subprocess import PIPE, Popen
+from types import TracebackType
 from typing import Any
 
 from ._call import Answer, Call
@@ -18,6 +19,20 @@ def _binary() -> str:
     # The environment's scripts need not be on the PATH. With `pip --target` they have to be.
     scripts = (str(it.locate()) for it in metadata.files("md-gate") or [] if it.stem == "md-gate")
     return next(filter(os.path.isfile, scripts), "md-gate")
+
+
+def _without_traceback(failure: AssertionError) -> AssertionError:
+    """If it ends a script, Python would quote the call of `check`, with any secret in its samples."""
+    previous = getattr(sys.excepthook, "previous", sys.excepthook)
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if error is failure:
+            error.__traceback__ = trace = None
+        previous(kind, error, trace)
+
+    vars(hook)["previous"] = previous
+    sys.excepthook = hook
+    return failure
 
 
 class Connection:
@@ -51,7 +66,7 @@ class Connection:
         if self._verdict is None:
             raise RuntimeError(f"md-gate ended with code {self._process.returncode} and no report")
         if not self._verdict["passed"]:
-            raise AssertionError(self._verdict["report"])
+            raise _without_traceback(AssertionError(self._verdict["report"]))
         sys.stderr.write(self._verdict["report"])
 
     def _write(self, line: str) -> None:
