@@ -331,5 +331,5 @@ def test_a_report_is_not_written_into_the_corpus(script, tmp_path):
 def test_a_script_that_fails_does_not_quote_its_samples(script):
     sample = "https://ann:gooseberry@ci.example/"
     printed = script(f"issue.render, samples=[{sample!r}]").stderr
-    assert "field `title`" in printed
+    assert "formatter `render`" in printed
     assert "gooseberry" not in printed
