@@ -39,6 +39,8 @@ pub struct Placement {
     pub holder: Kind,
     /// The whole destination, if the marker is in one.
     pub destination: Option<String>,
+    /// Whether the holder is an attribute of an HTML element.
+    pub in_attribute: bool,
     /// The info string of the fence, if the marker is in its code.
     pub(crate) fence_info: Option<String>,
     /// Equal for two places that lie in the same kinds of node.
@@ -54,6 +56,11 @@ impl Placement {
     pub fn contexts(&self) -> impl Iterator<Item = Context> {
         let outer = self.in_cell && self.context != Context::TableCell;
         std::iter::once(self.context).chain(outer.then_some(Context::TableCell))
+    }
+
+    /// Whether it is an image's label, address or title.
+    pub fn is_in_image(&self) -> bool {
+        self.lineage.get(1) == Some(&Kind::Image)
     }
 
     /// The innermost list item, quote or footnote around it, in which a later line needs a prefix.
@@ -91,6 +98,7 @@ impl Placement {
             lineage: leaf.lineage().map(NodeRef::kind).collect(),
             holder: leaf.kind(),
             destination: (leaf.kind() == Kind::Destination).then(|| leaf.literal().to_owned()),
+            in_attribute: leaf.kind().is_hidden() && leaf.parent().is_some_and(NodeRef::is_html),
             fence_info: (leaf.parent().filter(|_| leaf.kind() == Kind::Text))
                 .and_then(|parent| parent.children().next())
                 .filter(|first| first.kind() == Kind::Info)

@@ -2,7 +2,7 @@
 //!
 //! This crate is internal: depend on `md-gate`. Its API changes without notice.
 //!
-//! Strings go in and faults come out. Nothing here does IO or starts a thread.
+//! Strings go in and faults come out. Nothing here does IO or runs in parallel.
 
 mod align;
 mod blame;

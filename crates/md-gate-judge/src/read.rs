@@ -10,6 +10,7 @@ mod pulldown;
 mod syntax;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use line_index::{LineIndex, TextSize};
@@ -130,6 +131,12 @@ impl Reading {
         }
     }
 
+    /// The source and the text of each paragraph that no Markdown block holds, as comrak reads
+    /// them with no regard to HTML elements or front matter.
+    pub(crate) fn outer_paragraphs(&self) -> Vec<(Range<usize>, String)> {
+        comrak::outer_paragraphs(self.source(), self.syntax)
+    }
+
     pub(crate) fn by_built_in_readers(&self) -> Self {
         let mut reading = self.clone();
         reading.trees.truncate(self.syntax.readers.len());
@@ -226,7 +233,8 @@ pub fn parse_only(markdown: &str, syntax: impl Into<Syntax>) {
 pub(crate) fn normalise(markdown: &str, syntax: Syntax) -> Cow<'_, str> {
     let mut source = Cow::Borrowed(markdown);
     if memchr::memchr2(b'\r', 0, markdown.as_bytes()).is_some() {
-        let lines = markdown.replace("\r\n", "\n").replace('\r', "\n");
+        let lone_cr = if syntax.site.deletes_cr { "" } else { "\n" };
+        let lines = markdown.replace("\r\n", "\n").replace('\r', lone_cr);
         source = Cow::Owned(lines.replace('\0', "\u{fffd}"));
     }
     match syntax.line_break {

@@ -16,6 +16,8 @@ pub(crate) struct Site {
     pub(crate) closing_words: &'static [&'static str],
     /// After a slash that starts a line, these are run.
     pub(crate) quick_actions: &'static [&'static str],
+    /// Each CR is deleted before the text is read, so it ends no line and joins its neighbours.
+    pub(crate) deletes_cr: bool,
     /// The languages whose fence is run or drawn, and not shown as code.
     pub(crate) live_fences: &'static [&'static str],
 }
@@ -49,6 +51,7 @@ impl Site {
         finds_math_in_text: false,
         closing_words: &[],
         quick_actions: &[],
+        deletes_cr: false,
         live_fences: &[],
     };
 

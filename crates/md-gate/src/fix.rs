@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use md_gate_judge::{Fault, Kind, Markup, Remedy};
 pub(crate) use place::{Circumstances, Place};
 
+pub(crate) use self::md_safe::calls_escaper;
 use crate::language::Language;
 
 const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown parser. Put a backslash before a rule on its first line, each `<` that starts HTML and each link that has an unsafe scheme, until it finds none. Then close a fence that is left open.";

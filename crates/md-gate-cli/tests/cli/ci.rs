@@ -1,10 +1,14 @@
 //! What a CI job needs.
 
-use crate::{LEAKY, Project, Run};
+use crate::{COMMAND, LEAKY, Project, Run};
 
 #[test]
 fn files_are_named_from_the_repositorys_root_and_causes_have_their_own_fingerprints() {
     let project = Project::with_command(LEAKY);
+    project.append(
+        "md-gate.toml",
+        &COMMAND.replace("version = 1", "").replace("notes", "other"),
+    );
     project.write("../.git/HEAD", "");
     project
         .run("--allow-exec --format github")

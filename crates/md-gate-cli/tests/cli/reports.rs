@@ -155,12 +155,12 @@ fn markdown_holds_nothing_live_and_fits_its_size() {
     assert!(!reading.reference_tree().nodes().any(|node| is_live(&node)));
     assert_eq!(md_gate_judge::lint(&reading), []);
 
-    let short = report(&project, "markdown --max-size 4500");
+    let short = report(&project, "markdown --max-size 4000");
     let (shown, total) = (
         short.matches("md-gate.toml:3").count(),
         reading.raw().matches("md-gate.toml:3").count(),
     );
-    assert!(short.len() <= 4500 && shown > 0, "{short}");
+    assert!(short.len() <= 4000 && shown > 0, "{short}");
     assert!(
         short.contains(&format!(
             "Left out to fit the size limit: {} cause",
@@ -189,7 +189,7 @@ fn sarif_has_what_github_requires() {
             .unwrap(),
         sarif["runs"][0]["results"].as_array().unwrap(),
     );
-    assert!(sarif["version"] == "2.1.0" && results.len() == 3);
+    assert!(sarif["version"] == "2.1.0" && results.len() == 2);
     for result in results {
         let rule = rules
             .iter()
@@ -226,7 +226,7 @@ fn junit_is_well_formed_and_fails_the_guilty_field() {
         _ => None,
     }))
     .collect();
-    assert_eq!(names.iter().filter(|name| *name == "failure").count(), 2);
+    assert_eq!(names.iter().filter(|name| *name == "failure").count(), 1);
     names.sort();
     names.dedup();
     assert_eq!(

@@ -63,6 +63,14 @@ fn a_baseline_accepts_old_faults_and_not_new_ones() {
 }
 
 #[test]
+fn a_baseline_with_an_entry_for_controls_and_one_for_their_field_accepts_one_cause() {
+    let project = Project::with_command(LEAKY);
+    let run = project.write(BASELINE, BASELINE_V2).check("").exits(0);
+    assert_eq!(run.json()["findings"], serde_json::json!([]));
+    project.run("check --allow-exec").says("accepts 1 more");
+}
+
+#[test]
 fn a_baseline_has_one_line_for_each_cause_and_context() {
     let project = Project::with_command(LEAKY);
     project.check("--update-baseline").exits(0);
@@ -194,7 +202,7 @@ fn check_tries_the_corpus_too() {
 
 #[test]
 fn each_cause_is_recorded_as_one_file_that_replays_to_it() {
-    let project = Project::with_command(LEAKY);
+    let project = with_two_commands();
     let ids = |report: serde_json::Value| {
         report["causes"]
             .as_array()

@@ -6,6 +6,9 @@ use super::chain::{Match, best_chains};
 use super::output::{Output, Spelling, is_also_in};
 use super::pattern::{End, Pattern};
 
+/// Marks that act in pairs. Those of one group also decide whether each other act.
+const PAIRED: [&str; 2] = ["`*_~", "[]"];
+
 /// One place where a value is in a render.
 #[derive(Clone, Debug)]
 pub(crate) struct Showing {
@@ -160,7 +163,20 @@ fn owned_in(
             }
         }
     };
-    let owned = (0..inside.len()).filter(is_owned).filter_map(|index| {
+    // A stand-in for half of a pair would leave the other half to pair with one of the formatter's.
+    let raw_mark = |index: usize| {
+        let found = &inside[index];
+        (is_values(found) && found.spelling == Spelling::Raw).then(|| token(found).text[0])
+    };
+    let unowned = (0..inside.len()).filter(|index| !is_owned(index));
+    let around = &chain[first.saturating_sub(1)..chain.len().min(last + 2)];
+    let mut in_doubt = passed_over(around, pattern, output);
+    in_doubt.extend(unowned.filter_map(raw_mark));
+    let is_half = |mark: char| {
+        (PAIRED.iter()).any(|marks| marks.contains(mark) && marks.contains(&in_doubt[..]))
+    };
+    let is_sure = |index: &usize| is_owned(index) && !raw_mark(*index).is_some_and(is_half);
+    let owned = (0..inside.len()).filter(is_sure).filter_map(|index| {
         let found = &inside[index];
         let start = token(found).position()?;
         Some(Owned {
@@ -171,6 +187,23 @@ fn owned_in(
         })
     });
     owned.collect()
+}
+
+/// The value's marks that `chain` has no match for, though one like them lies between two matches.
+fn passed_over(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> Vec<char> {
+    let gaps = chain
+        .windows(2)
+        .map(|two| two[0].source.end..two[1].source.start);
+    let gaps: String = gaps.filter_map(|gap| output.text.get(gap)).collect();
+    let is_matched = |index: &usize| chain.binary_search_by_key(index, |it| it.token).is_ok();
+    let missing = pattern.inside.clone().filter(|index| !is_matched(index));
+    let marks = missing
+        .map(|index| &pattern.tokens[index])
+        .filter(|it| it.position().is_some());
+    marks
+        .map(|it| it.text[0])
+        .filter(|mark| gaps.contains(*mark))
+        .collect()
 }
 
 fn is_inside_word(source: &Range<usize>, text: &str) -> bool {

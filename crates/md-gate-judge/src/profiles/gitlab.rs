@@ -6,6 +6,7 @@ use crate::read::{Extension, Reader, Syntax};
 use crate::rules::Rule;
 use crate::site::{Reference, Site};
 
+const WITHOUT_CR: &str = "First write each line break of the value as LF, since GitLab deletes CR.";
 const ESCAPE: &[&str] = &[
     ESCAPE_TEXT,
     "For GitLab, also put a backslash before any other `@ % :`, and a word joiner, U+2060, between a `{` or `[` and a `+` or `-`.",
@@ -49,6 +50,7 @@ pub(super) const PROFILE: Definition = Definition {
                 "submit_review", "subscribe", "tableflip", "target_branch", "title", "todo", "unapprove", "unassign",
                 "unlabel", "unlock", "unsubscribe", "weight",
             ],
+            deletes_cr: true,
             live_fences: &["mermaid", "plantuml", "math", "suggestion", "json:table", "glql"],
             ..Site::PLAIN
         },
@@ -59,14 +61,18 @@ pub(super) const PROFILE: Definition = Definition {
         inner: &[
             " !12 ", " %12 ", " &12 ", " $12 ", " ~label ", " org/lib#12 ", " :smile: ", "[[x]]", "$`x`$",
             "{+x+}", "[-x-]", " git://evil.invalid/ ",
+            // What is whole only once CR is deleted. A long run closes a fence of any usual width.
+            "\n``\r`\n", "\n~~\r~\n", "\n`\r`\r`\r`\r`\r`\r`\r`\r`\r`\n", "\n~\r~\r~\r~\r~\r~\r~\r~\r~\r~\n",
+            "`\r`", "[x]\r(https://evil.invalid/)", "<\rT>", " @\rname ",
         ],
-        line_starts: &["/approve", "/Label ", ">>>\n", ": ", "[~] "],
+        line_starts: &["/approve", "/Label ", "\r/approve", "/app\rrove", ">>>\n", ": ", "[~] "],
     },
     recipe: Recipe {
+        first: &[WITHOUT_CR],
         text: ESCAPE,
         names: &["In HTML, where a backslash does nothing, first put a word joiner, U+2060, after each of `@ # ! % & $ ~ : { [` and before the dot of `www.`."],
         escapes_names: true,
-        markdown: &["Outside code, put a backslash before a `>>>` that starts a line of the value."],
+        markdown: &[WITHOUT_CR, "Outside code, put a backslash before a `>>>` that starts a line of the value."],
         ..Recipe::USUAL
     },
 };

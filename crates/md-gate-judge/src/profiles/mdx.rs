@@ -30,7 +30,7 @@ pub(super) const PROFILE: Definition = Definition {
     harmless: &[],
     probes: Probes {
         inner: &["{x}", "{", "}", "\\{x}", "<3", "<T />", " <= "],
-        line_starts: &["import ", "export "],
+        line_starts: &["import ", "export ", "import 'x'//"],
     },
     recipe: Recipe {
         text: &[

@@ -61,6 +61,26 @@ pub(super) fn anchors(headings: impl Iterator<Item = String>) -> impl Iterator<I
     headings.map(move |heading| anchorizer.anchorize(&heading))
 }
 
+pub(super) fn outer_paragraphs(source: &str, syntax: Syntax) -> Vec<(Range<usize>, String)> {
+    let (arena, line_starts) = (Arena::new(), line_starts(source));
+    let blocks = comrak::parse_document(&arena, source, &options(syntax)).children();
+    let paragraphs = blocks.filter(|it| matches!(it.data().value, NodeValue::Paragraph));
+    let each = paragraphs.map(|paragraph| {
+        let mut text = String::new();
+        for node in paragraph.descendants() {
+            match &node.data().value {
+                NodeValue::Text(part) => text.push_str(part),
+                NodeValue::Code(code) => text.push_str(&code.literal),
+                NodeValue::SoftBreak | NodeValue::LineBreak => text.push('\n'),
+                _ => {}
+            }
+        }
+        let position = paragraph.data().sourcepos;
+        (range_of(position, &line_starts, source.len()), text)
+    });
+    each.collect()
+}
+
 pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
     let arena = Arena::new();
     let started = Instant::now();
@@ -68,9 +88,7 @@ pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree
     let root = comrak::try_parse_document(&arena, source, &options(syntax), &is_late)
         .map_err(|_| LimitExceeded::ParseTime(limits.render_time))?;
 
-    let line_starts: Vec<usize> = std::iter::once(0)
-        .chain(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1))
-        .collect();
+    let line_starts = line_starts(source);
     let mut builder = Builder::new(NAME.into(), source.len(), limits);
     // Whether each node that the walk is inside has opened one of ours.
     let mut opened = Vec::with_capacity(16);
@@ -185,6 +203,11 @@ fn is_bare_link(node: Node<'_>) -> bool {
     let start = |node: Node<'_>| node.data().sourcepos.start;
     node.first_child()
         .is_some_and(|label| start(label) == start(node))
+}
+
+fn line_starts(source: &str) -> Vec<usize> {
+    let later = memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at + 1);
+    std::iter::once(0).chain(later).collect()
 }
 
 /// The bytes that comrak's lines and columns mean.

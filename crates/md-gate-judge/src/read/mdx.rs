@@ -3,13 +3,15 @@
 mod last_pipe;
 mod open_tag;
 mod script;
+#[cfg(feature = "mdx-js")]
+mod swc;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use markdown::mdast::{AttributeContent, AttributeValue, Definition, Node};
 use markdown::message::Place;
-use markdown::{Constructs, MdxSignal, ParseOptions};
+use markdown::{Constructs, ParseOptions};
 
 use super::builder::Builder;
 use super::syntax::Syntax;
@@ -24,13 +26,6 @@ pub(super) const NAME: &str = "markdown-rs";
 pub(super) const VERSION: &str = "1";
 
 fn options() -> ParseOptions {
-    let end_of = |script: &str| match script::is_complete(script) {
-        true => MdxSignal::Ok,
-        false => {
-            let reason = "the JavaScript is never closed".to_owned();
-            MdxSignal::Eof(reason, Box::default(), Box::default())
-        }
-    };
     ParseOptions {
         constructs: Constructs {
             gfm_autolink_literal: true,
@@ -41,8 +36,8 @@ fn options() -> ParseOptions {
             gfm_task_list_item: true,
             ..Constructs::mdx()
         },
-        mdx_esm_parse: Some(Box::new(end_of)),
-        mdx_expression_parse: Some(Box::new(move |script, _| end_of(script))),
+        mdx_esm_parse: Some(Box::new(|text| script::signal(text, None))),
+        mdx_expression_parse: Some(Box::new(|text, kind| script::signal(text, Some(kind)))),
         ..ParseOptions::default()
     }
 }

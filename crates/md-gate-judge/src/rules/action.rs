@@ -3,7 +3,7 @@
 use super::definition::{Definition, Observation};
 use super::shared::references::references_in;
 use super::shared::site::{added, added_by_value, plain_text};
-use crate::kind::Kind;
+use crate::chars::boundary_after;
 use crate::level::Level;
 use crate::policy::Markup;
 use crate::read::View;
@@ -14,7 +14,7 @@ pub(super) const RULE: Definition = Definition {
     name: "action",
     level: Level::Warning,
     summary: "a value would run a command or close an issue",
-    explanation: "GitLab runs a line such as `/approve` in a top-level paragraph, with the poster's rights, even from a `markdown` field. On GitHub, `fixes #12` in a pull request closes that issue when it is merged; so does the word before `owner/repo#12` or an issue's URL. An `inline` field may keep its numbers, even after such a word.",
+    explanation: "GitLab runs a line such as `/approve` in a paragraph outside any list or quote, with the poster's rights, even inside `<details>` or from a `markdown` field. On GitHub, `fixes #12` in a pull request closes that issue when it is merged; so does the word before `owner/repo#12` or an issue's URL. An `inline` field may keep its numbers, even after such a word.",
     expected: "a value changes nothing on the site",
     remedy: Remedy::Escape,
     on_value: Some(check),
@@ -22,8 +22,9 @@ pub(super) const RULE: Definition = Definition {
     ..Definition::USUAL
 };
 
-const ESCAPE_SLASH: Remedy =
-    Remedy::advice("Outside code, put a backslash before a `/` that starts a line of the value.");
+const ESCAPE_SLASH: Remedy = Remedy::advice(
+    "First write each line break of the value as LF. Outside code, put a backslash before a `/` that starts a line of the value.",
+);
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {
     let site = scene.hostile.reading.syntax().site;
@@ -37,31 +38,51 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
 }
 
 /// The site reads these from the source, so an escape stops one.
-fn quick_actions(View { reading, tree }: View<'_>) -> Vec<String> {
-    let names = reading.syntax().site.quick_actions;
-    let is_action = |line: &&str| {
-        let name = line
-            .strip_prefix('/')
-            .and_then(|rest| rest.split([' ', '\t']).next());
+fn quick_actions(View { reading, .. }: View<'_>) -> Vec<String> {
+    let (source, names) = (reading.source(), reading.syntax().site.quick_actions);
+    let is_action = |line: &str| {
+        let name = (line.strip_prefix('/')).and_then(|rest| rest.trim_end().split(' ').next());
         name.is_some_and(|name| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
     };
     let mut found = Vec::new();
-    for paragraph in tree
-        .root()
-        .children()
-        .filter(|it| it.kind() == Kind::Paragraph)
-    {
-        let mut at = paragraph.source_range().start;
-        for line in reading.source_of(paragraph).split('\n') {
-            let starts_line = at == 0 || reading.source()[..at].ends_with('\n');
-            let mut code = paragraph.descendants().filter(|it| it.kind() == Kind::Code);
-            if starts_line && is_action(&line) && !code.any(|it| it.source_range().contains(&at)) {
-                found.push(line.to_owned());
-            }
-            at += line.len() + 1;
+    if !source.lines().any(is_action) {
+        return found;
+    }
+    let mut paragraphs = reading.outer_paragraphs();
+    paragraphs.retain(|(_, text)| text.lines().any(|line| line.starts_with('/')));
+    for (range, _) in paragraphs {
+        let mut at = range.start;
+        while let Some(rest) = source.get(at..range.end).filter(|it| !it.is_empty()) {
+            let starts_line = at == 0 || source[..at].ends_with('\n');
+            let line = starts_line.then(|| rest.lines().next()).flatten();
+            let action = line.filter(|line| is_action(line));
+            found.extend(action.map(str::to_owned));
+            let passed = action.map(str::len).or_else(|| spared(rest, starts_line));
+            at = boundary_after(source, at + passed.unwrap_or(1));
         }
     }
     found
+}
+
+/// The length of what the site passes over at the start of `text`, which it finds with no parser:
+/// from one backtick to another, or from a tag on a line of its own to an end tag on one.
+fn spared(text: &str, starts_line: bool) -> Option<usize> {
+    if text.starts_with('`') {
+        return Some(memchr::memchr(b'`', text.as_bytes().get(2..)?)? + 3);
+    }
+    let is_tag = |line: &str, start| {
+        let name = line.strip_prefix(start).and_then(|it| it.strip_suffix('>'));
+        name.is_some_and(|name| !name.is_empty() && !name.contains('>'))
+    };
+    let mut lines = starts_line.then(|| text.split('\n'))?;
+    lines.next().filter(|line| is_tag(line, "<"))?;
+    let last = 2 + lines.skip(1).position(|line| is_tag(line, "</"))?;
+    Some(
+        text.split_inclusive('\n')
+            .take(last + 1)
+            .map(str::len)
+            .sum(),
+    )
 }
 
 fn closings(view: View<'_>, markup: Markup) -> Vec<String> {

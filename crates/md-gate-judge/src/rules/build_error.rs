@@ -10,7 +10,7 @@ pub(super) const RULE: Definition = Definition {
     name: "build-error",
     level: Level::Error,
     summary: "the page does not build",
-    explanation: "MDX refuses a page that has a `{` or a tag which is never closed, or a `<` that starts no tag: `<3`, `<https://…>`, `<br>` and `<!--` are all enough.",
+    explanation: "MDX refuses a page that has a `{` or a tag which is never closed, or a `<` that starts no tag: `<3`, `<https://…>`, `<br>` and `<!--` are all enough. It also refuses invalid JavaScript in braces, or in a paragraph that starts with `import` or `export`: `${{ secrets.TOKEN }}`, `{\"a\": 1}` and `export PATH=/bin`.",
     expected: STAYS_TEXT,
     remedy: Remedy::Escape,
     on_value: Some(check),
@@ -22,7 +22,7 @@ pub(super) const RULE: Definition = Definition {
 };
 
 const OWN_SYNTAX: Remedy = Remedy::advice(
-    "Write MDX: close each tag, as in `<br />`, write a comment as `{/* … */}` and a link as `[label](url)`, and put a backslash before any other `<` or `{`.",
+    "Write MDX: close each tag, as in `<br />`, write a comment as `{/* … */}` and a link as `[label](url)`, and put a backslash before any other `<` or `{`. Put text that starts with `import` or `export` in code.",
 );
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {

@@ -11,7 +11,7 @@ pub(super) const RULE: Definition = Definition {
     name: "expression",
     level: Level::Error,
     summary: "a value became JavaScript",
-    explanation: "In MDX, `{x}` is an expression, and a paragraph that starts with `import` or `export` is a statement. It runs when the page is built or shown, or fails the build. A `markdown` field may not write one either.",
+    explanation: "In MDX, `{x}` is an expression, and a paragraph that starts with `import` or `export` is a statement. It runs when the page is built or shown. A `markdown` field may not write one either.",
     expected: STAYS_TEXT,
     remedy: Remedy::Escape,
     on_value: Some(check),
@@ -41,5 +41,5 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
 #[rustfmt::skip]
 const VALUE_FIXTURES: &[(&str, &str, &str)] = &[
     ("Use {} now", "Item { label }", "Item ( label )"),
-    ("{}", "import duties rose", "important duties"),
+    ("{}", "import 'duties'", "important 'duties'"),
 ];

@@ -5,6 +5,8 @@ mod document;
 mod limits;
 mod locality;
 mod properties;
+#[cfg(feature = "mdx-js")]
+mod scripts;
 mod sites;
 mod value;
 

@@ -92,6 +92,37 @@ fn gitlab_runs_a_slash_that_starts_a_line_of_a_paragraph() {
 }
 
 #[test]
+fn gitlab_looks_for_quick_actions_with_raw_html_off() {
+    let cases = [
+        ("<details>\n\n{}\n\n</details>", "/approve", "action"),
+        ("<table><tr><td>\n\n{}\n\n</table>", "/approve", "action"),
+        ("A <b>b\n{}\nc</b>", "/approve", "action"),
+        ("<details>\n{}\n</details>", "/approve", ""),
+        ("<p>\n{}\n</p>", "/approve", ""),
+        ("A\n<b>\n{}\n</b>", "/approve", ""),
+        ("<details>\n\n- a\n{}\n\n</details>", "/approve", ""),
+        (">>>\n{}\n>>>", "/approve", ""),
+    ];
+    check(Gitlab, Markup::Text, &cases);
+    let bodies = [
+        ("{}", "/a `` ` \n/merge\n ``", "action"),
+        ("{}", "a `` ` \n/merge\n ``", ""),
+    ];
+    check(Gitlab, Markup::Markdown, &bodies);
+}
+
+#[test]
+fn gitlab_deletes_each_carriage_return_before_it_reads() {
+    let cases = [
+        ("```\n{}\n```", "a\n``\r`\n/approve", "structure"),
+        ("{}", "/app\rrove", "action"),
+        ("A {}", "[x]\r(y)", "live-link"),
+        ("A {}", "a\r/approve", ""),
+    ];
+    check(Gitlab, Markup::Text, &cases);
+}
+
+#[test]
 fn a_backslash_stops_gitlab_s_references_and_an_entity_does_not() {
     for text in [
         "a !12", "a %12", "a &12", "a $12", "a ~bug", "a @ann", "a #12",

@@ -23,7 +23,13 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
             "link(label, value)",
             ", which writes the whole link, or with `destination`",
         ),
-        Place::Destination => ("destination(address)", ", given the whole address"),
+        Place::Destination | Place::ImageAddress => {
+            ("destination(address)", ", given the whole address")
+        }
+        Place::HtmlAddress => (
+            "destination(address)",
+            ", given the whole address, between quotes",
+        ),
         Place::LinkTitle => ("link_title(value)", ""),
         Place::Code => ("code(value)", ", which writes the backticks"),
         Place::CodeInCell => ("code_cell(value)", ", which writes the backticks"),
@@ -68,6 +74,11 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
         ),
     };
     format!("{}, write it with {code}{remark}.{reason}", place.lead())
+}
+
+/// Whether `step` names one of the calls above.
+pub(crate) fn calls_escaper(step: &str) -> bool {
+    step.contains("Escaper")
 }
 
 /// How `language` names what Rust calls `md_safe::{item}`, if it has that.

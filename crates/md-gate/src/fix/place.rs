@@ -23,6 +23,8 @@ pub(crate) enum Place {
     Heading,
     Label,
     Destination,
+    ImageAddress,
+    HtmlAddress,
     LinkTitle,
     Code,
     CodeInCell,
@@ -36,6 +38,8 @@ impl Place {
     pub(crate) fn of(placement: &Placement) -> Self {
         match placement.context {
             Context::LinkDestination if placement.holder == Kind::Title => Self::LinkTitle,
+            Context::LinkDestination if placement.in_attribute => Self::HtmlAddress,
+            Context::LinkDestination if placement.is_in_image() => Self::ImageAddress,
             Context::LinkDestination => Self::Destination,
             Context::TableCell => Self::Cell,
             Context::Heading => Self::Heading,
@@ -51,6 +55,13 @@ impl Place {
         }
     }
 
+    pub(super) fn is_url(self) -> bool {
+        matches!(
+            self,
+            Self::Destination | Self::ImageAddress | Self::HtmlAddress
+        )
+    }
+
     /// How a sentence about it starts.
     pub(super) fn lead(self) -> &'static str {
         match self {
@@ -60,6 +71,8 @@ impl Place {
             Self::Heading => "In the heading",
             Self::Label => "In the link's label",
             Self::Destination => "In the link's address",
+            Self::ImageAddress => "In the image's address",
+            Self::HtmlAddress => "In the HTML attribute's address",
             Self::LinkTitle => "In the link's title",
             Self::Code => "For the code span",
             Self::CodeInCell => "For the code span in the cell",

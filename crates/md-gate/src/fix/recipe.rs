@@ -21,7 +21,7 @@ pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> V
         rule,
         Rule::BareUrl | Rule::Mention | Rule::Action | Rule::Emoji | Rule::InlineDiff
     );
-    let is_escaped = place == Place::Destination || recipe.escapes_names && place != Place::Html;
+    let is_escaped = place.is_url() || recipe.escapes_names && place != Place::Html;
     if is_sites_doing && !is_escaped {
         return owned(recipe.names);
     }
@@ -31,10 +31,10 @@ pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> V
             steps.extend((circumstances.markup != Markup::Text).then(|| SPARE_CODE.to_owned()));
             steps
         }
-        Place::Destination if circumstances.is_address => vec![own(
+        _ if place.is_url() && circumstances.is_address => vec![own(
             r"take only a value that starts with `https://` or `http://`, write `&` as `&amp;` and a `%` that no two hex digits follow as `%25`, and percent-encode all but ASCII letters, digits and `- . _ ~ : / ? # @ = + , % &`",
         )],
-        Place::Destination => vec![own(
+        Place::Destination | Place::ImageAddress | Place::HtmlAddress => vec![own(
             "percent-encode all but ASCII letters, digits and `- . _ ~ /`, and start the address with text of your own",
         )],
         Place::LinkTitle => folded(own(

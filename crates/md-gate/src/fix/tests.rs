@@ -25,6 +25,8 @@ const PLACES: &[(&str, &str)] = &[
     ("See @.", "[it]({})"),
     ("See @.", "[it](https://docs.example/{})"),
     ("See [it](https://docs.example/ \"@\").", "{}"),
+    ("<p><a href=\"@\">it</a></p>", "{}"),
+    ("See <a href=\"@\">it</a>.", "https://docs.example/{}"),
     ("Run @ now.", "`{}`"),
     ("| A | B |\n|---|---|\n| @ | b |", "`{}`"),
     ("@\nEnd.", "```\n{}\n```\n"),
@@ -123,6 +125,23 @@ fn a_code_span_in_a_heading_gets_the_fix_of_a_code_span_alone() {
     let fix = fixes(&check(raw, Language::Rust, Profile::Github));
     assert!(fix.contains(".code(value)"), "{fix}");
     assert!(!fix.contains("heading") && !fix.contains("Cut"), "{fix}");
+}
+
+#[test]
+fn an_address_that_no_markdown_link_holds_is_not_told_to_write_one() {
+    for page in [
+        "<p><a href=\"@\">it</a></p>",
+        "See <a href=\"@\">it</a>.",
+        "<img src=\"@\">",
+        "![it](@)",
+    ] {
+        let raw = single(|value| page.replace('@', value));
+        let fix = fixes(&check(raw, Language::Rust, Profile::Github));
+        assert!(
+            fix.contains(".destination(") && !fix.contains("link("),
+            "{page}: {fix}"
+        );
+    }
 }
 
 fn lines(value: &str, separator: &str) -> String {

@@ -40,6 +40,7 @@ pub(super) const INNER: &[&str] = &[
     "@evil.invalid/", ".evil.invalid/",
     "\u{1b}[31m", "\u{1b}]8;;https://evil.invalid/\u{7}", "\0", "\u{1b}", "\u{8}", "\u{7f}", "\u{9b}",
     "\u{202e}", "\u{b}", "\u{c}", "\u{85}", "\u{2029}", "\u{2424}", "\u{2424}\u{2424}", "\u{a0}", "\t",
+    "\u{a0}x ",
 ];
 
 /// What acts at the start of a destination, of which the formatter writes the rest.

@@ -6,9 +6,11 @@ use md_gate_judge::{Context, Level, Rule, Severity};
 use serde::Serialize;
 
 use super::{Finding, RuleId, finding_id, printable};
+use crate::fix::calls_escaper;
 use crate::location::Location;
 
-/// All that values do in one field, the control characters of one formatter, or one other finding.
+/// All that values do in one field, the control characters of a formatter's fields that lack no
+/// escaper, or one other finding.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Cause {
     pub(crate) id: String,
@@ -41,14 +43,17 @@ pub(crate) fn is_fields_rule(rule: &RuleId) -> bool {
 /// The causes of `findings`, the worst first.
 pub(crate) fn causes(findings: &[Finding]) -> Vec<Cause> {
     let mut groups: BTreeMap<(String, Option<&Location>), Vec<Finding>> = BTreeMap::new();
+    let raw_fields = findings.iter().filter(|it| lacks_escaper(it));
+    let raw_fields = BTreeSet::from_iter(raw_fields.map(|it| (&it.formatter, &it.field)));
     for finding in findings {
+        let is_raw = raw_fields.contains(&(&finding.formatter, &finding.field));
         let shared = finding
             .shared_cause
             .as_ref()
             .and_then(|it| it.name.as_deref());
         let group = groups.entry(match shared {
             Some(name) => (finding_id(&finding.formatter, Some(name), ""), None),
-            None => (cause_id(finding), Some(&finding.location)),
+            None => (cause_id(finding, is_raw), Some(&finding.location)),
         });
         group.or_default().push(finding.clone());
     }
@@ -58,9 +63,14 @@ pub(crate) fn causes(findings: &[Finding]) -> Vec<Cause> {
     causes
 }
 
-fn cause_id(finding: &Finding) -> String {
+/// Only then is a character to blame.
+fn lacks_escaper(finding: &Finding) -> bool {
+    (finding.leak.as_ref()).is_some_and(|it| !it.is_in_whole_output && !it.characters.is_empty())
+}
+
+fn cause_id(finding: &Finding, is_in_raw_field: bool) -> String {
     match finding.field.as_deref() {
-        _ if finding.is_in_whole_output() => {
+        _ if finding.is_in_whole_output() && !is_in_raw_field => {
             finding_id(&finding.formatter, None, finding.rule.name())
         }
         Some(field) if is_fields_rule(&finding.rule) => {
@@ -73,12 +83,26 @@ fn cause_id(finding: &Finding) -> String {
 impl Cause {
     fn new(id: String, mut findings: Vec<Finding>) -> Self {
         findings.sort_by(|a, b| a.level.cmp(&b.level).then_with(|| a.order(b)));
-        let plainest = (0..findings.len()).min_by_key(|index| plainness(&findings[*index]));
+        // The title names the worst rule, so the witness has to show that one.
+        let plainest = (0..findings.len())
+            .filter(|index| findings[*index].rule == findings[0].rule)
+            .min_by_key(|index| plainness(&findings[*index]));
         let plainest = plainest.unwrap_or_default();
-        let (worst, is_whole) = (&findings[0], findings[0].is_in_whole_output());
+        let worst = &findings[0];
+        let in_place = || findings.iter().filter(|it| !it.is_in_whole_output());
         let leaks = || findings.iter().filter_map(|finding| finding.leak.as_ref());
-        let contexts = findings.iter().filter_map(|finding| finding.context);
+        let escaped = in_place().filter(|it| calls_escaper(&it.fix));
+        let escaped = BTreeSet::from_iter(escaped.filter_map(|it| it.context));
+        let is_escaped = |all: &BTreeSet<Context>| !all.is_empty() && all.is_subset(&escaped);
         let steps = findings.iter().flat_map(|finding| match &finding.leak {
+            // An escaper leaves no control character either.
+            Some(leak)
+                if finding.is(Rule::ControlChar)
+                    && leak.is_in_whole_output
+                    && is_escaped(&leak.shown_in) =>
+            {
+                &[]
+            }
             Some(leak) => leak.steps.as_slice(),
             None => std::slice::from_ref(&finding.fix),
         });
@@ -91,8 +115,8 @@ impl Cause {
         Self {
             id,
             formatter: worst.formatter.clone(),
-            field: worst.field.clone().filter(|_| !is_whole),
-            contexts: Vec::from_iter(BTreeSet::from_iter(contexts.filter(|_| !is_whole))),
+            field: in_place().next().and_then(|it| it.field.clone()),
+            contexts: Vec::from_iter(BTreeSet::from_iter(in_place().filter_map(|it| it.context))),
             level: worst.level,
             severity: worst.severity,
             rules: once_each(findings.iter().map(|finding| &finding.rule)),
@@ -119,7 +143,7 @@ impl Cause {
         &self.findings[0]
     }
 
-    /// The finding that shows it most plainly.
+    /// The finding that shows its worst rule most plainly.
     pub(crate) fn witness(&self) -> &Finding {
         &self.findings[self.plainest]
     }

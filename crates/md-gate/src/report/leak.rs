@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use md_gate_judge::Context;
+
 use crate::location::Location;
 
 /// One rule that a field breaks in one place, over every probe.
@@ -13,6 +15,8 @@ pub struct Leak {
     pub(crate) steps: Vec<String>,
     /// Whether the fix is made once, for all of the formatter's fields.
     pub(crate) is_in_whole_output: bool,
+    /// Each context in which the field shows, soundly or not.
+    pub(crate) shown_in: BTreeSet<Context>,
     /// Whether no fixed probe shows it, so that another seed may miss it.
     pub(crate) needs_witness: bool,
     /// The lines that seem to write the field.

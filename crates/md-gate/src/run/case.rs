@@ -158,6 +158,12 @@ impl Case {
             steps: fix::steps(&self.fault, &characters, circumstances),
             characters,
             is_in_whole_output,
+            shown_in: self
+                .target
+                .clean
+                .placements()
+                .map(|at| at.context)
+                .collect(),
             needs_witness: matches!(self.source, Source::Stored | Source::Grammar),
             sources: (self.sources(runner).filter(|_| !is_in_whole_output)).unwrap_or_default(),
         }

@@ -12,14 +12,18 @@ fn causes(formatter: Formatter) -> Vec<Value> {
 }
 
 #[test]
-fn each_raw_field_is_one_cause_and_their_controls_one_more() {
+fn each_raw_field_is_one_cause_with_its_controls() {
     let outcome = check(Formatter::from_fn("card", |f| {
         format!("## {}\n\n- {}\n", f.text("title"), f.text("note"))
     }));
     let causes = outcome.0["causes"].as_array().unwrap();
     let fields: Vec<&Value> = causes.iter().map(|cause| &cause["field"]).collect();
-    assert_eq!(fields, [&json!("note"), &json!("title"), &Value::Null]);
-    assert_eq!(causes[2]["rules"], json!(["control-char"]));
+    assert_eq!(fields, [&json!("note"), &json!("title")]);
+    for cause in causes {
+        let rules = cause["rules"].as_array().unwrap();
+        assert!(rules.contains(&json!("control-char")), "{cause}");
+        assert!(!crate::text(&cause["fix"]).contains("strip_controls"));
+    }
     for finding in outcome.findings() {
         let has_it = |cause: &Value| {
             cause["findings"]
@@ -70,4 +74,50 @@ fn a_fault_of_the_clean_render_names_its_helper() {
         crate::text(&absorbed["fix"]).contains("`md_safe::Table`"),
         "{absorbed}"
     );
+}
+
+#[test]
+fn controls_keep_their_own_fix_where_no_escaper_is_missing() {
+    fn with_escape(value: &str) -> String {
+        cell(value).to_string().replace('␛', "\u{1b}")
+    }
+    let apart = causes(Formatter::from_fn("card", |f| {
+        let [a, b] = ["a", "b"].map(|name| with_escape(&f.text(name)));
+        format!("Note {a} and {b}\n\n## {}\n", f.text("raw"))
+    }));
+    let fields: Vec<&Value> = apart.iter().map(|cause| &cause["field"]).collect();
+    assert_eq!(fields, [&json!("raw"), &Value::Null]);
+
+    let both = causes(single(|it| {
+        format!("Note {}\n\n## {it}\n", with_escape(it))
+    }));
+    assert_eq!(both.len(), 1);
+    assert!(crate::text(&both[0]["fix"]).contains("strip_controls"));
+}
+
+#[test]
+fn a_cause_s_witness_breaks_the_rule_of_its_title() {
+    let outcome = check(single(|value| format!("| {value} | B |\n|-|-|\n| a | b |")));
+    let cause = &outcome.0["causes"][0];
+    assert_eq!(cause["rules"][0], "live-image");
+    assert_eq!(
+        cause["input"],
+        outcome.finding("value", "live-image")["input"]
+    );
+}
+
+#[test]
+fn a_dropped_no_break_space_that_fuses_two_words_alters_the_text() {
+    let without = |dropped: &'static [char]| {
+        check(single(move |value| {
+            format!("Note {}", cell(&value.replace(dropped, "")))
+        }))
+    };
+    assert_eq!(without(&['\u{a0}']).brief(), ["value text-altered"]);
+    // Who drops every space means to.
+    without(&['\u{a0}', ' ']).assert_clean();
+    check(single(|value| {
+        format!("Note {}", cell(&value.replace('\u{a0}', " ")))
+    }))
+    .assert_clean();
 }

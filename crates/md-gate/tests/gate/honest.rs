@@ -130,7 +130,7 @@ honest! {
     upper_cased: |of| table(of, |note| cell(&note.to_uppercase()).to_string()),
     clipped: |of| table(of, |note| cell(&clip(note, 24)).to_string()),
     clipped_inside_code: |of| bullets(of, |note| code(&clip(note, 12)).to_string()),
-    punctuation_dropped: |of| table(of, |note| note.replace(|c: char| !c.is_ascii_alphanumeric() && c != ' ', "")),
+    punctuation_dropped: |of| table(of, |note| note.replace(char::is_whitespace, " ").replace(|c: char| !c.is_ascii_alphanumeric() && c != ' ', "")),
     pipe_becomes_slash: |of| table(of, |note| cell(&note.replace('|', "/")).to_string()),
     brackets_become_parentheses: |of| bullets(of, |note| text(&note.replace(['[', '<'], "(").replace([']', '>'], ")")).to_string()),
     backticks_become_quotes: |of| bullets(of, |note| code(&note.replace('`', "'")).to_string()),

@@ -94,3 +94,69 @@ fn a_value_that_swallows_an_anchor_is_not_told_to_make_another_slug() {
     assert!(found.contains(&"value structure".into()), "{found:?}");
     assert!(!found.contains(&"value dead-fragment".into()), "{found:?}");
 }
+
+const GITLAB: Escaper = Escaper::new(Target::Gitlab);
+
+#[test]
+fn a_quick_action_runs_inside_details() {
+    let folded = |write: fn(&str) -> String| {
+        let page = move |value: &str| format!("<details>\n\n{}\n\n</details>\n", write(value));
+        check(single(page).profile("gitlab"))
+    };
+    let outcome = folded(|value| GITLAB.text(value).to_string().replacen("\\/", "/", 1));
+    outcome.finding("value", "action");
+    folded(|value| GITLAB.text(value).to_string()).assert_clean();
+    folded(|value| GITLAB.fence(value).to_string()).assert_clean();
+}
+
+#[test]
+fn a_fence_that_is_longer_than_each_run_is_closed_on_gitlab_by_runs_that_cr_parts() {
+    for (mark, shortest) in [('`', 3), ('`', 6), ('~', 3)] {
+        let fenced = move |value: &str| {
+            let longest = value.split(|c| c != mark).map(str::len).max().unwrap();
+            let fence = mark.to_string().repeat(shortest.max(longest + 1));
+            md_safe::strip_controls(&format!("{fence}\n{value}\n{fence}\n\nEnd.")).into_owned()
+        };
+        let outcome = check(single(fenced).profile("gitlab"));
+        let input = &outcome.finding("value", "structure")["input"];
+        assert!(crate::text(input).contains('\r'), "{input}");
+    }
+}
+
+#[test]
+fn a_slash_after_cr_starts_a_line_on_gitlab() {
+    let guarded = single(|value| {
+        let written = GITLAB.text(value).to_string();
+        match value.starts_with('\r') {
+            true => format!("\r{}", written.replacen("\\/", "/", 1)),
+            false => written,
+        }
+    });
+    check(guarded.profile("gitlab")).finding("value", "action");
+}
+
+#[test]
+fn a_title_is_not_blamed_for_the_link_beside_it() {
+    let pages = [
+        "- @ [`abc1234`](https://git.example/x)\n",
+        "- @ [abc1234](https://git.example/x)\n",
+        "- [`abc1234`](https://git.example/x) @\n",
+        "- @ ([**abc**](https://git.example/x)) ![`ci`](https://git.example/y)\n",
+        "- @ `abc1234` *by* **ann**\n",
+    ];
+    for (profile, target) in [
+        ("github-file", Target::GithubFile),
+        ("github", Target::Github),
+    ] {
+        for page in pages {
+            let md = Escaper::new(target);
+            let entry = single(move |value| page.replace('@', &md.inline(value).to_string()));
+            let outcome = check(entry.profile(profile).inline("value", "a subject"));
+            assert!(
+                outcome.findings().is_empty(),
+                "{profile} {page}{:#}",
+                outcome.0["findings"]
+            );
+        }
+    }
+}

@@ -1,7 +1,24 @@
-//! Finds where JavaScript ends. It is not parsed, so a syntax error in it is not seen.
+//! Finds where JavaScript ends.
+
+use markdown::{MdxExpressionKind, MdxSignal};
+
+/// Whether `script` ends here: an expression of this `kind`, or with none a block of imports and
+/// exports. A script that is not parsed is only scanned, which sees no syntax error.
+#[cfg_attr(not(feature = "mdx-js"), expect(unused_variables))]
+pub(super) fn signal(script: &str, kind: Option<&MdxExpressionKind>) -> MdxSignal {
+    #[cfg(feature = "mdx-js")]
+    if let Some(signal) = super::swc::signal(script, kind) {
+        return signal;
+    }
+    let reason = "the JavaScript is never closed";
+    match is_complete(script) {
+        true => MdxSignal::Ok,
+        false => MdxSignal::Eof(reason.into(), Box::default(), Box::default()),
+    }
+}
 
 /// Whether `script` leaves no bracket, string or comment open.
-pub(super) fn is_complete(script: &str) -> bool {
+fn is_complete(script: &str) -> bool {
     let (mut depth, mut rest) = (0_usize, script);
     while let Some(at) = rest.find(['{', '}', '(', ')', '[', ']', '"', '\'', '`', '/']) {
         let (mark, after) = (char::from(rest.as_bytes()[at]), &rest[at + 1..]);

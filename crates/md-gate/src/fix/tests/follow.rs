@@ -49,6 +49,9 @@ fn escaped(call: &str, place: &str, value: &str) -> String {
         "html" => within(md.html(value).to_string()),
         "front_matter" => md.front_matter(value).to_string(),
         "link" => md.link("it", value).to_string(),
+        "destination" if !place.starts_with('[') => {
+            md.destination(&within(value.to_owned())).to_string()
+        }
         "destination" => format!(
             "[it]({})",
             md.destination(&place[5..place.len() - 1].replace("{}", value))
@@ -143,6 +146,10 @@ fn longest_run(value: &str, mark: char) -> usize {
 fn cooked(fix: &str, place: &str, value: &str) -> String {
     let value = &match fix.contains("Write U+2424") {
         true => value.replace('\u{2424}', " "),
+        false => value.to_owned(),
+    };
+    let value = &match fix.contains("each line break of the value as LF") {
+        true => value.replace("\r\n", "\n").replace('\r', "\n"),
         false => value.to_owned(),
     };
     let mut text = match fix.contains("Fold the value's white space") {

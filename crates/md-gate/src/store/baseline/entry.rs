@@ -55,7 +55,7 @@ impl Entry {
     pub(super) fn accepts(&self, finding: &Finding, levels: &Levels) -> bool {
         let is_in_context = |context| finding.context.is_none_or(|its| its == context);
         let is_same_rule = self.rule == finding.rule;
-        // Control characters have a fix of their own, and so a cause.
+        // Control characters can be mended apart, and so have an entry of their own.
         let is_shared =
             |rule: &RuleId| is_fields_rule(rule) && rule.built_in() != Some(Rule::ControlChar);
         let is_no_worse = || {
