@@ -214,6 +214,7 @@ fn each_cause_is_recorded_as_one_file_that_replays_to_it() {
     let found = ids(project.check("--record").exits(1).json());
     let files = project.files("corpora");
     assert_eq!((files.len(), found.len()), (2, 2));
+    assert!(project.read(&files[0]).contains("\"a|b\""));
     assert_eq!(
         ids(project
             .run("replay --allow-exec --format json")

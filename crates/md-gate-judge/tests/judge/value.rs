@@ -170,3 +170,21 @@ fn an_absent_value_may_take_its_row_but_not_leave_its_label() {
     assert!(absent_debris(&present, &read("- **State**: open")).is_none());
     assert!(absent_debris(&present, &read("- **Owner**: \n- **State**: open")).is_some());
 }
+
+#[test]
+fn a_url_that_shows_itself_is_not_taken_for_the_formatters_link_to_that_site() {
+    let render = |text: &str| {
+        let whole = format!("https://site.example/{text}");
+        let words = whole.split(' ').map(|word| match word.contains("://") {
+            true => format!("<{word}> "),
+            false => format!("{word} "),
+        });
+        String::from_iter(words) + "[commit](https://git.example/x)"
+    };
+    let text = "a `b` https://git.example/x";
+    let title = Policy {
+        markup: Markup::Inline,
+        ..Policy::default()
+    };
+    assert_eq!(rules(render, text, title), []);
+}

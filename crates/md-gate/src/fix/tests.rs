@@ -75,19 +75,24 @@ fn what_is_left(report: &Report) -> String {
 }
 
 fn assert_each_place_is_mended(language: Language, profile: Profile) {
-    let left = PLACES.iter().map(|(page, place)| {
-        let raw = single(|value| page.replace('@', &place.replace("{}", value)));
-        let report = check(raw, language, profile);
-        assert!(!report.causes.is_empty(), "{profile}: {page}");
-        let fix = fixes(&report);
-        assert_eq!(
-            fix.contains("md_safe::"),
-            language == Language::Rust,
-            "{fix}"
-        );
-        let mended = single(move |value| follow::page(&fix, page, place, value));
-        what_is_left(&check(mended, language, profile))
-    });
+    // Mattermost shows a tag as text.
+    let is_there = |page: &str| profile != Profile::Mattermost || !page.contains("href");
+    let left = PLACES
+        .iter()
+        .filter(|(page, _)| is_there(page))
+        .map(|(page, place)| {
+            let raw = single(|value| page.replace('@', &place.replace("{}", value)));
+            let report = check(raw, language, profile);
+            assert!(!report.causes.is_empty(), "{profile}: {page}");
+            let fix = fixes(&report);
+            assert_eq!(
+                fix.contains("md_safe::"),
+                language == Language::Rust,
+                "{fix}"
+            );
+            let mended = single(move |value| follow::page(&fix, page, place, value));
+            what_is_left(&check(mended, language, profile))
+        });
     let left: String = left.collect();
     assert!(left.is_empty(), "{profile}: {left}");
 }

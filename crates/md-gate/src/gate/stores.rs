@@ -94,7 +94,7 @@ impl<'a> Stores<'a> {
         report.errors.extend(self.clash(report));
         if self.options.record {
             let causes = causes(&report.findings);
-            let failure = (causes.iter()).find_map(|it| self.corpus.record(it.witness()).err());
+            let failure = (causes.iter()).find_map(|it| self.corpus.record(it.plainest()).err());
             report.errors.extend(failure);
         }
         let empty = Baseline::empty(&self.config.baseline);

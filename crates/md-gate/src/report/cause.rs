@@ -31,8 +31,6 @@ pub(crate) struct Cause {
     /// The worst first, and never empty.
     #[serde(skip)]
     pub(crate) findings: Vec<Finding>,
-    #[serde(skip)]
-    plainest: usize,
 }
 
 /// Whether the findings of `rule` in one field are one cause.
@@ -83,11 +81,6 @@ fn cause_id(finding: &Finding, is_in_raw_field: bool) -> String {
 impl Cause {
     fn new(id: String, mut findings: Vec<Finding>) -> Self {
         findings.sort_by(|a, b| a.level.cmp(&b.level).then_with(|| a.order(b)));
-        // The title names the worst rule, so the witness has to show that one.
-        let plainest = (0..findings.len())
-            .filter(|index| findings[*index].rule == findings[0].rule)
-            .min_by_key(|index| plainness(&findings[*index]));
-        let plainest = plainest.unwrap_or_default();
         let worst = &findings[0];
         let in_place = || findings.iter().filter(|it| !it.is_in_whole_output());
         let leaks = || findings.iter().filter_map(|finding| finding.leak.as_ref());
@@ -121,7 +114,7 @@ impl Cause {
             severity: worst.severity,
             rules: once_each(findings.iter().map(|finding| &finding.rule)),
             characters: leaks().flat_map(|leak| &leak.characters).copied().collect(),
-            input: findings[plainest].input.clone(),
+            input: witness_of(&findings).input.clone(),
             fix: once_each(steps).join(if worst.shared_cause.is_some() {
                 "; elsewhere "
             } else {
@@ -135,7 +128,6 @@ impl Cause {
                 .collect(),
             finding_ids: once_each(findings.iter().map(|finding| &finding.id)),
             findings,
-            plainest,
         }
     }
 
@@ -145,7 +137,13 @@ impl Cause {
 
     /// The finding that shows its worst rule most plainly.
     pub(crate) fn witness(&self) -> &Finding {
-        &self.findings[self.plainest]
+        witness_of(&self.findings)
+    }
+
+    /// The finding with the plainest input, whatever its rule: the likeliest to come back.
+    pub(crate) fn plainest(&self) -> &Finding {
+        let plainest = self.findings.iter().min_by_key(|it| plainness(it));
+        plainest.unwrap_or(self.worst())
     }
 
     /// The fields that it is about.
@@ -178,6 +176,14 @@ impl Cause {
             .filter(|_| is_registration)
             .unwrap_or(&self.location)
     }
+}
+
+/// The title names the rule of the first of `findings`, so the witness has to show that one.
+fn witness_of(findings: &[Finding]) -> &Finding {
+    let of_rule = findings.iter().filter(|it| it.rule == findings[0].rule);
+    of_rule
+        .min_by_key(|it| plainness(it))
+        .unwrap_or(&findings[0])
 }
 
 /// An error before a warning, and a short value with a word at each end before others.

@@ -1,5 +1,7 @@
 //! Where a page's links lead, and where its images come from.
 
+use std::collections::VecDeque;
+
 use percent_encoding::percent_decode_str;
 
 use crate::chars::{beyond, excerpt};
@@ -100,7 +102,15 @@ fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
             allowed.contains(origin) || (by_design && kind == Kind::Link && allowed.is_empty());
         !is_allowed && scene.any_value(|value| origin.is_named_in(value))
     };
-    let new = beyond(targets(scene.hostile).collect(), targets(scene.clean));
+    let mut new = VecDeque::from_iter(targets(scene.hostile));
+    for old in targets(scene.clean) {
+        // Of two links to one origin, the formatter's own is the one in the form that it had.
+        let is_alike = |it: &Target<'_>| *it == old && it.shows_itself == old.shows_itself;
+        let own = (new.iter().position(is_alike)).or_else(|| new.iter().position(|it| *it == old));
+        if let Some(index) = own {
+            new.remove(index);
+        }
+    }
     let chosen = new.iter().find(|new| {
         new.kind == kind && (new.origin.as_ref()).is_some_and(|it| is_chosen(it, new.shows_itself))
     })?;
