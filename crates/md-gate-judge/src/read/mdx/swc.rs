@@ -17,8 +17,8 @@ const LONGEST: usize = 32 << 10;
 pub(super) fn signal(script: &str, kind: Option<&MdxExpressionKind>) -> Option<MdxSignal> {
     let parse = || signal_here(script, kind);
     match script.len() {
-        ..=SHORT => Some(parse()),
-        ..=LONGEST => std::thread::scope(|scope| {
+        length if length <= SHORT => Some(parse()),
+        length if length <= LONGEST => std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(script.len() * STACK_PER_BYTE);
             thread.spawn_scoped(scope, parse).ok()?.join().ok()
         }),
