@@ -221,6 +221,7 @@ impl Display for Card {
                 Entry::Row { label, value } => {
                     f.write_str("- ")?;
                     if !label.is_empty() {
+                        let site = site.map(Site::in_bold);
                         write!(f, "**{}**: ", label.at(Context::Text, site))?;
                     }
                     writeln!(f, "{}", value.at(Context::Text, site))?;

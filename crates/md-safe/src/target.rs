@@ -186,6 +186,19 @@ impl Site {
         ..Self::PLAIN
     };
 
+    /// For text between `**`, which a star in it could keep from closing.
+    pub(crate) fn in_bold(&'static self) -> &'static Self {
+        const STARRED_MODEL: &Site = &Site {
+            parser: Parser::CommonMark { marks: "*" },
+            reads_hidden_text: true,
+            ..Site::PLAIN
+        };
+        match self == Target::Model.site() {
+            true => STARRED_MODEL,
+            false => self,
+        }
+    }
+
     /// Whether a URL may link to itself.
     pub(crate) fn leaves_urls(&self) -> bool {
         let mut stopped = self.joined.iter().chain(self.escaped);

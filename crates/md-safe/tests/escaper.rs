@@ -212,6 +212,12 @@ fn a_card_s_target_reaches_all_that_it_holds() {
 }
 
 #[test]
+fn a_star_in_a_card_s_label_leaves_it_bold_for_a_model_too() {
+    let card = Card::new("").field("a.**", "*b*").target(Model);
+    assert_eq!(card.to_string(), "- **a.\\*\\***: *b*\n\n");
+}
+
+#[test]
 fn a_run_time_table_loses_no_cell() {
     let table = DynTable::new(["a"]).rows([vec!["b", "c"], vec![]]);
     assert_eq!(
