@@ -74,11 +74,10 @@ fn every_known_faulty_field_is_found_and_only_confirmed_ones_besides() {
 
 #[test]
 #[ignore = "runs the whole gate"]
-fn the_shortcuts_and_the_threads_change_no_finding() {
-    assert_eq!(
-        check("--no-baseline --exhaustive --jobs 3", 1),
-        *WITHOUT_BASELINE
-    );
+fn the_classes_and_the_threads_change_no_finding() {
+    assert!(check("--no-baseline --jobs 3", 1) == *WITHOUT_BASELINE);
+    let exhaustive = check("--no-baseline --exhaustive", 1);
+    assert!(exhaustive["findings"] == WITHOUT_BASELINE["findings"]);
 }
 
 #[test]

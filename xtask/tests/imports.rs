@@ -17,6 +17,13 @@ fn md_gate_has_no_import_circle() {
 }
 
 #[test]
+fn the_engine_and_its_hosts_have_no_import_circle() {
+    for package in ["md-gate-engine", "md-gate-io", "md-gate-hosts"] {
+        assert_no_circle(package);
+    }
+}
+
+#[test]
 fn md_gate_judge_has_no_import_circle() {
     assert_no_circle("md-gate-judge");
 }

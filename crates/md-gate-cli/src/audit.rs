@@ -255,6 +255,7 @@ fn coverage(function: &audit::Function) -> FormatterReport {
             reason: None,
         });
     FormatterReport {
+        renders: None,
         reason: None,
         profile: None,
         name: owner(&function.file, &function.name),

@@ -11,6 +11,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use md_gate::__private::host::{self, GateCommand};
 
+/// A fifth of a run on a large input goes to the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(name = "md-gate", version, about = host::ABOUT)]
 struct Cli {

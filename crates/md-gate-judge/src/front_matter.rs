@@ -1,8 +1,6 @@
 //! The block of YAML or TOML that a page may start with.
 
-use yaml_rust2::Yaml;
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::TScalarStyle;
+use granit_parser::{Event, Parser, ScalarStyle};
 
 #[derive(Clone, Debug)]
 pub(crate) struct FrontMatter {
@@ -77,25 +75,31 @@ fn starts_with_key(content: &str) -> bool {
 
 /// Read as events, so that no alias is expanded and no depth overflows the stack.
 fn yaml_entries(content: &str) -> Result<Vec<Entry>, String> {
-    let mut parser = Parser::new_from_str(content);
     let mut entries = Vec::new();
     // For each open map, whether a key comes next. `None` for a list.
     let mut open: Vec<Option<bool>> = Vec::new();
-    loop {
-        let (event, _) = parser.next_token().map_err(|it| it.info().to_owned())?;
+    for event in Parser::new_from_str(content) {
+        let (event, span) = event.map_err(|it| it.info())?;
         let (depth, is_key) = (open.len(), open.last() == Some(&Some(true)));
         let (role, text, opened) = match event {
-            Event::StreamEnd => return Ok(entries),
-            Event::MappingEnd | Event::SequenceEnd => {
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 open.pop();
                 continue;
             }
-            Event::MappingStart(..) => (Role::Other("a map"), String::new(), Some(Some(true))),
-            Event::SequenceStart(..) => (Role::Other("a list"), String::new(), Some(None)),
-            Event::Alias(_) => (Role::Other("an alias"), String::new(), None),
-            Event::Scalar(text, ..) if is_key => (Role::Key, text, None),
-            Event::Scalar(text, TScalarStyle::Plain, ..) => (plain_role(&text), text, None),
-            Event::Scalar(text, ..) => (Role::String, text, None),
+            Event::MappingStart { .. } => (Role::Other("a map"), String::new(), Some(Some(true))),
+            Event::SequenceStart { .. } => (Role::Other("a list"), String::new(), Some(None)),
+            Event::Alias { .. } => (Role::Other("an alias"), String::new(), None),
+            // The parser writes `~` for a value that is not there.
+            Event::Scalar { .. } if span.is_empty() && !is_key => {
+                (Role::Missing, String::new(), None)
+            }
+            Event::Scalar { value, .. } if is_key => (Role::Key, value.into(), None),
+            Event::Scalar {
+                value,
+                style: ScalarStyle::Plain { .. },
+                ..
+            } => (plain_role(&value), value.into(), None),
+            Event::Scalar { value, .. } => (Role::String, value.into(), None),
             _ => continue,
         };
         if let Some(Some(wants_key)) = open.last_mut() {
@@ -104,14 +108,28 @@ fn yaml_entries(content: &str) -> Result<Vec<Entry>, String> {
         open.extend(opened);
         entries.push(Entry { role, depth, text });
     }
+    Ok(entries)
 }
 
+/// By the core schema of YAML 1.2.
 fn plain_role(text: &str) -> Role {
-    match Yaml::from_str(text) {
-        _ if text.is_empty() => Role::Missing,
-        Yaml::Null => Role::Other("null"),
-        Yaml::Boolean(_) => Role::Other("a boolean"),
-        Yaml::Integer(_) | Yaml::Real(_) => Role::Other("a number"),
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let has_digits = |prefix: &str, radix: u32| {
+        (text.strip_prefix(prefix))
+            .is_some_and(|it| !it.is_empty() && it.chars().all(|c| c.is_digit(radix)))
+    };
+    let is_number = has_digits("0x", 16)
+        || has_digits("0o", 8)
+        || matches!(
+            unsigned,
+            ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN"
+        )
+        || (unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+            && text.parse::<f64>().is_ok());
+    match text {
+        "~" | "null" | "Null" | "NULL" => Role::Other("null"),
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Role::Other("a boolean"),
+        _ if is_number => Role::Other("a number"),
         _ => Role::String,
     }
 }

@@ -2,6 +2,7 @@
 
 /// What a node is. Raw HTML has the same kinds as Markdown where they mean the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Kind {
     /// The root.
     Document,

@@ -172,8 +172,23 @@ impl<'t> NodeRef<'t> {
     }
 
     /// This node, then each one that holds it, up to the root.
-    pub fn lineage(self) -> impl Iterator<Item = Self> {
+    pub fn lineage(self) -> impl Iterator<Item = Self> + Clone {
         std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    /// Whether it is a block, a row or a cell, as opposed to a part of a line.
+    pub fn is_block(self) -> bool {
+        !self.kind().is_inline()
+    }
+
+    /// The innermost paragraph, heading, cell or other block that holds this node.
+    pub fn block(self) -> Self {
+        let is_element = |it: &Self| it.kind() == Kind::Element;
+        let mut blocks = self.lineage().filter(|it| it.is_block());
+        let of_markdown = blocks.clone().find(|it| !is_element(it));
+        let is_in_line =
+            |it: &Self| matches!(it.kind(), Kind::Paragraph | Kind::Cell | Kind::Heading);
+        (of_markdown.filter(is_in_line).or_else(|| blocks.next())).unwrap_or(self)
     }
 
     /// The nodes directly below this one.

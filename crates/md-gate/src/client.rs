@@ -1,21 +1,14 @@
 //! Gates a function in the process of a Python or JavaScript test, which started this one.
-//!
-//! Each message is a line of JSON. The client writes a request to stdin. It then reads inputs from
-//! stdout and answers each, until it reads the verdict. A client is released with its binary, so
-//! none of this is a public protocol.
-
-mod connection;
-mod request;
 
 use std::sync::Arc;
 
-use connection::Connection;
-use request::Request;
+use md_gate_engine::Error;
+use md_gate_hosts::client::{Connection, Request};
+use md_gate_io::config::Config;
 
-use crate::child::Isolation;
-use crate::config::Config;
-use crate::error::Error;
 use crate::gate::{self, Options};
+use crate::isolation::Isolation;
+use crate::store::Corpus;
 use crate::switches::Switches;
 use crate::testing::{ACCEPT_FOR_NOW, run_as_test, run_switched};
 
@@ -25,6 +18,7 @@ use crate::testing::{ACCEPT_FOR_NOW, run_as_test, run_switched};
 ///
 /// If the client is gone. Any other error is the test's message.
 pub fn serve_client() -> Result<(), Error> {
+    md_gate_hosts::command::catch_signals();
     let connection = Arc::new(Connection::default());
     let check = |options, switches: &Switches| {
         let line = connection.read_request()?;
@@ -34,7 +28,7 @@ pub fn serve_client() -> Result<(), Error> {
         let config = Config::load(None, "".as_ref(), None)?;
         let formatter = request.formatter(&config, Arc::clone(&connection))?;
         let switches = switches.for_one(&formatter.name, &line)?;
-        switches.admit_reports(|| config.inputs())?;
+        switches.admit_reports(|| Corpus::and_other_inputs(&config))?;
         let owner = Some(request.owner());
         run_switched(Options { owner, ..options }, &switches, |options| {
             Ok(gate::run(&config, vec![formatter], options, Vec::new()))

@@ -2,21 +2,13 @@
 
 use std::fmt::{self, Display};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use arbitrary::Arbitrary;
-use md_gate_judge::Profile;
+use md_gate_engine::input::{Fill, Inventor, Json, Samples};
+use md_gate_engine::{Claim, Declaration, Function, Node, Outcome, OwnRule, Secrets};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-use crate::declare::{Claim, Declaration, Declared};
-use crate::document::Node;
-use crate::error::Error;
-use crate::fill::{Fill, Inventor, Json, Samples};
-use crate::language::Language;
-use crate::location::Location;
-use crate::secrets::Secrets;
-use crate::sources::Sources;
-use crate::tool::Tool;
 
 /// A function that writes Markdown, with a way to fill its input.
 ///
@@ -34,53 +26,7 @@ use crate::tool::Tool;
 /// wild. One that names no field, or that changes nothing, is a `stale-declaration` error.
 #[derive(Clone)]
 #[must_use = "pass it to `register!`"]
-pub struct Formatter {
-    pub(crate) name: String,
-    pub(crate) render: Arc<dyn Fn(&Fill<'_>) -> Outcome + Send + Sync>,
-    pub(crate) declarations: Vec<Declaration>,
-    pub(crate) rules: Vec<OwnRule>,
-    pub(crate) location: Location,
-    pub(crate) package: Option<&'static str>,
-    pub(crate) language: Language,
-    /// They are read only if the formatter is examined.
-    pub(crate) sources: Arc<dyn Fn() -> Arc<Sources> + Send + Sync>,
-    /// Each renders one of its author's examples, as it was written.
-    pub(crate) samples: Vec<Arc<dyn Fn() -> Outcome + Send + Sync>>,
-    /// Those that its samples hold.
-    pub(crate) secrets: Arc<Secrets>,
-    /// Set for a command, which keeps its own time limit.
-    pub(crate) processes: Option<Arc<dyn Processes>>,
-    /// Set for a server's tool, which keeps its own time limit too.
-    pub(crate) tool: Option<Arc<Tool>>,
-}
-
-/// The processes of a command that wait for an input.
-pub(crate) trait Processes: Send + Sync {
-    fn count(&self) -> usize;
-    fn shut_down(&self);
-}
-
-#[derive(Clone)]
-pub(crate) struct OwnRule {
-    pub(crate) name: String,
-    pub(crate) check: Arc<OwnCheck>,
-}
-
-type OwnCheck = dyn Fn(Node<'_>) -> Result<(), String> + Send + Sync;
-
-/// What came of one call.
-#[derive(Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) enum Outcome {
-    Markdown(String),
-    Rejected(String),
-    Crashed(String),
-    Hung(String),
-    /// A command's output was past the limit, and was not kept.
-    TooLong,
-    /// No input could be made.
-    Unfillable(String),
-    CannotRun(Error),
-}
+pub struct Formatter(pub(crate) md_gate_engine::Formatter);
 
 impl Formatter {
     /// A formatter whose input is invented from its `Deserialize` implementation.
@@ -107,12 +53,11 @@ impl Formatter {
         Box<T>: DeserializeOwned,
     {
         let inventor = Inventor::default();
-        Self::new(name.into(), move |fill| {
-            match inventor.invent::<Box<T>>(fill) {
-                Ok(input) => outcome(render(&input)),
-                Err(reason) => Outcome::Unfillable(reason),
-            }
-        })
+        let function = Function::of(move |fill| match inventor.invent::<Box<T>>(fill) {
+            Ok(input) => outcome(render(&input)),
+            Err(reason) => Outcome::Unfillable(reason),
+        });
+        Self::new(name.into(), function)
     }
 
     /// A formatter whose input comes from examples. One string is replaced at a time and the
@@ -128,21 +73,23 @@ impl Formatter {
         let as_written = samples.iter().map(|sample| {
             let (sample, render) = (sample.as_ref().ok().cloned(), Arc::clone(&render));
             // One that does not survive JSON is reported when the input is filled.
-            Arc::new(move || match sample.clone().map(serde_json::from_value) {
+            Box::new(move || match sample.clone().map(serde_json::from_value) {
                 Some(Ok(input)) => outcome(render(&input)),
                 _ => Outcome::Unfillable(String::new()),
             }) as _
         });
         let written = Vec::from_iter(samples.iter().flatten().map(Json::from));
-        Self {
-            samples: as_written.collect(),
-            secrets: Arc::new(Secrets::of_samples(&written)),
-            ..Self::sampled(
-                name.into(),
+        let as_written = as_written.collect();
+        let function = Function {
+            samples: as_written,
+            ..sampled(
                 move |input| render(input),
                 move || Samples::of_values::<T>(samples),
             )
-        }
+        };
+        let mut formatter = Self::new(name.into(), function);
+        formatter.0.secrets = Arc::new(Secrets::of_samples(&written));
+        formatter
     }
 
     /// A formatter whose examples are made by its input's `Arbitrary` implementation.
@@ -154,7 +101,7 @@ impl Formatter {
     where
         T: for<'a> Arbitrary<'a> + Serialize + DeserializeOwned + 'static,
     {
-        Self::sampled(name.into(), render, Samples::of_arbitrary::<T>)
+        Self::new(name.into(), sampled(render, Samples::of_arbitrary::<T>))
     }
 
     /// A formatter whose closure asks a [`Fill`] for each value by name.
@@ -172,7 +119,7 @@ impl Formatter {
         name: impl Into<String>,
         render: impl Fn(&Fill<'_>) -> R + Send + Sync + 'static,
     ) -> Self {
-        Self::new(name.into(), move |fill| outcome(render(fill)))
+        Self::new(name.into(), Function::of(move |fill| outcome(render(fill))))
     }
 
     /// Declares that no outsider writes `field`, and why. Its faults are excused.
@@ -234,15 +181,16 @@ impl Formatter {
         self.declare("", Claim::Profile(name.to_owned()))
     }
 
-    /// The profile that it declares. A wrong declaration is reported when it is examined.
-    pub(crate) fn own_profile(&self) -> Option<Profile> {
-        Declared::of(&self.declarations, &self.name, &self.location)
-            .ok()?
-            .profile
+    /// Ends the check after so many calls. One that runs out reports what it has found, and fails.
+    pub fn calls(mut self, most: usize) -> Self {
+        self.0.budget.calls = Some(most);
+        self
     }
 
-    pub(crate) fn is_a_process(&self) -> bool {
-        self.processes.is_some() || self.tool.is_some()
+    /// Ends the check after so many seconds. One that runs out reports what it has found, and fails.
+    pub fn seconds(mut self, most: u64) -> Self {
+        self.0.budget.time = Some(Duration::from_secs(most));
+        self
     }
 
     /// Adds a rule of your own. `check` is given the root of every clean render, and its `Err`
@@ -265,7 +213,7 @@ impl Formatter {
         name: &str,
         check: impl Fn(Node<'_>) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
-        self.rules.push(OwnRule {
+        self.0.rules.push(OwnRule {
             name: name.to_owned(),
             check: Arc::new(check),
         });
@@ -273,49 +221,12 @@ impl Formatter {
     }
 
     #[track_caller]
-    pub(crate) fn new(
-        name: String,
-        render: impl Fn(&Fill<'_>) -> Outcome + Send + Sync + 'static,
-    ) -> Self {
-        let caller = std::panic::Location::caller();
-        Self {
-            name,
-            render: Arc::new(render),
-            declarations: Vec::new(),
-            rules: Vec::new(),
-            location: Location::new(caller.file(), caller.line() as usize),
-            package: None,
-            language: Language::Rust,
-            sources: Arc::new(Arc::default),
-            samples: Vec::new(),
-            secrets: Arc::default(),
-            processes: None,
-            tool: None,
-        }
-    }
-
-    /// The samples are prepared on first use, as most registered formatters are not selected.
-    #[track_caller]
-    fn sampled<T: DeserializeOwned, R: Rendered>(
-        name: String,
-        render: impl Fn(&T) -> R + Send + Sync + 'static,
-        samples: impl FnOnce() -> Result<Samples, String> + Send + 'static,
-    ) -> Self {
-        let samples: Box<dyn FnOnce() -> Result<Samples, String> + Send> = Box::new(samples);
-        let samples = LazyLock::new(samples);
-        Self::new(name, move |fill| match &*samples {
-            Ok(samples) => {
-                let typed =
-                    |json: Json| serde_json::from_value(json.into()).map_err(|why| why.to_string());
-                let input = samples.fill(fill).and_then(typed);
-                input.map_or_else(Outcome::Rejected, |input| outcome(render(&input)))
-            }
-            Err(reason) => Outcome::Unfillable(reason.clone()),
-        })
+    fn new(name: String, function: Function) -> Self {
+        Self(md_gate_engine::Formatter::new(name, function))
     }
 
     fn declare(mut self, field: &str, claim: Claim) -> Self {
-        self.declarations.push(Declaration {
+        self.0.declarations.push(Declaration {
             field: field.to_owned(),
             claim,
             location: None,
@@ -324,10 +235,28 @@ impl Formatter {
     }
 }
 
+/// The samples are prepared on first use, as most registered formatters are not selected.
+fn sampled<T: DeserializeOwned, R: Rendered>(
+    render: impl Fn(&T) -> R + Send + Sync + 'static,
+    samples: impl FnOnce() -> Result<Samples, String> + Send + 'static,
+) -> Function {
+    let samples: Box<dyn FnOnce() -> Result<Samples, String> + Send> = Box::new(samples);
+    let samples = LazyLock::new(samples);
+    Function::of(move |fill| match &*samples {
+        Ok(samples) => {
+            let typed =
+                |json: Json| serde_json::from_value(json.into()).map_err(|why| why.to_string());
+            let input = samples.fill(fill).and_then(typed);
+            input.map_or_else(Outcome::Rejected, |input| outcome(render(&input)))
+        }
+        Err(reason) => Outcome::Unfillable(reason.clone()),
+    })
+}
+
 impl fmt::Debug for Formatter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Formatter")
-            .field("name", &self.name)
+            .field("name", &self.0.name)
             .finish_non_exhaustive()
     }
 }

@@ -11,6 +11,8 @@ mod unmatched;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use md_gate_engine::{Error, Formatter};
+use md_gate_io::config::Config;
 use md_gate_judge::Rule;
 pub(crate) use options::{DEFAULT_CASES, Options};
 pub(crate) use selection::Selection;
@@ -19,10 +21,7 @@ pub(crate) use selection::Shard;
 use stores::Stores;
 use task::Task;
 
-use crate::config::Config;
-use crate::error::Error;
-use crate::formatter::Formatter;
-use crate::report::{Check, Component, FormatterReport, FormatterStatus, Report, checks};
+use crate::report::{Check, Component, Finding, FormatterReport, FormatterStatus, Report, checks};
 
 /// `errors` are those met while the formatters were gathered.
 pub(crate) fn run(
@@ -65,7 +64,11 @@ pub(crate) fn run(
         .for_each(|it| report.add_readers(it));
 
     if report.errors.is_empty() || options.continue_on_error {
-        let results = parallel::examine_all(&tasks, &settings, options, &mut report);
+        let is_news = |finding: &Finding| {
+            let mut accepted = stores.baseline.entries.iter();
+            !accepted.any(|it| it.formatter == finding.formatter && it.field == finding.field)
+        };
+        let results = parallel::examine_all(&tasks, &settings, options, is_news, &mut report);
         for (task, result) in tasks.iter().zip(results) {
             let Some(examined) = result else {
                 let unfinished =

@@ -32,63 +32,37 @@
 //! | judge one value | [`Formatter::judge`] |
 //!
 //! Both features are on by default.
-#![cfg_attr(
-    not(feature = "mcp"),
-    allow(
-        dead_code,
-        unreachable_pub,
-        unused_imports,
-        reason = "only the command line, or the installed binary, uses these"
-    )
-)]
 
-mod child;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "binary")]
 mod client;
-#[cfg(feature = "cli")]
-mod command;
-mod config;
-mod declare;
-mod document;
-mod error;
-mod fill;
-mod fix;
+#[cfg(test)]
+mod fix_tests;
 mod formatter;
 mod gate;
-mod hash;
-mod language;
-mod literals;
-mod location;
+mod isolation;
 #[cfg(doctest)]
 mod manual;
-#[cfg(feature = "mcp")]
-mod mcp;
-mod node_kind;
-mod probe;
 mod progress;
 #[cfg(feature = "property")]
 mod property;
 mod registry;
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(unreachable_pub, reason = "the command line exports these")
+)]
 mod report;
-mod run;
-mod secrets;
-mod sources;
-mod stderr_tail;
 mod store;
 mod switches;
-mod sync;
-mod template;
 mod testing;
-mod tool;
 
 #[cfg(feature = "cli")]
 pub use cli::main;
-pub use document::Node;
-pub use fill::Fill;
 pub use formatter::{Formatter, Rendered};
-pub use node_kind::NodeKind;
+pub use md_gate_engine::Node;
+pub use md_gate_engine::input::Fill;
+pub use md_gate_judge::Kind as NodeKind;
 #[cfg(feature = "property")]
 pub use property::hostile_strings;
 pub use testing::{Failure, assert_all};

@@ -1,23 +1,20 @@
 //! A proptest for one formatter.
 
 use arbitrary::{Arbitrary, Unstructured};
+use md_gate_engine::input::Markers;
+use md_gate_engine::{Budget, CATALOGUE, Error, Formatter, Meter, Probe, RandomCases, Stored};
+use md_gate_io::config::Config;
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::sample::Index;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::config::Config;
-use crate::error::Error;
-use crate::fill::Markers;
-use crate::formatter::Formatter;
 use crate::gate::{self, Options};
-use crate::probe::{CATALOGUE, Probe};
+use crate::isolation::{Watch, supervise};
 use crate::progress::Progress;
 use crate::registry::{UNLINKED_CRATE_HINT, registered};
 use crate::report::{Report, Verdict, quoted};
-use crate::run::{RandomCases, Watch, supervise};
-use crate::store::Stored;
 use crate::testing::{assert_passes, package_config};
 
 /// Defines a `#[test]` that checks one registered formatter with proptest.
@@ -123,26 +120,33 @@ fn search(
             .into_iter()
             .flat_map(|(_, all)| all.clone()),
     );
-    let (settings, accepted) = (options.settings(config), report.accepted.clone());
-    let watched = settings.clone();
-    let tell = |renders, elapsed| {
+    let (mut settings, accepted) = (options.settings(config), report.accepted.clone());
+    // The budget was for the check, which has passed. proptest has its own number of cases.
+    (formatter.budget, settings.budget, settings.usual_budget) = <[Budget; 3]>::default().into();
+    let (time_limit, meter) = (
+        settings.limits.render_time,
+        std::sync::Arc::new(Meter::default()),
+    );
+    let shared = std::sync::Arc::clone(&meter);
+    let tell = |elapsed| {
         options.tell(Progress {
             finished: 0,
             formatters: 1,
-            renders,
+            renders: meter.calls(),
             elapsed,
             ..Progress::default()
         });
     };
     let job = move |watch: &Watch| {
-        let cases = RandomCases::new(&formatter, &accepted, &settings, watch)?;
+        let formatter = watch.guard(&formatter);
+        let cases = RandomCases::new(&formatter, &accepted, &settings, &shared)?;
         let strategy = (vec(any::<u8>(), 0..64), any::<Index>(), grammar());
         find_failure(&strategy, |(choices, index, probe)| {
             cases.witness(&choices, |strings| index.index(strings), &probe)
         })
     };
-    supervise(1, &watched, tell, job)?.unwrap_or_else(|hang| {
-        report.findings.push(hang.finding());
+    supervise(1, &options.isolation, time_limit, tell, job)?.unwrap_or_else(|hang| {
+        report.findings.push(*hang);
         report.conclude();
         Ok(None)
     })

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::formatter::Formatter;
-use crate::location::Location;
-use crate::sources::{Sources, shown_file};
+use md_gate_engine::Location;
+use md_gate_io::{package_sources, shown_file};
+
+use crate::Formatter;
 
 /// Registers a [`Formatter`], with the file and line of this call.
 ///
@@ -54,21 +55,22 @@ pub(crate) const UNLINKED_CRATE_HINT: &str = "Rust links a crate only if some co
     `register!` in any other crate is lost without a word: add `use that_crate as _;` to the gate. \
     Registrations under `#[cfg(test)]` are seen only by their own crate's unit tests";
 
+#[cfg(feature = "cli")]
 pub(crate) fn has_registrations() -> bool {
     inventory::iter::<Registration>().next().is_some()
 }
 
 /// Every registered formatter, in no order.
-pub(crate) fn registered() -> Vec<Formatter> {
+pub(crate) fn registered() -> Vec<md_gate_engine::Formatter> {
     let build = |registration: &Registration| {
-        let mut formatter = (registration.build)();
+        let mut formatter = (registration.build)().0;
         formatter.location = Location::new(registration.file, registration.line as usize);
         formatter.package = registration.package;
         if let Some(folder) = registration.folder {
             let file = registration.file;
             formatter.location =
                 Location::new(&shown_file(folder, file), registration.line as usize);
-            formatter.sources = Arc::new(move || Sources::of_package(folder, file));
+            formatter.sources = Arc::new(move || package_sources(folder, file));
         }
         formatter
     };

@@ -2,45 +2,25 @@
 
 mod cause;
 mod checks;
-mod command_outcome;
 mod details;
-mod evidence;
-mod finding;
 pub(crate) mod human;
 mod json;
-mod leak;
 pub(crate) mod list;
 mod masking;
-mod printable;
-mod rule_id;
 mod status;
-mod underlined;
 
 #[cfg(feature = "cli")]
 pub(crate) mod formats;
 
 use std::collections::BTreeMap;
 
-use md_gate_judge::{Context, Level, Profile};
-use serde::{Serialize, Serializer};
-
 pub(crate) use cause::{Cause, causes, is_fields_rule};
 pub(crate) use checks::checks;
-pub(crate) use command_outcome::{CommandEnd, CommandOutcome};
-pub use details::listed;
-pub use evidence::Evidence;
-pub use finding::{Finding, SharedCause};
-pub(crate) use finding::{Partner, distinct, finding_id};
 pub(crate) use json::{to_json, to_json_line};
-pub(crate) use leak::Leak;
-pub(crate) use printable::{printable, quoted};
-pub(crate) use rule_id::RuleId;
-pub(crate) use underlined::Underlined;
-
-use crate::error::Error;
-use crate::formatter::Formatter;
-use crate::location::Location;
-use crate::secrets::Secrets;
+pub use md_gate_engine::report::*;
+use md_gate_engine::{Error, Secrets};
+use md_gate_judge::{Level, Profile};
+use serde::{Serialize, Serializer};
 
 const REPORT_VERSION: u32 = 1;
 
@@ -133,53 +113,6 @@ pub(crate) enum CheckStatus {
     Skipped,
 }
 
-/// One formatter's coverage.
-#[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "the schema describes the fields")]
-pub struct FormatterReport {
-    pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub profile: Option<Profile>,
-    pub status: FormatterStatus,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    pub location: Location,
-    pub fields: Vec<FieldReport>,
-}
-
-/// One field's coverage.
-#[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "the schema describes the fields")]
-pub struct FieldReport {
-    pub path: String,
-    pub contexts: Vec<Context>,
-    pub status: FieldStatus,
-    pub reason: Option<String>,
-}
-
-/// A fault that the baseline accepts is still a `Fail`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs, reason = "the schema describes the variants")]
-pub enum FormatterStatus {
-    Pass,
-    Fail,
-    Unresolved,
-    Error,
-    Skipped,
-}
-
-/// A fault that the baseline accepts is still a `Fail`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs, reason = "the schema describes the variants")]
-pub enum FieldStatus {
-    Pass,
-    Fail,
-    Unresolved,
-    Trusted,
-}
-
 impl Job {
     /// What this job calls a formatter, and a field.
     fn nouns(self) -> (&'static str, &'static str) {
@@ -211,19 +144,6 @@ impl Check {
     }
 }
 
-impl FormatterReport {
-    pub(crate) fn without_fields(formatter: &Formatter, status: FormatterStatus) -> Self {
-        Self {
-            name: formatter.name.clone(),
-            profile: formatter.own_profile(),
-            status,
-            reason: None,
-            location: formatter.location.clone(),
-            fields: Vec::new(),
-        }
-    }
-}
-
 impl Report {
     /// A report of nothing. Its verdict is `error` until it is [concluded](Self::conclude).
     pub(crate) fn new(command: Job, profile: Profile) -> Self {
@@ -245,7 +165,7 @@ impl Report {
             accepted: Vec::new(),
             errors: Vec::new(),
             notes: Vec::new(),
-            secrets: Secrets::of_environment(),
+            secrets: Secrets::of_environment(std::env::vars_os()),
         };
         if command != Job::Audit {
             report.add_readers(profile);
@@ -363,8 +283,4 @@ impl Report {
 
 fn serialize_distinct<S: Serializer>(all: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(distinct(all))
-}
-
-pub(crate) fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

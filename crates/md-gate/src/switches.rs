@@ -3,11 +3,11 @@
 use std::cell::LazyCell;
 use std::path::PathBuf;
 
+use md_gate_engine::{Budget, Error};
+use md_gate_io::{Inputs, write_file};
 use wildmatch::WildMatch;
 
-use crate::error::Error;
 use crate::report::{Report, to_json};
-use crate::store::{Inputs, write_file};
 
 const VARIABLE: &str = "MD_GATE";
 
@@ -19,6 +19,7 @@ pub(crate) struct Switches {
     pub(crate) verbose: bool,
     pub(crate) list: bool,
     pub(crate) replay: bool,
+    pub(crate) budget: Budget,
     pub(crate) only: Vec<WildMatch>,
     reports: Vec<(PathBuf, Render)>,
 }
@@ -40,13 +41,21 @@ impl Switches {
                 ("list", _) => switches.list = true,
                 ("replay", _) => switches.replay = true,
                 (_, Some(("only", glob))) => switches.only.push(WildMatch::new(glob)),
+                (_, Some(("calls", most))) => {
+                    switches.budget =
+                        Budget::new(Some(number(switch, most)?), None).or(switches.budget);
+                }
+                (_, Some(("seconds", most))) => {
+                    switches.budget =
+                        Budget::new(None, Some(number(switch, most)?)).or(switches.budget);
+                }
                 (_, Some(("report", file))) => {
                     switches.reports.push((file.into(), format_of(file)?))
                 }
                 ("", _) => {}
                 (other, _) => {
                     return Err(Error::new(format_args!(
-                        "{VARIABLE} is \"{other}\", expected `update-baseline`, `no-baseline`, `record`, `verbose`, `list`, `replay`, `only=GLOB` or `report=FILE`"
+                        "{VARIABLE} is \"{other}\", expected `update-baseline`, `no-baseline`, `record`, `verbose`, `list`, `replay`, `only=GLOB`, `calls=N`, `seconds=N` or `report=FILE`"
                     )));
                 }
             }
@@ -62,14 +71,14 @@ impl Switches {
 
     /// For a test that checks only the formatter `name`. Other such tests write reports too, so
     /// each file gets that name, and a hash of the test's `request`, before its extension.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "binary")]
     pub(crate) fn for_one(&self, name: &str, request: &str) -> Result<Self, Error> {
         if !self.only.is_empty() {
             let why = "`only` would let the other tests pass unchecked; select this one with your test runner";
             return Err(Error::at(VARIABLE, why));
         }
         let name = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
-        let (mut own, hash) = (self.clone(), crate::hash::stable_hash(&[request]) as u32);
+        let (mut own, hash) = (self.clone(), md_gate_engine::stable_hash(&[request]) as u32);
         for (file, _) in &mut own.reports {
             let extension = file.extension().unwrap_or_default().display().to_string();
             file.set_extension(format!("{name}-{hash:08x}.{extension}"));
@@ -88,6 +97,16 @@ impl Switches {
             .iter()
             .try_for_each(|(file, render)| write_file(file, &render(report)))
     }
+}
+
+fn number<T: std::str::FromStr>(switch: &str, text: &str) -> Result<T, Error> {
+    let refusal = |_| {
+        Error::at(
+            format_args!("{VARIABLE}: {switch}"),
+            "expected a number above 0",
+        )
+    };
+    text.parse().map_err(refusal)
 }
 
 fn format_of(file: &str) -> Result<Render, Error> {

@@ -5,20 +5,20 @@ use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use md_gate_engine::{
+    Budget, Claim, Error, Meter, Replayed, Secrets, Settings, Stored, Witness, examine,
+};
+use md_gate_io::config::Config;
+use md_gate_io::{INTERRUPT, is_interrupted};
 use md_gate_judge::{Level, Levels, Limits, Profile, Rule};
 
-use crate::child::{Isolation, Relaunch, isolated};
-use crate::config::Config;
-use crate::declare::Claim;
-use crate::error::Error;
-use crate::formatter::Formatter;
+use crate::Formatter;
 use crate::gate::{self, DEFAULT_CASES, Options, Selection};
+use crate::isolation::{Isolation, Relaunch, isolated, supervise};
 use crate::progress::log_lines;
 use crate::registry::registered;
 use crate::report::{Job, Report, Verdict, distinct, human, list, printable};
-use crate::run::{Replayed, Settings, examine, supervise};
-use crate::secrets::Secrets;
-use crate::store::{Stored, Witness};
+use crate::store::Corpus;
 use crate::switches::Switches;
 
 pub(crate) const ACCEPT_FOR_NOW: &str =
@@ -34,6 +34,7 @@ pub(crate) const ACCEPT_FOR_NOW: &str =
 /// | `update-baseline`, `no-baseline` | Accepts the current faults, or reports the accepted ones too |
 /// | `record`, `replay` | Stores the witnesses in the corpus, or tries only the corpus |
 /// | `only=GLOB` | Checks only the formatters whose name matches |
+/// | `calls=N`, `seconds=N` | Ends each formatter's check after so many, and then fails it |
 /// | `list` | Also shows each field's contexts and status |
 /// | `verbose` | Shows every witness |
 /// | `report=FILE` | Writes `.json`, or with the `cli` feature `.md`, `.sarif`, `.xml` (JUnit) or `.html` |
@@ -50,7 +51,7 @@ pub fn assert_all() {
     let check = |options, switches: &Switches| {
         let config = package_config();
         switches.admit_reports(|| match &config {
-            Ok(config) => config.inputs(),
+            Ok(config) => Corpus::and_other_inputs(config),
             Err(_) => Config::likely_inputs(None, &package_folder()),
         })?;
         run_switched(options, switches, |options| {
@@ -108,6 +109,7 @@ fn test_options(switches: &Switches, isolation: Isolation) -> Options {
         update_baseline: switches.update_baseline,
         no_baseline: switches.no_baseline,
         record: switches.record,
+        budget: switches.budget,
         on_progress: Some(log_lines()),
         isolation,
         ..Options::default()
@@ -143,13 +145,17 @@ pub(crate) fn run_as_test(
     advice: &str,
 ) -> Result<String, String> {
     let failed = |error: Error| {
-        let error = Secrets::of_environment().masked_error(&error);
+        let error = Secrets::of_environment(std::env::vars_os()).masked_error(&error);
         format!("md-gate: {}", printable(&error.to_string()))
     };
     let switches = Switches::from_env().map_err(failed)?;
     let mut report = check(test_options(&switches, isolation), &switches).map_err(failed)?;
     report.mask();
     let text = describe(&report, switches.verbose);
+    // The test that would print it has most likely ended.
+    if is_interrupted() {
+        drop(io::stderr().write_all(text.as_bytes()));
+    }
     match report.verdict {
         Verdict::Pass => Ok(text),
         Verdict::Fail => Err(format!("\n{text}{advice}\n")),
@@ -220,10 +226,13 @@ impl Formatter {
             report.mask();
             Failure(Box::new(report))
         })?;
-        let mut formatter = self.clone();
+        let mut formatter = md_gate_engine::Formatter {
+            budget: Budget::default(),
+            ..self.0.clone()
+        };
         let declared = config
             .declarations
-            .get(&self.name)
+            .get(&self.0.name)
             .into_iter()
             .flat_map(|(_, all)| all);
         (formatter.declarations).extend(
@@ -241,7 +250,9 @@ impl Formatter {
             contexts: Vec::new(),
             fail_unresolved: Vec::new(),
             readers: Vec::new(),
-            isolation: Isolation::None,
+            budget: Budget::default(),
+            usual_budget: Budget::default(),
+            interrupt: &INTERRUPT,
         };
         let witness = Witness {
             input: value.to_owned(),
@@ -251,9 +262,17 @@ impl Formatter {
         let mut report = Report::new(Job::Replay, settings.profile);
         match supervise(
             1,
-            &settings.clone(),
-            |_, _| {},
-            move |watch| examine(&formatter, &stored, &settings, watch),
+            &Isolation::None,
+            settings.limits.render_time,
+            |_| {},
+            move |watch| {
+                examine(
+                    &watch.guard(&formatter),
+                    &stored,
+                    &settings,
+                    &Meter::default(),
+                )
+            },
         ) {
             Ok(Ok(examined)) => {
                 if let Some([Replayed::NoField(_)]) = examined.replayed.as_deref() {
@@ -265,7 +284,7 @@ impl Formatter {
                         .collect();
                     let message = format_args!(
                         "`{}` has no string at `{field}`; its fields are: {}",
-                        self.name,
+                        self.0.name,
                         known.join(", ")
                     );
                     report.errors.push(Error::new(message));
@@ -274,14 +293,14 @@ impl Formatter {
                 report.formatters.push(examined.report);
                 report.errors.extend(examined.error);
             }
-            Ok(Err(hang)) => report.findings.push(hang.finding()),
+            Ok(Err(hang)) => report.findings.push(*hang),
             Err(error) => report.errors.push(error),
         }
         report
             .findings
             .retain(|finding| finding.level == Level::Error);
         report.conclude();
-        report.secrets.extend(&self.secrets);
+        report.secrets.extend(&self.0.secrets);
         report.mask();
         match report.verdict {
             Verdict::Pass => Ok(()),

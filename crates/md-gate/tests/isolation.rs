@@ -191,7 +191,10 @@ fn a_formatter_that_does_not_work_cannot_be_accepted() {
     ] {
         let (has_passed, printed) = package.test(fault, "update-baseline");
         assert!(!has_passed && printed.contains(cause), "{printed}");
-        assert!(fault == "tire" || printed.contains("a|b"), "{printed}");
+        assert!(
+            fault == "tire" || printed.contains("field `cell`"),
+            "{printed}"
+        );
         assert_eq!(package.baseline(), None);
     }
 }

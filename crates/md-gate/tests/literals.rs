@@ -63,6 +63,18 @@ register!(Formatter::from_fn("prefix", |f| {
     }
 }));
 
+fn raw_if(f: &md_gate::Fill<'_>, is_special: fn(&str) -> bool) -> String {
+    let (author, login) = (f.text("author"), f.text("login"));
+    match is_special(&author) {
+        true => format!("By {} of {login} now", text(&author)),
+        false => format!("By {} of {} now", text(&author), text(&login)),
+    }
+}
+
+// The field that steers also shows, and the literal's own marks are what comes out raw.
+register!(Formatter::from_fn("marks", |f| raw_if(f, |it| it == "helper[bot]")));
+register!(Formatter::from_fn("suffix", |f| raw_if(f, |it| it.ends_with("-robot"))));
+
 register!(Formatter::from_fn("only", |f| {
     (f.text("kind") == "normal").then(|| format!("- Held by {}", f.text("login")))
 }));
@@ -79,6 +91,8 @@ fn a_raw_arm_behind_a_string_is_found_with_no_declaration() {
         "otherwise",
         "audit",
         "prefix",
+        "marks",
+        "suffix",
         "only",
     ] {
         let names_it = |line: &str| line.contains(&format!("`{name}`")) && line.contains("`login`");

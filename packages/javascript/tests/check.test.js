@@ -213,3 +213,8 @@ test("the first release's name of a method still holds", () => {
     assert.equal(run([checked]).status, 0);
   }
 });
+
+test("a check that runs out of calls is no pass", async () => {
+  const sound = (issue) => table(md.cell(issue.title));
+  await assert.rejects(check(sound, { samples, calls: 20 }), /its budget ran out after 20 calls/);
+});

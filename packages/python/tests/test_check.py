@@ -81,7 +81,7 @@ def test_annotations_give_real_instances_and_every_branch():
 
     report = failure(card)
     assert "field `issue.reason`" in report
-    assert report.count("\n = in: formatter `card`") == 2, report
+    assert report.count("\n = in: formatter `card`") == 1, report
 
 
 def test_a_sample_may_be_an_instance():
@@ -333,3 +333,14 @@ def test_a_script_that_fails_does_not_quote_its_samples(script):
     printed = script(f"issue.render, samples=[{sample!r}]").stderr
     assert "formatter `render`" in printed
     assert "gooseberry" not in printed
+
+
+def test_a_check_that_runs_out_of_calls_is_no_pass():
+    titles = []
+
+    def sound(title: str):
+        titles.append(title)
+        return table(md.cell(title))
+
+    assert "its budget ran out after 20 calls" in failure(sound, calls=20)
+    assert len(titles) == 20

@@ -20,6 +20,7 @@ mod outputs;
 mod outside;
 mod reports;
 mod secrets;
+mod stopping;
 mod stores;
 mod terminal;
 mod version_1;

@@ -17,7 +17,7 @@ pub(crate) fn hostile_project() -> Project {
     let script = LEAKY.replace("${line#*:\\\"}", "${line#*name\\\":\\\"}");
     let project = Project::with_command(&script.replace(
         "  printf",
-        "  if [ \"$value\" = '|' ]; then cat crash.json; continue; fi\n  printf",
+        "  case $value in *'<br>'*) cat crash.json; continue ;; esac\n  printf",
     ));
     project.write("md-gate.toml", COMMAND.replace("notes", HOSTILE));
     project

@@ -177,10 +177,9 @@ fn remedy_of_cut(scene: &Scene<'_>, located: &Located<'_>) -> Remedy {
 fn pasted(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
     let (twin, source) = (located.twin?, scene.hostile.reading.source());
     let has_lost_dollar = located.inert.showings.iter().any(|showing| {
-        let kept = showing
-            .owned
-            .iter()
-            .filter(|it| it.spelling != Spelling::Raw || &source[it.source.clone()] == "$");
+        let kept = showing.owned.iter().filter(|it| {
+            it.spelling != Spelling::Raw || source.get(it.source.clone()) == Some("$")
+        });
         showing.owned.iter().any(|owned| owned.is_word)
             && kept.count() < count(scene.values[showing.value].text, "$")
     });

@@ -1,7 +1,8 @@
-//! `cargo xtask bench [FORMATTERS]`. Every figure is a ratio of two timings from this one run.
+//! `cargo xtask bench [FORMATTERS]`. Every figure is a count, or a ratio of two timings from this one run.
 #![expect(clippy::print_stdout, reason = "the figures are its output")]
 
 mod entities;
+mod growth;
 mod workload;
 
 use std::hint::black_box;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Parser;
-use md_gate::__private::host::{CheckArgs, FieldStatus, check_quietly};
+use md_gate::__private::host::{CheckArgs, FieldStatus, Report, check_quietly};
 use md_gate::Formatter;
 use md_gate_judge::{
     Clean, Levels, Limits, Policy, Profile, Reading, Trial, Value, parse_only, twin_of,
@@ -58,6 +59,25 @@ fn main() {
         peak_megabytes()
     );
 
+    for (name, most, formatter) in growth::with_call_targets() {
+        let calls = report(vec![formatter], 1).formatters[0]
+            .renders
+            .unwrap_or(0);
+        println!("| Calls: {name} | {calls} | ≤ {most} | |");
+    }
+    let faulty = |count| seconds(|| drop(report(vec![growth::faulty_fields(count)], 1)));
+    row(
+        "200 faulty fields, against 20",
+        (faulty(200), faulty(20)),
+        "≤ 12×",
+    );
+    let rows = |count| check(vec![growth::sampled(1, count)], 1);
+    row(
+        "A sample of 1,000 rows, against 100",
+        (rows(1000), rows(100)),
+        "≤ 12×",
+    );
+
     let records = |count, padding| -> Vec<Formatter> {
         let record = |index| {
             Formatter::of(format!("f{index}"), move |it: &Record| {
@@ -79,7 +99,7 @@ fn main() {
             row(
                 &format!("The plain loop, against `check` on one thread: {name}"),
                 timings,
-                "≥ 2.5×",
+                "≥ 4×",
             );
         };
     against_plain("records", &|count| records(count, 0), plain_loop);
@@ -118,16 +138,20 @@ fn main() {
     }
 }
 
-fn check(formatters: Vec<Formatter>, threads: usize) -> f64 {
+fn report(formatters: Vec<Formatter>, threads: usize) -> Report {
     #[derive(Parser)]
     struct Args {
         #[command(flatten)]
         check: CheckArgs,
     }
     let args = Args::parse_from(["bench", "--jobs", &threads.to_string()]);
+    check_quietly(&args.check, formatters).expect("there is no config to be wrong")
+}
+
+/// The seconds that it takes to find `formatters` sound.
+fn check(formatters: Vec<Formatter>, threads: usize) -> f64 {
     seconds(|| {
-        let report =
-            check_quietly(&args.check, formatters).expect("there is no config to be wrong");
+        let report = report(formatters, threads);
         let mut fields = report.formatters.iter().flat_map(|each| &each.fields);
         assert!(
             report.errors.is_empty() && fields.all(|field| field.status == FieldStatus::Pass),

@@ -4,15 +4,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use md_gate_engine::{Budget, Error, Seconds};
+use md_gate_io::Inputs;
+use md_gate_io::config::Config;
 use md_gate_judge::{Context, Limits, Profile};
 use wildmatch::WildMatch;
 
-use crate::config::Config;
-use crate::error::Error;
 use crate::gate::{DEFAULT_CASES, Options, Selection, Shard};
 use crate::report::Job;
 use crate::report::formats::COMMENT_BYTES;
-use crate::store::Inputs;
 
 /// Where the config is.
 #[derive(Args, Debug)]
@@ -85,6 +85,12 @@ pub struct CheckArgs {
     /// How many threads to use [default: one per core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// End each formatter's check after N calls; one that runs out fails
+    #[arg(long, value_name = "N")]
+    calls: Option<NonZeroUsize>,
+    /// End each formatter's check after N seconds; one that runs out fails
+    #[arg(long, value_name = "N")]
+    seconds: Option<Seconds>,
     /// Probe every string of every shape by itself, with no shortcut
     #[arg(long)]
     exhaustive: bool,
@@ -150,6 +156,7 @@ impl CheckArgs {
             seed: self.seed,
             cases: self.cases as usize,
             threads: self.jobs.map_or(0, Into::into),
+            budget: Budget::new(self.calls, self.seconds),
             exhaustive: self.exhaustive,
             record: self.record,
             ..self.report.options(job, Some(&self.fields))

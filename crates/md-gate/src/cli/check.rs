@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
+use md_gate_engine::{Error, Formatter};
+use md_gate_hosts::command::{self, Program};
+use md_gate_io::config::Config;
+
 use super::args::CheckArgs;
 use super::progress_bar::ProgressBar;
-use crate::child::Isolation;
-use crate::command::{self, Program};
-use crate::config::Config;
-use crate::error::Error;
-use crate::formatter::{Formatter, Processes};
 use crate::gate::{self, Options};
+use crate::isolation::Isolation;
 use crate::registry::registered;
 use crate::report::{Job, Report};
 
 const NEEDS_CONSENT: &str = "it runs a program; pass `--allow-exec` if you trust this config";
 
 /// Runs `check` on `formatters` and writes nothing, for the benchmark.
-pub fn check_quietly(args: &CheckArgs, formatters: Vec<Formatter>) -> Result<Report, Error> {
+pub fn check_quietly(args: &CheckArgs, formatters: Vec<crate::Formatter>) -> Result<Report, Error> {
+    let formatters = formatters.into_iter().map(|it| it.0).collect();
     let config = args.report.config.load()?;
     let mut report = check(args, &config, args.options(Job::Check), formatters);
     report.mask();
@@ -75,16 +76,24 @@ fn check(
         .collect();
     let refusal = match args.allow_exec {
         false => Some(NEEDS_CONSENT),
-        true => cfg!(not(feature = "mcp")).then_some("only the installed `md-gate` runs servers"),
+        true => {
+            cfg!(not(feature = "binary")).then_some("only the installed `md-gate` runs servers")
+        }
     };
     errors.extend(
         selected
             .iter()
             .filter_map(|server| Some(Error::at(server.subject(), refusal?))),
     );
-    #[cfg(feature = "mcp")]
+    #[cfg(feature = "binary")]
     let servers = match refusal {
-        None => crate::mcp::start_all(&selected, config, &options, &mut formatters, &mut errors),
+        None => {
+            let asked = md_gate_hosts::mcp::Asked {
+                is_selected: &|name| options.selection.includes(name),
+                profile: options.profile,
+            };
+            md_gate_hosts::mcp::start_all(&selected, config, asked, &mut formatters, &mut errors)
+        }
         Some(_) => Vec::new(),
     };
 
@@ -92,7 +101,7 @@ fn check(
     programs.iter().for_each(|program| program.shut_down());
     command::end_all_processes();
     report.commands = programs.iter().map(|program| program.outcome()).collect();
-    #[cfg(feature = "mcp")]
+    #[cfg(feature = "binary")]
     report
         .commands
         .extend(servers.iter().map(|server| server.finish()));

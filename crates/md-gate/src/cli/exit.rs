@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
+use md_gate_engine::{Error, Secrets};
+use md_gate_io::config::Config;
 use md_gate_judge::{Profile, Rule};
 
 use super::args::ReportArgs;
 use super::commit;
 use super::output::{Outputs, tell};
-use crate::config::Config;
-use crate::error::Error;
 use crate::report::{Finding, Job, Report, Verdict, checks};
-use crate::secrets::Secrets;
+use crate::store::Corpus;
 
 const COULD_NOT_BE_DONE: u8 = 2;
 
@@ -22,7 +22,7 @@ pub fn exit_code(result: Result<(), Error>) -> ExitCode {
 }
 
 fn fail(error: &Error) -> u8 {
-    let error = Secrets::of_environment().masked_error(error);
+    let error = Secrets::of_environment(std::env::vars_os()).masked_error(error);
     tell(&format!("error: {error}"));
     COULD_NOT_BE_DONE
 }
@@ -47,8 +47,8 @@ pub(super) fn report_on(
         outputs.is_list = is_list;
         let config = args.config.load();
         outputs.reserve(&unfinished(Error::new("the run did not finish")), || {
-            let mut inputs =
-                (config.as_ref()).map_or_else(|_| args.config.likely_inputs(), Config::inputs);
+            let mut inputs = (config.as_ref())
+                .map_or_else(|_| args.config.likely_inputs(), Corpus::and_other_inputs);
             inputs.files.extend_from_slice(files);
             inputs
         })?;

@@ -1,9 +1,7 @@
 //! `explain`: one rule, in the words of the rule reference.
 
+use md_gate_engine::{Language, in_words};
 use md_gate_judge::{Profile, Rule};
-
-use crate::fix::in_words;
-use crate::language::Language;
 
 // md-gate: allow rule: a built-in rule's name
 // md-gate: allow profile: a built-in profile's name

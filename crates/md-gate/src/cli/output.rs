@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ArgMatches;
+use md_gate_engine::Error;
+use md_gate_io::{Inputs, is_stream, resolved, write_file};
 use md_gate_judge::Profile;
 
 use super::args::{Format, ReportArgs};
-use crate::error::Error;
 use crate::report::{Finding, Job, Report, formats, human, list, printable, to_json};
-use crate::store::{Inputs, is_stream, resolved, write_file};
 
 /// Where each format goes.
 pub(super) struct Outputs {

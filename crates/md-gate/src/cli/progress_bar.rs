@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 
-use crate::progress::{OnProgress, log_lines};
+use crate::progress::{News, OnProgress, log_lines};
 
 /// Dropping it clears the bar.
 pub(super) struct ProgressBar(indicatif::ProgressBar);
@@ -23,8 +23,11 @@ impl ProgressBar {
         if self.0.is_hidden() {
             return log_lines();
         }
-        let bar = self.0.clone();
+        let (bar, news) = (self.0.clone(), News::default());
         Arc::new(move |progress| {
+            news.lines(&progress)
+                .iter()
+                .for_each(|line| bar.println(line.trim_end()));
             bar.update(|state| {
                 state.set_len(progress.formatters as u64);
                 state.set_pos(progress.finished as u64);

@@ -4,16 +4,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
+use md_gate_engine::{Error, Location, Settings, matches_field};
+use md_gate_io::config::{AuditConfig, Config};
 use md_gate_judge::{Level, Limits, Profile, Rule};
 
 use super::args::{FieldArgs, ReportArgs};
 use super::exit::report_on;
-use crate::config::{AuditConfig, Config};
-use crate::error::Error;
 use crate::gate::Options;
-use crate::location::Location;
 use crate::report::{Job, Report, checks};
-use crate::run::{Settings, matches_field};
 use crate::store::Entry;
 
 /// The config and options of a `lint` or an `audit`.

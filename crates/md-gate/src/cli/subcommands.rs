@@ -4,14 +4,15 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Parser, Subcommand};
+use md_gate_hosts::command::{INTERRUPTED, catch_signals, end_all_processes};
+use md_gate_io::is_interrupted;
 use md_gate_judge::Rule;
 
 use super::args::{CheckArgs, ConfigArgs};
 use super::exit::{exit_code, report_on};
 use super::output::print;
 use super::{check, explain};
-use crate::child::{Relaunch, isolated};
-use crate::command::end_all_processes;
+use crate::isolation::{Relaunch, isolated};
 use crate::registry::has_registrations;
 use crate::report::Job;
 
@@ -73,6 +74,7 @@ impl GateCommand {
             }
         };
         let is_list = matches!(self, Self::List(_));
+        catch_signals();
         // A command is a process of its own already.
         let relaunch = Relaunch::of_program().filter(|_| has_registrations());
         let code = isolated(relaunch, give_up, |isolation| {
@@ -80,7 +82,7 @@ impl GateCommand {
                 Ok(check::run(args, &config, job, isolation))
             })
         });
-        code.into()
+        if is_interrupted() { INTERRUPTED } else { code }.into()
     }
 }
 

@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
+use md_gate_engine::{Budget, Error, OutsideReader, Settings, Stored, seeded};
+use md_gate_io::config::Config;
+use md_gate_io::{INTERRUPT, Owner};
 use md_gate_judge::{Context, Levels, Profile};
 use wildmatch::WildMatch;
 
 use super::Selection;
-use crate::child::Isolation;
-use crate::config::Config;
-use crate::error::Error;
-use crate::probe;
+use crate::isolation::Isolation;
 use crate::progress::{OnProgress, Progress};
 use crate::report::{Check, Job};
-use crate::run::{OutsideReader, Settings};
-use crate::store::{Baseline, Owner, Stored};
+use crate::store::Baseline;
 
 pub(crate) const DEFAULT_CASES: usize = 32;
 
@@ -28,6 +27,7 @@ pub(crate) struct Options {
     pub(crate) cases: usize,
     /// 0 for one thread per core.
     pub(crate) threads: usize,
+    pub(crate) budget: Budget,
     pub(crate) exhaustive: bool,
     pub(crate) record: bool,
     pub(crate) update_baseline: bool,
@@ -51,12 +51,14 @@ impl Options {
             levels: Levels::new(profile, config.levels.clone()),
             limits: config.limits,
             is_replay: self.job == Job::Replay,
-            grammar: probe::seeded(self.seed, self.cases),
+            grammar: seeded(self.seed, self.cases),
             exhaustive: self.exhaustive,
             contexts: self.contexts.clone(),
             fail_unresolved: self.fail_unresolved.clone(),
             readers: self.readers.clone(),
-            isolation: self.isolation.clone(),
+            budget: self.budget,
+            usual_budget: config.budget,
+            interrupt: &INTERRUPT,
         }
     }
 

@@ -2,13 +2,11 @@
 
 use std::str::FromStr;
 
+use md_gate_engine::{Error, Formatter, stable_hash};
+use md_gate_io::config::Config;
 use md_gate_judge::{Level, Rule};
 use wildmatch::WildMatch;
 
-use crate::config::Config;
-use crate::error::Error;
-use crate::formatter::Formatter;
-use crate::hash::stable_hash;
 use crate::registry::UNLINKED_CRATE_HINT;
 use crate::report::{Finding, FormatterReport, FormatterStatus, Report};
 
@@ -51,6 +49,7 @@ impl Selection {
     }
 
     /// Whether a name that starts with `prefix` may be selected.
+    #[cfg(feature = "cli")]
     pub(crate) fn may_include(&self, prefix: &str) -> bool {
         let agrees = |glob: &WildMatch| {
             let glob = glob.to_string();
@@ -110,6 +109,9 @@ impl Selection {
             }
             if let Some((_, declarations)) = config.declarations.get(&formatter.name) {
                 formatter.declarations.extend(declarations.iter().cloned());
+            }
+            if let Some(budget) = config.budgets.get(&formatter.name) {
+                formatter.budget = budget.or(formatter.budget);
             }
             selected.push(formatter);
         }

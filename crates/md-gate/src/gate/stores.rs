@@ -2,16 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use md_gate_engine::{Error, Formatter, Location, Replayed, Settings};
+use md_gate_io::config::Config;
 use md_gate_judge::{Level, Levels, Rule};
 
 use super::options::Options;
 use super::task::{StoredIn, Task};
-use crate::config::Config;
-use crate::error::Error;
-use crate::formatter::Formatter;
-use crate::location::Location;
 use crate::report::{Finding, FormatterStatus, Report, causes};
-use crate::run::{Replayed, Settings};
 use crate::store::{Baseline, Corpus, Entry};
 
 pub(super) struct Stores<'a> {
@@ -105,15 +102,16 @@ impl<'a> Stores<'a> {
         let is_covered =
             |entry: &Entry| probed && self.covers(entry) && !left_out.contains(&entry.formatter);
         let levels = |formatter: &str| self.levels_of(formatter);
+        let is_unfinished = |finding: &mut Finding| {
+            (finding.is(Rule::Panic) || finding.is(Rule::Unresolved))
+                && !self.finished.contains(&finding.formatter)
+        };
+        let never_accepted: Vec<_> = report.findings.extract_if(.., is_unfinished).collect();
         // A run that could not be done has no say in what is accepted.
         if self.options.update_baseline && report.errors.is_empty() {
             let updated = baseline.update(report, levels, is_covered);
             report.errors.extend(updated.err());
         }
-        let is_unfinished = |finding: &mut Finding| {
-            finding.is(Rule::Panic) && !self.finished.contains(&finding.formatter)
-        };
-        let never_accepted: Vec<_> = report.findings.extract_if(.., is_unfinished).collect();
         baseline.apply(report, levels, is_covered);
         report.findings.extend(never_accepted);
         self.baseline = baseline;

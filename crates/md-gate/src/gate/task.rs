@@ -1,7 +1,8 @@
 //! A selected formatter, with the stored inputs to try on it.
 
-use crate::formatter::Formatter;
-use crate::store::{Baseline, Corpus, Stored};
+use md_gate_engine::{Formatter, Stored};
+
+use crate::store::{Baseline, Corpus};
 
 #[derive(Clone)]
 pub(super) struct Task {

@@ -2,14 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use md_gate_engine::{Declared, Error, Formatter, Order};
+use md_gate_io::config::Config;
 use md_gate_judge::Level;
 
 use super::options::Options;
-use crate::config::Config;
-use crate::declare::Declared;
-use crate::error::Error;
-use crate::fill::{Discovery, Fill, Requests};
-use crate::formatter::Formatter;
 use crate::report::{FormatterReport, FormatterStatus, Report, listed};
 use crate::store::Baseline;
 
@@ -48,7 +45,7 @@ pub(super) fn unjudged(
         return None;
     }
     let mut tools = all.iter().filter(|it| selection.matches(&it.name));
-    if tools.all(|it| it.tool.as_ref().is_some_and(|tool| tool.not_run.is_some())) {
+    if tools.all(|it| it.skipped.is_some()) {
         return Some(Error::new(
             "no tool was called; name each that is safe to call in an `[[mcp.call]]`",
         ));
@@ -67,16 +64,14 @@ pub(super) fn unjudged(
 /// For a formatter of another shard. If no tool of this shard gave Markdown, none of the server's
 /// may, and every shard would pass. So with `asks`, a tool gets one plain call.
 fn may_be_judged(formatter: &Formatter, asks: bool) -> bool {
-    let Some(tool) = &formatter.tool else {
-        return true;
-    };
-    if asks && tool.not_run.is_none() {
-        let discovery = Discovery {
-            requests: Requests::default(),
-            chooser: None,
+    if formatter.is_tool && formatter.skipped.is_none() && asks {
+        let first = Order::Discover {
+            requests: Default::default(),
+            choices: None,
             padded: false,
         };
-        (formatter.render)(&Fill::discovering(&Declared::default(), discovery));
+        formatter.host.call(&first, &Declared::default());
     }
-    tool.not_run.is_none() && tool.log().unjudged.is_none()
+    !formatter.is_tool
+        || (formatter.skipped.is_none() && formatter.host.finish().unjudged.is_none())
 }

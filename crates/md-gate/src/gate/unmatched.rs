@@ -1,10 +1,10 @@
 //! Options that selected nothing. A typing error there would otherwise pass for ever.
 
+use md_gate_engine::{Error, matches_field};
+use md_gate_io::config::Config;
+
 use super::options::Options;
-use crate::config::Config;
-use crate::error::Error;
 use crate::report::{Job, Report};
-use crate::run::matches_field;
 
 /// `report` has the examined formatters, and every finding.
 pub(super) fn unmatched(options: &Options, config: &Config, report: &Report) -> Option<Error> {

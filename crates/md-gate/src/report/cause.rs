@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use md_gate_engine::report::{Finding, RuleId, finding_id, printable};
+use md_gate_engine::{Location, calls_escaper};
 use md_gate_judge::{Context, Level, Rule, Severity};
 use serde::Serialize;
-
-use super::{Finding, RuleId, finding_id, printable};
-use crate::fix::calls_escaper;
-use crate::location::Location;
 
 /// All that values do in one field, the control characters of a formatter's fields that lack no
 /// escaper, or one other finding.

@@ -2,14 +2,10 @@
 
 use md_gate_judge::is_control;
 
-use super::printable::clip;
-use super::{Cause, Finding, Job, printable, quoted};
+use super::{Cause, Finding, Job, clip, listed, printable, quoted};
 
 /// A label and its text. Only `output` has several lines.
 pub(crate) type Detail = (&'static str, String);
-
-/// More names than this are counted.
-const MOST_NAMES: usize = 8;
 
 /// Such as "formatter `issue`, field `title`, table-cell".
 pub(crate) fn subject(cause: &Cause, job: Job) -> String {
@@ -82,16 +78,8 @@ fn characters(cause: &Cause) -> String {
     };
     let mut names: Vec<String> = others.iter().map(name).collect();
     match controls.len() {
-        0..=MOST_NAMES => names.extend(controls.iter().map(name)),
+        0..=8 => names.extend(controls.iter().map(name)),
         number => names.push(format!("{number} control characters")),
     }
     names.join(" ")
-}
-
-/// The first few of `names`, and how many more there are.
-pub fn listed(names: &[String]) -> String {
-    match names.split_at_checked(MOST_NAMES) {
-        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use annotate_snippets::{Group, Level as Label, Origin, Renderer};
 use md_gate_judge::{Context, Level};
 
-use super::details::{Detail, listed, of_cause, of_witness, subject};
-use super::{Cause, Finding, Job, Report, printable};
+use super::details::{Detail, of_cause, of_witness, subject};
+use super::{Cause, Finding, Job, Report, listed, printable};
 
 /// A longer fix is given once, and then referred to.
 const LONGEST_REPEATED_FIX: usize = 200;

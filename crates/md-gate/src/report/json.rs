@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
+use md_gate_judge::is_unseen;
 use serde::Serialize;
-
-use super::printable::is_unseen;
 
 /// Indented JSON with a final newline, and `\u` escapes for whatever is invisible or could act.
 pub(crate) fn to_json(value: &impl Serialize) -> String {

@@ -1,49 +1,6 @@
 //! Statuses in words.
 
-use super::{FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus, Report};
-
-impl FormatterStatus {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Unresolved => "unresolved",
-            Self::Error => "error",
-            Self::Skipped => "skipped",
-        }
-    }
-}
-
-impl FormatterReport {
-    pub(crate) fn status_in_words(&self) -> String {
-        match &self.reason {
-            Some(reason) => format!("{}: {reason}", self.status.name()),
-            None => self.status.name().to_owned(),
-        }
-    }
-}
-
-impl FieldStatus {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Unresolved => "unresolved",
-            Self::Trusted => "trusted",
-        }
-    }
-}
-
-impl FieldReport {
-    pub(crate) fn contexts_in_words(&self) -> String {
-        let names: Vec<&str> = self.contexts.iter().map(|context| context.name()).collect();
-        if names.is_empty() {
-            "-".to_owned()
-        } else {
-            names.join(", ")
-        }
-    }
-}
+use super::{FieldReport, FieldStatus, Finding, FormatterReport, Report};
 
 impl Report {
     /// A field's status, with its reason or with word that the baseline accepts its faults.

@@ -5,13 +5,13 @@ mod entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use entry::Entry;
+use md_gate_engine::{Error, Location};
+use md_gate_io::{Confined, Owner};
 use md_gate_judge::{Level, Levels, Rule};
 use serde::Deserialize;
 
-use super::{Confined, Owner, parse_versioned};
-use crate::error::Error;
-use crate::location::Location;
-use crate::report::{Finding, Report, to_json_line};
+use super::parse_versioned;
+use crate::report::{FieldStatus, Finding, FormatterReport, Report, to_json_line};
 
 const VERSION: u64 = 3;
 
@@ -164,7 +164,10 @@ impl Baseline {
             // An entry for a warning can hide no error, and a later release may drop a false one.
             let levels = levels(&self.entries[index].formatter);
             let (_, accepted) = self.entries[index].weight(levels);
-            let level = levels.of(Rule::StaleDeclaration);
+            let level = match is_stray(&self.entries[index], &report.formatters) {
+                true => Level::Warning,
+                false => levels.of(Rule::StaleDeclaration),
+            };
             self.stale(index, level.max(accepted).min(Level::Warning))
         }));
     }
@@ -189,6 +192,17 @@ impl Baseline {
             ..finding
         }
     }
+}
+
+/// Whether `entry` is for a context where its field, which still fails, has no place. A value only
+/// strayed there, and which of those a run sees is no sign of a fix.
+fn is_stray(entry: &Entry, formatters: &[FormatterReport]) -> bool {
+    let own = formatters.iter().filter(|it| it.name == entry.formatter);
+    own.flat_map(|it| &it.fields).any(|field| {
+        entry.field.as_ref() == Some(&field.path)
+            && field.status == FieldStatus::Fail
+            && (entry.context).is_some_and(|it| !field.contexts.contains(&it))
+    })
 }
 
 /// One line for each entry, so that a diff or a merge shows whole ones.

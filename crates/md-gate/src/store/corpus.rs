@@ -3,13 +3,13 @@
 //! A file's name comes from its contents and an existing file is never written again, so two
 //! runs that record at once lose nothing.
 
+use md_gate_engine::input::Shape;
+use md_gate_engine::{Error, Location, Stored, Witness, stable_hash};
+use md_gate_io::config::Config;
+use md_gate_io::{CheckId, Confined, Inputs, Owner};
 use serde::{Deserialize, Serialize};
 
-use super::{CheckId, Confined, Owner, Stored, Witness, parse_versioned};
-use crate::error::Error;
-use crate::fill::Shape;
-use crate::hash::stable_hash;
-use crate::location::Location;
+use super::parse_versioned;
 use crate::report::{Finding, Partner, to_json};
 
 const VERSION: u64 = 2;
@@ -49,6 +49,12 @@ pub(crate) struct Corpus {
 }
 
 impl Corpus {
+    /// What a run may read because of `config`, its corpus included.
+    pub(crate) fn and_other_inputs(config: &Config) -> Inputs {
+        let entries = Self::load(&config.corpus, None).0.entries.into_iter();
+        config.inputs(entries.map(|entry| entry.location.file))
+    }
+
     /// Reads every `.json` file below `folder`, and lists those that cannot be read.
     pub(crate) fn load(folder: &Confined, owner: Option<&Owner>) -> (Self, Vec<Error>) {
         let mut corpus = Self {

@@ -121,3 +121,26 @@ fn a_dropped_no_break_space_that_fuses_two_words_alters_the_text() {
     }))
     .assert_clean();
 }
+
+#[test]
+fn an_entry_for_a_context_that_a_value_only_strayed_into_fails_no_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("md-gate.toml");
+    std::fs::write(&config, "").unwrap();
+    let entry = |context| serde_json::json!({"formatter": "f", "field": "value", "context": context, "rule": "live-image"});
+    let baseline = serde_json::json!({"version": 2, "accepted": [
+        {"formatter": "f", "rule": "control-char"}, entry("prose"), entry("code-span"),
+    ]});
+    std::fs::write(
+        folder.path().join("md-gate-baseline.json"),
+        baseline.to_string(),
+    )
+    .unwrap();
+    let raw = Formatter::from_fn("f", |f| format!("Say {} now", f.text("value")));
+    let outcome = crate::check_all(vec![raw], &["--config", config.to_str().unwrap()]);
+    assert_eq!(outcome.0["verdict"], "pass");
+    assert_eq!(
+        outcome.finding("value", "stale-declaration")["level"],
+        "warning"
+    );
+}

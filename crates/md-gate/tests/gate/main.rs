@@ -1,7 +1,10 @@
 //! The gate, run on formatters that are built in each test.
 #![cfg(test)]
 
+mod budgets;
 mod causes;
+mod classes;
+mod coupling;
 mod declarations;
 mod faults;
 mod filling;
@@ -9,7 +12,7 @@ mod honest;
 mod reach;
 mod running;
 mod shapes;
-mod shortcuts;
+
 mod sites;
 
 use clap::Parser;

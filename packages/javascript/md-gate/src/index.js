@@ -37,6 +37,7 @@ export const check = async (render, options) => {
     }
     throw new Error("md-gate ended with no report");
   } finally {
-    gate.kill();
+    // SIGTERM would only ask it for a report.
+    gate.kill("SIGKILL");
   }
 };

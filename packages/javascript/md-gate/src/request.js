@@ -38,6 +38,8 @@ import { originOf } from "./places.js";
  * @property {readonly string[]} [address]
  * @property {readonly string[]} [origins]
  * @property {readonly string[]} [maps]
+ * @property {number} [calls] The most calls to make. A check that runs out fails.
+ * @property {number} [seconds] The same, in time.
  */
 
 /**

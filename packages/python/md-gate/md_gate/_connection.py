@@ -44,8 +44,9 @@ class Connection:
         self._process = Popen([_binary(), "client"], stdin=PIPE, stdout=PIPE)
         return self
 
-    def __exit__(self, *_: object) -> None:
-        if self._verdict is None:
+    def __exit__(self, stopped_by: type[BaseException] | None, *_: object) -> None:
+        # After Ctrl-C the binary sees its input end, and prints what it has found.
+        if self._verdict is None and stopped_by is not KeyboardInterrupt:
             self._process.kill()
         self._process.communicate()
 

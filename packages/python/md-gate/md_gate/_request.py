@@ -34,6 +34,8 @@ class Options(TypedDict, total=False):
     address: Sequence[str]
     origins: Sequence[str]
     maps: Sequence[str]
+    calls: int
+    seconds: float
 
 
 class Request:

@@ -235,6 +235,6 @@ fn init_writes_the_routes_that_the_server_asks_for() {
         .says("no route answers `GET /issues/*`");
     project.write("md-gate.toml", config.replace("# body", "body"));
     project.write("answers/issues-id.json", r#"{"title": "Crash"}"#);
-    assert!(!project.check("").exits(1).findings("text-lost").is_empty());
+    assert!(!project.check("").exits(1).findings("structure").is_empty());
     assert!(!project.path("deleted").exists());
 }

@@ -228,7 +228,7 @@ fn with_restart_a_server_that_caches_is_gated() {
         &format!("restart = true\n{ISSUES}[limits]\ntool_calls = 120"),
     );
     let run = project.check("").exits(1);
-    assert_eq!(run.verdicts(), ["cached: unresolved /issues/*.title"]);
+    assert_eq!(run.verdicts(), ["cached: fail /issues/*.title"]);
 }
 
 #[test]

@@ -4,9 +4,8 @@
 use md_safe::{Card, Escaper, Inline, Table, Target, escape};
 
 use super::{checks_by_outcome, provenance};
-use crate::report::details::{listed, of_cause, subject};
-use crate::report::printable::clip_middle;
-use crate::report::{Cause, Report, counted, printable};
+use crate::report::details::{of_cause, subject};
+use crate::report::{Cause, Report, clip_middle, counted, listed, printable};
 
 const LONGEST_TEXT: usize = 300;
 /// Kept at each end of a long text, as the cause of a crash may be at either.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use md_gate_engine::Location;
+use md_gate_io::read_text;
 use md_gate_judge::{Level, Rule};
 use md_safe::escape;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -9,9 +11,7 @@ use serde_json::{Value, json};
 
 use super::labelled_lines;
 use super::repository::{find, path_from_root};
-use crate::location::Location;
 use crate::report::{Cause, Finding, Job, Report, Verdict, printable, to_json};
-use crate::store::read_text;
 
 /// GitHub refuses a run with more.
 const MOST_RESULTS: usize = 25_000;

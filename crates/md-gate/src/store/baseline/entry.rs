@@ -1,11 +1,12 @@
 //! One accepted cause in one context.
 
+use md_gate_engine::input::Shape;
+use md_gate_engine::{Stored, Witness};
+use md_gate_io::CheckId;
 use md_gate_judge::{Context, Level, Levels, Rule, Severity};
 use serde::{Deserialize, Serialize};
 
-use crate::fill::Shape;
 use crate::report::{Finding, Partner, RuleId, is_fields_rule};
-use crate::store::{CheckId, Stored, Witness};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,0 +1,62 @@
+//! Puts a fault's remedy into words, for the value's place and the formatter's language.
+
+mod md_safe;
+mod place;
+mod recipe;
+
+use std::collections::BTreeSet;
+
+pub use self::md_safe::calls_escaper;
+use md_gate_judge::{Fault, Kind, Markup, Remedy};
+pub(crate) use place::{Circumstances, Place};
+
+use crate::language::Language;
+
+const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown parser. Put a backslash before a rule on its first line, each `<` that starts HTML and each link that has an unsafe scheme, until it finds none. Then close a fence that is left open.";
+
+/// The sentences of the fix. Those that several faults of a field share are equal.
+/// `characters` are all that get through with faults of this kind.
+pub(crate) fn steps(
+    fault: &Fault,
+    characters: &BTreeSet<char>,
+    circumstances: Circumstances,
+) -> Vec<String> {
+    let (Remedy::Escape, Some(placement)) = (fault.remedy, &fault.placement) else {
+        return vec![in_words(fault.remedy, circumstances.language)];
+    };
+    let place = Place::of(placement);
+    let keep_lines = placement.container().map(|container| {
+        let instead = (circumstances.profile.recipe().fence_in_item)
+            .filter(|_| (place, container) == (Place::Fence, Kind::Item));
+        (instead.unwrap_or(Remedy::keep_lines_in(container).text())).to_owned()
+    });
+    let only_breaks = characters.contains(&'\n') && characters.iter().all(|c| c.is_whitespace());
+    let own = |step: &str| vec![step.to_owned()];
+    let (mut steps, has_lines) = match (place, circumstances.markup, circumstances.language) {
+        (Place::Text | Place::Quote, Markup::Markdown, _) => {
+            let more = circumstances.profile.recipe().markdown.iter();
+            let all = std::iter::once(&CONTAIN_MARKDOWN).chain(more);
+            (all.map(ToString::to_string).collect(), true)
+        }
+        (Place::Text | Place::Quote, ..) if only_breaks && keep_lines.is_some() => {
+            (own("Trim each line of the value."), true)
+        }
+        (.., Language::Other) => (recipe::steps(place, fault.rule, circumstances), false),
+        _ => (own(&md_safe::step(place, circumstances)), false),
+    };
+    steps.extend(keep_lines.filter(|_| has_lines || place == Place::Fence));
+    steps
+}
+
+/// A remedy for a value in no known place.
+pub fn in_words(remedy: Remedy, language: Language) -> String {
+    let is_about_controls = remedy == Remedy::StripControls;
+    let helper = is_about_controls
+        .then_some("strip_controls")
+        .or(remedy.helper());
+    match helper.and_then(|helper| md_safe::name_of(helper, language)) {
+        Some(name) if is_about_controls => format!("Pass the finished output through {name}."),
+        Some(name) => format!("{} See {name}.", remedy.text()),
+        None => remedy.text().to_owned(),
+    }
+}

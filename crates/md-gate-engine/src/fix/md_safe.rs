@@ -1,0 +1,111 @@
+//! The call of md-safe that suits a place, in each language that has it.
+
+use md_gate_judge::{Markup, Profile};
+
+use super::place::{Circumstances, Place};
+use crate::language::Language;
+
+pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
+    let keeps_markup = circumstances.markup != Markup::Text;
+    let (call, remark) = match place {
+        Place::Text | Place::Quote | Place::Cell | Place::Heading if keeps_markup => {
+            ("inline(value)", "")
+        }
+        Place::Text => ("text(value)", ""),
+        Place::Quote => (
+            "text(value)",
+            ", or with `quote`, which keeps its lines and writes the `>`",
+        ),
+        Place::Cell => ("cell(value)", ""),
+        Place::Heading => ("heading(value)", ""),
+        Place::Label => ("label(value)", ""),
+        Place::Destination if circumstances.is_address => (
+            "link(label, value)",
+            ", which writes the whole link, or with `destination`",
+        ),
+        Place::Destination | Place::ImageAddress => {
+            ("destination(address)", ", given the whole address")
+        }
+        Place::HtmlAddress => (
+            "destination(address)",
+            ", given the whole address, between quotes",
+        ),
+        Place::LinkTitle => ("link_title(value)", ""),
+        Place::Code => ("code(value)", ", which writes the backticks"),
+        Place::CodeInCell => ("code_cell(value)", ", which writes the backticks"),
+        Place::Fence => ("fence(value)", ", which writes the fence"),
+        Place::FenceLanguage if circumstances.language == Language::Rust => (
+            "fence_with_language(body, value)",
+            ", which writes the fence",
+        ),
+        Place::FenceLanguage => ("fence(body, value)", ", which writes the fence"),
+        Place::Html => ("html(value)", ""),
+        Place::FrontMatter => (
+            "front_matter(value)",
+            ", which is given the whole string and writes the quotes",
+        ),
+    };
+    let is_text = matches!(
+        place,
+        Place::Text | Place::Quote | Place::Cell | Place::Heading
+    );
+    let (profile, reason) = match circumstances.profile {
+        Profile::GithubFile | Profile::Model | Profile::Commonmark
+            if is_text && circumstances.has_origins =>
+        {
+            (
+                Profile::Github,
+                " That target keeps a URL from linking to itself, which `origins` forbids.",
+            )
+        }
+        own => (own, ""),
+    };
+    let code = match circumstances.language {
+        Language::Python => format!("`md_safe.Escaper(\"{profile}\").{call}`"),
+        Language::JavaScript => {
+            format!(
+                "md-safe's `new Escaper(\"{profile}\").{}`",
+                camel_case(call)
+            )
+        }
+        _ => format!(
+            "`md_safe::Escaper::new(Target::{}).{call}`",
+            target(profile)
+        ),
+    };
+    format!("{}, write it with {code}{remark}.{reason}", place.lead())
+}
+
+/// Whether `step` names one of the calls above.
+pub fn calls_escaper(step: &str) -> bool {
+    step.contains("Escaper")
+}
+
+/// How `language` names what Rust calls `md_safe::{item}`, if it has that.
+pub(super) fn name_of(item: &str, language: Language) -> Option<String> {
+    let is_in_each = matches!(item, "clip" | "strip_controls");
+    match language {
+        Language::Rust => Some(format!("`md_safe::{item}`")),
+        Language::Python if is_in_each => Some(format!("`md_safe.{item}`")),
+        Language::JavaScript if is_in_each => Some(format!("md-safe's `{}`", camel_case(item))),
+        _ => None,
+    }
+}
+
+fn camel_case(name: &str) -> String {
+    name.split_once('_')
+        .map_or(name.to_owned(), |(first, rest)| {
+            first.to_owned() + &capitalised(rest.split('_'))
+        })
+}
+
+/// Each profile has the target of its name.
+fn target(profile: Profile) -> String {
+    capitalised(profile.name().split('-'))
+}
+
+fn capitalised<'w>(words: impl Iterator<Item = &'w str>) -> String {
+    (words.map(|word| word.split_at(1)))
+        .map(|(initial, rest)| initial.to_uppercase() + rest)
+        .collect()
+}

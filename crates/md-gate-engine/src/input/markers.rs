@@ -1,0 +1,110 @@
+//! Marker words.
+
+use std::ops::Range;
+
+use crate::declare::Charset;
+use crate::hash::stable_hash;
+
+/// No vowels, so that no marker is a word.
+const MARKER_LETTERS: &[u8; 16] = b"bcdfghjklmnprstv";
+
+/// The words that find a string's value in the output: short, so that clipping spares them.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Markers {
+    /// The whole value in a clean render, and the start of a probe.
+    pub head: String,
+    /// The end of a probe.
+    pub tail: String,
+}
+
+impl Markers {
+    /// How many strings get words of five letters.
+    pub(crate) const SHORT: usize = MARKER_LETTERS.len().pow(3);
+    /// How the head of each of those starts.
+    pub(crate) const HEAD_START: &str = "zw";
+    /// How many get words of their own.
+    pub(crate) const DISTINCT: usize = MARKER_LETTERS.len().pow(4);
+
+    pub(super) fn new(index: usize, charset: Option<&Charset>) -> Self {
+        let letter = |shift: usize| char::from(MARKER_LETTERS[(index >> shift) % 16]);
+        // The longer words have another start, so that none begins with a shorter one.
+        let (starts, shifts) = match index < Self::SHORT {
+            true => ([Self::HEAD_START, "zx"], &[8, 4, 0][..]),
+            false => (["zj", "zk"], &[12, 8, 4, 0][..]),
+        };
+        let word = |start: &str| {
+            let letters = shifts.iter().copied().map(letter);
+            let usual: String = start.chars().chain(letters).collect();
+            match charset.filter(|charset| !charset.allows(&usual)) {
+                None => usual,
+                Some(charset) => {
+                    let allowed = charset.letters_and_digits();
+                    let pick =
+                        |salt| allowed[stable_hash(&[salt, &usual]) as usize % allowed.len()];
+                    ["1", "2", "3", "4", "5", "6", "7"]
+                        .map(pick)
+                        .iter()
+                        .collect()
+                }
+            }
+        };
+        Self {
+            head: word(starts[0]),
+            tail: word(starts[1]),
+        }
+    }
+}
+
+/// Finds any number of markers in one pass over a text, in any letter case.
+pub(crate) struct Finder {
+    /// Each marker as a number, with its index. They are in order.
+    words: Vec<(u64, usize)>,
+    lengths: Vec<usize>,
+    first_bytes: Vec<u8>,
+}
+
+impl Finder {
+    pub(crate) fn new<'m>(markers: impl Iterator<Item = &'m str>) -> Self {
+        let (mut lengths, mut first_bytes) = (Vec::new(), Vec::new());
+        let each = markers.map(str::as_bytes).inspect(|word| {
+            lengths.push(word.len());
+            first_bytes.push(word[0].to_ascii_lowercase());
+        });
+        let mut words = Vec::from_iter(each.map(as_number).zip(0..));
+        words.sort_unstable();
+        lengths.sort_unstable();
+        lengths.dedup();
+        first_bytes.sort_unstable();
+        first_bytes.dedup();
+        Self {
+            words,
+            lengths,
+            first_bytes,
+        }
+    }
+
+    /// The bytes and the index of each marker in `text`, in order.
+    pub(crate) fn find(&self, text: &str) -> Vec<(Range<usize>, usize)> {
+        let (bytes, mut found) = (text.as_bytes(), Vec::new());
+        for &first in &self.first_bytes {
+            for start in memchr::memchr2_iter(first, first.to_ascii_uppercase(), bytes) {
+                found.extend(self.lengths.iter().filter_map(|length| {
+                    let word = as_number(bytes.get(start..start + length)?);
+                    let at = self.words.binary_search_by_key(&word, |it| it.0).ok()?;
+                    Some((start..start + length, self.words[at].1))
+                }));
+            }
+        }
+        found.sort_by_key(|(at, _)| at.start);
+        // Glued markers can spell a third one across their seam.
+        found.dedup_by(|later, first| later.0.start < first.0.end);
+        found
+    }
+}
+
+/// No marker is longer than eight bytes.
+fn as_number(word: &[u8]) -> u64 {
+    (word.iter()).fold(0, |number, byte| {
+        number << 8 | u64::from(byte.to_ascii_lowercase())
+    })
+}

@@ -1,0 +1,64 @@
+//! Fills an input from examples of it, or from its schema.
+
+mod deep;
+mod described;
+mod json;
+mod pattern;
+mod schema;
+mod tree;
+mod typed;
+
+pub use described::Unusable;
+pub use json::{DEEPEST, Json, NotJson};
+pub use schema::resolve;
+use tree::Sample;
+
+use super::{Basis, Discovery, Fill, Requests, SAMPLE, Step};
+use crate::declare::Declared;
+use crate::form::{Form, is_numeric};
+
+/// The examples of one formatter.
+pub struct Samples(Sample);
+
+impl Samples {
+    fn new(mut samples: Vec<Sample>) -> Self {
+        samples.iter_mut().for_each(deep::add_depth);
+        let numbers = (1..).map(|number: usize| number.to_string());
+        Self(Sample::either(SAMPLE, numbers.zip(samples), Basis::Vouched))
+    }
+
+    /// Fails if the schema forbids a value that `fill` gives.
+    pub fn fill(&self, fill: &Fill<'_>) -> Result<Json, String> {
+        Ok(self.0.fill(fill, None)?.unwrap_or(Json::Null))
+    }
+
+    /// As one part of a larger input, whose fields start with `name`.
+    pub fn fill_part(&self, fill: &Fill<'_>, name: &str) -> Result<Json, String> {
+        fill.within(Step::Member(name), || self.fill(fill))
+    }
+
+    /// The first shape, outside any run. Each string that takes free text gets `tag`, if there is one.
+    pub fn plain(&self, tag: &str) -> Result<Json, String> {
+        let declared = Declared::default();
+        let discovery = Discovery {
+            requests: Requests::default(),
+            chooser: None,
+            padded: false,
+        };
+        let fill = Fill::discovering(&declared, discovery);
+        self.fill(&fill)?;
+        let requests = fill.into_requests();
+        let values = requests.strings.iter().map(|string| {
+            let resting = &string.resting;
+            match &string.form {
+                // Not its marker, which would pass for a run's own if it showed there later.
+                form if !string.is_sampled => form.holding(&[tag, "sample"].concat()),
+                Form::Text if !is_numeric(resting) => [tag, resting].concat(),
+                Form::Address(_) => [resting, tag].concat(),
+                _ => resting.clone(),
+            }
+        });
+        let values: Vec<(usize, String)> = values.enumerate().collect();
+        self.fill(&Fill::replaying(&declared, &requests, &values))
+    }
+}

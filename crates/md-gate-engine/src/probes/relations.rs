@@ -1,0 +1,152 @@
+//! Faults that take two strings: halves of a construct side by side, and one value in several.
+//!
+//! A field that fails alone is left out, so that it does not implicate the others.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use md_gate_judge::Markup;
+
+use crate::catalogue::{self, CATALOGUE, HALVES, Probe};
+use crate::classes::Neighbours;
+use crate::form::Form;
+use crate::page::{Input, Page, Slot};
+use crate::run::{Run, Stop};
+use crate::stage::Stage;
+use crate::witness::{Attempt, Source, Witnesses};
+
+/// Tries the halves on `pairs`, all at once, and pair by pair if that shows anything.
+pub(crate) fn side_by_side(
+    run: &Run<'_>,
+    page: &Arc<Page>,
+    pairs: &[Neighbours],
+    witnesses: &mut Witnesses,
+) -> Result<(), Stop> {
+    let is_sound = |slot: &Slot| !witnesses.has_plain_error(run, page.field(slot));
+    let mut waiting = Vec::from_iter(pairs.iter().filter(|pair| pair.iter().all(is_sound)));
+    while !waiting.is_empty() {
+        let mut taken = HashSet::new();
+        let is_free = |pair: &mut &Neighbours| {
+            pair.iter().all(|it| !taken.contains(&it.string)) && {
+                taken.extend(pair.iter().map(|it| it.string));
+                true
+            }
+        };
+        let some = Vec::from_iter(waiting.extract_if(.., is_free));
+        let slots = Vec::from_iter(some.iter().copied().flatten().cloned());
+        let is_shared = some.len() > 1 && !run.settings.exhaustive;
+        let shared = is_shared
+            .then(|| Stage::of(run, page, &slots))
+            .transpose()?
+            .flatten();
+        let mut open = Vec::from_iter(HALVES.iter().enumerate());
+        if let Some(stage) = shared {
+            let excerpt = stage.excerpt(run, &Vec::from_iter(0..slots.len()))?;
+            let mut is_open = Vec::new();
+            for (_, halves) in &open {
+                let inputs = inputs(&stage, &halves[..]);
+                let all = Vec::from_iter(inputs.iter().enumerate());
+                let edits = stage.write_all(run, &inputs)?.edits();
+                is_open.push(
+                    !edits.is_some_and(|it| stage.shows_faithfully(run, &excerpt, &all, &it)),
+                );
+            }
+            open.retain(|(rank, _)| is_open[*rank]);
+        }
+        for pair in some.into_iter().filter(|_| !open.is_empty()) {
+            if let Some(stage) = Stage::of(run, page, pair)?.map(Arc::new) {
+                let attempts = open
+                    .iter()
+                    .map(|(rank, halves)| attempt(&stage, *rank, &halves[..]));
+                witnesses.try_all(run, &stage, &Vec::from_iter(attempts))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Gives all the text of `page` one value, for a branch such as `name == login`. If that is a
+/// fault, it is reported for the fewest strings that it takes.
+pub(crate) fn one_value(
+    run: &Run<'_>,
+    page: &Arc<Page>,
+    witnesses: &mut Witnesses,
+) -> Result<(), Stop> {
+    let mut by_field: BTreeMap<&str, Vec<Slot>> = BTreeMap::new();
+    for (index, string) in page.requests.strings.iter().enumerate() {
+        let field = &*string.field;
+        let is_plain = string.form == Form::Text
+            && !string.is_sampled_number()
+            && run.declared.markup(field) == Markup::Text
+            && run.declared.charset(field).is_none()
+            && run.declared.trusted(field).is_none();
+        if is_plain && !witnesses.has_fault_alone(run, field) {
+            by_field
+                .entry(field)
+                .or_default()
+                .push(Slot::new(index, Form::Text));
+        }
+    }
+    let probes = Vec::from_iter(CATALOGUE.iter().filter(|it| catalogue::is_plain(it)));
+    let attempts = |stage: &Stage| {
+        let each = probes.iter().zip(0..);
+        Vec::from_iter(each.map(|(it, rank)| attempt(stage, rank, std::slice::from_ref(*it))))
+    };
+    let failing = |fields: &[Vec<Slot>]| {
+        let Some(stage) = Stage::new(run, page, vec![fields.concat()])? else {
+            return Ok(None);
+        };
+        for attempt in attempts(&stage) {
+            let faults = stage.judge(run, &attempt.inputs)?.judgement.faults;
+            if faults
+                .iter()
+                .any(|it| run.is_error(it.rule) && run.settings.reports(it))
+            {
+                return Ok(Some(stage));
+            }
+        }
+        Ok(None)
+    };
+    let mut fields = Vec::from_iter(by_field.into_values());
+    let Some(mut stage) = (fields.len() > 1)
+        .then(|| failing(&fields))
+        .transpose()?
+        .flatten()
+    else {
+        return Ok(());
+    };
+    let mut size = fields.len() / 2;
+    while size > 0 {
+        let mut start = 0;
+        while start < fields.len() && fields.len() > size {
+            let mut fewer = fields.clone();
+            fewer.drain(start..fields.len().min(start + size));
+            match failing(&fewer)? {
+                Some(smaller) => (stage, fields) = (smaller, fewer),
+                None => start += size,
+            }
+        }
+        size /= 2;
+    }
+    // The finding is about a field that shows.
+    let is_hidden = |it: &Vec<Slot>| !witnesses.exercised.contains(page.field(&it[0]));
+    fields.sort_by_key(is_hidden);
+    let stage = Arc::new(Stage::new(run, page, vec![fields.concat()])?.unwrap_or(stage));
+    witnesses.try_all(run, &stage, &attempts(&stage)).map(drop)
+}
+
+/// The members get `probes` in turn.
+fn inputs(stage: &Stage, probes: &[Probe]) -> Vec<Input> {
+    let each = (0..stage.members.len()).zip(probes.iter().cycle());
+    each.map(|(member, probe)| Input::of(probe, stage.markers(member)))
+        .collect()
+}
+
+fn attempt<'p>(stage: &Stage, rank: usize, probes: &'p [Probe]) -> Attempt<'p> {
+    Attempt {
+        source: Source::Relation,
+        rank,
+        probes,
+        inputs: inputs(stage, probes),
+    }
+}

@@ -1,0 +1,230 @@
+//! What was exercised: each field's contexts and status, and the `unresolved` findings.
+
+use std::collections::{BTreeSet, HashMap};
+
+use md_gate_judge::{Context, Level, Rule};
+
+use crate::classes::forms::Obstacle;
+use crate::classes::words::Unreached;
+use crate::declare::Charset;
+use crate::report::{FieldReport, FieldStatus, Finding, FormatterReport, FormatterStatus};
+use crate::run::Run;
+use crate::shapes::Shapes;
+use crate::survey::Survey;
+
+pub(crate) struct Coverage {
+    /// Each has the status `pass`, `unresolved` or `trusted`: findings are not yet known.
+    pub(crate) fields: Vec<FieldReport>,
+    /// Fields that this run left out on purpose.
+    skipped: BTreeSet<String>,
+    /// Fields that were probed, but not in all that shows of them.
+    partial: BTreeSet<String>,
+    has_clean_render: bool,
+}
+
+impl Coverage {
+    pub(crate) fn of(run: &Run<'_>, survey: &Survey) -> Self {
+        let Survey {
+            shapes,
+            forms,
+            classes,
+            witnesses,
+            ..
+        } = survey;
+        // Why a field goes unexercised, if this run sends no probes.
+        let unprobed = (run.settings.is_replay).then_some("the corpus has no entry for it");
+        let known: BTreeSet<&str> = shapes.fields.iter().map(String::as_str).collect();
+        let is_filled_below = |gap: &str| {
+            let below = known
+                .range(gap..)
+                .map_while(|field| field.strip_prefix(gap));
+            let mut below =
+                below.filter(|rest| rest.is_empty() || rest.starts_with(['.', '[', '{']));
+            below.next().is_some() || (gap == "." && !known.is_empty())
+        };
+        let gaps = shapes.gaps.iter().filter(|gap| !is_filled_below(gap));
+        let mut all_contexts: HashMap<&str, BTreeSet<Context>> = HashMap::new();
+        let mut languages: HashMap<&str, &str> = HashMap::new();
+        for class in &classes.all {
+            let mut placements = class.showing.placements.iter();
+            let language = placements.find_map(|at| run.settings.profile.unjudged_language(at));
+            let is_inert = run
+                .declared
+                .charset(class.field())
+                .is_some_and(Charset::is_plain);
+            languages.extend(language.filter(|_| !is_inert).map(|it| (class.field(), it)));
+            all_contexts
+                .entry(class.field())
+                .or_default()
+                .extend(class.showing.contexts());
+        }
+        let (mut skipped, mut partial) = (BTreeSet::new(), BTreeSet::new());
+        let fields = shapes.fields.iter().chain(gaps).map(|path| {
+            let contexts = all_contexts.remove(path.as_str()).unwrap_or_default();
+            let obstacle = forms.obstacles.get(path);
+            // With `wrap`, the user has said what the rest of the value holds.
+            let is_described = run.declared.wrap(path).is_some();
+            let unreached = forms.unreached.get(path).filter(|_| !is_described);
+            let passes = |why: &str| (FieldStatus::Pass, Some(why.to_owned()));
+            let unresolved = |why: &str| (FieldStatus::Unresolved, Some(why.to_owned()));
+            let (status, reason) = if run.declared.one_of(path).is_some() {
+                passes("one of its declared values")
+            } else if !known.contains(path.as_str()) {
+                unresolved(
+                    "no sample has a value here; add one that has, or give a command a `schema`",
+                )
+            } else if let Some(unreached) = unreached {
+                partial.extend(witnesses.exercised.get(path).cloned());
+                unresolved(&why_unreached(unreached))
+            } else if let Some(language) = languages.get(path.as_str()) {
+                partial.insert(path.clone());
+                unresolved(&format!(
+                    "the site reads it as {language}, which the gate does not judge; keep it to letters, digits, spaces and `_ . -` and say so with `charset`, or declare it `trusted`"
+                ))
+            } else if contexts.is_empty() && obstacle == Some(&Obstacle::Numeric) {
+                passes("it takes only a date, a number or an id")
+            } else if contexts.is_empty() {
+                unresolved(&why_hidden(obstacle))
+            } else if witnesses.exercised.contains(path) {
+                (FieldStatus::Pass, None)
+            } else if unprobed.is_none() && run.settings.selects(contexts.iter().copied()) {
+                unresolved(
+                    "it rejected every probe; declare what it holds with `charset` or `one_of`",
+                )
+            } else {
+                skipped.insert(path.clone());
+                unresolved(unprobed.unwrap_or("it is outside `--contexts`"))
+            };
+            FieldReport {
+                path: path.clone(),
+                contexts: contexts.into_iter().collect(),
+                status,
+                reason,
+            }
+        });
+        Self {
+            fields: fields.collect(),
+            skipped,
+            partial,
+            has_clean_render: !shapes.pages.is_empty(),
+        }
+    }
+
+    /// Whether any string reached the output.
+    fn is_shown(&self) -> bool {
+        let is_accounted_for = |field: &FieldReport| field.status != FieldStatus::Unresolved;
+        let shows = |field: &FieldReport| {
+            !field.contexts.is_empty()
+                && (is_accounted_for(field)
+                    || self.skipped.contains(&field.path)
+                    || self.partial.contains(&field.path))
+        };
+        let fields = &self.fields;
+        fields.iter().any(shows)
+            || (!fields.is_empty() && self.has_clean_render && fields.iter().all(is_accounted_for))
+    }
+
+    pub(crate) fn findings(&self, run: &Run<'_>, shapes: &Shapes) -> Vec<Finding> {
+        let first_reason = || {
+            (self.fields.iter())
+                .filter(|field| field.status == FieldStatus::Unresolved)
+                .find_map(|field| Some((&field.path, field.reason.as_ref()?)))
+        };
+        let of_whole = match (&shapes.unfillable, &shapes.rejection) {
+            (Some(why), _) => Some(format!("its input cannot be filled: {why}")),
+            _ if self.is_shown() || (shapes.pages.is_empty() && shapes.crash.is_some()) => None,
+            (_, Some(why)) if shapes.pages.is_empty() => {
+                Some(format!("it rejected every plain input: {why}"))
+            }
+            _ => Some(match first_reason() {
+                Some((field, why)) => {
+                    format!("none of its strings was exercised; for `{field}`, {why}")
+                }
+                None => "its input has no string to probe".to_owned(),
+            }),
+        };
+        let must_resolve = |field: &&FieldReport| {
+            field.status == FieldStatus::Unresolved
+                && !self.skipped.contains(&field.path)
+                && run.settings.must_resolve(&run.formatter.name, &field.path)
+        };
+        let of_fields = self.fields.iter().filter(must_resolve).map(|field| {
+            let observed = field.reason.clone().unwrap_or_default();
+            Finding::about(
+                run.formatter,
+                Some(field.path.clone()),
+                Rule::Unresolved,
+                Level::Error,
+                observed,
+            )
+        });
+        let of_whole = of_whole.map(|observed| run.finding(None, Rule::Unresolved, observed));
+        of_whole.into_iter().chain(of_fields).collect()
+    }
+
+    pub(crate) fn report(mut self, run: &Run<'_>, findings: &[Finding]) -> FormatterReport {
+        let is_shown = self.is_shown();
+        let is_fault =
+            |finding: &&Finding| finding.level == Level::Error && !finding.is(Rule::Unresolved);
+        let faults: Vec<&Finding> = findings.iter().filter(is_fault).collect();
+        let of_values = faults
+            .iter()
+            .filter(|finding| !finding.is(Rule::StaleDeclaration));
+        let guilty = of_values.flat_map(|finding| {
+            let partners = finding.with.iter().map(|partner| &partner.field);
+            finding.field.iter().chain(partners)
+        });
+        let guilty: BTreeSet<&String> = guilty.collect();
+        for field in self
+            .fields
+            .iter_mut()
+            .filter(|it| guilty.contains(&it.path))
+        {
+            (field.status, field.reason) = (FieldStatus::Fail, None);
+        }
+        let is_unresolved =
+            |finding: &Finding| finding.is(Rule::Unresolved) && finding.field.is_none();
+        let status = if findings.iter().any(is_unresolved) {
+            FormatterStatus::Unresolved
+        } else if !faults.is_empty() {
+            FormatterStatus::Fail
+        } else if !is_shown || findings.iter().any(|finding| finding.is(Rule::Unresolved)) {
+            FormatterStatus::Unresolved
+        } else {
+            FormatterStatus::Pass
+        };
+        FormatterReport {
+            fields: self.fields,
+            ..FormatterReport::without_fields(run.formatter, status)
+        }
+    }
+}
+
+fn why_hidden(obstacle: Option<&Obstacle>) -> String {
+    const DECLARE: &str = "declare its values with `one_of`, or its form with `wrap` or `charset`";
+    match obstacle {
+        None | Some(Obstacle::Numeric) => {
+            "it is never shown; add a sample that shows it, or declare it `trusted`".to_owned()
+        }
+        Some(Obstacle::Steers) => {
+            format!("it changes the output, but a plain word in it does not show; {DECLARE}")
+        }
+        Some(Obstacle::Fixed(value)) => format!(
+            "its type refuses a plain word, and takes \"{value}\"; use `from_samples`, or {DECLARE}"
+        ),
+        Some(Obstacle::Refused(why)) => format!("it rejected a plain word ({why}); {DECLARE}"),
+    }
+}
+
+fn why_unreached(unreached: &Unreached) -> String {
+    let why = match unreached {
+        Unreached::Word(word) => {
+            format!("only a part was probed: \"{word}\" shows, and no other word in its place does")
+        }
+        Unreached::Form => {
+            "only a fallback was probed: the sample is parsed, and no changed form of it is"
+                .to_owned()
+        }
+    };
+    format!("{why}; declare where free text goes with `wrap`, or its values with `one_of`")
+}

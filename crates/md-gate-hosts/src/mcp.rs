@@ -1,0 +1,121 @@
+//! Gates the tools of an MCP server. The server runs over stdio, and asks a stand-in for what it
+//! would ask its upstream API.
+
+mod draft;
+mod first_config;
+mod formatter;
+mod har;
+mod launch;
+mod log;
+mod openapi;
+mod pattern;
+mod rehearsal;
+mod route;
+mod routes;
+mod server;
+mod session;
+mod stand_in;
+mod stdout;
+mod upstream;
+mod yaml;
+
+use std::sync::Arc;
+use std::thread;
+
+pub use first_config::first_config;
+use formatter::ListedTool;
+use launch::Launch;
+use md_gate_engine::{Claim, Declaration, Error, Formatter, Sources};
+use md_gate_io::config::{Config, ServerConfig};
+use md_gate_judge::Profile;
+use routes::Routes;
+pub use server::Server;
+
+use crate::command::input::read_sources;
+
+/// What the run asks of every server.
+#[derive(Clone, Copy)]
+pub struct Asked<'a> {
+    /// Is given a formatter's name.
+    pub is_selected: &'a (dyn Fn(&str) -> bool + Sync),
+    pub profile: Option<Profile>,
+}
+
+/// Starts the servers side by side, and adds a formatter for each of their tools.
+pub fn start_all(
+    entries: &[&ServerConfig],
+    config: &Config,
+    asked: Asked<'_>,
+    formatters: &mut Vec<Formatter>,
+    errors: &mut Vec<Error>,
+) -> Vec<Arc<Server>> {
+    let start = |entry: &ServerConfig| {
+        let launch = Launch::new(entry, config);
+        let server = Arc::new(Server::new(entry, launch, Routes::read(entry, config)?));
+        Ok((tools(&server, entry, config, asked), server))
+    };
+    let started: Vec<Result<_, Error>> = thread::scope(|scope| {
+        let threads = Vec::from_iter(entries.iter().map(|entry| scope.spawn(|| start(entry))));
+        let each = threads.into_iter().map(|thread| thread.join());
+        each.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    let mut servers = Vec::new();
+    for result in started {
+        let tools = result.and_then(|(tools, server)| {
+            servers.push(server);
+            tools
+        });
+        match tools {
+            Ok(tools) => formatters.extend(tools),
+            Err(error) => errors.push(error),
+        }
+    }
+    servers
+}
+
+fn tools(
+    server: &Arc<Server>,
+    entry: &ServerConfig,
+    config: &Config,
+    asked: Asked<'_>,
+) -> Result<Vec<Formatter>, Error> {
+    let sources = Arc::new(Sources::new(read_sources(&entry.command, config)?));
+    let listed = server.list_tools()?;
+    let is_listed = |name: &str| listed.iter().any(|tool| tool.name == name);
+    if let Some(call) = entry.calls.iter().find(|call| !is_listed(&call.tool)) {
+        let names = Vec::from_iter(listed.iter().map(|tool| tool.name.to_string()));
+        let (name, names) = (&call.tool, md_gate_engine::report::listed(&names));
+        let why = format_args!("the server has no tool `{name}`; it has: {names}");
+        return Err(Error::at(&call.location, why));
+    }
+    let tools = listed.iter().map(|tool| ListedTool::new(tool, entry));
+    let tools: Vec<ListedTool> = tools.collect::<Result<_, _>>()?;
+
+    let is_selected = |tool: &&ListedTool| (asked.is_selected)(&tool.formatter_name);
+    let calls = tools
+        .iter()
+        .filter(is_selected)
+        .filter_map(ListedTool::plain_call);
+    let mut rehearsed = rehearsal::rehearse(server, calls)?;
+
+    let profile = asked.profile.or(entry.profile).unwrap_or(Profile::Model);
+    let formatters = tools.into_iter().map(|tool| {
+        let rehearsed = rehearsed.remove(&tool.name).unwrap_or_default();
+        let mut formatter = tool.formatter(server, rehearsed, config.tool_budget);
+        formatter.declarations.push(Declaration {
+            field: String::new(),
+            claim: Claim::Profile(profile.to_string()),
+            location: None,
+        });
+        let sources = Arc::clone(&sources);
+        Formatter {
+            location: entry.command.location.clone(),
+            secrets: Arc::clone(&server.routes.secrets),
+            language: entry.command.language,
+            sources: Arc::new(move || Arc::clone(&sources)),
+            ..formatter
+        }
+    });
+    Ok(formatters.collect())
+}

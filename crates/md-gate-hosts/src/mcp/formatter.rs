@@ -1,0 +1,280 @@
+//! A tool as a formatter, whose input is its arguments and the answers that it asks for.
+
+use std::sync::{Arc, Mutex};
+
+use md_gate_engine::input::{Fill, Json, Samples, Unusable, held_literals};
+use md_gate_engine::report::CommandEnd;
+use md_gate_engine::{
+    Blocker, Budget, Declaration, Declared, Ending, Error, Formatter, Host, Order, Outcome, lock,
+};
+use md_gate_io::config::ServerConfig;
+use serde::de::IgnoredAny;
+
+use super::log::Log;
+use super::rehearsal::Rehearsed;
+use super::server::{PlainCall, Server};
+use super::session::Reply;
+use super::upstream::{MOST_REQUESTS, Strings, Upstream};
+
+const ARGUMENTS: &str = "arguments";
+/// Lies between the text blocks of a result. It ends any paragraph, list or table.
+const BLOCK_BREAK: &str = "\n\n***\n\n";
+
+pub(super) struct ListedTool {
+    pub(super) name: String,
+    pub(super) formatter_name: String,
+    plan: Plan,
+}
+
+enum Plan {
+    Call {
+        arguments: Samples,
+        plain: Json,
+        declarations: Vec<Declaration>,
+    },
+    NotRun(&'static str),
+    /// No arguments can be made, and why.
+    Unfillable(String),
+}
+
+impl ListedTool {
+    pub(super) fn new(tool: &rmcp::model::Tool, server: &ServerConfig) -> Result<Self, Error> {
+        let calls = Vec::from_iter(server.calls.iter().filter(|call| call.tool == tool.name));
+        let is_read_only = tool.annotations.as_ref().and_then(|it| it.read_only_hint) == Some(true);
+        let mut samples = Vec::from_iter(calls.iter().map(|call| call.arguments.clone()));
+        // Only what is required comes first, as optional arguments often exclude each other.
+        samples.extend(calls.is_empty().then_some(Json::Object(Vec::new())));
+        let make = || {
+            let schema = Json::from(&serde_json::Value::Object((*tool.input_schema).clone()));
+            let (arguments, declarations) = Samples::of_json(&samples, Some(&schema), &[])?;
+            let plain = arguments.plain("").map_err(Unusable::Schema)?;
+            Ok(Plan::Call {
+                arguments,
+                plain,
+                declarations,
+            })
+        };
+        let plan = match (calls.is_empty(), is_read_only, server.all_read_only) {
+            (true, false, _) => Plan::NotRun(
+                "not run, as it is not marked read-only and no `[[mcp.call]]` names it",
+            ),
+            (true, true, false) => {
+                Plan::NotRun("not run, as no `[[mcp.call]]` names it and `all_read_only` is off")
+            }
+            _ => match make() {
+                Ok(plan) => plan,
+                Err(Unusable::Sample(index, why)) if index < calls.len() => {
+                    let subject =
+                        format_args!("{}: `arguments` of `{}`", calls[index].location, tool.name);
+                    return Err(Error::at(subject, why));
+                }
+                Err(Unusable::Schema(why) | Unusable::Sample(_, why) | Unusable::Map(why)) => {
+                    Plan::Unfillable(format!("its input schema cannot be used: {why}"))
+                }
+            },
+        };
+        Ok(Self {
+            name: tool.name.to_string(),
+            formatter_name: server.prefix() + &tool.name,
+            plan,
+        })
+    }
+
+    pub(super) fn plain_call(&self) -> Option<PlainCall> {
+        let Plan::Call { plain, .. } = &self.plan else {
+            return None;
+        };
+        Some(PlainCall {
+            tool: self.name.clone(),
+            arguments: plain.clone(),
+            works: true,
+        })
+    }
+
+    pub(super) fn formatter(
+        self,
+        server: &Arc<Server>,
+        rehearsed: Rehearsed,
+        budget: Budget,
+    ) -> Formatter {
+        let name = self.formatter_name;
+        let uncalled = |why: String, blocker| Formatter::new(name.clone(), Uncalled(why, blocker));
+        let formatter = match (self.plan, rehearsed.cached) {
+            (Plan::NotRun(reason), _) => Formatter {
+                skipped: Some(reason.to_owned()),
+                ..uncalled(reason.to_owned(), None)
+            },
+            (_, Some(route)) => {
+                let blocker = Blocker {
+                    observed: format!("it caches: it shows an earlier answer of `{route}`, which no probe can then reach"),
+                    fix: "Turn the server's cache off under `env`, or set `restart = true` to give each call a new process.".to_owned(),
+                };
+                uncalled(route, Some(blocker))
+            }
+            (Plan::Unfillable(why), _) => uncalled(why, None),
+            (
+                Plan::Call {
+                    arguments,
+                    plain,
+                    declarations,
+                },
+                None,
+            ) => {
+                let caller = Caller {
+                    server: Arc::clone(server),
+                    log: Mutex::default(),
+                    plain: PlainCall {
+                        tool: self.name,
+                        arguments: plain,
+                        works: rehearsed.works,
+                    },
+                    arguments,
+                };
+                let declarations = declarations.iter().map(|it| it.under(ARGUMENTS));
+                Formatter {
+                    declarations: declarations.chain(rehearsed.declarations).collect(),
+                    ..Formatter::new(name, caller)
+                }
+            }
+        };
+        Formatter {
+            budget,
+            is_tool: true,
+            ..formatter
+        }
+    }
+}
+
+struct Caller {
+    server: Arc<Server>,
+    log: Mutex<Log>,
+    plain: PlainCall,
+    arguments: Samples,
+}
+
+/// A tool that is not called, and why.
+struct Uncalled(String, Option<Blocker>);
+
+impl Host for Uncalled {
+    fn call(&self, _: &Order, _: &Declared) -> md_gate_engine::Reply {
+        Outcome::Unfillable(self.0.clone()).into()
+    }
+
+    fn processes(&self) -> Option<usize> {
+        Some(1)
+    }
+
+    fn finish(&self) -> Ending {
+        Ending {
+            blockers: Vec::from_iter(self.1.clone()),
+            ..Ending::default()
+        }
+    }
+}
+
+impl Host for Caller {
+    fn call(&self, order: &Order, declared: &Declared) -> md_gate_engine::Reply {
+        let no_sample = |_| Outcome::Unfillable(String::new());
+        order.carry_out(declared, |fill| self.render(fill), no_sample)
+    }
+
+    fn processes(&self) -> Option<usize> {
+        Some(1)
+    }
+
+    fn finish(&self) -> Ending {
+        lock(&self.log).ending()
+    }
+}
+
+impl Caller {
+    fn render(&self, fill: &Fill<'_>) -> Outcome {
+        let arguments = match self.arguments.fill_part(fill, ARGUMENTS) {
+            Ok(arguments) => arguments,
+            Err(misfit) => return Outcome::Rejected(misfit),
+        };
+        let mut upstream = self.server.upstream(Strings::Filled(fill));
+        let reply = self.server.call(&self.plain, &arguments, &mut upstream);
+        let is_off_route = self.note_requests(fill, &upstream);
+        match (reply, upstream.misfit.take()) {
+            (Err((CommandEnd::CannotStart, why)), _) => Outcome::CannotRun(Error::at(
+                &self.server.subject,
+                format_args!("another process of it did not start: {why}"),
+            )),
+            (_, Some(misfit)) => Outcome::Rejected(misfit),
+            // It may not have been written to expect a 404.
+            (Err((_, why)), _) if is_off_route || !upstream.unanswered.is_empty() => {
+                Outcome::Rejected(why)
+            }
+            (Err((CommandEnd::Hung | CommandEnd::Flooded, why)), _) => Outcome::Hung(why),
+            (Err((_, why)), _) => Outcome::Crashed(why),
+            (Ok(reply), _) => self.outcome(fill, reply, is_off_route),
+        }
+    }
+
+    /// Says whether the call went wrong for want of an answer.
+    fn note_requests(&self, fill: &Fill<'_>, upstream: &Upstream<'_, '_>) -> bool {
+        // A value with a slash or a dot may lead a request anywhere.
+        let is_word = |it: &String| it.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let shape = fill.first_call_with();
+        let is_plain = shape
+            .as_ref()
+            .is_some_and(|shape| held_literals(shape).all(is_word));
+        let (mut log, mut is_off_route) = (lock(&self.log), false);
+        for blocker in upstream.unanswered.iter().map(|it| it.blocker()) {
+            // A request that always fails is part of every render.
+            is_off_route |= !is_plain && !log.blockers.contains(&blocker);
+            log.blockers.extend(is_plain.then_some(blocker));
+        }
+        if let (Some(route), Some(true)) = (upstream.endless(), shape.map(|it| it.is_empty())) {
+            log.blockers.insert(Blocker {
+                observed: format!("it asked for `{route}` over {MOST_REQUESTS} times in one call"),
+                fix: "Add a route for the last page, with a path such as \"/**?page=2\"."
+                    .to_owned(),
+            });
+        }
+        is_off_route || upstream.endless().is_some()
+    }
+
+    fn outcome(&self, fill: &Fill<'_>, reply: Reply, is_off_route: bool) -> Outcome {
+        let Reply {
+            mut texts,
+            is_error,
+            is_structured,
+        } = reply;
+        let last_json = texts.extract_if(.., |text| is_json(text)).last();
+        let text = texts.join(BLOCK_BREAK);
+        if fill.first_call_with().is_some() && !is_off_route {
+            let mut log = lock(&self.log);
+            match (is_error, texts.is_empty(), last_json) {
+                (true, _, json) => {
+                    _ = log.refusal.get_or_insert_with(|| {
+                        json.filter(|_| texts.is_empty())
+                            .unwrap_or_else(|| text.clone())
+                    })
+                }
+                (false, false, _) => log.has_succeeded = true,
+                (false, true, None) if !is_structured => {
+                    _ = log
+                        .unjudged
+                        .get_or_insert("a result has no text, and was not judged")
+                }
+                (false, true, _) => {
+                    log.unjudged = Some("a result is JSON and not Markdown, and was not judged")
+                }
+            }
+        }
+        if texts.is_empty() {
+            Outcome::Rejected("it gave no Markdown".to_owned())
+        } else if is_off_route || !fill.ends_as_first_call(is_error) {
+            Outcome::Refused(text)
+        } else {
+            Outcome::Markdown(text)
+        }
+    }
+}
+
+/// An object or a list. Any other JSON is as much a word of Markdown.
+fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
+}

@@ -1,0 +1,179 @@
+//! A configured server: its idle processes, and the worst that has become of it.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use md_gate_engine::input::Json;
+use md_gate_engine::report::{CommandEnd, CommandOutcome};
+use md_gate_engine::{Error, lock};
+use md_gate_io::config::ServerConfig;
+use rmcp::model::Tool;
+
+use super::draft::Unanswered;
+use super::launch::Launch;
+use super::routes::Routes;
+use super::session::{Patience, Reply, Session};
+use super::upstream::{Strings, Upstream};
+use crate::command::process::Failure;
+
+pub struct Server {
+    pub(super) subject: String,
+    launch: Launch,
+    pub(super) routes: Routes,
+    pub(super) restarts: bool,
+    idle: Mutex<Vec<Session>>,
+    /// Held during a call if the port is stated, as only one stand-in can have it.
+    turn: Mutex<()>,
+    outcome: Mutex<CommandOutcome>,
+}
+
+/// A tool, and arguments with nothing hostile in them.
+#[derive(Clone)]
+pub(super) struct PlainCall {
+    pub(super) tool: String,
+    pub(super) arguments: Json,
+    /// False once it is known to hang or crash.
+    pub(super) works: bool,
+}
+
+impl Server {
+    pub(super) fn new(entry: &ServerConfig, launch: Launch, routes: Routes) -> Self {
+        Self {
+            subject: entry.subject(),
+            outcome: Mutex::new(CommandOutcome::not_run(
+                &entry.command.name,
+                "mcp",
+                &launch.run,
+            )),
+            launch,
+            routes,
+            restarts: entry.restart,
+            idle: Mutex::default(),
+            turn: Mutex::default(),
+        }
+    }
+
+    /// Ends its processes.
+    pub fn finish(&self) -> CommandOutcome {
+        lock(&self.idle).clear();
+        lock(&self.outcome).clone()
+    }
+
+    /// Gives what it asked for in vain, whether it could list them or not.
+    pub(super) fn try_to_list(&self) -> (Result<Vec<Tool>, Failure>, BTreeSet<Unanswered>) {
+        let mut upstream = self.upstream(Strings::Plain);
+        let tools = self.start(&mut upstream).and_then(|mut session| {
+            let tools = session.list_tools(&mut upstream, self.patience_at_start());
+            tools.map_err(|(_, why)| {
+                (
+                    CommandEnd::CannotStart,
+                    format!("cannot list its tools: {why}"),
+                )
+            })
+        });
+        (self.note(tools), upstream.unanswered)
+    }
+
+    pub(super) fn list_tools(&self) -> Result<Vec<Tool>, Error> {
+        let (tools, unanswered) = self.try_to_list();
+        let tools = tools.map_err(|(_, why)| {
+            let hints = unanswered.iter().map(Unanswered::blocker);
+            let hints = hints.map(|it| {
+                format!(
+                    ". Before that, {}. {}",
+                    it.observed,
+                    it.fix.replace('\n', " ")
+                )
+            });
+            let hints: String = hints.collect();
+            Error::at(&self.subject, why + &hints)
+        })?;
+        match tools.is_empty() {
+            true => Err(Error::at(&self.subject, "it has no tools")),
+            false => Ok(tools),
+        }
+    }
+
+    pub(super) fn upstream<'a, 'f>(&'a self, strings: Strings<'a, 'f>) -> Upstream<'a, 'f> {
+        Upstream::new(&self.routes, strings)
+    }
+
+    pub(super) fn start(&self, upstream: &mut Upstream<'_, '_>) -> Result<Session, Failure> {
+        Session::start(&self.launch, upstream).map_err(|why| (CommandEnd::CannotStart, why))
+    }
+
+    /// A process that fails is ended, and the next call gets a new one.
+    pub(super) fn call(
+        &self,
+        plain: &PlainCall,
+        arguments: &Json,
+        upstream: &mut Upstream<'_, '_>,
+    ) -> Result<Reply, Failure> {
+        let _turn = self.launch.port.map(|_| lock(&self.turn));
+        self.note(match self.restarts {
+            true => self.call_new_process(&plain.tool, arguments, upstream),
+            false => self.call_idle_process(plain, arguments, upstream),
+        })
+    }
+
+    /// What it asks for as it starts is part of the input.
+    fn call_new_process(
+        &self,
+        tool: &str,
+        arguments: &Json,
+        upstream: &mut Upstream<'_, '_>,
+    ) -> Result<Reply, Failure> {
+        let session = self.start(upstream);
+        let mut session = session.map_err(|(_, why)| (CommandEnd::Crashed, why))?;
+        upstream.unanswered.clear();
+        session.call(tool, arguments, upstream, self.patience_at_start())
+    }
+
+    fn call_idle_process(
+        &self,
+        plain: &PlainCall,
+        arguments: &Json,
+        upstream: &mut Upstream<'_, '_>,
+    ) -> Result<Reply, Failure> {
+        let idle = lock(&self.idle).pop().filter(Session::is_alive);
+        let mut session =
+            idle.map_or_else(|| self.start(&mut self.upstream(Strings::Plain)), Ok)?;
+        // What a process asks for only once, such as a token, is then part of no input.
+        if plain.works && session.called.insert(plain.tool.clone()) {
+            let mut warm_up = self.upstream(Strings::Plain);
+            if session
+                .call(
+                    &plain.tool,
+                    &plain.arguments,
+                    &mut warm_up,
+                    self.patience_at_start(),
+                )
+                .is_err()
+            {
+                drop(session);
+                session = self.start(&mut self.upstream(Strings::Plain))?;
+            }
+        }
+        let reply = session.call(&plain.tool, arguments, upstream, self.patience())?;
+        lock(&self.idle).push(session);
+        Ok(reply)
+    }
+
+    fn patience(&self) -> Patience {
+        (self.launch.limits.render_time, "limits.render_ms")
+    }
+
+    /// Also for a tool's first call, until which a server may put off its loading.
+    pub(super) fn patience_at_start(&self) -> Patience {
+        (self.launch.start_time, "limits.start_ms")
+    }
+
+    fn note<T>(&self, result: Result<T, Failure>) -> Result<T, Failure> {
+        let (end, why) = result
+            .as_ref()
+            .err()
+            .map_or((CommandEnd::Ok, ""), |it| (it.0, &it.1));
+        lock(&self.outcome).worsen(end, why);
+        result
+    }
+}

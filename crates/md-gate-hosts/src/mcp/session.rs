@@ -1,0 +1,245 @@
+//! One process of a server, with a stand-in of its own, so that each request belongs to one call.
+
+use std::collections::HashSet;
+use std::io;
+use std::time::Duration;
+
+use md_gate_engine::input::Json;
+use md_gate_engine::report::CommandEnd;
+use md_gate_io::StderrTail;
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ProtocolVersion, Tool};
+use rmcp::service::{
+    ClientInitializeError, ClientLifecycleMode, RoleClient, RunningService, ServiceError,
+    serve_client_with_lifecycle,
+};
+use rmcp::transport::async_rw::AsyncRwTransport;
+use tempfile::TempDir;
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::runtime::{Builder, Runtime};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::launch::Launch;
+use super::stand_in::StandIn;
+use super::stdout::{End, pass_lines};
+use super::upstream::Upstream;
+use crate::command::groups::Group;
+use crate::command::process::Failure;
+
+/// JSON can spell a byte as six, and a result may repeat its text as structured content. No
+/// `output_bytes` is so low that the list of tools does not fit.
+const MOST_GROWTH: usize = 12;
+const LEAST_LINE_BYTES: usize = 16 << 20;
+const MOST_PAGES: usize = 1000;
+/// For a process that has closed its stdout to exit by itself.
+const EXIT_TIME: Duration = Duration::from_millis(200);
+/// Takes the place of the stand-in's address in a result, as each process has another port.
+const STEADY_ADDRESS: &str = "upstream.example";
+
+/// A time limit, and the key of the config that sets it.
+pub(super) type Patience = (Duration, &'static str);
+
+/// What a tool gave.
+#[derive(Default)]
+pub(super) struct Reply {
+    pub(super) texts: Vec<String>,
+    pub(super) is_error: bool,
+    pub(super) is_structured: bool,
+}
+
+pub(super) struct Session {
+    client: RunningService<RoleClient, ()>,
+    process: Process,
+    /// The tools that it has been called with.
+    pub(super) called: HashSet<String>,
+}
+
+/// Dropping it ends its whole process group.
+struct Process {
+    group: Group,
+    stderr: StderrTail,
+    stdout: JoinHandle<io::Result<End>>,
+    stand_in: StandIn,
+    runtime: Runtime,
+    _home: TempDir,
+}
+
+type Transport = AsyncRwTransport<RoleClient, tokio::io::DuplexStream, ChildStdin>;
+
+impl Session {
+    /// Servers up to protocol 2025-11-25 need `initialize`, and some exit on any other first
+    /// message. So that is tried first, and one that refuses it is started again without.
+    pub(super) fn start(launch: &Launch, upstream: &mut Upstream<'_, '_>) -> Result<Self, String> {
+        let without_handshake = ClientLifecycleMode::Discover {
+            preferred_versions: vec![ProtocolVersion::LATEST],
+        };
+        let mut refusals = Vec::new();
+        for lifecycle in [ClientLifecycleMode::Initialize, without_handshake] {
+            let (mut process, transport) = Process::start(launch)?;
+            let connecting = serve_client_with_lifecycle((), transport, lifecycle);
+            let patience = (launch.start_time, "limits.start_ms");
+            match process
+                .wait_for(connecting, upstream, patience)
+                .map_err(|it| it.1)?
+            {
+                Ok(client) => {
+                    let called = HashSet::new();
+                    return Ok(Self {
+                        client,
+                        process,
+                        called,
+                    });
+                }
+                Err(
+                    ClientInitializeError::ConnectionClosed(_)
+                    | ClientInitializeError::TransportError { .. },
+                ) => {
+                    refusals.push(process.ending().1);
+                    break;
+                }
+                Err(refusal) => refusals.push(refusal.to_string()),
+            }
+        }
+        refusals.dedup();
+        Err(refusals.join("; then "))
+    }
+
+    pub(super) fn is_alive(&self) -> bool {
+        matches!(self.process.group.try_wait(), Ok(None))
+    }
+
+    pub(super) fn list_tools(
+        &mut self,
+        upstream: &mut Upstream<'_, '_>,
+        patience: Patience,
+    ) -> Result<Vec<Tool>, Failure> {
+        let listing = self.client.list_all_tools_with_max_pages(MOST_PAGES);
+        let listed = self.process.wait_for(listing, upstream, patience)?;
+        Ok(listed.map_err(|why| self.process.failure(&why))?.items)
+    }
+
+    pub(super) fn call(
+        &mut self,
+        tool: &str,
+        arguments: &Json,
+        upstream: &mut Upstream<'_, '_>,
+        patience: Patience,
+    ) -> Result<Reply, Failure> {
+        let members = arguments.members().iter().cloned();
+        let members = members.map(|(name, value)| (name, value.into())).collect();
+        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(members);
+        upstream.note_given(arguments.clone());
+        let calling = self.client.call_tool_once(request);
+        let error = |text: String| Reply {
+            texts: vec![text],
+            is_error: true,
+            is_structured: false,
+        };
+        let mut reply = match self.process.wait_for(calling, upstream, patience)? {
+            Ok(CallToolResponse::Complete(result)) => Reply {
+                texts: (result.content.iter())
+                    .filter_map(|block| Some(block.as_text()?.text.clone()))
+                    .collect(),
+                is_error: result.is_error == Some(true),
+                is_structured: result.structured_content.is_some(),
+            },
+            Ok(_) => error("It asked for more input, or started a task.".to_owned()),
+            // Older servers refuse arguments in this way, and a client may show the message.
+            Err(ServiceError::McpError(refusal)) => error(refusal.message.into_owned()),
+            Err(why) => return Err(self.process.failure(&why)),
+        };
+        let address = self.process.stand_in.address.to_string();
+        (reply.texts.iter_mut()).for_each(|text| *text = text.replace(&address, STEADY_ADDRESS));
+        Ok(reply)
+    }
+}
+
+impl Process {
+    fn start(launch: &Launch) -> Result<(Self, Transport), String> {
+        let cannot_start = |why: io::Error| format!("cannot start `{}`: {why}", launch.run[0]);
+        let runtime = (Builder::new_current_thread().enable_all().build()).map_err(cannot_start)?;
+        let stand_in = (runtime.block_on(StandIn::listen(launch.port))).map_err(|why| {
+            format!(
+                "the stand-in cannot listen on port {}: {why}",
+                launch.port.unwrap_or(0)
+            )
+        })?;
+        let home = TempDir::with_prefix("md-gate-").map_err(cannot_start)?;
+        let command = launch.command(stand_in.address, home.path());
+        let group = command.and_then(Group::spawn).map_err(cannot_start)?;
+        let pipes = || {
+            let _entered = runtime.enter();
+            let (stdin, stdout, stderr) = group.take_pipes().ok_or(io::ErrorKind::BrokenPipe)?;
+            Ok((
+                ChildStdin::from_std(stdin)?,
+                ChildStdout::from_std(stdout)?,
+                StderrTail::follow(stderr)?,
+            ))
+        };
+        let (stdin, stdout, stderr) = pipes().inspect_err(|_| group.end()).map_err(cannot_start)?;
+        let most = (launch.limits.output_bytes.saturating_mul(MOST_GROWTH)).max(LEAST_LINE_BYTES);
+        let (lines_in, lines_out) = tokio::io::duplex(64 << 10);
+        let process = Self {
+            group,
+            stderr,
+            stdout: runtime.spawn(pass_lines(stdout, lines_in, most)),
+            stand_in,
+            runtime,
+            _home: home,
+        };
+        Ok((
+            process,
+            Transport::new(lines_out, stdin).with_max_line_length(usize::MAX),
+        ))
+    }
+
+    fn wait_for<T>(
+        &mut self,
+        work: impl Future<Output = T>,
+        upstream: &mut Upstream<'_, '_>,
+        (limit, key): Patience,
+    ) -> Result<T, Failure> {
+        let serving = self
+            .stand_in
+            .serve_during(work, |request| upstream.answer(request));
+        let result = self
+            .runtime
+            .block_on(async { timeout(limit, serving).await });
+        result.map_err(|_| {
+            (
+                CommandEnd::Hung,
+                format!("it did not answer in time (`{key}`)"),
+            )
+        })
+    }
+
+    fn failure(&mut self, why: &ServiceError) -> Failure {
+        match why {
+            ServiceError::TransportClosed | ServiceError::TransportSend(_) => self.ending(),
+            _ => (CommandEnd::Nonsense, why.to_string()),
+        }
+    }
+
+    /// Why its pipes have closed.
+    fn ending(&mut self) -> Failure {
+        let end = self
+            .runtime
+            .block_on(async { timeout(EXIT_TIME, &mut self.stdout).await });
+        if let Ok(Ok(Ok(End::Flooded))) = end {
+            let why = "it wrote many times more than `limits.output_bytes` in one message";
+            return (CommandEnd::Flooded, why.to_owned());
+        }
+        let status = self.group.wait_until(std::time::Instant::now() + EXIT_TIME);
+        self.group.end();
+        let why = status.map_or("it closed its stdout".to_owned(), |it| {
+            self.stderr.describe(it)
+        });
+        (CommandEnd::Crashed, why)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.group.end();
+    }
+}
