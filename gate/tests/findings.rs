@@ -75,7 +75,15 @@ fn every_known_faulty_field_is_found_and_only_confirmed_ones_besides() {
 #[test]
 #[ignore = "runs the whole gate"]
 fn the_classes_and_the_threads_change_no_finding() {
-    assert!(check("--no-baseline --jobs 3", 1) == *WITHOUT_BASELINE);
+    // One formatter writes the time, and a tick of the clock costs some calls.
+    let without_calls = |mut report: Value| {
+        for formatter in report["formatters"].as_array_mut().unwrap() {
+            formatter["renders"].take();
+        }
+        report
+    };
+    let with_threads = check("--no-baseline --jobs 3", 1);
+    assert!(without_calls(with_threads) == without_calls(WITHOUT_BASELINE.clone()));
     let exhaustive = check("--no-baseline --exhaustive", 1);
     assert!(exhaustive["findings"] == WITHOUT_BASELINE["findings"]);
 }

@@ -2,7 +2,7 @@
 //!
 //! A field that fails alone is left out, so that it does not implicate the others.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use md_gate_judge::Markup;
@@ -128,11 +128,43 @@ pub(crate) fn one_value(
         }
         size /= 2;
     }
-    // The finding is about a field that shows.
-    let is_hidden = |it: &Vec<Slot>| !witnesses.exercised.contains(page.field(&it[0]));
-    fields.sort_by_key(is_hidden);
+    // The finding is about a field that shows, and whose marks act: another may only steer.
+    let mut order = Vec::new();
+    for index in 0..fields.len() {
+        let is_hidden = !witnesses.exercised.contains(page.field(&fields[index][0]));
+        let left = rules_without_marks_in(run, page, &fields, index, &probes)?;
+        order.push((is_hidden, left, index));
+    }
+    order.sort_unstable();
+    let fields = Vec::from_iter(order.iter().map(|(.., index)| fields[*index].clone()));
     let stage = Arc::new(Stage::new(run, page, vec![fields.concat()])?.unwrap_or(stage));
     witnesses.try_all(run, &stage, &attempts(&stage)).map(drop)
+}
+
+/// How many rules `probes` still break in `fields` if the one at `index` holds their twins.
+fn rules_without_marks_in(
+    run: &Run<'_>,
+    page: &Arc<Page>,
+    fields: &[Vec<Slot>],
+    index: usize,
+    probes: &[&Probe],
+) -> Result<usize, Stop> {
+    let mut others = fields.to_vec();
+    let own = others.remove(index);
+    if others.is_empty() {
+        return Ok(0);
+    }
+    let Some(stage) = Stage::new(run, page, vec![others.concat(), own])? else {
+        return Ok(0);
+    };
+    let mut rules = BTreeSet::new();
+    for probe in probes {
+        let mut inputs = inputs(&stage, std::slice::from_ref(*probe));
+        inputs[1] = stage.twin_of(1, &inputs[1]);
+        let faults = stage.judge(run, &inputs)?.judgement.faults;
+        rules.extend(faults.iter().map(|it| it.rule));
+    }
+    Ok(rules.len())
 }
 
 /// The members get `probes` in turn.

@@ -222,3 +222,19 @@ fn an_escape_inside_a_plain_address_is_found() {
     let finding = outcome.finding("value", "over-escaped");
     assert!(crate::text(&finding["input"]).contains("a-b_c_d"));
 }
+
+#[test]
+fn a_field_that_only_steers_is_not_blamed_for_the_one_that_is_raw() {
+    let formatter = Formatter::from_fn("job", |f| {
+        let (log, name) = (f.text("log"), f.text("name"));
+        match log.contains('\n') {
+            true => format!("Job {name} said:\n\n{}\n", fence(&log)),
+            false => format!("Job {} said {} then\n", text(&name), code(&log)),
+        }
+    });
+    let outcome = check(formatter);
+    assert_eq!(
+        outcome.finding("name", "live-image")["with"][0]["field"],
+        "log"
+    );
+}
