@@ -31,7 +31,7 @@ test("a zod schema gives its own output, and every branch", async () => {
   });
   const card = async (it) =>
     table(`${it.opened.getFullYear()} ${it.state === "closed" ? it.reason : md.cell(it.reason)}`);
-  await assert.rejects(check(card, { schema }), /field `reason`.*failed with 2 errors/s);
+  await assert.rejects(check(card, { schema }), /field `reason`.*failed with 1 error /s);
 });
 
 test("a literal of the source leads into its branch", async () => {
