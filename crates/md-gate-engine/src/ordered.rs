@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 /// Maps `items` in parallel, and gives the results up to and including the first that `is_last`.
-pub(crate) fn map_until<I: Sync, T: Send>(
+fn map_until<I: Sync, T: Send>(
     items: &[I],
     work: impl Fn(&I) -> T + Sync,
     is_last: impl Fn(&T) -> bool + Sync,

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use batches::Arm;
 pub(crate) use batches::joined;
 pub(crate) use discovery::discover;
-use discovery::page;
+use discovery::{guessed, page};
 
 use crate::hash::seeded_bytes;
 use crate::input::{Basis, LONG_LENGTHS, MOST_ITEMS, Markers, Requests, Shape, held_field};
@@ -142,12 +142,9 @@ impl Shapes {
 
     /// Visits a shape that is made of others, and so is no cause to blame a crash on.
     pub(crate) fn visit(&mut self, run: &Run<'_>, shape: &Shape) -> Result<Visit, Stop> {
-        let (requests, answer) = discover(run, shape, None)?;
-        let page = answer
-            .markdown()
-            .map(|it| page(run, &requests, it, Basis::Guess));
+        let (requests, page) = guessed(run, shape)?;
         Ok(Visit {
-            page: page.transpose()?.flatten(),
+            page,
             requests,
             is_literal: false,
         })

@@ -11,11 +11,12 @@ use std::sync::Arc;
 pub(crate) use attempt::{Attempt, Source};
 use finding::{Case, FaultKind};
 use md_gate_judge::{Context, Fault, Level, Placement, Rule};
+use rayon::prelude::*;
 
 use crate::catalogue::Probe;
 use crate::classes::Class;
 use crate::classes::showings::Showing;
-use crate::ordered::{map_until, try_map};
+use crate::ordered::try_map;
 use crate::page::{Input, Page, Slot};
 use crate::report::Finding;
 use crate::run::{Run, Stop};
@@ -134,9 +135,9 @@ impl Witnesses {
             (self.confirm(run, own, &mut cases).err(), cases)
         };
         let mut stop = None;
-        for (stopped, cases) in
-            map_until(&Vec::from_iter(by_string.into_values()), confirm, |_| false)
-        {
+        let groups = Vec::from_iter(by_string.into_values());
+        let results: Vec<_> = groups.par_iter().map(confirm).collect();
+        for (stopped, cases) in results {
             cases.into_iter().for_each(|case| self.add(run, case));
             stop = stop.or(stopped);
         }
@@ -294,7 +295,7 @@ impl Witnesses {
             let characters = of_field.and_then(|all| all.get(&FaultKind::of(&case.fault)));
             Case::clone(case).finding(run, characters.cloned().unwrap_or_default())
         };
-        map_until(&cases, finding, |_| false)
+        cases.par_iter().map(finding).collect()
     }
 
     fn add(&mut self, run: &Run<'_>, case: Case) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use md_gate_judge::{Context, Fault, Kind, Level, Rule, absent_debris, lint, quietly};
 
 use super::batches::{Arm, culprits};
-use super::discovery::{self, discover};
+use super::discovery::guessed;
 use super::outgrown::outgrown;
 use crate::document::Node;
 use crate::fix;
@@ -90,11 +90,7 @@ pub(super) fn add_absent(
     }
     let mut try_arms = |arms: &[Arm]| {
         let shape: Shape = arms.iter().flat_map(|arm| arm.shape.clone()).collect();
-        let (requests, answer) = discover(run, &shape, None)?;
-        let page = answer
-            .markdown()
-            .map(|it| discovery::page(run, &requests, it, Basis::Guess));
-        let Some(page) = page.transpose()?.flatten() else {
+        let (_, Some(page)) = guessed(run, &shape)? else {
             return Ok(false);
         };
         if let [arm] = arms {

@@ -24,6 +24,19 @@ pub(crate) fn discover(
     harmless(run, requests, answer)
 }
 
+/// The first call with a shape that is made of others, and its page if it gave Markdown.
+pub(super) fn guessed(
+    run: &Run<'_>,
+    shape: &Shape,
+) -> Result<(Arc<Requests>, Option<Arc<Page>>), Stop> {
+    let (requests, answer) = discover(run, shape, None)?;
+    let page = match answer.markdown() {
+        Some(markdown) => page(run, &requests, markdown, Basis::Guess)?,
+        None => None,
+    };
+    Ok((requests, page))
+}
+
 fn harmless(
     run: &Run<'_>,
     mut requests: Arc<Requests>,
