@@ -256,6 +256,7 @@ fn coverage(function: &audit::Function) -> FormatterReport {
         });
     FormatterReport {
         renders: None,
+        branches: None,
         reason: None,
         profile: None,
         name: owner(&function.file, &function.name),

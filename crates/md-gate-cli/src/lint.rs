@@ -51,6 +51,7 @@ pub(crate) fn run(args: &Args, matches: &ArgMatches) -> ExitCode {
                 let name = input::name_of(file);
                 report.formatters.push(FormatterReport {
                     renders: None,
+                    branches: None,
                     reason: None,
                     profile: None,
                     location: Location::new(&name, 1),

@@ -9,6 +9,7 @@ mod masking;
 mod printable;
 mod rule_id;
 mod underlined;
+mod unreached;
 
 pub use command_outcome::{CommandEnd, CommandOutcome};
 pub use coverage::{FieldReport, FieldStatus, FormatterReport, FormatterStatus};
@@ -18,3 +19,4 @@ pub use leak::Leak;
 pub use printable::{clip, clip_middle, counted, listed, printable, quoted};
 pub use rule_id::RuleId;
 pub use underlined::{Piece, Underlined};
+pub use unreached::{Branches, Unreached};

@@ -36,6 +36,7 @@ mod text_altered;
 mod text_lost;
 mod unclosed_block;
 mod unescaped_value;
+mod unreached;
 mod unregistered;
 mod unresolved;
 mod unresolved_value;
@@ -88,6 +89,7 @@ defined_enum! {
         DuplicateName = duplicate_name::RULE,
         StaleDeclaration = stale_declaration::RULE,
         Unresolved = unresolved::RULE,
+        Unreached = unreached::RULE,
         UnescapedValue = unescaped_value::RULE,
         UnresolvedValue = unresolved_value::RULE,
         Unregistered = unregistered::RULE,

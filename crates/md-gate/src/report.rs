@@ -277,7 +277,26 @@ impl Report {
         if accepted > 0 {
             sentence += &format!("; the baseline accepts {accepted} more");
         }
-        sentence + "."
+        sentence += ".";
+        if (self.verdict, self.command) == (Verdict::Pass, Job::Check) {
+            sentence += &self.coverage();
+        }
+        sentence
+    }
+
+    fn coverage(&self) -> String {
+        let measured = Vec::from_iter(self.formatters.iter().filter_map(|it| it.branches));
+        let unmeasured = self.formatters.len() - self.skipped().count() - measured.len();
+        let ran: usize = measured.iter().map(|it| it.ran).sum();
+        let total: usize = measured.iter().map(|it| it.total).sum();
+        match (measured.len(), unmeasured) {
+            (0, _) => " Coverage was not measured.".to_owned(),
+            (_, 0) => format!(" Branches that ran: {ran} of {total}."),
+            _ => format!(
+                " Branches that ran: {ran} of {total}. Coverage was not measured in {}.",
+                counted(unmeasured, "formatter")
+            ),
+        }
     }
 }
 

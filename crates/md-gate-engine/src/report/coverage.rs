@@ -3,6 +3,7 @@
 use md_gate_judge::{Context, Profile};
 use serde::Serialize;
 
+use super::Branches;
 use crate::formatter::Formatter;
 use crate::location::Location;
 
@@ -19,6 +20,9 @@ pub struct FormatterReport {
     pub location: Location,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renders: Option<usize>,
+    /// `None` where coverage was not measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branches: Option<Branches>,
     pub fields: Vec<FieldReport>,
 }
 
@@ -64,6 +68,7 @@ impl FormatterReport {
             reason: None,
             location: formatter.location.clone(),
             renders: Some(0),
+            branches: None,
             fields: Vec::new(),
         }
     }

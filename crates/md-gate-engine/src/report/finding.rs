@@ -40,6 +40,9 @@ pub struct Finding {
     /// Set by the audit.
     #[serde(skip)]
     pub shared_cause: Option<SharedCause>,
+    /// What tells code that never ran from other such code.
+    #[serde(skip)]
+    pub code: Option<String>,
 }
 
 /// What a finding in source tells its cause.
@@ -104,6 +107,7 @@ impl Finding {
             evidence: None,
             leak: None,
             shared_cause: None,
+            code: None,
         }
     }
 

@@ -20,6 +20,7 @@ impl Finding {
         let masked = |text: &str| own.masked(&secrets.masked(text));
         let mask = |text: &mut String| *text = masked(text);
         mask(&mut self.observed);
+        self.code.iter_mut().for_each(mask);
         if self.is(Rule::Unresolved) {
             mask(&mut self.fix);
         }

@@ -99,8 +99,15 @@ impl<'a> Stores<'a> {
         // Of two formatters with one name, the entries may be those of the one that was left out.
         let left_out = (report.formatters.iter()).filter(|it| it.status == FormatterStatus::Error);
         let left_out = BTreeSet::from_iter(left_out.map(|it| it.name.clone()));
-        let is_covered =
-            |entry: &Entry| probed && self.covers(entry) && !left_out.contains(&entry.formatter);
+        let unmeasured = (report.formatters.iter()).filter(|it| it.branches.is_none());
+        let unmeasured = BTreeSet::from_iter(unmeasured.map(|it| it.name.clone()));
+        let is_covered = |entry: &Entry| {
+            let needs_coverage = entry.rule.built_in() == Some(Rule::Unreached);
+            probed
+                && self.covers(entry)
+                && !left_out.contains(&entry.formatter)
+                && !(needs_coverage && unmeasured.contains(&entry.formatter))
+        };
         let levels = |formatter: &str| self.levels_of(formatter);
         let is_unfinished = |finding: &mut Finding| {
             (finding.is(Rule::Panic) || finding.is(Rule::Unresolved))

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::parse_versioned;
 use crate::report::{FieldStatus, Finding, FormatterReport, Report, to_json_line};
 
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -119,6 +119,7 @@ impl Baseline {
                 it.field.clone(),
                 it.context,
                 it.rule.clone(),
+                it.code.clone(),
             )
         });
         self.path.write(&text_of(&entries))?;
@@ -212,6 +213,6 @@ fn text_of(entries: &[Entry]) -> String {
         .map(|entry| format!("\n    {}", to_json_line(entry)));
     let lines = lines.collect::<Vec<_>>().join(",");
     // The earlier version where it will do, so that an earlier release still reads the file.
-    let version = VERSION - u64::from(entries.iter().all(|entry| entry.check.is_none()));
+    let version = entries.iter().map(Entry::least_version).fold(2, u64::max);
     format!("{{\n  \"version\": {version},\n  \"accepted\": [{lines}\n  ]\n}}\n")
 }

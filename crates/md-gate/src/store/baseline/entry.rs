@@ -21,6 +21,9 @@ pub(crate) struct Entry {
     pub(crate) context: Option<Context>,
     /// The worst rule that the cause may break.
     pub(crate) rule: RuleId,
+    /// The function, the condition and the line of code that never ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) code: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     input: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -43,6 +46,7 @@ impl Entry {
                 .context
                 .filter(|_| is_of_field && !finding.is(Rule::Panic)),
             rule: finding.rule.clone(),
+            code: finding.code.clone(),
             input: witness.as_ref().map(|it| it.input.clone()),
             with: witness
                 .as_ref()
@@ -68,6 +72,7 @@ impl Entry {
         };
         finding.can_be_accepted()
             && self.formatter == finding.formatter
+            && self.code == finding.code
             && match (&self.field, finding.is_in_whole_output()) {
                 (None, true) => is_same_rule,
                 (field, true) => *field == finding.field && is_same_rule,
@@ -77,6 +82,15 @@ impl Entry {
                         && (is_same_rule || (field.is_some() && is_no_worse()))
                 }
             }
+    }
+
+    /// The earliest version of the file that can hold it.
+    pub(super) fn least_version(&self) -> u64 {
+        match (&self.code, &self.check) {
+            (Some(_), _) => 4,
+            (_, Some(_)) => 3,
+            _ => 2,
+        }
     }
 
     /// A rule that is off now keeps the weight that it has by default.
