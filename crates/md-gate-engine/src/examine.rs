@@ -1,8 +1,6 @@
 //! Examines one formatter: finds its shapes, sorts its strings into classes, reports what is
 //! plainly raw, and tries the catalogue once on each class.
 
-use std::sync::Arc;
-
 use md_gate_judge::Level;
 
 use crate::budget::Cut;
@@ -16,7 +14,7 @@ use crate::settings::Settings;
 use crate::stored::Stored;
 use crate::survey::Survey;
 use crate::verdict::fields::Coverage;
-use crate::verdict::{self, declarations, health, trusted};
+use crate::verdict::{self, declarations, health, trusted, unreached};
 use crate::witness::replay::{Replayed, replay};
 
 /// What came of one formatter.
@@ -60,9 +58,8 @@ pub fn examine(
 }
 
 fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
-    let literals = Arc::clone(&(run.formatter.sources)().literals);
     let shapes = stored.iter().map(|each| each.witness.shape.clone());
-    let mut survey = Survey::new(literals, shapes.collect());
+    let mut survey = Survey::new((run.formatter.sources)(), shapes.collect());
     let mut replayed = Vec::new();
     let mut cut = None;
     let mut note_cut = |stop: Stop| match stop {
@@ -86,7 +83,12 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         );
     }
     findings.extend(verdict::given_up(run));
-    findings.extend(survey.witnesses.findings(run));
+    let lines = survey
+        .witnesses
+        .lines(run, &survey.feedback.reach, &survey.habits);
+    // The faults stand without their lines.
+    let lines = lines.unwrap_or_default();
+    findings.extend(survey.witnesses.findings(run, &lines));
     let mut coverage = Coverage::of(run, &survey);
     let excused = trusted::excuse(
         &run.declared,
@@ -97,12 +99,22 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     );
     if is_done {
         findings.extend(coverage.findings(run, &survey.shapes));
+        if let Some(code) = run.code().filter(|_| run.settings.contexts.is_empty()) {
+            findings.extend(unreached::findings(
+                run,
+                &code.lock(),
+                &survey.feedback.reach,
+            ));
+        }
         let stale = declarations::stale(run, &survey, &coverage, &excused);
         findings.extend(stale.or_else(|stop| note_cut(stop).map(|()| Vec::new()))?);
     }
     findings.retain(|finding| finding.level != Level::Off);
 
     let mut report = coverage.report(run, &findings);
+    let code = run.code().map(|it| it.lock());
+    let code = code.filter(|it| is_done && it.unfollowed.is_empty());
+    report.branches = code.map(|it| survey.feedback.reach.branches(&it));
     let is_shown = survey
         .classes
         .all

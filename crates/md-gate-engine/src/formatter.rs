@@ -13,6 +13,7 @@ use crate::language::Language;
 use crate::location::Location;
 use crate::secrets::Secrets;
 use crate::sources::Sources;
+use crate::trace::Code;
 
 #[derive(Clone)]
 pub struct Formatter {
@@ -25,6 +26,8 @@ pub struct Formatter {
     pub language: Language,
     /// They are read only if the formatter is examined.
     pub sources: Arc<dyn Fn() -> Arc<Sources> + Send + Sync>,
+    /// Set if its host can trace a call.
+    pub code: Option<Arc<Code>>,
     /// Those that its samples hold.
     pub secrets: Arc<Secrets>,
     pub budget: Budget,
@@ -54,6 +57,7 @@ impl Formatter {
             package: None,
             language: Language::Rust,
             sources: Arc::new(Arc::default),
+            code: None,
             secrets: Arc::default(),
             budget: Budget::default(),
             skipped: None,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::declare::Declared;
 use crate::error::Error;
 use crate::input::{Discovery, Fill, Requests};
+use crate::trace::{Trace, Tracing};
 
 /// Runs one formatter. The engine treats all hosts alike.
 pub trait Host: Send + Sync {
@@ -53,6 +54,8 @@ pub struct Reply {
     pub outcome: Outcome,
     /// What an [`Order::Discover`] asked for, unless its process was lost.
     pub requests: Option<Requests>,
+    /// What [`Order::tracing`] asked for.
+    pub trace: Option<Trace>,
 }
 
 /// What came of one call.
@@ -93,6 +96,7 @@ impl From<Outcome> for Reply {
         Self {
             outcome,
             requests: None,
+            trace: None,
         }
     }
 }
@@ -114,7 +118,10 @@ impl Order {
                 padded,
             } => {
                 let discovery = Discovery {
-                    requests: Requests::clone(requests),
+                    requests: Requests {
+                        is_padded: *padded,
+                        ..Requests::clone(requests)
+                    },
                     chooser: choices.as_deref().map(Unstructured::new),
                     padded: *padded,
                 };
@@ -122,12 +129,21 @@ impl Order {
                 Reply {
                     outcome: call(&|| render(&fill)),
                     requests: Some(fill.into_requests()),
+                    trace: None,
                 }
             }
             Self::Render(requests, values) => {
                 let fill = Fill::replaying(declared, requests, values);
                 call(&|| render(&fill)).into()
             }
+        }
+    }
+
+    /// What the host is to tell of the code that runs.
+    pub fn tracing(&self) -> Option<Tracing> {
+        match self {
+            Self::Discover { requests, .. } => requests.scouting.as_ref()?.tracing,
+            _ => None,
         }
     }
 

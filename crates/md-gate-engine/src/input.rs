@@ -1,6 +1,7 @@
 //! Gives a formatter its input: strings named by path, and a choice at each branch.
 
 mod branch;
+mod guess;
 mod invent;
 mod markers;
 mod requests;
@@ -12,15 +13,16 @@ use std::fmt;
 
 use arbitrary::Unstructured;
 pub(crate) use branch::{
-    Basis, LONG_LENGTHS, MOST_ITEMS, Presence, SAMPLE, held_field, held_fields, is_held, presence,
+    Basis, LONG_LENGTHS, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
 };
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
+pub(crate) use guess::{Guess, Part, Supply, Unit, between, held, is_guessed, with_guesses};
 pub use invent::Inventor;
-pub(crate) use markers::Finder;
 pub use markers::Markers;
-pub(crate) use requests::InputString;
+pub(crate) use markers::{Finder, Found};
 pub use requests::Requests;
+pub(crate) use requests::{Gap, InputString, Scouting};
 pub use sample::{DEEPEST, Json, NotJson, Samples, Unusable, resolve};
 use scope::{Scope, Step};
 
@@ -41,6 +43,15 @@ enum Mode<'a> {
     Replay(&'a Requests, &'a [(usize, String)]),
 }
 
+impl Mode<'_> {
+    fn with_shape<T>(&self, read: impl FnOnce(&Shape) -> T) -> T {
+        match self {
+            Self::Replay(requests, _) => read(&requests.shape),
+            Self::Discover(discovery) => read(&discovery.borrow().requests.shape),
+        }
+    }
+}
+
 /// Supplies the values of a `Formatter::from_fn` closure.
 ///
 /// The closure is called many times. Each name is a field, and the same name gives the same
@@ -52,6 +63,8 @@ pub struct Fill<'a> {
     /// As [`InputString::is_repeat`], for the strings that are asked for now.
     is_repeat: Cell<bool>,
     is_untyped: Cell<bool>,
+    /// The shape puts a value of its own at some path.
+    has_supplies: bool,
 }
 
 impl Fill<'_> {
@@ -130,7 +143,10 @@ impl<'a> Fill<'a> {
     }
 
     fn new(declared: &'a Declared, mode: Mode<'a>) -> Self {
+        let has_supplies =
+            mode.with_shape(|it| it.keys().any(|name| name.ends_with(guess::SUPPLIED)));
         Self {
+            has_supplies,
             declared,
             mode,
             scope: RefCell::default(),
@@ -198,6 +214,12 @@ impl<'a> Fill<'a> {
 
     /// The string at the current path. `sample` is what an example holds there.
     fn string(&self, form: impl FnOnce() -> Form, sample: Option<&str>) -> String {
+        let text = self.value_of_string(form, sample);
+        self.note_part(|| Some(Part::Text(text.clone())));
+        text
+    }
+
+    fn value_of_string(&self, form: impl FnOnce() -> Form, sample: Option<&str>) -> String {
         let listed = self.declared.one_of(self.scope.borrow().field());
         if let Some(values) = listed {
             return values[self.choose("", values)].clone();
@@ -229,17 +251,24 @@ impl<'a> Fill<'a> {
                     .or_insert(next);
                 if index == next {
                     let field = scope.field();
-                    let form = match (self.declared.wrap(field), form()) {
+                    let markers = Markers::new(index, self.declared.charset(field));
+                    let guessed = guess::form_in(&requests.shape, field, markers.head.len());
+                    let marks = requests
+                        .scouting
+                        .as_ref()
+                        .and_then(|it| it.value(field, &markers));
+                    let sample = sample.filter(|_| guessed.is_none() && marks.is_none());
+                    let form = match (guessed.as_ref().or(self.declared.wrap(field)), form()) {
                         (Some(wrap), _) => wrap.clone(),
                         (None, Form::Text) if self.declared.is_address(field) => {
                             Form::address(&self.declared.origins)
                         }
                         (None, own) => own,
                     };
-                    let markers = Markers::new(index, self.declared.charset(field));
+                    let word = marks.as_ref().unwrap_or(&markers.head);
                     let invented = || match form {
-                        Form::Text if *padded => Form::padded(&markers.head).holding(&markers.head),
-                        _ => form.holding(&markers.head),
+                        Form::Text if *padded => Form::padded(&markers.head).holding(word),
+                        _ => form.holding(word),
                     };
                     requests.strings.push(InputString {
                         field: field.to_owned(),
@@ -247,7 +276,7 @@ impl<'a> Fill<'a> {
                         markers,
                         form,
                         is_sampled: sample.is_some(),
-                        is_untyped: self.is_untyped.get(),
+                        is_untyped: self.is_untyped.get() || guessed.is_some(),
                         is_repeat: self.is_repeat.get(),
                     });
                 }
@@ -263,7 +292,9 @@ impl<'a> Fill<'a> {
     /// `suffix` is `[]` for a list, and `{}` for a map.
     fn length(&self, suffix: &str, size: &Size) -> Length {
         self.note_branch(suffix, || size.arms(suffix == "[]"));
-        self.arm(|scope| scope.branch(suffix), |arm| size.length(arm))
+        let length = self.arm(|scope| scope.branch(suffix), |arm| size.length(arm));
+        self.note_part(|| (suffix == "[]").then_some(Part::List(length.count)));
+        length
     }
 
     /// The arm to take at the branch named by the current path and `suffix`.
@@ -294,13 +325,36 @@ impl<'a> Fill<'a> {
         name: impl FnOnce(&Scope) -> String,
         read: impl FnOnce(Option<&str>) -> T,
     ) -> T {
-        let look_up = |shape: &Shape| match shape.is_empty() {
+        self.mode.with_shape(|shape| match shape.is_empty() {
             true => read(None),
             false => read(shape.get(&name(&self.scope.borrow())).map(String::as_str)),
+        })
+    }
+
+    /// One of `usual`, or any other number that the shape has at the current path.
+    fn number(&self, usual: &[impl AsRef<str>]) -> String {
+        let arms = usual
+            .iter()
+            .map(|it| (it.as_ref().to_owned(), Basis::Guess));
+        self.note_branch("", || arms.collect());
+        let is_number = |arm: &&str| arm.parse::<f64>().is_ok();
+        let taken = |arm: Option<&str>| {
+            arm.filter(is_number)
+                .unwrap_or(usual[0].as_ref())
+                .to_owned()
         };
-        match &self.mode {
-            Mode::Replay(requests, _) => look_up(&requests.shape),
-            Mode::Discover(discovery) => look_up(&discovery.borrow().requests.shape),
+        self.arm(|scope| scope.branch(""), taken)
+    }
+
+    /// Notes what is at the current path, if the call is a scout's.
+    fn note_part(&self, part: impl FnOnce() -> Option<Part>) {
+        if let Some(mut discovery) = self.discovery()
+            && discovery.requests.scouting.is_some()
+            && !self.is_repeat.get()
+            && let Some(part) = part().map(|it| (self.field(), it))
+            && discovery.requests.parts.last() != Some(&part)
+        {
+            discovery.requests.parts.push(part);
         }
     }
 

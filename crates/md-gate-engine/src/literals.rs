@@ -1,4 +1,5 @@
-//! The short string literals of a formatter's source. A branch on a string names one of them.
+//! The short strings, the numbers and the patterns of a formatter's source, one of which a branch
+//! is likely to name.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -46,6 +47,98 @@ pub(crate) fn literals<'s>(sources: impl Iterator<Item = &'s str>) -> Arc<[Liter
     each.collect()
 }
 
+/// What a formatter's source compares numbers with, and matches strings against.
+#[derive(Default)]
+pub(crate) struct Constants {
+    /// Each with whether it may be a length or a count.
+    pub(crate) numbers: Vec<(f64, bool)>,
+    pub(crate) patterns: Vec<String>,
+}
+
+impl Constants {
+    pub(crate) fn of<'s>(sources: impl Iterator<Item = &'s str>) -> Self {
+        const MOST_NUMBERS: usize = 60;
+        const MOST_PATTERNS: usize = 20;
+        const COMPARING: [&str; 13] = [
+            "==", "!=", " < ", " > ", "<=", ">=", "=>", "..", "case ", "-eq ", "-gt ", "-lt ",
+            "-ge ",
+        ];
+        const CUTTING: [&str; 4] = ["const ", "take(", "chunks(", "truncate("];
+        const COUNTING: [&str; 5] = ["len", "count", "size", "${#", "max"];
+        const MATCHING: [&str; 7] = ["regex", "re.", "match", "=~", "grep", ".test(", "pattern"];
+        let mut all = Self::default();
+        for line in sources.flat_map(str::lines).filter(|it| it.len() < 400) {
+            let lower = line.to_ascii_lowercase();
+            let has = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
+            let is_constant = (line.trim_start().split_once('=')).is_some_and(|(name, _)| {
+                name.starts_with(char::is_uppercase) && name == name.to_uppercase()
+            });
+            let is_cut = is_constant || has(&CUTTING);
+            if (is_cut || has(&COMPARING)) && !lower.contains("assert") {
+                for number in numbers(line) {
+                    all.add_number(number, is_cut || has(&COUNTING));
+                }
+            }
+            if has(&MATCHING) {
+                all.patterns.extend(patterns(line));
+            }
+        }
+        all.numbers.truncate(MOST_NUMBERS);
+        all.patterns.truncate(MOST_PATTERNS);
+        all
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.patterns.is_empty()
+    }
+
+    fn add_number(&mut self, number: f64, is_length: bool) {
+        match self.numbers.iter_mut().find(|(known, _)| *known == number) {
+            Some((_, known)) => *known |= is_length,
+            None => self.numbers.push((number, is_length)),
+        }
+    }
+}
+
+/// Those outside double quotes, but for 0 and 1, which every input gets.
+fn numbers(line: &str) -> impl Iterator<Item = f64> {
+    let code = line.split('"').step_by(2).flat_map(|it| it.split(".."));
+    let words = code.flat_map(|it| it.split(|c: char| !(c.is_alphanumeric() || "_.-".contains(c))));
+    let digits = words.filter(|it| {
+        it.trim_start_matches('-')
+            .starts_with(|c: char| c.is_ascii_digit())
+    });
+    let parsed = digits.filter_map(|it| {
+        it.split(['u', 'i', 'f'])
+            .next()?
+            .replace('_', "")
+            .parse()
+            .ok()
+    });
+    parsed.filter(|it: &f64| ![0.0, 1.0].contains(it))
+}
+
+/// What stands between two quotes or two slashes, and has a pattern's marks.
+fn patterns(line: &str) -> impl Iterator<Item = String> {
+    const MARKS: [&str; 9] = ["\\d", "\\w", "\\s", "\\b", "]+", "]*", "]{", ".*", ".+"];
+    let inside = ['"', '\'', '/'].into_iter().filter_map(|quote| {
+        let (before, rest) = line.split_once(quote)?;
+        let text = rest
+            .split(quote)
+            .next()
+            .filter(|it| it.len() < rest.len())?;
+        let is_raw = quote != '"' || before.ends_with(['r', '#']);
+        Some(if is_raw {
+            text.to_owned()
+        } else {
+            text.replace("\\\\", "\\")
+        })
+    });
+    inside
+        .filter(|it| it.starts_with('^') || MARKS.iter().any(|mark| it.contains(mark)))
+        .take(1)
+}
+
 /// No language is parsed, so an apostrophe opens a literal only if what follows looks like one.
 fn add_quoted<'s>(mut rest: &'s str, found: &mut Vec<&'s str>) {
     while let Some(start) = rest.find(['"', '\'', '`']) {
@@ -89,6 +182,22 @@ mod tests {
         let texts: Vec<&str> = found.iter().map(|it| &*it.text).collect();
         let expected = ["team", "bot", "k", "feat: ", "high", "low", "title", "late"];
         assert_eq!(texts, expected);
+    }
+
+    #[test]
+    fn numbers_and_patterns_are_found_where_they_are_tested() {
+        let source = r#"
+            let width = 12; if (500..600).contains(&code) && name != "7" {
+            if rows.len() > 1_000usize {
+            static ID: Regex = Regex::new(r"^v\d+");
+            if (/CVE-\d{4}/.test(note)) re.search("a\\w", note)
+        "#;
+        let Constants { numbers, patterns } = Constants::of([source].into_iter());
+        assert_eq!(
+            numbers[1..],
+            [(500.0, false), (600.0, false), (1000.0, true)]
+        );
+        assert_eq!(patterns, [r"^v\d+", r"a\w"]);
     }
 
     #[test]

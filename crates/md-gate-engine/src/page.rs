@@ -6,7 +6,7 @@ use md_gate_judge::Reading;
 
 use crate::catalogue::{Position, Probe};
 use crate::form::Form;
-use crate::input::{Basis, Finder, InputString, Markers, Requests};
+use crate::input::{Basis, Finder, Found, InputString, Markers, Requests};
 
 /// One shape of the input, and its render with nothing hostile in it.
 pub(crate) struct Page {
@@ -31,15 +31,6 @@ pub(crate) struct Input {
     pub(crate) text: String,
     /// `text` is the whole value, whatever the slot's form.
     pub(crate) is_whole: bool,
-}
-
-/// One marker in a text.
-#[derive(Clone, Copy)]
-pub(crate) struct Found {
-    pub(crate) start: usize,
-    pub(crate) end: usize,
-    pub(crate) string: usize,
-    pub(crate) is_tail: bool,
 }
 
 impl Page {
@@ -67,17 +58,9 @@ impl Page {
 
     /// The markers of all its strings in `text`, in order.
     pub(crate) fn markers_in(&self, text: &str) -> Vec<Found> {
-        let strings = &self.requests.strings;
-        let words = strings.iter().map(|string| &string.markers);
-        let words = words.flat_map(|Markers { head, tail }| [&**head, &**tail]);
-        let found = self.finder.get_or_init(|| Finder::new(words)).find(text);
-        let each = found.into_iter().map(|(at, word)| Found {
-            start: at.start,
-            end: at.end,
-            string: word / 2,
-            is_tail: word % 2 == 1,
-        });
-        each.collect()
+        self.finder
+            .get_or_init(|| self.requests.finder())
+            .find(text)
     }
 
     /// `text` with each marker replaced by its field's last name, which means more to a reader.

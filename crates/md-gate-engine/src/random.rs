@@ -110,7 +110,7 @@ impl<'a> RandomCases<'a> {
             };
             witnesses.try_all(run, &Arc::new(stage), &[attempt])?;
         }
-        let findings = witnesses.findings(run);
+        let findings = witnesses.findings(run, &Default::default());
         let error = findings.iter().find(|it| it.level == Level::Error);
         Ok(error
             .and_then(Witness::of)

@@ -13,10 +13,11 @@ use crate::error::Error;
 use crate::formatter::Formatter;
 use crate::hangs::Hangs;
 use crate::host::{Order, Outcome, Reply};
-use crate::input::{Requests, Shape};
+use crate::input::{Requests, Scouting, Shape};
 use crate::meter::Meter;
 use crate::report::Finding;
 use crate::settings::Settings;
+use crate::trace::{Code, Trace};
 
 /// Values of more bytes than this are the gate's doing if the output is too long.
 const LONG_PROBE: usize = 64;
@@ -121,7 +122,7 @@ impl<'a> Run<'a> {
                 choices: choices.map(Vec::from),
                 padded,
             };
-            let (answer, asked) = self.answer(&order)?;
+            let (answer, asked, _) = self.answer(&order)?;
             if let (Answer::Crashed(why), None, Some(_), true) = (&answer, &asked, choices, padded)
             {
                 let why = format!("with several branches taken at once, {why}");
@@ -139,6 +140,41 @@ impl<'a> Run<'a> {
             return Ok(long);
         }
         Ok(short)
+    }
+
+    /// One call that tells whether `shape` is worth a visit.
+    pub(crate) fn scout(
+        &self,
+        shape: Shape,
+        padded: bool,
+        scouting: Scouting,
+    ) -> Result<(Arc<Requests>, Answer, Trace), Stop> {
+        let requests = Arc::new(Requests {
+            shape,
+            scouting: Some(scouting),
+            ..Requests::default()
+        });
+        let order = Order::Discover {
+            requests: Arc::clone(&requests),
+            choices: None,
+            padded,
+        };
+        let (answer, asked, trace) = self.answer(&order)?;
+        Ok((
+            asked.map_or(requests, Arc::new),
+            answer,
+            trace.unwrap_or_default(),
+        ))
+    }
+
+    /// Whether shapes are sought beyond the arms of the input.
+    pub(crate) fn explores(&self) -> bool {
+        !self.settings.is_replay && !self.is_aside
+    }
+
+    /// The formatter's code, if this run follows it.
+    pub(crate) fn code(&self) -> Option<&'a Code> {
+        self.formatter.code.as_deref().filter(|_| self.explores())
     }
 
     pub(crate) fn render_sample(&self, index: usize) -> Result<Answer, Stop> {
@@ -218,16 +254,20 @@ impl<'a> Run<'a> {
         )
     }
 
-    fn answer(&self, order: &Order) -> Result<(Answer, Option<Requests>), Stop> {
+    fn answer(&self, order: &Order) -> Result<(Answer, Option<Requests>, Option<Trace>), Stop> {
         if self.hangs.has_given_up(order) {
-            return Ok((Answer::Rejected("it hung too often".to_owned()), None));
+            return Ok((Answer::Rejected("it hung too often".to_owned()), None, None));
         }
         self.heed_interrupt()?;
         let budget = self.settings.budget.or(self.formatter.budget);
         (self.meter)
             .spend(budget.or(self.settings.usual_budget), self.started)
             .map_err(Stop::Cut)?;
-        let Reply { outcome, requests } = self.formatter.host.call(order, &self.declared);
+        let Reply {
+            outcome,
+            requests,
+            trace,
+        } = self.formatter.host.call(order, &self.declared);
         // The signal may have ended the formatter's process too, which is no crash of its own.
         self.heed_interrupt()?;
 
@@ -254,7 +294,7 @@ impl<'a> Run<'a> {
             }
             Outcome::CannotRun(error) => return Err(Stop::Error(error)),
         };
-        Ok((answer, requests))
+        Ok((answer, requests, trace))
     }
 
     fn heed_interrupt(&self) -> Result<(), Stop> {

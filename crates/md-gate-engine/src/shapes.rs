@@ -4,8 +4,10 @@
 //! taken from the shape where the branch was met, so their product never is.
 
 mod batches;
+pub(crate) mod blind;
 mod clean;
 mod discovery;
+pub(crate) mod feedback;
 pub(crate) mod literals;
 mod outgrown;
 
@@ -18,7 +20,10 @@ pub(crate) use discovery::discover;
 use discovery::{guessed, page};
 
 use crate::hash::seeded_bytes;
-use crate::input::{Basis, LONG_LENGTHS, MOST_ITEMS, Markers, Requests, Shape, held_field};
+use crate::input::{
+    Basis, Gap, LONG_LENGTHS, MOST_ITEMS, Markers, Requests, SAMPLE, Shape, Supply, held,
+    with_guesses,
+};
 use crate::page::Page;
 use crate::report::Finding;
 use crate::run::{Answer, Run, Stop};
@@ -40,6 +45,8 @@ pub(crate) struct Shapes {
     /// Every field that any call asked for, in the order of asking.
     pub(crate) fields: Vec<String>,
     pub(crate) gaps: BTreeSet<String>,
+    /// The small shapes that differ from another in one arm, but for a number's.
+    pub(crate) arms: Vec<Shape>,
     /// What the clean renders break.
     pub(crate) findings: Vec<Finding>,
     /// The first of each sort of failure.
@@ -152,14 +159,26 @@ impl Shapes {
 
     /// Holds `fields` at a literal that the formatter tells from other words.
     pub(crate) fn add_literal(&mut self, shape: &Shape, fields: &[String], literal: &str) {
-        let held = fields.iter().map(|it| (held_field(it), literal.to_owned()));
+        let (branch, name) = held(&fields[0], literal);
+        let all = fields.iter().map(|it| held(it, literal));
+        let shape: Shape = shape.clone().into_iter().chain(all).collect();
+        self.arms.push(shape.clone());
         self.waiting.push(Arm {
-            branch: held_field(&fields[0]),
-            name: literal.to_owned(),
-            shape: shape.clone().into_iter().chain(held).collect(),
+            branch,
+            name,
+            shape,
             basis: Basis::Guess,
             ..Arm::default()
         });
+    }
+
+    /// Visits `shape` next. Nothing vouches for it.
+    pub(crate) fn add_guess(&mut self, shape: Shape) {
+        self.ready.push_back(Pending::of(vec![Arm {
+            shape,
+            basis: Basis::Guess,
+            ..Arm::default()
+        }]));
     }
 
     /// Takes every arm again from `page`, which shows what the pages before it did not.
@@ -311,6 +330,9 @@ impl Shapes {
                 };
                 let is_parent = shape == requests.shape;
                 shape.insert(branch.name.clone(), name.clone());
+                if *own_basis <= Basis::Likely && branch.name != SAMPLE {
+                    self.arms.push(shape.clone());
+                }
                 self.waiting.push(Arm {
                     branch: branch.name.clone(),
                     name: name.clone(),
@@ -341,7 +363,17 @@ impl Shapes {
                 has_new = true;
             }
         }
-        self.gaps.extend(requests.gaps.iter().cloned());
+        for (path, gap) in &requests.gaps {
+            // Feedback tries other kinds of value too.
+            if self.gaps.insert(path.clone()) && run.code().is_none() {
+                let supply = match gap {
+                    Gap::Null => Supply::Text,
+                    Gap::List => Supply::List,
+                    Gap::Map => continue,
+                };
+                self.add_guess(with_guesses(&requests.shape, [supply.at(path)]));
+            }
+        }
         has_new
     }
 

@@ -7,18 +7,18 @@ use crate::classes::forms::Forms;
 use crate::classes::showings::{Habits, Seen, Tried};
 use crate::classes::{Class, Classes};
 use crate::form::Form;
-use crate::input::{Requests, Shape, held_fields};
-use crate::literals::Literal;
+use crate::input::{Basis, Requests, Shape, held_fields};
 use crate::probes;
 use crate::run::{Run, Stop};
+use crate::shapes::feedback::Feedback;
+use crate::shapes::feedback::guesses::OTHER_WORD;
 use crate::shapes::literals::{self, Field};
-use crate::shapes::{Shapes, Visit, joined};
+use crate::shapes::{Shapes, Visit, blind, joined};
+use crate::sources::Sources;
 use crate::witness::Witnesses;
 
 /// How many fields a shape may hold at a literal before no more are sought in it.
 const MOST_HELD: usize = 3;
-/// Takes the arm that a formatter has for every other word.
-const OTHER_WORD: &str = "qqqq";
 
 /// All that is known of a formatter. It stands whenever the work is cut off.
 #[derive(Default)]
@@ -27,8 +27,12 @@ pub(crate) struct Survey {
     pub(crate) forms: Forms,
     pub(crate) classes: Classes,
     pub(crate) witnesses: Witnesses,
-    habits: Habits,
-    literals: Arc<[Literal]>,
+    pub(crate) feedback: Feedback,
+    pub(crate) habits: Habits,
+    /// The code that no trace tells of.
+    pub(crate) sources: Arc<Sources>,
+    unfollowed: usize,
+    has_searched_blind: bool,
     /// The fields that were given the literals, and whether they showed then.
     searched: HashSet<(String, bool)>,
     /// The shapes that have others.
@@ -39,10 +43,10 @@ pub(crate) struct Survey {
 
 impl Survey {
     /// `stored` are the shapes of stored witnesses.
-    pub(crate) fn new(literals: Arc<[Literal]>, stored: BTreeSet<Shape>) -> Self {
+    pub(crate) fn new(sources: Arc<Sources>, stored: BTreeSet<Shape>) -> Self {
         Self {
             shapes: Shapes::new(stored),
-            literals,
+            sources,
             ..Self::default()
         }
     }
@@ -51,6 +55,7 @@ impl Survey {
     /// was one.
     pub(crate) fn step(&mut self, run: &Run<'_>) -> Result<bool, Stop> {
         if let Some(visit) = self.shapes.next(run)? {
+            self.follow(run, &visit)?;
             self.visit(run, &visit, self.searched.is_empty())?;
             return Ok(true);
         }
@@ -58,7 +63,7 @@ impl Survey {
         let searched = &self.searched;
         (self.unsearched).retain(|(_, fields)| fields.iter().any(|it| !searched.contains(it)));
         let Some((own, fields)) = self.unsearched.first().cloned() else {
-            return Ok(false);
+            return self.seek_guesses(run);
         };
         for shape in [joined(self.unsearched.iter().map(|(shape, _)| shape)), own] {
             if fields.iter().any(|it| !self.searched.contains(it)) {
@@ -68,6 +73,55 @@ impl Survey {
         }
         self.searched.extend(fields);
         Ok(true)
+    }
+
+    /// Traces a shape, and takes up the source of what the trace could not follow.
+    fn follow(&mut self, run: &Run<'_>, visit: &Visit) -> Result<(), Stop> {
+        let Some(code) = run.code() else {
+            return Ok(());
+        };
+        // A long list takes few branches that a short one does not, and a test asks for those.
+        if visit
+            .page
+            .as_ref()
+            .is_none_or(|it| it.basis != Basis::Large)
+        {
+            self.feedback.follow(run, &visit.requests)?;
+        }
+        let unfollowed = &code.lock().unfollowed[self.unfollowed..];
+        if !unfollowed.is_empty() {
+            self.sources = Arc::new(self.sources.with(unfollowed));
+            self.unfollowed += unfollowed.len();
+            self.searched.clear();
+        }
+        Ok(())
+    }
+
+    /// Adds shapes that the arms alone do not make. Says whether there were any.
+    fn seek_guesses(&mut self, run: &Run<'_>) -> Result<bool, Stop> {
+        let mut found = match run.code() {
+            Some(code) => self.feedback.next(run, code)?,
+            None => Vec::new(),
+        };
+        if let Some(first) = self.shapes.pages.first()
+            && found.is_empty()
+            && run.explores()
+            && !std::mem::replace(&mut self.has_searched_blind, true)
+        {
+            let refusing = self.classes.all.iter().filter(|it| it.refuses_marks);
+            let refusing = HashSet::<&str>::from_iter(refusing.map(Class::field));
+            let marked = self.shown.iter().filter(|it| {
+                !self.habits.is_apart(it, &Form::Text)
+                    && !refusing.contains(it.as_str())
+                    && run.declared.charset(it).is_none()
+            });
+            let mut search = blind::Search::new(run, &first.requests, marked.cloned().collect());
+            search.try_all(&self.shapes.arms, &self.sources.constants)?;
+            found = search.found;
+        }
+        let has_any = !found.is_empty();
+        found.into_iter().for_each(|it| self.shapes.add_guess(it));
+        Ok(has_any)
     }
 
     /// Step 4: tries the catalogue on each class that `is_wanted`, on as few pages as it can.
@@ -106,7 +160,7 @@ impl Survey {
         let strings = 0..page.requests.strings.len();
         let mut own = self.forms.own(run, page, strings, &mut self.habits)?;
         let shown = || own.iter().filter_map(|(_, seen)| seen.showing());
-        let is_probing = !run.settings.is_replay && !run.is_aside;
+        let is_probing = run.explores();
         if is_probing && self.shown.is_empty() {
             let is_text = |it: &&_| probes::is_plain_text(page, it);
             probes::plain(run, page, shown().filter(is_text), &mut self.witnesses)?;
@@ -163,7 +217,7 @@ impl Survey {
         may_search: bool,
     ) -> Result<(), Stop> {
         let is_literal = |value: &str| {
-            let mut compared = self.literals.iter().take_while(|it| it.is_compared);
+            let mut compared = self.sources.literals.iter().take_while(|it| it.is_compared);
             compared.any(|it| it.text.eq_ignore_ascii_case(value))
         };
         let mut by_name: BTreeMap<&String, Field> = BTreeMap::new();
@@ -203,9 +257,14 @@ impl Survey {
         if new.is_empty() || held_fields(&requests.shape) >= MOST_HELD {
             return Ok(());
         }
-        if may_search || self.literals.is_empty() {
+        if may_search || self.sources.literals.is_empty() {
             self.searched.extend(new);
-            found.extend(literals::search(run, requests, &fields, &self.literals)?);
+            found.extend(literals::search(
+                run,
+                requests,
+                &fields,
+                &self.sources.literals,
+            )?);
         } else {
             self.unsearched.push((requests.shape.clone(), new));
         }

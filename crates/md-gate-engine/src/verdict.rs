@@ -4,6 +4,7 @@ pub(crate) mod declarations;
 pub(crate) mod fields;
 pub(crate) mod health;
 pub(crate) mod trusted;
+pub(crate) mod unreached;
 
 use md_gate_judge::{Level, Rule};
 

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod finding;
+mod lines;
 pub(crate) mod replay;
 mod shrink;
 
@@ -9,17 +10,18 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub(crate) use attempt::{Attempt, Source};
-use finding::{Case, FaultKind};
+use finding::{Case, FaultKind, Lines};
 use md_gate_judge::{Context, Fault, Level, Placement, Rule};
 use rayon::prelude::*;
 
 use crate::catalogue::Probe;
 use crate::classes::Class;
-use crate::classes::showings::Showing;
+use crate::classes::showings::{Habits, Showing};
 use crate::ordered::try_map;
 use crate::page::{Input, Page, Slot};
 use crate::report::Finding;
 use crate::run::{Run, Stop};
+use crate::shapes::feedback::reach::Reach;
 use crate::stage::Stage;
 
 /// So many plainly raw fields also get the catalogue, which tells all that they let through. For
@@ -268,10 +270,35 @@ impl Witnesses {
         self.rules(field, &sources).any(|rule| run.is_error(rule))
     }
 
+    /// The lines that wrote the faulty fields, as far as a trace can tell.
+    pub(crate) fn lines(
+        &self,
+        run: &Run<'_>,
+        reach: &Reach,
+        habits: &Habits,
+    ) -> Result<Lines, Stop> {
+        let mut cases = self.reported(run);
+        cases.retain(|it| {
+            it.fault.rule.is_about_values() && run.declared.trusted(it.field()).is_none()
+        });
+        match run.code() {
+            Some(code) => lines::find(run, code, &cases, reach, habits),
+            None => Ok(Lines::new()),
+        }
+    }
+
     /// One for each field and kind of fault. Of a rule's, the plainest leads.
-    ///
+    pub(crate) fn findings(&self, run: &Run<'_>, lines: &Lines) -> Vec<Finding> {
+        let finding = |case: &&Case| {
+            let of_field = self.characters.get(case.field());
+            let characters = of_field.and_then(|all| all.get(&FaultKind::of(&case.fault)));
+            Case::clone(case).finding(run, characters.cloned().unwrap_or_default(), lines)
+        };
+        self.reported(run).par_iter().map(finding).collect()
+    }
+
     /// The grammar and the relations speak only of fields that have no error from the catalogue.
-    pub(crate) fn findings(&self, run: &Run<'_>) -> Vec<Finding> {
+    fn reported(&self, run: &Run<'_>) -> Vec<&Case> {
         let is_explained = |field: &str, rule: Rule| {
             self.has_plain_error(run, field)
                 || self.rules(field, &[Source::Catalogue]).any(|it| it == rule)
@@ -290,12 +317,7 @@ impl Witnesses {
         let mut cases: Vec<&Case> = all.filter(adds_something).collect();
         cases.dedup_by_key(|case| (case.field(), FaultKind::of(&case.fault)));
         cases.sort_by_key(|case| (case.field(), case.fault.rule, case.source, case.rank));
-        let finding = |case: &&Case| {
-            let of_field = self.characters.get(case.field());
-            let characters = of_field.and_then(|all| all.get(&FaultKind::of(&case.fault)));
-            Case::clone(case).finding(run, characters.cloned().unwrap_or_default())
-        };
-        cases.par_iter().map(finding).collect()
+        cases
     }
 
     fn add(&mut self, run: &Run<'_>, case: Case) {
@@ -313,7 +335,7 @@ impl Witnesses {
             && run.declared.trusted(&field).is_none()
         {
             run.meter
-                .confirm(case.clone().finding(run, BTreeSet::new()));
+                .confirm(case.clone().finding(run, BTreeSet::new(), &Lines::new()));
         }
         self.best.entry(field).or_default().insert(key, case);
     }

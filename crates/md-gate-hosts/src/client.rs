@@ -6,6 +6,7 @@
 
 mod connection;
 mod request;
+mod traced;
 
 pub use connection::Connection;
 pub use request::Request;

@@ -9,8 +9,8 @@ use md_gate_judge::Context;
 use super::showings::{Habits, Showing};
 use crate::declare::Charset;
 use crate::hash::quick_hash;
-use crate::input::Markers;
-use crate::page::{Found, Page, Slot};
+use crate::input::{Found, Markers, Requests};
+use crate::page::{Page, Slot};
 use crate::run::{Run, Stop};
 
 /// A value with text before, between and after a string's two markers.
@@ -94,6 +94,14 @@ pub(crate) struct Print {
 impl Fingerprint {
     pub(crate) fn text(&self, markers: &Markers, charset: Option<&Charset>) -> String {
         self.lengthened(markers, charset, 1)
+    }
+
+    /// What it has between the markers.
+    pub(crate) fn marks(&self) -> String {
+        self.between
+            .iter()
+            .map(|(piece, times)| piece.repeat(*times))
+            .collect()
     }
 
     fn lengthened(&self, markers: &Markers, charset: Option<&Charset>, by: usize) -> String {
@@ -214,6 +222,34 @@ pub(crate) fn together(
         }
     });
     Ok(Some(each.collect()))
+}
+
+/// For each marker in `output`, a hash of its field, of what became of its marks, and of the
+/// formatter's marks around it. It needs no page, and so is cheaper and rougher than a class.
+pub(crate) fn ways(requests: &Requests, output: &str) -> impl Iterator<Item = u64> {
+    let found = requests.markers_in(output);
+    (0..found.len()).filter_map(move |position| {
+        let head = Some(found[position]).filter(|it| !it.is_tail)?;
+        let (between, tail) = between(output, &found, position);
+        let (before, after) = (&output[..head.start], &output[tail.unwrap_or(head).end..]);
+        let line = before.rfind('\n').map_or(0, |at| at + 1);
+        let above = before[..line.saturating_sub(1)]
+            .rfind('\n')
+            .map_or(0, |at| at + 1);
+        let starts = [above, line].map(|at| edge(before[at..].bytes(), "   "));
+        let sides = [
+            edge(before.bytes().rev(), "   "),
+            edge(after.bytes(), "   "),
+        ];
+        let field = &requests.strings[head.string].field;
+        Some(quick_hash((
+            field,
+            steady(between),
+            before[line..].starts_with('|'),
+            starts,
+            sides,
+        )))
+    })
 }
 
 /// What lies before, between and after the markers whose head is at `position` of `found`.

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::fingerprints::{MILD, prints};
-use super::showings::{Habits, Seen, Showing, Tried, locate, try_all};
+use super::showings::{Habits, Seen, Showing, Tried, locate, page_text, skeleton, try_all};
 use super::words::{self, Unreached};
 use crate::form::{Form, is_numeric};
 use crate::hash::quick_hash;
@@ -32,6 +32,8 @@ type Hint<'a> = &'a dyn Fn(&Tried) -> Option<Form>;
 pub(crate) struct Forms {
     pub(crate) obstacles: BTreeMap<String, Obstacle>,
     pub(crate) unreached: BTreeMap<String, Unreached>,
+    /// Fields whose marker did not show, though something of their text does.
+    pub(crate) leaking: HashSet<String>,
     pub(crate) crashes: BTreeMap<String, Finding>,
     /// Forms that hold a literal which the field steers on.
     pub(crate) affixes: BTreeMap<String, Vec<Form>>,
@@ -52,7 +54,9 @@ impl Forms {
         for (index, string) in strings.map(|it| (it, &page.requests.strings[it])) {
             match &string.form {
                 Form::Fixed(value) if is_numeric(value) => self.note(string, Obstacle::Numeric),
-                Form::Fixed(value) => self.note(string, Obstacle::Fixed(value.clone())),
+                Form::Fixed(value) => {
+                    self.note_refusal(page, string, Obstacle::Fixed(value.clone()))
+                }
                 form => slots.push(Slot::new(index, form.clone())),
             }
         }
@@ -219,9 +223,14 @@ impl Forms {
             match seen {
                 Seen::Shown(_) | Seen::Hidden => {}
                 _ if string.is_sampled_number() => self.note(string, Obstacle::Numeric),
-                Seen::Steers { .. } => self.note(string, Obstacle::Steers),
+                Seen::Steers { is_cut } => {
+                    self.note(string, Obstacle::Steers);
+                    if run.code().is_some() && (*is_cut || writes_marks(run, page, slot)?) {
+                        self.leaking.insert(string.field.clone());
+                    }
+                }
                 Seen::Rejected(why) | Seen::Crashed(why) => {
-                    self.note(string, Obstacle::Refused(why.clone()));
+                    self.note_refusal(page, string, Obstacle::Refused(why.clone()));
                 }
             }
         }
@@ -245,6 +254,13 @@ impl Forms {
         Ok(chosen)
     }
 
+    fn note_refusal(&mut self, page: &Page, string: &InputString, obstacle: Obstacle) {
+        self.note(string, obstacle);
+        if skeleton(&page_text(&page.clean)).contains(&skeleton(&string.resting)) {
+            self.leaking.insert(string.field.clone());
+        }
+    }
+
     fn note(&mut self, string: &InputString, obstacle: Obstacle) {
         let known = self.obstacles.entry(string.field.clone());
         let known = known.or_insert(Obstacle::Numeric);
@@ -252,6 +268,21 @@ impl Forms {
             *known = obstacle;
         }
     }
+}
+
+/// Whether marks in `slot` add marks to the output, which a hash or a length of it would not.
+fn writes_marks(run: &Run<'_>, page: &Page, slot: &Slot) -> Result<bool, Stop> {
+    let marks = MILD.marks();
+    let count = |word: &str| {
+        let value = slot
+            .form
+            .holding(&[word, &page.string(slot).markers.head, word].concat());
+        let output = run
+            .render(&page.requests, vec![(slot.string, value)])?
+            .markdown();
+        Ok(output.map(|it| it.bytes().filter(u8::is_ascii_punctuation).count()))
+    };
+    Ok(count(&marks)? > count(&"q".repeat(marks.len()))?)
 }
 
 /// Text for an address, and an address for text.

@@ -158,11 +158,6 @@ pub(crate) fn presence<'n>(name: &'n str, arm: &str) -> Option<(&'n str, Presenc
     Some((if field.is_empty() { "." } else { field }, presence))
 }
 
-/// The name under which a shape holds every string of `field` at a literal.
-pub(crate) fn held_field(field: &str) -> String {
-    [field, HELD].concat()
-}
-
 pub(crate) fn is_held(branch: &str) -> bool {
     branch.ends_with(HELD)
 }

@@ -1,7 +1,5 @@
 //! Marker words.
 
-use std::ops::Range;
-
 use crate::declare::Charset;
 use crate::hash::stable_hash;
 
@@ -55,6 +53,15 @@ impl Markers {
     }
 }
 
+/// One marker in a text.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    pub(crate) string: usize,
+    pub(crate) is_tail: bool,
+}
+
 /// Finds any number of markers in one pass over a text, in any letter case.
 pub(crate) struct Finder {
     /// Each marker as a number, with its index. They are in order.
@@ -64,7 +71,8 @@ pub(crate) struct Finder {
 }
 
 impl Finder {
-    pub(crate) fn new<'m>(markers: impl Iterator<Item = &'m str>) -> Self {
+    pub(crate) fn new<'m>(markers: impl Iterator<Item = &'m Markers>) -> Self {
+        let markers = markers.flat_map(|Markers { head, tail }| [&**head, &**tail]);
         let (mut lengths, mut first_bytes) = (Vec::new(), Vec::new());
         let each = markers.map(str::as_bytes).inspect(|word| {
             lengths.push(word.len());
@@ -83,21 +91,27 @@ impl Finder {
         }
     }
 
-    /// The bytes and the index of each marker in `text`, in order.
-    pub(crate) fn find(&self, text: &str) -> Vec<(Range<usize>, usize)> {
+    /// In the order of `text`.
+    pub(crate) fn find(&self, text: &str) -> Vec<Found> {
         let (bytes, mut found) = (text.as_bytes(), Vec::new());
         for &first in &self.first_bytes {
             for start in memchr::memchr2_iter(first, first.to_ascii_uppercase(), bytes) {
                 found.extend(self.lengths.iter().filter_map(|length| {
                     let word = as_number(bytes.get(start..start + length)?);
                     let at = self.words.binary_search_by_key(&word, |it| it.0).ok()?;
-                    Some((start..start + length, self.words[at].1))
+                    let index = self.words[at].1;
+                    Some(Found {
+                        start,
+                        end: start + length,
+                        string: index / 2,
+                        is_tail: index % 2 == 1,
+                    })
                 }));
             }
         }
-        found.sort_by_key(|(at, _)| at.start);
+        found.sort_by_key(|it| it.start);
         // Glued markers can spell a third one across their seam.
-        found.dedup_by(|later, first| later.0.start < first.0.end);
+        found.dedup_by(|later, first| later.start < first.end);
         found
     }
 }

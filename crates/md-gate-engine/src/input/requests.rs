@@ -1,12 +1,15 @@
 //! What one call of a formatter asked for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::branch::{Branch, Shape};
-use super::markers::Markers;
+use super::guess::Part;
+use super::markers::{Finder, Found, Markers};
 use crate::form::{Form, is_numeric};
+use crate::trace::Tracing;
 
 /// One string of an input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,9 +39,48 @@ pub struct Requests {
     /// The index of each branch, by its name.
     pub(crate) branch_indexes: HashMap<String, usize>,
     /// Paths at which a sample has no value, so that strings there stay unknown.
-    pub(crate) gaps: Vec<String>,
+    pub(crate) gaps: Vec<(String, Gap)>,
     /// What came of it is a tool's error, and so must be what comes of its probes.
     pub(crate) is_refused: bool,
+    /// Its invented strings are long.
+    pub(crate) is_padded: bool,
+    pub(crate) scouting: Option<Scouting>,
+    /// What a scout's call had at each path.
+    pub(crate) parts: Vec<(String, Part)>,
+}
+
+/// What a sample has where it has no value.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Gap {
+    Null,
+    List,
+    Map,
+}
+
+/// A call that only tells whether a shape is worth a visit. Its output is never judged.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Scouting {
+    pub(crate) tracing: Option<Tracing>,
+    /// These fields hold `marks` between their markers.
+    pub(crate) marked: BTreeSet<String>,
+    pub(crate) marks: String,
+}
+
+impl Gap {
+    /// As if the code had named it as a default.
+    pub(crate) fn as_default(self) -> Value {
+        match self {
+            Self::Null => Value::Null,
+            Self::List => Value::Array(Vec::new()),
+            Self::Map => Value::Object(serde_json::Map::new()),
+        }
+    }
+}
+
+impl Scouting {
+    pub(super) fn value(&self, field: &str, markers: &Markers) -> Option<String> {
+        (self.marked.contains(field)).then(|| [&*markers.head, &self.marks, &markers.tail].concat())
+    }
 }
 
 impl InputString {
@@ -57,5 +99,23 @@ impl InputString {
 impl Requests {
     pub(crate) fn has_branch(&self, name: &str) -> bool {
         self.branch_indexes.contains_key(name)
+    }
+
+    pub(crate) fn branch(&self, name: &str) -> Option<&Branch> {
+        Some(&self.branches[*self.branch_indexes.get(name)?])
+    }
+
+    pub(crate) fn finder(&self) -> Finder {
+        Finder::new(self.strings.iter().map(|it| &it.markers))
+    }
+
+    pub(crate) fn markers_in(&self, text: &str) -> Vec<Found> {
+        self.finder().find(text)
+    }
+
+    /// Whether `output` has the marker of a string at `path`, or inside what is there.
+    pub(crate) fn shows_below(&self, path: &str, output: &str) -> bool {
+        let mut found = self.markers_in(output).into_iter();
+        found.any(|it| self.strings[it.string].field.starts_with(path))
     }
 }

@@ -2,9 +2,10 @@
 
 mod deep;
 mod described;
+mod fill;
 mod json;
-mod pattern;
 mod schema;
+mod supplied;
 mod tree;
 mod typed;
 

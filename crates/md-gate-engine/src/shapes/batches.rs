@@ -20,6 +20,7 @@ const MOST_IN_ALL: usize = 10_000;
 /// One way to take a branch.
 #[derive(Clone, Default)]
 pub(super) struct Arm {
+    /// Empty for a whole shape that is a guess.
     pub(super) branch: String,
     pub(super) name: String,
     /// It, and the arms that lead to its branch.
@@ -47,7 +48,7 @@ impl Arm {
 
     /// Whether `branch` lies inside the part of the input that this arm is about.
     pub(super) fn leads_to(&self, branch: &str) -> bool {
-        let rest = branch.strip_prefix(path_of(&self.branch));
+        let rest = (branch.strip_prefix(path_of(&self.branch))).filter(|_| !self.branch.is_empty());
         rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
     }
 }
@@ -112,6 +113,55 @@ pub(super) fn plan(arms: &[Arm], visited: usize, is_exhaustive: bool) -> Vec<Vec
     }
     batches.extend(by_depth.into_values().flat_map(pack));
     batches
+}
+
+/// Shapes such that any two of `arms` which can meet do so in one.
+pub(super) fn pairs(arms: &[Shape]) -> Vec<Shape> {
+    const MOST_PAIRS: usize = 200;
+    const MOST_LINES: usize = 400;
+    let later = |index: usize| arms[index + 1..].iter().map(move |it| [&arms[index], it]);
+    let is_pair = |[a, b]: &[&Shape; 2]| {
+        agree(a, b)
+            && a.keys().any(|it| !b.contains_key(it))
+            && b.keys().any(|it| !a.contains_key(it))
+    };
+    let all = Vec::from_iter(
+        (0..arms.len())
+            .flat_map(later)
+            .filter(is_pair)
+            .take(MOST_PAIRS + 1),
+    );
+    if all.len() <= MOST_PAIRS {
+        return all.into_iter().map(|it| joined(it.into_iter())).collect();
+    }
+    // In a square whose side is prime, any two places lie on one line.
+    let is_prime = |number: &usize| (2..*number).all(|it| !number.is_multiple_of(it));
+    let side = (arms.len().isqrt() + 1..).find(is_prime).unwrap_or(2);
+    let lines = (0..=side).flat_map(|slope| (0..side).map(move |start| (slope, start)));
+    let shapes = lines.flat_map(|(slope, start)| {
+        let is_on_line = |(index, _): &(usize, &Shape)| match slope == side {
+            true => index / side == start,
+            false => (index + slope * (index / side)) % side == start,
+        };
+        let line = Vec::from_iter(arms.iter().enumerate().filter(is_on_line).map(|it| it.1));
+        // Two arms of one branch each need a shape in which they meet the rest of the line.
+        let mut shapes: Vec<Shape> = Vec::new();
+        for pair in line
+            .iter()
+            .flat_map(|a| line.iter().map(move |b| [*a, *b]))
+            .filter(is_pair)
+        {
+            let has = |shape: &Shape, arm: &Shape| arm.iter().all(|(k, v)| shape.get(k) == Some(v));
+            if !shapes
+                .iter()
+                .any(|shape| pair.iter().all(|arm| has(shape, arm)))
+            {
+                shapes.push(joined(pair.into_iter().chain(line.iter().copied())));
+            }
+        }
+        shapes
+    });
+    shapes.take(MOST_LINES).collect()
 }
 
 /// Enough for a square of `arms`, and for all the arms of one branch to lie in different lines.
@@ -206,6 +256,22 @@ mod tests {
             }
         }
         assert!((meetings.iter()).all(|((a, b), times)| *times == 1 + usize::from(a == b)));
+    }
+
+    #[test]
+    fn any_two_arms_of_different_branches_meet() {
+        for (branches, each) in [(6, 1), (40, 1), (20, 3)] {
+            let arms = Vec::from_iter(arms(branches, each).into_iter().map(|it| it.shape));
+            let shapes = pairs(&arms);
+            assert!(shapes.len() <= 3 * arms.len(), "{}", shapes.len());
+            for (a, b) in arms.iter().flat_map(|a| arms.iter().map(move |b| (a, b))) {
+                let has = |it: &Shape| a.iter().chain(b).all(|(k, v)| it.get(k) == Some(v));
+                assert!(
+                    a.keys().eq(b.keys()) || shapes.iter().any(has),
+                    "{a:?} {b:?}"
+                );
+            }
+        }
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::page::Found;
+use crate::input::Found;
 
 /// Where a member's marker is in the clean render.
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use md_gate_judge::{Kind, Origin, Rule};
 use super::fields::Coverage;
 use crate::classes::Class;
 use crate::declare::{Claim, Declaration};
-use crate::input::held_fields;
+use crate::input::is_guessed;
 use crate::report::Finding;
 use crate::run::{Run, Stop};
 use crate::survey::Survey;
@@ -130,7 +130,7 @@ fn matters(
             .classes
             .all
             .iter()
-            .filter(|it| held_fields(&it.page.requests.shape) == 0);
+            .filter(|it| !is_guessed(&it.page.requests.shape));
         let way = |class: &Class| {
             let written = (!is_named(class)).then_some(class.written);
             (class.field().to_owned(), written, class.showing.nestings())

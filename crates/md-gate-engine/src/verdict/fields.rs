@@ -19,7 +19,10 @@ pub(crate) struct Coverage {
     skipped: BTreeSet<String>,
     /// Fields that were probed, but not in all that shows of them.
     partial: BTreeSet<String>,
+    /// Fields that pass because the code has no branch that shows them.
+    unshown: BTreeSet<String>,
     has_clean_render: bool,
+    is_code_known: bool,
 }
 
 impl Coverage {
@@ -58,7 +61,8 @@ impl Coverage {
                 .or_default()
                 .extend(class.showing.contexts());
         }
-        let (mut skipped, mut partial) = (BTreeSet::new(), BTreeSet::new());
+        let [mut skipped, mut partial, mut unshown] = [const { BTreeSet::new() }; 3];
+        let is_code_known = run.code().is_some_and(|it| it.lock().unfollowed.is_empty());
         let fields = shapes.fields.iter().chain(gaps).map(|path| {
             let contexts = all_contexts.remove(path.as_str()).unwrap_or_default();
             let obstacle = forms.obstacles.get(path);
@@ -69,6 +73,15 @@ impl Coverage {
             let unresolved = |why: &str| (FieldStatus::Unresolved, Some(why.to_owned()));
             let (status, reason) = if run.declared.one_of(path).is_some() {
                 passes("one of its declared values")
+            } else if contexts.is_empty() && unreached.is_none() && obstacle == Some(&Obstacle::Numeric) {
+                passes("it takes only a date, a number or an id")
+            } else if contexts.is_empty()
+                && is_code_known
+                && unreached.is_none()
+                && !forms.leaking.contains(path)
+            {
+                unshown.insert(path.clone());
+                passes("no branch shows it")
             } else if !known.contains(path.as_str()) {
                 unresolved(
                     "no sample has a value here; add one that has, or give a command a `schema`",
@@ -81,8 +94,6 @@ impl Coverage {
                 unresolved(&format!(
                     "the site reads it as {language}, which the gate does not judge; keep it to letters, digits, spaces and `_ . -` and say so with `charset`, or declare it `trusted`"
                 ))
-            } else if contexts.is_empty() && obstacle == Some(&Obstacle::Numeric) {
-                passes("it takes only a date, a number or an id")
             } else if contexts.is_empty() {
                 unresolved(&why_hidden(obstacle))
             } else if witnesses.exercised.contains(path) {
@@ -106,6 +117,8 @@ impl Coverage {
             fields: fields.collect(),
             skipped,
             partial,
+            unshown,
+            is_code_known,
             has_clean_render: !shapes.pages.is_empty(),
         }
     }
@@ -121,13 +134,17 @@ impl Coverage {
         };
         let fields = &self.fields;
         fields.iter().any(shows)
-            || (!fields.is_empty() && self.has_clean_render && fields.iter().all(is_accounted_for))
+            || (fields.len() > self.unshown.len()
+                && self.has_clean_render
+                && fields.iter().all(is_accounted_for))
     }
 
     pub(crate) fn findings(&self, run: &Run<'_>, shapes: &Shapes) -> Vec<Finding> {
         let first_reason = || {
             (self.fields.iter())
-                .filter(|field| field.status == FieldStatus::Unresolved)
+                .filter(|it| {
+                    it.status == FieldStatus::Unresolved || self.unshown.contains(&it.path)
+                })
                 .find_map(|field| Some((&field.path, field.reason.as_ref()?)))
         };
         let of_whole = match (&shapes.unfillable, &shapes.rejection) {
@@ -143,21 +160,27 @@ impl Coverage {
                 None => "its input has no string to probe".to_owned(),
             }),
         };
-        let must_resolve = |field: &&FieldReport| {
-            field.status == FieldStatus::Unresolved
-                && !self.skipped.contains(&field.path)
-                && run.settings.must_resolve(&run.formatter.name, &field.path)
+        let is_open = |field: &&FieldReport| {
+            field.status == FieldStatus::Unresolved && !self.skipped.contains(&field.path)
         };
-        let of_fields = self.fields.iter().filter(must_resolve).map(|field| {
-            let observed = field.reason.clone().unwrap_or_default();
-            Finding::about(
+        let of_fields = self.fields.iter().filter(is_open).filter_map(|field| {
+            let level = match run.settings.must_resolve(&run.formatter.name, &field.path) {
+                true => Level::Error,
+                false if self.is_code_known && of_whole.is_none() => {
+                    run.settings.level(Rule::Unresolved)
+                }
+                false => return None,
+            };
+            let (path, observed) = (Some(field.path.clone()), field.reason.clone()?);
+            Some(Finding::about(
                 run.formatter,
-                Some(field.path.clone()),
+                path,
                 Rule::Unresolved,
-                Level::Error,
+                level,
                 observed,
-            )
+            ))
         });
+        let of_fields = Vec::from_iter(of_fields);
         let of_whole = of_whole.map(|observed| run.finding(None, Rule::Unresolved, observed));
         of_whole.into_iter().chain(of_fields).collect()
     }

@@ -1,6 +1,6 @@
 //! An input that breaks a rule, and the finding that reports it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use md_gate_judge::{Context, Fault, Remedy, Rule, is_control};
@@ -16,6 +16,9 @@ use crate::stage::{Edit, Judged, Stage, edited};
 
 /// A witness that shrinks to no fewer pieces than this needs its length.
 const MOST_PIECES: usize = 8;
+
+/// The lines that wrote a field, by the field and the context of its fault.
+pub(crate) type Lines = BTreeMap<(String, Context), BTreeSet<Location>>;
 
 /// What tells two faults of one field apart. Each kind gets a witness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,8 +103,18 @@ impl Case {
         self.stage.field(0)
     }
 
+    pub(super) fn context(&self) -> Option<Context> {
+        let placement = self.fault.placement.as_ref();
+        Some(placement.or(self.stage.placements().first())?.context)
+    }
+
     /// `characters` are those that other probes got through, with faults of the same kind.
-    pub(super) fn finding(mut self, run: &Run<'_>, characters: BTreeSet<char>) -> Finding {
+    pub(super) fn finding(
+        mut self,
+        run: &Run<'_>,
+        characters: BTreeSet<char>,
+        lines: &Lines,
+    ) -> Finding {
         // An escaper that tires of many marks is mended by another escaper.
         let is_long = (self.probes.first()).is_some_and(|probe| {
             probe.pieces.len() > MOST_PIECES && probe.pieces[0] != MANY_MARKS.pieces[0]
@@ -111,7 +124,7 @@ impl Case {
         }
         let first_place = || self.stage.placements().first().cloned();
         self.fault.placement = self.fault.placement.take().or_else(first_place);
-        let leak = (self.fault.rule.is_about_values()).then(|| self.leak(run, characters));
+        let leak = (self.fault.rule.is_about_values()).then(|| self.leak(run, characters, lines));
         let Self {
             stage,
             inputs,
@@ -151,7 +164,7 @@ impl Case {
         self.fault.remedy != Remedy::Escape && self.fault.rule != Rule::OverEscaped
     }
 
-    fn leak(&self, run: &Run<'_>, mut characters: BTreeSet<char>) -> Leak {
+    fn leak(&self, run: &Run<'_>, mut characters: BTreeSet<char>, lines: &Lines) -> Leak {
         let circumstances = Circumstances {
             language: run.formatter.language,
             profile: run.settings.profile,
@@ -175,14 +188,22 @@ impl Case {
                 .map(|at| at.context)
                 .collect(),
             needs_witness: matches!(self.source, Source::Stored | Source::Grammar),
-            sources: (self.sources(run).filter(|_| !is_in_whole_output)).unwrap_or_default(),
+            sources: (self.sources(run, lines).filter(|_| !is_in_whole_output)).unwrap_or_default(),
         }
     }
 
-    /// The lines of the formatter's source that seem to write the faulty showing.
-    fn sources(&self, run: &Run<'_>) -> Option<Vec<Location>> {
-        let string = self.stage.page.string(self.stage.slot(0));
-        let context = self.fault.placement.as_ref()?.context;
+    /// The lines that write the faulty showing. Without a trace, they are those that seem to.
+    fn sources(&self, run: &Run<'_>, lines: &Lines) -> Option<Vec<Location>> {
+        let (string, context) = (self.stage.page.string(self.stage.slot(0)), self.context()?);
+        if run.formatter.code.is_some() {
+            return Some(
+                lines
+                    .get(&(string.field.clone(), context))?
+                    .iter()
+                    .cloned()
+                    .collect(),
+            );
+        }
         let showing = self
             .stage
             .placements()

@@ -1,14 +1,16 @@
 //! The lines that go to a client and back.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use md_gate_engine::{Error, Outcome, lock};
+use md_gate_engine::{Code, Error, Outcome, Trace, Tracing, lock};
 use md_gate_io::interrupt;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::traced::Traced;
 use crate::command::input::Renderer;
 
 #[derive(Deserialize)]
@@ -21,6 +23,13 @@ enum Answer {
     Hung(()),
 }
 
+#[derive(Deserialize)]
+struct Reply {
+    #[serde(flatten)]
+    answer: Answer,
+    trace: Option<Traced>,
+}
+
 /// The lock is held from an input to its answer.
 #[derive(Default)]
 pub struct Connection(Mutex<()>);
@@ -30,27 +39,6 @@ impl Connection {
         read_line().map_err(lost)
     }
 
-    /// `input` is JSON on one line.
-    fn render(&self, input: &str, limit: Duration) -> Outcome {
-        let _turn = lock(&self.0);
-        let milliseconds = limit.as_millis();
-        let answer = write_line(&format!(r#"{{"input":{input},"limit_ms":{milliseconds}}}"#))
-            .and_then(|()| Ok(serde_json::from_str(&read_line()?)?));
-        match answer {
-            Ok(Answer::Markdown(markdown)) => Outcome::Markdown(markdown),
-            Ok(Answer::Rejected(why)) => Outcome::Rejected(why),
-            Ok(Answer::Crashed(why)) => Outcome::Crashed(why),
-            Ok(Answer::Hung(())) => {
-                Outcome::Hung("it did not return in time (`limits.render_ms`)".to_owned())
-            }
-            Err(why) => {
-                // The test was stopped, so the run ends with what it knows.
-                interrupt();
-                Outcome::CannotRun(lost(why))
-            }
-        }
-    }
-
     pub fn conclude(&self, verdict: Result<String, String>) -> Result<(), Error> {
         let (Ok(report) | Err(report)) = &verdict;
         write_line(&json!({ "passed": verdict.is_ok(), "report": report }).to_string())
@@ -58,12 +46,56 @@ impl Connection {
     }
 }
 
-/// The test's function, with the time that one call may take.
-pub(super) struct Function(pub(super) Arc<Connection>, pub(super) Duration);
+/// The test's function.
+pub(super) struct Function {
+    pub(super) connection: Arc<Connection>,
+    /// The time that one call may take.
+    pub(super) limit: Duration,
+    pub(super) code: Arc<Code>,
+    pub(super) project: PathBuf,
+}
+
+impl Function {
+    /// `input` is JSON on one line.
+    fn call(&self, input: &str, tracing: Option<Tracing>) -> (Outcome, Option<Trace>) {
+        let _turn = lock(&self.connection.0);
+        // A traced call may have to read the source first.
+        let limit = self.limit.as_millis() * if tracing.is_some() { 5 } else { 1 };
+        let tracing = json!(tracing);
+        let reply = write_line(&format!(
+            r#"{{"input":{input},"limit_ms":{limit},"trace":{tracing}}}"#
+        ))
+        .and_then(|()| Ok(serde_json::from_str(&read_line()?)?));
+        let Reply { answer, trace } = match reply {
+            Ok(reply) => reply,
+            Err(why) => {
+                // The test was stopped, so the run ends with what it knows.
+                interrupt();
+                return (Outcome::CannotRun(lost(why)), None);
+            }
+        };
+        let outcome = match answer {
+            Answer::Markdown(markdown) => Outcome::Markdown(markdown),
+            Answer::Rejected(why) => Outcome::Rejected(why),
+            Answer::Crashed(why) => Outcome::Crashed(why),
+            Answer::Hung(()) => {
+                Outcome::Hung("it did not return in time (`limits.render_ms`)".to_owned())
+            }
+        };
+        (
+            outcome,
+            trace.map(|it| it.into_trace(&self.code, &self.project)),
+        )
+    }
+}
 
 impl Renderer for Function {
     fn render(&self, input: String) -> Outcome {
-        self.0.render(&input, self.1)
+        self.call(&input, None).0
+    }
+
+    fn trace(&self, input: String, tracing: Tracing) -> (Outcome, Option<Trace>) {
+        self.call(&input, Some(tracing))
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Request {
     test: Place,
     function: Place,
     sources: Vec<PathBuf>,
+    #[serde(default)]
+    is_traced: bool,
     samples: Vec<Box<RawValue>>,
     schema: Option<Box<RawValue>>,
     options: Options,
@@ -107,7 +109,12 @@ impl Request {
         config: &Config,
         connection: Arc<Connection>,
     ) -> Result<Formatter, Error> {
-        let function = Arc::new(Function(connection, config.limits.render_time));
+        let function = Arc::new(Function {
+            connection,
+            limit: config.limits.render_time,
+            code: Arc::default(),
+            project: self.project().to_owned(),
+        });
         let mut input = self.input(config)?;
         // The run itself adds the config's table for the full name.
         if !config.declarations.contains_key(&self.name) {
@@ -116,6 +123,7 @@ impl Request {
         }
         Ok(Formatter {
             location: self.location(&self.function),
+            code: self.is_traced.then(|| Arc::clone(&function.code)),
             language: Language::named(&self.language),
             budget: Budget::new(self.options.calls, self.options.seconds),
             ..input.formatter(self.name.clone(), function)

@@ -1,12 +1,13 @@
 //! The files that describe a command's input: its samples, its schema and its sources.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
 use md_gate_engine::input::{Fill, Json, Samples, Unusable};
 use md_gate_engine::{
     Declaration, Declared, Ending, Error, Formatter, Host, Location, Order, Outcome, Reply,
-    Secrets, SourceFile, Sources,
+    Secrets, SourceFile, Sources, Trace, Tracing,
 };
 use md_gate_io::config::{CommandConfig, Config};
 use md_gate_io::{Confined, SOURCE_BYTES};
@@ -23,6 +24,11 @@ pub(crate) struct Input {
 /// Another process, which is given each input as JSON on one line.
 pub(crate) trait Renderer: Send + Sync {
     fn render(&self, input: String) -> Outcome;
+
+    /// Only a formatter that has its `code` is asked for this.
+    fn trace(&self, input: String, _: Tracing) -> (Outcome, Option<Trace>) {
+        (self.render(input), None)
+    }
 
     /// How many take turns.
     fn processes(&self) -> usize {
@@ -65,11 +71,23 @@ impl Input {
 
 impl Host for JsonHost {
     fn call(&self, order: &Order, declared: &Declared) -> Reply {
-        let render = |input: &Json| self.renderer.render(input.to_string());
+        let trace = Cell::new(None);
+        let render = |input: &Json| match order.tracing() {
+            None => self.renderer.render(input.to_string()),
+            Some(tracing) => {
+                let (outcome, own) = self.renderer.trace(input.to_string(), tracing);
+                trace.set(own);
+                outcome
+            }
+        };
         let filled = |fill: &Fill<'_>| {
             (self.samples.fill(fill)).map_or_else(Outcome::Rejected, |it| render(&it))
         };
-        order.carry_out(declared, filled, |index| render(&self.written[index]))
+        let reply = order.carry_out(declared, filled, |index| render(&self.written[index]));
+        Reply {
+            trace: trace.take(),
+            ..reply
+        }
     }
 
     fn samples(&self) -> usize {

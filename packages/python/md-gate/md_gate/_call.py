@@ -22,8 +22,8 @@ class _Overdue(BaseException):
 class Call:
     pending: Awaitable[object]
 
-    def __init__(self, request: Request, data: object, seconds: float) -> None:
-        self._request, self._data, self._seconds = request, data, seconds
+    def __init__(self, request: Request, data: object, seconds: float, tracing: str | None) -> None:
+        self._request, self._data, self._seconds, self._tracing = request, data, seconds, tracing
 
     def start(self) -> Answer | None:
         """`None` if the result has yet to be awaited."""
@@ -33,6 +33,8 @@ class Call:
             return {"rejected": _described(refusal)}
         try:
             with _time_limit(self._seconds):
+                if self._tracing:
+                    self._request.tracer.start(wants_texts=self._tracing == "writes")
                 result = self._request.render(*arguments.args, **arguments.kwargs)
         except (Exception, SystemExit, _Overdue) as error:  # noqa: BLE001
             return self._failure(error)

@@ -39,12 +39,14 @@ class Connection:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._verdict: dict[str, Any] | None = None
+        self._answer: dict[str, object] = {}
 
     def __enter__(self) -> "Connection":  # noqa: PYI034
         self._process = Popen([_binary(), "client"], stdin=PIPE, stdout=PIPE)
         return self
 
     def __exit__(self, stopped_by: type[BaseException] | None, *_: object) -> None:
+        self._request.tracer.stop()
         # After Ctrl-C the binary sees its input end, and prints what it has found.
         if self._verdict is None and stopped_by is not KeyboardInterrupt:
             self._process.kill()
@@ -57,10 +59,27 @@ class Connection:
             if "report" in message:
                 self._verdict = message
                 return
-            yield Call(self._request, message["input"], message["limit_ms"] / 1000)
+            if message["trace"]:
+                yield from self._traced(line)
+            else:
+                yield self._call(message)
+            self._write(json.dumps(self._answer))
 
     def answer(self, answer: Answer) -> None:
-        self._write(json.dumps(answer))
+        self._answer = dict(answer)
+
+    def _traced(self, line: str) -> Iterator[Call]:
+        """The call is made again for as long as it leads into code that was not yet traced."""
+        tracer = self._request.tracer
+        while True:
+            yield self._call(json.loads(line))
+            tracer.stop()
+            if not tracer.follow():
+                break
+        self._answer["trace"] = tracer.trace()
+
+    def _call(self, message: dict[str, Any]) -> Call:
+        return Call(self._request, message["input"], message["limit_ms"] / 1000, message["trace"])
 
     def conclude(self) -> None:
         __tracebackhide__ = True

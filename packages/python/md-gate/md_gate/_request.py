@@ -1,16 +1,15 @@
 """What the binary is told about a function."""
 
-import inspect
 import json
 import os
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import CodeType, FrameType
 from typing import Any, TypedDict
 
 from ._inputs import Inputs
 from ._instances import to_json
 from ._names import Names, function_of, names_of, namesakes
+from ._trace import Tracer
 
 
 class Options(TypedDict, total=False):
@@ -22,7 +21,7 @@ class Options(TypedDict, total=False):
     name: str
     # The exceptions by which the function refuses an input. Any other is a crash.
     rejects: type[BaseException] | tuple[type[BaseException], ...]
-    # More files whose string literals are tried.
+    # Files that count as the user's own, though they are installed or are not Python.
     sources: Sequence[str | os.PathLike[str]]
     profile: str
     trusted: Mapping[str, str]
@@ -51,8 +50,8 @@ class Request:
         self.render, self.rejects = render, rest.pop("rejects", ())
         self.inputs = Inputs(render, samples, rest.pop("schema", None), test.f_locals)
         code = _code_of(render) or test.f_code
-        found = filter(os.path.isfile, [code.co_filename, *_files_called_by(render)])
-        sources = map(os.path.abspath, [*found, *rest.pop("sources", [])])
+        sources = [os.path.abspath(it) for it in rest.pop("sources", [])]
+        self.tracer = Tracer(code, sources, is_in_test=code.co_filename == test.f_code.co_filename)
         name = rest.pop("name", None)
         names = names_of(render, code, test) if name is None else Names(name, name, "")
         message = {
@@ -62,6 +61,7 @@ class Request:
             "test": {"file": os.path.abspath(test.f_code.co_filename), "line": test.f_lineno},
             "function": {"file": os.path.abspath(code.co_filename), "line": code.co_firstlineno},
             "sources": list(dict.fromkeys(sources)),
+            "is_traced": self.tracer.is_usable,
             "samples": samples,
             "schema": self.inputs.schema,
             "options": rest,
@@ -72,17 +72,3 @@ class Request:
 
 def _code_of(render: object) -> CodeType | None:
     return getattr(function_of(render), "__code__", None)
-
-
-def _files_called_by(render: object) -> Iterator[str]:
-    """A test often gates a few lines of its own, which call the real formatter."""
-    if _code_of(render) is None:
-        return
-    names = inspect.getclosurevars(function_of(render))
-    for used in [*names.nonlocals.values(), *names.globals.values()]:
-        module = inspect.getmodule(used) or inspect.getmodule(type(used))
-        file = getattr(module, "__file__", None) or ""
-        package = getattr(module, "__name__", "").partition(".")[0]
-        is_foreign = package in ("md_gate", "md_safe") or package in sys.stdlib_module_names
-        if file.endswith(".py") and not is_foreign:
-            yield file

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use crate::form::Form;
+use crate::input::Part;
 use crate::input::branch::{DEEP_LEVELS, DEPTH, DEPTH_ARMS, NUMBERS};
 use crate::input::{Basis, Fill, Markers, Requests};
 
@@ -107,10 +108,13 @@ impl<'a, 'f> Attempt<'a, 'f> {
     /// One of the first `sorts` of [`NUMBERS`].
     pub(super) fn number(&self, sorts: usize) -> f64 {
         self.note_scalar(false);
-        let arms = NUMBERS[..sorts].iter().map(|arm| (*arm, Basis::Guess));
-        NUMBERS[self.fill.branch("", arms)]
+        let number = self
+            .fill
+            .number(&NUMBERS[..sorts])
             .parse()
-            .unwrap_or_default()
+            .unwrap_or_default();
+        self.fill.note_part(|| Some(Part::Number(number)));
+        number
     }
 
     pub(super) fn note_scalar(&self, is_string: bool) {

@@ -8,11 +8,12 @@ use std::ops::RangeInclusive;
 
 use super::schema::{Kind, kinds};
 use super::tree::{Key, Member, Sample, Text};
-use super::{Json, Samples, pattern};
+use super::{Json, Samples};
 use crate::declare::{Charset, Claim, Declaration};
 use crate::form::Form;
 use crate::input::branch::{ABSENT, FINITE, MOST_ITEMS, NONE, NUMBERS, OPTION, SOME, Size};
 use crate::input::{Basis, Scope, Step};
+use crate::pattern;
 
 const MOST_VALUES: usize = 200_000;
 /// A schema is filled in full inside itself once, and to this depth. Past either, only what it

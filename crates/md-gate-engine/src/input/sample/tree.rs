@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::json::Json;
 use crate::form::Form;
+use crate::input::Basis;
 use crate::input::branch::{FLAG_ARMS, Size};
-use crate::input::{Basis, Fill, Step};
 
 #[derive(Clone)]
 pub(super) enum Sample {
@@ -16,6 +16,8 @@ pub(super) enum Sample {
     /// The member is left out.
     Absent,
     Text(Text),
+    /// The numbers to try, the example's first.
+    Number(Vec<String>),
     /// A branch, by the suffix of its name.
     Either(&'static str, Vec<Arm>),
     /// A longer list repeats the items.
@@ -84,25 +86,6 @@ impl Text {
             is_untyped: false,
         }
     }
-
-    fn fill(&self, fill: &Fill<'_>) -> Result<String, String> {
-        let given = self.given.as_deref();
-        let like_given = || given.and_then(Form::address_like);
-        let form = || match &self.form {
-            Some(Form::Address(_)) => {
-                like_given().unwrap_or_else(|| Form::address(&fill.declared.origins))
-            }
-            Some(form) => form.clone(),
-            None => like_given().unwrap_or(Form::Text),
-        };
-        fill.is_untyped.set(self.is_untyped);
-        let value = fill.string(form, given);
-        let is_free = self.lengths == (0..=usize::MAX) || Some(&*value) == given;
-        match is_free || self.lengths.contains(&value.chars().count()) {
-            true => Ok(value),
-            false => Err("the schema allows no string of that length".to_owned()),
-        }
-    }
 }
 
 impl Sample {
@@ -142,8 +125,7 @@ impl Sample {
 
     pub(super) fn number<'n>(given: &'n str, others: impl Iterator<Item = &'n str>) -> Self {
         let numbers = std::iter::once(given).chain(others.filter(|other| *other != given));
-        let arm = |text: &'n str| (text, Self::Literal(Json::Number(text.to_owned())));
-        Self::either("", numbers.map(arm), Basis::Guess)
+        Self::Number(numbers.map(str::to_owned).collect())
     }
 
     /// `written` are the items as the example has them.
@@ -155,86 +137,4 @@ impl Sample {
         });
         Self::List(each.collect(), size)
     }
-
-    /// `None` for a member that is left out. `level` is the path length of the outermost level.
-    pub(super) fn fill(
-        &self,
-        fill: &Fill<'_>,
-        level: Option<usize>,
-    ) -> Result<Option<Json>, String> {
-        Ok(Some(match self {
-            Self::Absent => return Ok(None),
-            Self::Literal(value) => value.clone(),
-            Self::Gap(value) => {
-                if let Some(mut discovery) = fill.discovery() {
-                    discovery.requests.gaps.push(fill.field());
-                }
-                value.clone()
-            }
-            Self::Text(text) => Json::String(text.fill(fill)?),
-            Self::Either(suffix, arms) => {
-                let names = arms.iter().map(|arm| (&*arm.name, arm.basis));
-                return arms[fill.branch(suffix, names)].sample.fill(fill, level);
-            }
-            Self::List(items, size) => {
-                let (length, mut list) = (fill.length("[]", size), Vec::new());
-                for index in 0..length.count {
-                    let position = length.position(index);
-                    let item = &items[position % items.len()];
-                    let is_repeat =
-                        length.is_inner(index) && (item.is_repeat || index >= items.len());
-                    let value = || item.sample.fill(fill, level);
-                    list.extend(fill.item(Step::Item(position), is_repeat, value)?);
-                }
-                Json::Array(list)
-            }
-            Self::Tuple(items) => {
-                let mut list = Vec::new();
-                for (index, item) in items.iter().enumerate() {
-                    let value = || item.fill(fill, level);
-                    list.extend(fill.within(Step::Member(&index.to_string()), value)?);
-                }
-                Json::Array(list)
-            }
-            Self::Object(members, size) => Json::Object(object(members, size, fill, level)?),
-            Self::Level(inner) => {
-                let path_len = level.unwrap_or_else(|| fill.path_len());
-                return fill.folded(path_len, || inner.fill(fill, Some(path_len)));
-            }
-        }))
-    }
-}
-
-fn object(
-    members: &[Member],
-    size: &Size,
-    fill: &Fill<'_>,
-    level: Option<usize>,
-) -> Result<Vec<(String, Json)>, String> {
-    let entries: Vec<&Member> = members.iter().filter(|it| it.name().is_none()).collect();
-    let length = (!entries.is_empty()).then(|| fill.length("{}", size));
-    let count = length.map_or(0, |length| length.count);
-    let more = entries.iter().copied().cycle();
-    let more = more.take(count.saturating_sub(entries.len()));
-    let (mut object, mut index) = (Vec::with_capacity(members.len()), 0);
-    for Member { key, value } in members.iter().chain(more) {
-        let value = || value.fill(fill, level);
-        let (key, value) = match key {
-            Key::Name(name) => (name.clone(), fill.within(Step::Member(name), value)?),
-            Key::Data(_) if index == count => continue,
-            Key::Data(given) => {
-                // A repeated entry needs a key of its own.
-                let is_added = index >= entries.len();
-                let key = Text::new(given.clone().filter(|_| !is_added));
-                let is_repeat = is_added && length.is_some_and(|length| length.is_inner(index));
-                index += 1;
-                (
-                    fill.item(Step::Key(index), is_repeat, || key.fill(fill))?,
-                    fill.item(Step::Entry(index), is_repeat, value)?,
-                )
-            }
-        };
-        object.extend(value.map(|value| (key, value)));
-    }
-    Ok(object)
 }

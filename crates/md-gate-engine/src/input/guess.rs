@@ -1,0 +1,173 @@
+//! What a shape may say beyond the arms of an input's own branches. The formatter's code is the
+//! only cause to try these.
+
+use serde::{Deserialize, Serialize};
+
+use super::branch::{HELD, Shape};
+use crate::form::Form;
+
+/// Each ends the name under which a shape says something of a field.
+pub(super) const FORM: &str = "(form)";
+pub(super) const LENGTH: &str = "(length)";
+pub(super) const SUPPLIED: &str = "(as)";
+
+const MOST_CHARACTERS: usize = 200_000;
+
+/// One entry of a shape.
+pub(crate) type Guess = (String, String);
+
+/// A kind of value to put at a path, in place of what the samples have there or lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Supply {
+    Text,
+    List,
+    Object,
+    Number,
+    Flag,
+    Null,
+}
+
+/// What a string's length is counted in.
+#[derive(Clone, Copy)]
+pub(crate) enum Unit {
+    Characters,
+    Words,
+    Lines,
+}
+
+/// What an input held at one path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Part {
+    Text(String),
+    Number(f64),
+    List(usize),
+    Object(Vec<String>),
+}
+
+impl Supply {
+    pub(crate) const VALUES: [Self; 5] = [
+        Self::Text,
+        Self::Object,
+        Self::List,
+        Self::Number,
+        Self::Flag,
+    ];
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let mut all = Self::VALUES.into_iter().chain([Self::Null]);
+        all.find(|it| it.name() == name)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::List => "list",
+            Self::Object => "object",
+            Self::Number => "number",
+            Self::Flag => "flag",
+            Self::Null => "null",
+        }
+    }
+
+    pub(crate) fn at(self, path: &str) -> Guess {
+        ([path, SUPPLIED].concat(), self.name().to_owned())
+    }
+}
+
+impl Unit {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Characters => "characters",
+            Self::Words => "words",
+            Self::Lines => "lines",
+        }
+    }
+
+    /// Makes each string of `field` so long.
+    pub(crate) fn times(self, count: usize, field: &str) -> Guess {
+        ([field, LENGTH].concat(), format!("{count} {}", self.name()))
+    }
+}
+
+/// Gives every string of `field` this value, and no probe.
+pub(crate) fn held(field: &str, literal: &str) -> Guess {
+    ([field, HELD].concat(), literal.to_owned())
+}
+
+/// Puts the markers and the probes of `field` between two texts.
+pub(crate) fn between(field: &str, before: &str, after: &str) -> Guess {
+    ([field, FORM].concat(), [before, "{}", after].concat())
+}
+
+/// Whether a guess, and not only arms, made `shape`.
+pub(crate) fn is_guessed(shape: &Shape) -> bool {
+    let is_guess = |name: &String| {
+        [HELD, FORM, LENGTH, SUPPLIED]
+            .iter()
+            .any(|it| name.ends_with(it))
+    };
+    shape.keys().any(is_guess)
+}
+
+/// `shape` with `guesses`. Each takes the place of what else was said of its strings.
+pub(crate) fn with_guesses(shape: &Shape, guesses: impl IntoIterator<Item = Guess>) -> Shape {
+    const OF_STRINGS: [&str; 3] = [HELD, FORM, LENGTH];
+    let mut shape = shape.clone();
+    for (name, arm) in guesses {
+        if let Some(field) = OF_STRINGS.iter().find_map(|it| name.strip_suffix(it)) {
+            shape.remove(&[field, HELD].concat());
+        }
+        shape.insert(name, arm);
+    }
+    shape
+}
+
+/// The form that `shape` gives the strings of `field`, whose marker has `marker_length`.
+pub(super) fn form_in(shape: &Shape, field: &str, marker_length: usize) -> Option<Form> {
+    let [form, length] = [FORM, LENGTH].map(|it| shape.get(&[field, it].concat()));
+    let (before, after) = match form {
+        Some(form) => form.split_once("{}")?,
+        None => length.map(|_| ("", ""))?,
+    };
+    let filler = length.and_then(|it| filler(it, before.len() + marker_length + after.len()));
+    let address = Form::address_like(before).filter(|it| it.holding("") == before);
+    let address = address.filter(|_| filler.is_none() && after.is_empty());
+    Some(address.unwrap_or_else(|| Form::around(before, &(filler.unwrap_or_default() + after))))
+}
+
+/// What makes one word of `written` characters as long as `length` says.
+fn filler(length: &str, written: usize) -> Option<String> {
+    let (count, unit) = length.split_once(' ')?;
+    let count = count.parse::<usize>().ok()?.min(MOST_CHARACTERS);
+    Some(match unit {
+        "characters" => {
+            let mut words = " qqq".repeat(count / 4 + 1);
+            words.truncate(count.saturating_sub(written));
+            match words.pop() {
+                Some(_) => words + "q",
+                None => words,
+            }
+        }
+        "words" => " q".repeat(count.saturating_sub(1)),
+        _ => "\nq".repeat(count.saturating_sub(1)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_is_met_exactly_inside_a_form() {
+        for count in [9, 10, 11, 12, 8001] {
+            let guesses = [between("a", "v1 ", "!"), Unit::Characters.times(count, "a")];
+            let form = form_in(&with_guesses(&Shape::new(), guesses), "a", 5);
+            let value = form.map(|it| it.holding("zwbbb")).unwrap_or_default();
+            assert_eq!(value.len(), count);
+            assert!(
+                value.starts_with("v1 zwbbb") && value.ends_with('!'),
+                "{value}"
+            );
+        }
+    }
+}

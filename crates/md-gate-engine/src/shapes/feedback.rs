@@ -1,0 +1,292 @@
+//! Lets the running code lead to shapes, where the host can trace it.
+//!
+//! A test that has had only one outcome is a lead, and so is a key that the input lacks. Each guess
+//! costs one call. It becomes a shape only if it runs new code, and its own tests lead further.
+
+pub(crate) mod guesses;
+pub(crate) mod reach;
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use guesses::{Change, Changes, below};
+use reach::Reach;
+use serde_json::Value;
+
+use crate::input::{Requests, Scouting, Shape, Supply, held, with_guesses};
+use crate::run::{Answer, Run, Stop};
+use crate::trace::{Code, Operation, Test, Tracing};
+
+/// From how many inputs one test is followed, and with how many guesses from each.
+const MOST_BASES: usize = 3;
+const MOST_GUESSES: usize = 40;
+/// The calls that leads may take in all, and those for code that no lead reached.
+const MOST_CALLS: usize = 5000;
+const MOST_BLIND_CALLS: usize = 400;
+/// How deep supplied values may lie in each other, for code that walks a tree.
+const MOST_SUPPLIED: usize = 8;
+
+enum Lead {
+    Test(Test),
+    /// A path with no value, and the default that the code has for it.
+    Missing(String, Value),
+    /// Nothing says which change would do.
+    Blind,
+}
+
+#[derive(Default)]
+pub(crate) struct Feedback {
+    pub(crate) reach: Reach,
+    leads: VecDeque<(Arc<Requests>, Lead)>,
+    /// By test and outcome, the inputs that it is followed from.
+    bases: HashMap<(usize, bool), Vec<Arc<Requests>>>,
+    missing: HashSet<String>,
+    traced: HashSet<Shape>,
+    searched_blind: HashSet<Shape>,
+    calls: usize,
+    blind_calls: usize,
+}
+
+/// What came of one traced call.
+#[derive(Default)]
+struct Tried {
+    requests: Arc<Requests>,
+    markdown: Option<String>,
+    is_new: bool,
+}
+
+impl Feedback {
+    /// Traces a shape that is visited anyway.
+    pub(crate) fn follow(&mut self, run: &Run<'_>, visited: &Requests) -> Result<(), Stop> {
+        self.trace(run, visited.shape.clone(), visited.is_padded)
+            .map(drop)
+    }
+
+    /// The next shapes that are worth a visit. None are left if there are none.
+    pub(crate) fn next(&mut self, run: &Run<'_>, code: &Code) -> Result<Vec<Shape>, Stop> {
+        let mut found = Vec::new();
+        while found.is_empty() && self.calls < MOST_CALLS {
+            let Some((base, lead)) = self.leads.pop_front().or_else(|| self.blind_lead(code))
+            else {
+                break;
+            };
+            match lead {
+                Lead::Test(test) => self.follow_test(run, code, &base, &test, &mut found)?,
+                Lead::Missing(path, default) => {
+                    self.supply(run, &base, &path, &default, &mut found)?
+                }
+                Lead::Blind => self.search_blind(run, code, &base, &mut found)?,
+            }
+        }
+        Ok(found)
+    }
+
+    fn follow_test(
+        &mut self,
+        run: &Run<'_>,
+        code: &Code,
+        base: &Requests,
+        test: &Test,
+        found: &mut Vec<Shape>,
+    ) -> Result<(), Stop> {
+        let is_lookup = test.op == Operation::Lookup;
+        if !is_lookup && self.reach.has_seen(test.at, !test.outcome) {
+            return Ok(());
+        }
+        let source = code.lock().points.get(test.at).map(|it| it.text.clone());
+        let mut changes = Changes::new(base, &run.declared, &source.unwrap_or_default());
+        changes.add_for(test);
+        let mut outputs = HashSet::new();
+        for change in changes
+            .all
+            .into_iter()
+            .take(MOST_GUESSES * (1 + usize::from(is_lookup)))
+        {
+            let tried = self.try_change(run, base, change)?;
+            // A table may hold templates, which no branch tells apart.
+            let is_other_entry = |it: &String| is_lookup && outputs.insert(marks_of(it));
+            if tried.markdown.as_ref().is_some_and(is_other_entry) || tried.is_new {
+                found.push(tried.requests.shape.clone());
+            }
+            if !is_lookup && self.reach.has_seen(test.at, !test.outcome) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries each kind of value at `path`, or only the kind of its default.
+    fn supply(
+        &mut self,
+        run: &Run<'_>,
+        base: &Requests,
+        path: &str,
+        default: &Value,
+        found: &mut Vec<Shape>,
+    ) -> Result<(), Stop> {
+        let supplies = match default {
+            Value::Null => &Supply::VALUES[..],
+            Value::String(_) => &[Supply::Text],
+            Value::Number(_) => &[Supply::Number],
+            Value::Bool(_) => &[Supply::Flag],
+            Value::Array(_) => &[Supply::List],
+            Value::Object(_) => &[Supply::Object],
+        };
+        let mut changes = Vec::from_iter(supplies.iter().map(|it| vec![it.at(path)]));
+        if supplies.contains(&Supply::List) {
+            changes.push(vec![
+                Supply::List.at(path),
+                Supply::Object.at(&below(path, "[]")),
+            ]);
+        }
+        // In a map, the key is data.
+        let (map, key) = path.rsplit_once('.').unwrap_or(("", path));
+        if base.has_branch(&[map, "{}"].concat()) {
+            changes.insert(0, vec![held(&[map, "{key}"].concat(), key)]);
+        }
+        let mut has_shown = false;
+        for change in changes {
+            let tried = self.try_change(run, base, change)?;
+            let shows = tried
+                .markdown
+                .is_some_and(|it| tried.requests.shows_below(path, &it));
+            if tried.is_new || (shows && !has_shown) {
+                found.push(tried.requests.shape.clone());
+            }
+            has_shown |= shows;
+        }
+        Ok(())
+    }
+
+    /// An input that came near code which never ran, and was not yet searched from.
+    fn blind_lead(&mut self, code: &Code) -> Option<(Arc<Requests>, Lead)> {
+        let code = code.lock();
+        let starts = self.reach.unreached(&code).into_keys();
+        let near = starts.flat_map(|start| {
+            let ran = code
+                .lineage(start)
+                .find(|it| self.reach.ran.contains_key(it));
+            let is_beside = |test: &usize| code.points[*test].parent == ran;
+            // The later operands of a condition are the nearer to its arm.
+            let tests = Vec::from_iter((0..start).rev().filter(is_beside).take(MOST_BASES));
+            let open = tests
+                .into_iter()
+                .flat_map(|test| [(test, false), (test, true)]);
+            let open = open.filter(|(test, outcome)| !self.reach.has_seen(*test, !outcome));
+            let bases = open.filter_map(|key| self.bases.get(&key)?.first());
+            bases.chain(ran.map(|it| &self.reach.ran[&it]))
+        });
+        let mut near = near.filter(|it| !self.searched_blind.contains(&it.shape));
+        let base = Arc::clone(
+            near.next()
+                .filter(|_| self.blind_calls < MOST_BLIND_CALLS)?,
+        );
+        self.searched_blind.insert(base.shape.clone());
+        Some((base, Lead::Blind))
+    }
+
+    fn search_blind(
+        &mut self,
+        run: &Run<'_>,
+        code: &Code,
+        base: &Requests,
+        found: &mut Vec<Shape>,
+    ) -> Result<(), Stop> {
+        let mut changes = Changes::new(base, &run.declared, "");
+        changes.add_arms(false);
+        changes.add_usual(&changes.texts());
+        let last_call =
+            self.calls + (MOST_BLIND_CALLS / 3).min(MOST_BLIND_CALLS - self.blind_calls);
+        for change in changes.all {
+            let calls = self.calls;
+            let tried = self.try_change(run, base, change)?;
+            self.blind_calls += self.calls - calls;
+            found.extend(tried.is_new.then(|| tried.requests.shape.clone()));
+            if self.calls >= last_call
+                || (tried.is_new && self.reach.unreached(&code.lock()).is_empty())
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn try_change(
+        &mut self,
+        run: &Run<'_>,
+        base: &Requests,
+        change: Change,
+    ) -> Result<Tried, Stop> {
+        let shape = with_guesses(&base.shape, change);
+        self.calls += usize::from(!self.traced.contains(&shape));
+        self.trace(run, shape, base.is_padded)
+    }
+
+    fn trace(&mut self, run: &Run<'_>, shape: Shape, is_padded: bool) -> Result<Tried, Stop> {
+        if !self.traced.insert(shape.clone()) {
+            return Ok(Tried::default());
+        }
+        let scouting = Scouting {
+            tracing: Some(Tracing::Branches),
+            ..Scouting::default()
+        };
+        let (requests, answer, trace) = run.scout(shape, is_padded, scouting)?;
+        let has_ended = !matches!(answer, Answer::Crashed(_) | Answer::Unfillable(_));
+        let is_new = has_ended && self.reach.add(&requests, &trace);
+
+        // A call that crashed leads on only by what it lacked.
+        for test in trace
+            .tests
+            .into_iter()
+            .filter(|it| has_ended || it.op == Operation::Lookup)
+        {
+            let is_lookup = test.op == Operation::Lookup;
+            let bases = self
+                .bases
+                .entry((test.at, test.outcome || is_lookup))
+                .or_default();
+            if bases.is_empty() || (is_new && !is_lookup && bases.len() < MOST_BASES) {
+                bases.push(Arc::clone(&requests));
+                self.leads
+                    .push_back((Arc::clone(&requests), Lead::Test(test)));
+            }
+        }
+        let input = Changes::new(&requests, &run.declared, "");
+        let keys = trace
+            .asked
+            .iter()
+            .filter(|it| !it.key.contains(['.', '[', '{']));
+        let asked = keys.flat_map(|asked| {
+            let path = |object: &str| match object {
+                "." => asked.key.clone(),
+                _ => [object, ".", &asked.key].concat(),
+            };
+            let paths = input.paths_of(&asked.of).into_iter().map(path);
+            Vec::from_iter(paths.map(|it| (it, asked.default.clone())))
+        });
+        let gaps = requests
+            .gaps
+            .iter()
+            .map(|(path, gap)| (path.clone(), gap.as_default()));
+        for (path, default) in asked.chain(gaps) {
+            // A key that the schema knows is one of its arms.
+            let is_open = !requests.has_branch(&[&path, "?"].concat());
+            if is_open
+                && path.matches('.').count() < MOST_SUPPLIED
+                && self.missing.insert(path.clone())
+            {
+                (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
+            }
+        }
+        let markdown = answer.markdown();
+        Ok(Tried {
+            requests,
+            is_new: is_new && markdown.is_some(),
+            markdown,
+        })
+    }
+}
+
+fn marks_of(markdown: &str) -> String {
+    markdown.replace(|c: char| !(c.is_ascii_punctuation() || c == '\n'), "")
+}

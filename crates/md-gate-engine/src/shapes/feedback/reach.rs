@@ -1,0 +1,63 @@
+//! The code that harmless inputs have run, and the code that they have not.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use crate::input::Requests;
+use crate::report::Branches;
+use crate::trace::{Known, PointKind, Trace};
+
+#[derive(Default)]
+pub(crate) struct Reach {
+    /// By point, the first input that ran it.
+    pub(crate) ran: BTreeMap<usize, Arc<Requests>>,
+    outcomes: HashSet<(usize, bool)>,
+}
+
+impl Reach {
+    /// Says whether any of it is new.
+    pub(super) fn add(&mut self, requests: &Arc<Requests>, trace: &Trace) -> bool {
+        let known = self.ran.len() + self.outcomes.len();
+        for point in &trace.ran {
+            self.ran
+                .entry(*point)
+                .or_insert_with(|| Arc::clone(requests));
+        }
+        (self.outcomes).extend(trace.tests.iter().map(|it| (it.at, it.outcome)));
+        self.ran.len() + self.outcomes.len() > known
+    }
+
+    pub(super) fn has_seen(&self, test: usize, outcome: bool) -> bool {
+        self.outcomes.contains(&(test, outcome))
+    }
+
+    /// The first write of each stretch of code that never ran, by the point where that starts.
+    pub(crate) fn unreached(&self, code: &Known) -> BTreeMap<usize, usize> {
+        let mut stretches = BTreeMap::new();
+        for write in self.entered(code, PointKind::Write) {
+            let lineage = code.lineage(write);
+            if let Some(start) = lineage.take_while(|it| !self.ran.contains_key(it)).last() {
+                // Writes that follow each other in an arm that ran are one stretch.
+                let arm = code.points[write].parent.filter(|_| start == write);
+                stretches.entry(arm.unwrap_or(start)).or_insert(write);
+            }
+        }
+        stretches
+    }
+
+    pub(crate) fn branches(&self, code: &Known) -> Branches {
+        let arms = Vec::from_iter(self.entered(code, PointKind::Arm));
+        Branches {
+            ran: arms.iter().filter(|it| self.ran.contains_key(it)).count(),
+            total: arms.len(),
+        }
+    }
+
+    /// The points of one kind in the functions that ran.
+    fn entered(&self, code: &Known, kind: PointKind) -> impl Iterator<Item = usize> {
+        (0..code.points.len()).filter(move |index| {
+            let function = || code.lineage(*index).last().unwrap_or(*index);
+            code.points[*index].kind == kind && self.ran.contains_key(&function())
+        })
+    }
+}

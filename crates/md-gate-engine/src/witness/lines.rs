@@ -1,0 +1,199 @@
+//! Finds the lines that wrote the faulty fields, where the host can trace the code.
+//!
+//! A field may be written rightly on one line and raw on three. So it gets marks, and each line
+//! counts that writes them as its witness's place does.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use md_gate_judge::Context;
+
+use super::finding::{Case, Lines};
+use crate::classes::fingerprints::MILD;
+use crate::classes::showings::Habits;
+use crate::form::Form;
+use crate::input::{Requests, Scouting, Shape, between, with_guesses};
+use crate::run::{Run, Stop};
+use crate::shapes::feedback::reach::Reach;
+use crate::trace::{Code, PointKind, Tracing};
+
+const MOST_SHAPES: usize = 100;
+
+/// One place where a field shows.
+struct Written {
+    field: String,
+    context: Option<Context>,
+    /// What became of the marks.
+    marks: String,
+    point: Option<usize>,
+}
+
+pub(super) fn find(
+    run: &Run<'_>,
+    code: &Code,
+    cases: &[&Case],
+    reach: &Reach,
+    habits: &Habits,
+) -> Result<Lines, Stop> {
+    // A field that steers would hide the others.
+    let together = cases
+        .iter()
+        .map(|it| it.field())
+        .filter(|it| !habits.is_apart(it, &Form::Text));
+    let together = BTreeSet::from_iter(together.map(str::to_owned));
+    let mut calls: BTreeMap<(Shape, BTreeSet<String>), Vec<Written>> = BTreeMap::new();
+    let mut faulty: BTreeMap<(String, Context), BTreeSet<String>> = BTreeMap::new();
+    for case in cases {
+        let (requests, slot, field) = (&case.stage.page.requests, case.stage.slot(0), case.field());
+        let Some(context) = case.context() else {
+            continue;
+        };
+        let form =
+            (slot.form != requests.strings[slot.string].form).then(|| slot.form.holding("\0"));
+        let form = form.as_ref().and_then(|it| it.split_once('\0'));
+        let shape = with_guesses(&requests.shape, form.map(|(a, b)| between(field, a, b)));
+        let marked = match together.contains(field) {
+            true => together.clone(),
+            false => BTreeSet::from([field.to_owned()]),
+        };
+        let key = (shape, marked);
+        if !calls.contains_key(&key) {
+            calls.insert(key.clone(), written(run, requests, &key)?);
+        }
+        let own = calls[&key]
+            .iter()
+            .filter(|it| it.field == field && it.lies_in(context));
+        // Of two places in one context, the one that escapes less is at fault.
+        let least = own
+            .map(|it| &it.marks)
+            .min_by_key(|it| (**it != MILD.marks(), it.len()));
+        (faulty.entry((field.to_owned(), context)).or_default()).extend(least.cloned());
+    }
+    let mut seen = HashSet::new();
+    let is_write = |point: usize| {
+        (code.lock().points.get(point)).is_some_and(|it| it.kind == PointKind::Write)
+    };
+    let others = reach
+        .ran
+        .iter()
+        .filter(|(point, it)| is_write(**point) && seen.insert(&it.shape));
+    for (_, requests) in others.take(MOST_SHAPES).filter(|_| !together.is_empty()) {
+        let key = (requests.shape.clone(), together.clone());
+        if !calls.contains_key(&key) {
+            calls.insert(key.clone(), written(run, requests, &key)?);
+        }
+    }
+    let code = code.lock();
+    let each = faulty.into_iter().map(|((field, context), marks)| {
+        let alike = (calls.values().flatten())
+            .filter(|it| it.field == field && it.lies_in(context) && marks.contains(&it.marks));
+        let lines = alike.filter_map(|it| Some(code.points.get(it.point?)?.location.clone()));
+        let lines = lines.collect();
+        ((field, context), lines)
+    });
+    Ok(each.collect())
+}
+
+impl Written {
+    fn lies_in(&self, context: Context) -> bool {
+        self.context.is_none_or(|it| it == context)
+    }
+}
+
+/// One traced call with `shape`, and marks in the `marked` fields.
+fn written(
+    run: &Run<'_>,
+    like: &Requests,
+    (shape, marked): &(Shape, BTreeSet<String>),
+) -> Result<Vec<Written>, Stop> {
+    let scouting = Scouting {
+        tracing: Some(Tracing::Writes),
+        marked: marked.clone(),
+        marks: MILD.marks(),
+    };
+    let (requests, answer, trace) = run.scout(shape.clone(), like.is_padded, scouting)?;
+    let Some(output) = answer.markdown() else {
+        return Ok(Vec::new());
+    };
+    // Without the marks, which may have moved what follows them.
+    let found = requests.markers_in(&output);
+    let (mut plain, mut from, mut values) = (String::new(), 0, Vec::new());
+    for (index, head) in found.iter().enumerate().filter(|(_, it)| !it.is_tail) {
+        let tail = found
+            .get(index + 1)
+            .filter(|it| it.is_tail && it.string == head.string);
+        plain += &output[from..head.end];
+        from = tail.map_or(head.end, |it| it.end);
+        values.push((
+            head,
+            head.start..from,
+            tail.map_or("", |it| &output[head.end..it.start]),
+        ));
+    }
+    let reading = run.read(plain + &output[from..])?;
+    let mut all = Vec::new();
+    for (index, string) in requests.strings.iter().enumerate() {
+        if string.is_repeat || !marked.contains(&string.field) {
+            continue;
+        }
+        let own = Vec::from_iter(values.iter().filter(|(head, ..)| head.string == index));
+        let placements = reading.placements(&string.markers.head.to_ascii_lowercase());
+        all.extend(
+            own.iter()
+                .enumerate()
+                .map(|(nth, (_, value, marks))| Written {
+                    field: string.field.clone(),
+                    context: (placements.get(nth).map(|it| it.context))
+                        .filter(|_| placements.len() == own.len()),
+                    marks: (*marks).to_owned(),
+                    point: writer(&trace.written, &output, value),
+                }),
+        );
+    }
+    Ok(all)
+}
+
+/// The first of `written` that put the bytes at `value` beside the text that they have in `output`.
+/// The output may have been indented or trimmed since, so in the end one line of it will do.
+fn writer(
+    written: &[(usize, String)],
+    output: &str,
+    value: &std::ops::Range<usize>,
+) -> Option<usize> {
+    let (before, own, after) = (
+        &output[..value.start],
+        &output[value.clone()],
+        &output[value.end..],
+    );
+    let places = written.iter().flat_map(|(point, text)| {
+        let each = text.match_indices(own);
+        each.map(move |(at, _)| (*point, &text[..at], &text[at + own.len()..]))
+    });
+    let ranked = places.filter_map(|(point, left, right)| {
+        let left_line = left.rsplit('\n').next()?.trim_start();
+        let right_line = right.split('\n').next()?.trim_end();
+        let fits = |left: &str, right: &str| before.ends_with(left) && after.starts_with(right);
+        let is_bare = left_line.is_empty() && right_line.is_empty();
+        fits(left_line, right_line).then(|| ((is_bare, !fits(left, right)), point))
+    });
+    let is_alone_on_line =
+        before.rsplit('\n').next() == Some("") && after.split('\n').next() == Some("");
+    let weight = |((is_bare, is_changed), _): &((bool, bool), usize)| {
+        (*is_bare && !is_alone_on_line, *is_changed)
+    };
+    ranked.min_by_key(weight).map(|(_, point)| point)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_writer_is_the_first_that_put_the_value_beside_its_text() {
+        let written = ["VALUE", "- VALUE\n", "| VALUE |", "- VALUE\n| VALUE |"].map(str::to_owned);
+        let written = Vec::from_iter((0..).zip(written));
+        let output = "  - VALUE\n  | VALUE |\nVALUE";
+        let of = |(at, _)| writer(&written, output, &(at..at + 5));
+        let writers = Vec::from_iter(output.match_indices("VALUE").map(of));
+        assert_eq!(writers, [Some(1), Some(2), Some(0)]);
+    }
+}

@@ -1,0 +1,203 @@
+"""Puts the rewritten functions in place for a traced call, and follows it into new files."""
+
+import ast
+import contextlib
+import functools
+import gc
+import linecache
+import os
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType
+from typing import Any, Final
+
+from . import _jinja as jinja
+from ._copies import Copies
+from ._record import Point, Probe, Record
+from ._rewrite import Rewriter
+
+_TEMPLATE: Final = "__jinja_template__"
+_NEVER_OWN: Final = ("md_gate", "md_safe", "jinja2", "markupsafe")
+
+
+def _source(file: str) -> str:
+    linecache.checkcache(file)
+    return "".join(linecache.getlines(file))
+
+
+@functools.lru_cache(maxsize=256)
+def _copies(file: str, source: str, is_quiet: bool) -> Copies | None:
+    try:
+        return Copies(source, file, Rewriter(os.path.abspath(file), source, is_quiet))
+    except (SyntaxError, RecursionError):
+        return None
+
+
+def _package_of(file: str) -> Path | None:
+    """The folder or the one file of an installed package."""
+    path = Path(file)
+    is_installed = (it for it in (path, *path.parents) if it.parent.name.endswith("-packages"))
+    return next(is_installed, None)
+
+
+class Tracer:
+    def __init__(self, gated: CodeType, sources: Iterable[str], is_in_test: bool) -> None:
+        """A function that `is_in_test` may only wrap an installed package, which is then followed."""
+        self._gated, self._sources, self._is_in_test = gated, set(sources), is_in_test
+        self._packages = {_package_of(gated.co_filename): False}
+        self._own: dict[str, bool] = {}
+        # By file, or by the code of a template.
+        self._copies: dict[object, Copies | None] = {}
+        self._settled: set[int] = set()
+        self._kept: list[CodeType] = []
+        self._met: dict[int, tuple[CodeType, Any]] = {}
+        self._swaps: dict[FunctionType, tuple[CodeType, CodeType]] = {}
+        self._compiled: list[str] = []
+        self._ids: dict[Point, int] = {}
+        self._unfollowed: dict[str, dict[str, str] | None] = {}
+        self._record, self._profiler = Record(False), sys.getprofile()
+        self._met[id(gated)] = (gated, None)
+        self.follow()
+        self.is_usable = bool(self._swaps)
+
+    def start(self, wants_texts: bool) -> None:
+        for function, (_, copy) in self._swaps.items():
+            function.__code__ = copy
+        Probe.record = self._record = Record(wants_texts)
+        self._profiler = sys.getprofile()
+        sys.setprofile(self._watch)
+
+    def stop(self) -> None:
+        if Probe.record is not self._record:
+            return
+        sys.setprofile(self._profiler if callable(self._profiler) else None)
+        if hasattr(self._profiler, "enable"):
+            self._profiler.enable()  # type: ignore[union-attr]
+        Probe.record = None
+        for function, (original, _) in self._swaps.items():
+            function.__code__ = original
+
+    def follow(self) -> bool:
+        """Rewrites the code that the last call met untraced. Says whether there was any."""
+        met, self._met = self._met, {}
+        self._settled.update(met)
+        self._kept += (code for code, _ in met.values())
+        found = {code.co_filename: self._copies_for(code, template) for code, template in met.values() if not template}
+        templates = {template: self._copies_for(code, template) for code, template in met.values() if template}
+        known = len(self._swaps)
+        if any([*found.values(), *templates.values()]):
+            for it in gc.get_objects():
+                if type(it) is FunctionType and it not in self._swaps:
+                    template = it.__globals__.get(_TEMPLATE)
+                    self._add_swap(it, templates.get(template) if template else found.get(it.__code__.co_filename))
+        return len(self._swaps) > known
+
+    def trace(self) -> dict[str, object]:
+        """What the last call did, as the binary reads it."""
+        record, ids, points = self._record, self._ids, []
+        # The next call may be refused before it starts.
+        self._record = Record(False)
+        for function in [*record.ran, *(point for point, _ in record.tests)]:
+            # A generator or a closure may run after its function has returned.
+            while function.parent:
+                function = function.parent
+            for it in function.members if function not in ids else []:
+                ids[it] = len(ids)
+                parent = it.parent and ids[it.parent]
+                points.append({**vars(it), "parent": parent, "members": None})
+        unfollowed = list(filter(None, self._unfollowed.values()))
+        self._unfollowed = dict.fromkeys(self._unfollowed)
+        return {
+            "points": points,
+            "ran": [ids[it] for it in record.ran],
+            "tests": [{"at": ids[at], "outcome": outcome, **seen} for (at, outcome), seen in record.tests.items()],
+            "asked": list(record.asked.values()),
+            "written": [(ids[at], text) for at, text in record.written],
+            "unfollowed": unfollowed,
+        }
+
+    def _watch(self, frame: FrameType, event: str, result: object) -> None:
+        code = frame.f_code
+        if event == "call" and id(code) not in self._settled:
+            template = frame.f_globals.get(_TEMPLATE)
+            if template is not None or self._is_own(code.co_filename):
+                self._met[id(code)] = (code, template)
+            elif code.co_name == "compile" and "jinja2" in code.co_filename:
+                self._compiled = [frame.f_locals.get("source", "")]
+        elif event == "return":
+            if code.co_name == "_from_namespace" and hasattr(result, "root_render_func"):
+                self._follow_new(result)
+            elif self._is_in_test and isinstance(result, str):
+                self._note_wrapped(frame)
+
+    def _note_wrapped(self, frame: FrameType) -> None:
+        caller, file = frame.f_back and frame.f_back.f_code, frame.f_code.co_filename
+        place = (self._gated.co_filename, self._gated.co_firstlineno)
+        if caller and (caller.co_filename, caller.co_firstlineno) == place and not self._is_own(file):
+            package = _package_of(file)
+            if package and package.stem not in _NEVER_OWN:
+                # It may be a library, most of which this test has no use for.
+                self._packages[package], self._own = True, {}
+                self._unfollowed.setdefault(file, {"file": file})
+                self._met[id(frame.f_code)] = (frame.f_code, None)
+
+    def _follow_new(self, template: Any) -> None:
+        """A formatter may compile its template in each call, so that no later call would do."""
+        copies = self._copies_for(template.root_render_func.__code__, template)
+        for function in (template.root_render_func, *template.blocks.values()):
+            self._add_swap(function, copies)
+            function.__code__ = self._swaps.get(function, (None, function.__code__))[1]
+
+    def _add_swap(self, function: FunctionType, copies: Copies | None) -> None:
+        code = function.__code__
+        if copies and id(code) not in copies.ids and (copy := copies.of(code)):
+            self._swaps[function] = (code, copy)
+
+    def _is_own(self, file: str) -> bool:
+        if file not in self._own:
+            package, folder = _package_of(file), Path(file).parent
+            is_runtime = package is None and folder.is_relative_to(sysconfig.get_path("stdlib"))
+            is_ours = any(it in _NEVER_OWN for it in folder.parts[-2:])
+            is_project = (package is None or package in self._packages) and not is_runtime and not is_ours
+            self._own[file] = os.path.isfile(file) and (is_project or file in self._sources)
+        return self._own[file]
+
+    def _copies_for(self, code: CodeType, template: Any) -> Copies | None:
+        file = code.co_filename
+        key = template.root_render_func.__code__ if template else file
+        if key not in self._copies:
+            if template:
+                copies = self._copies_of_template(template, file)
+            else:
+                is_quiet = self._packages.get(_package_of(file), False) and file not in self._sources
+                copies = _copies(file, _source(file), is_quiet)
+            self._copies[key] = copies
+            self._settled |= copies.ids if copies else set()
+        copies = self._copies[key]
+        is_function = code.co_name != "<module>"
+        if is_function and not (copies and (id(code) in copies.ids or copies.of(code))):
+            self._unfollowed.setdefault(file, {"file": file, "text": _source(file)})
+        return copies
+
+    def _copies_of_template(self, template: Any, file: str) -> Copies | None:
+        in_code = functools.cache(lambda: dict(self._templates_in_code()))
+        candidates = (it for some in (lambda: self._compiled, in_code) for it in some())
+        source = jinja.source_of(template, candidates)
+        if source is None:
+            return None
+        is_file = os.path.isfile(file)
+        place = (os.path.abspath(file), 1) if is_file else in_code().get(source, (template.name or file, 1))
+        with contextlib.suppress(SyntaxError, RecursionError):
+            return jinja.copies_of(template, source, *place)
+        return None
+
+    def _templates_in_code(self) -> Iterator[tuple[str, tuple[str, int]]]:
+        for file in [it for it, copies in self._copies.items() if copies and isinstance(it, str)]:
+            for node in ast.walk(ast.parse(_source(file))):
+                match node:
+                    case ast.Constant(str(text)) if "{{" in text:
+                        # A backslash after the quotes puts its first line lower.
+                        lines = min(text.count("\n"), (node.end_lineno or 0) - node.lineno)
+                        yield text, (os.path.abspath(file), (node.end_lineno or 0) - lines)

@@ -1,0 +1,152 @@
+"""Which code would write a value into text, as far as its source can tell."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+_NO_TEXT: Final = frozenset(
+    ("abs", "all", "any", "bool", "divmod", "float", "hash", "id", "int", "isinstance", "len")
+    + ("ord", "range", "round", "sum", "count", "endswith", "find", "index", "startswith")
+    + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
+)
+_LOGGING: Final = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
+_EXITS: Final = (ast.Return, ast.Yield, ast.YieldFrom, ast.Break, ast.Continue)
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+
+class Texts:
+    """What is known of the names of one function."""
+
+    def __init__(self, function: Function) -> None:
+        nodes = list(ast.walk(function))
+        self._returns_value = any(isinstance(it, ast.Return) and it.value for it in nodes)
+        self._numbers = {name for node in nodes for name in _numbers_named(node)}
+        self._plain = set(self._numbers)
+        stores = [it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Store]
+        stores += [it.arg for it in nodes if isinstance(it, ast.arg)]
+        for node in nodes:
+            match node:
+                case ast.Assign([ast.Name(name)], value) if _is_fixed(value):
+                    stores.remove(name)
+                    self._plain |= {name} - set(stores)
+
+    def may_be_text(self, node: ast.AST | None) -> bool:
+        """Whether `node` may be, or hold, a string that the source does not fix."""
+        match node:
+            case ast.Name(name):
+                return not name.isupper() and name not in self._plain
+            case ast.Attribute(value, name):
+                return not name.isupper() and self.may_be_text(value)
+            case ast.FormattedValue(_, _, ast.JoinedStr([*_, ast.Constant(str(spec))])) if (
+                spec.endswith(tuple("bdefgnox%,_"))
+            ):
+                return False
+            case ast.Subscript(value) | ast.Starred(value) | ast.FormattedValue(value):
+                return self.may_be_text(value)
+            case ast.Await(value) | ast.Yield(value) | ast.YieldFrom(value) | ast.NamedExpr(_, value):
+                return self.may_be_text(value)
+            case ast.BinOp(left, ast.Add() | ast.Mod(), right):
+                return not any(map(self._is_number, (left, right))) and self._any(left, right)
+            case ast.IfExp(_, first, second):
+                return self._any(first, second)
+            case ast.JoinedStr(parts) | ast.BoolOp(_, parts) | ast.List(parts) | ast.Tuple(parts):
+                return self._any(*parts)
+            case ast.Dict(keys, values):
+                return self._any(*keys, *values)
+            case ast.ListComp(item) | ast.GeneratorExp(item) | ast.SetComp(item) | ast.DictComp(_, item):
+                return self.may_be_text(item)
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _NO_TEXT:
+                return False
+            case ast.Call(function, arguments, keywords) if not self.is_silent(node):
+                receiver = function.value if isinstance(function, ast.Attribute) else None
+                return self._any(receiver, *arguments, *(it.value for it in keywords))
+        return False
+
+    def is_written_by(self, statement: ast.stmt) -> bool:
+        match statement:
+            case ast.Expr(ast.Call(_, arguments, keywords) as call):
+                # A list that gains a constant is no value.
+                given = [*arguments, *(it.value for it in keywords if it.arg != "file")]
+                is_method_of_self = ast.unparse(call.func).rpartition(".")[0] == "self"
+                return not self.is_silent(call) and (is_method_of_self or self._any(*given))
+            case ast.AugAssign(target) | ast.Assign([target]) if self._is_number(target):
+                return False
+            case ast.Expr() | ast.Return() | ast.Assign() | ast.AugAssign() | ast.AnnAssign():
+                return self.may_be_text(statement.value)
+        return False
+
+    def is_silent(self, call: ast.Call) -> bool:
+        """Whether it only logs, or is a template of md-safe."""
+        match call:
+            case ast.Call(ast.Attribute(receiver, name)) if name in _LOGGING:
+                return any(it in ast.unparse(receiver).lower() for it in ("log", "warnings"))
+            case ast.Call(ast.Attribute(ast.Attribute(_, "stderr"))):
+                return True
+            case ast.Call(ast.Name("print"), _, keywords):
+                files = [ast.unparse(it.value) for it in keywords if it.arg == "file"]
+                return "stderr" in files[0] if files else self._returns_value
+            case ast.Call(ast.Attribute(_, "format"), [ast.Constant(str(template)), *_]):
+                return "{" in template
+            case ast.Call(ast.Attribute(_, "format"), [template]):
+                return type(template).__name__ == "TemplateStr"
+        return False
+
+    def _any(self, *nodes: ast.AST | None) -> bool:
+        return any(map(self.may_be_text, nodes))
+
+    def _is_number(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Constant(int() | float()):
+                return True
+            case ast.Name(name):
+                return name in self._numbers
+        return False
+
+
+def builds_text(node: ast.AST) -> bool:
+    match node:
+        case ast.JoinedStr() | ast.BinOp(_, ast.Add() | ast.Mod()):
+            return True
+        case ast.Call(ast.Attribute(_, "format" | "format_map" | "join" | "substitute")):
+            return True
+    return False
+
+
+def first_that_only_raises(block: Sequence[ast.stmt]) -> int:
+    """The index from which `block` can only end in a `raise`, or else its length."""
+    start = len(block)
+    if block and (isinstance(block[-1], ast.Raise) or _is_exit(block[-1])):
+        while start and not any(isinstance(it, _EXITS) for it in ast.walk(block[start - 1])):
+            start -= 1
+    return start
+
+
+def leaves(block: Sequence[ast.stmt]) -> bool:
+    return isinstance(block[-1], ast.Return | ast.Raise | ast.Break | ast.Continue)
+
+
+def _is_exit(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("sys"), "exit"))):
+            return True
+    return False
+
+
+def _is_fixed(node: ast.AST) -> bool:
+    if isinstance(node, ast.IfExp):
+        return _is_fixed(node.body) and _is_fixed(node.orelse)
+    return isinstance(node, ast.Constant)
+
+
+def _numbers_named(node: ast.AST) -> Iterator[str]:
+    match node:
+        case (
+            ast.arg(name, ast.Name("int" | "float" | "bool"))
+            | ast.Assign([ast.Name(name)], ast.Constant(int() | float()))
+            | ast.Assign([ast.Name(name)], ast.Call(ast.Name("len" | "sum" | "int" | "round")))
+            | ast.Assign([ast.Name(name)], ast.BinOp(_, ast.Sub() | ast.Div() | ast.FloorDiv()))
+            | ast.For(ast.Name(name), ast.Call(ast.Name("range")))
+            | ast.For(ast.Tuple([ast.Name(name), _]), ast.Call(ast.Name("enumerate")))
+        ):
+            yield name
