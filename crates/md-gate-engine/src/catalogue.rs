@@ -49,9 +49,13 @@ impl Probe {
         }
     }
 
+    pub(crate) fn has_marker(&self) -> bool {
+        !matches!(self.position, Position::Alone | Position::Whole)
+    }
+
     /// Whether the value shows nothing, not even a marker.
     pub fn is_blank(&self) -> bool {
-        matches!(self.position, Position::Alone | Position::Whole)
+        !self.has_marker()
             && self
                 .pieces
                 .iter()

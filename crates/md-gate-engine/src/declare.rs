@@ -32,6 +32,9 @@ pub enum Claim {
     Charset(String),
     /// The characters that a schema's `pattern` allows. Nobody wrote it, so it is never stale.
     Pattern(Charset),
+    /// A field that the schema merely allows, such as a loose object's other keys. It is left out
+    /// of the report unless it shows. Nobody wrote this either.
+    Spare,
     Origins(Vec<String>),
     Profile(String),
 }
@@ -62,6 +65,7 @@ impl Claim {
             Self::Wrap(_) => "wrap",
             Self::Charset(_) => "charset",
             Self::Pattern(_) => "pattern",
+            Self::Spare => "spare",
             Self::Origins(_) => "origins",
             Self::Profile(_) => "profile",
         }
@@ -81,6 +85,7 @@ pub struct Declared {
     wrap: ByField<Form>,
     charset: ByField<Charset>,
     pattern: BTreeMap<String, Charset>,
+    spare: Vec<String>,
     pub origins: Vec<Origin>,
     pub profile: Option<Profile>,
 }
@@ -186,6 +191,11 @@ impl Declared {
         self.charset.get(field).or_else(|| self.pattern.get(field))
     }
 
+    /// Whether `field` is, or lies in, one that is [spare](Claim::Spare).
+    pub(crate) fn is_spare(&self, field: &str) -> bool {
+        self.spare.iter().any(|it| field.starts_with(it))
+    }
+
     /// Whether `declaration` names `field`, and no other of its kind names it more closely.
     pub fn applies(&self, declaration: &Declaration, field: &str) -> bool {
         let closest = match declaration.claim {
@@ -195,7 +205,7 @@ impl Declared {
             Claim::OneOf(_) => self.one_of.name_for(field),
             Claim::Wrap(_) => self.wrap.name_for(field),
             Claim::Charset(_) => self.charset.name_for(field),
-            Claim::Pattern(_) | Claim::Origins(_) | Claim::Profile(_) => None,
+            Claim::Pattern(_) | Claim::Spare | Claim::Origins(_) | Claim::Profile(_) => None,
         };
         closest == Some(&declaration.field)
     }
@@ -222,6 +232,7 @@ impl Declared {
             }
             Claim::Charset(characters) => self.charset.insert(field, Charset::parse(characters)?),
             Claim::Pattern(charset) => drop(self.pattern.insert(field, charset.clone())),
+            Claim::Spare => self.spare.push(field),
             Claim::Profile(name) => {
                 self.profile = Some(name.parse().map_err(|why| format!("names an {why}"))?);
             }

@@ -53,7 +53,7 @@ impl Form {
     pub(crate) fn padded(marker: &str) -> Self {
         Self::Wrapped {
             before: String::new(),
-            after: marker[marker.len() - 1..].repeat(60),
+            after: String::from_iter(marker.chars().next_back()).repeat(60),
         }
     }
 
@@ -87,15 +87,28 @@ impl Form {
     /// For a JSON Schema's `format`.
     pub(crate) fn of_format(format: &str) -> Option<Self> {
         let fixed = match format {
-            "uri" | "url" | "iri" => return Some(Self::address(&[])),
+            "uri" | "url" | "iri" | "multi-host-uri" => return Some(Self::address(&[])),
             "email" | "idn-email" => return Self::wrapped("{}@site.example"),
+            "name-email" => return Self::wrapped("{} <ann@site.example>"),
+            "hostname" | "idn-hostname" => return Self::wrapped("{}.example"),
+            "json-pointer" => return Self::wrapped("/{}"),
+            "json-string" => return Self::wrapped("\"{}\""),
             "date-time" => "2030-01-02T03:04:05Z",
             "date" => "2030-01-02",
             "time" => "03:04:05Z",
-            "duration" => "P1DT2H",
-            "uuid" => "00000000-0000-4000-8000-000000000001",
-            "ipv4" => "192.0.2.1",
+            "duration" | "time-delta" => "P1DT2H",
+            "uuid" | "guid" => "00000000-0000-4000-8000-000000000001",
+            "uuid1" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8" => {
+                &format!("00000000-0000-{}000-8000-000000000001", &format[4..])
+            }
+            "ipv4" | "ipvanyaddress" => "192.0.2.1",
             "ipv6" => "2001:db8::1",
+            "ipv4network" | "ipv4interface" | "ipvanynetwork" | "ipvanyinterface" | "cidrv4" => {
+                "192.0.2.0/24"
+            }
+            "ipv6network" | "ipv6interface" | "cidrv6" => "2001:db8::/32",
+            "byte" | "base64" | "base64url" => "YTE0",
+            "fraction" => "1/2",
             _ => return None,
         };
         Some(Self::Fixed(fixed.to_owned()))

@@ -34,6 +34,8 @@ pub struct Formatter {
     /// Why it is not called.
     pub skipped: Option<String>,
     pub is_tool: bool,
+    /// What the report says of its input, such as the keywords of its schema that were not read.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -62,6 +64,7 @@ impl Formatter {
             budget: Budget::default(),
             skipped: None,
             is_tool: false,
+            notes: Vec::new(),
         }
     }
 

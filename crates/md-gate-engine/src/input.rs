@@ -5,11 +5,13 @@ mod guess;
 mod invent;
 mod markers;
 mod requests;
+mod room;
 mod sample;
 mod scope;
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::sync::Arc;
 
 use arbitrary::Unstructured;
 pub(crate) use branch::{
@@ -23,7 +25,8 @@ pub use markers::Markers;
 pub(crate) use markers::{Finder, Found};
 pub use requests::Requests;
 pub(crate) use requests::{Gap, InputString, Scouting};
-pub use sample::{DEEPEST, Json, NotJson, Samples, Unusable, resolve};
+pub(crate) use room::Room;
+pub use sample::{DEEPEST, Json, NotJson, Samples, Unusable, Validator, resolve};
 use scope::{Scope, Step};
 
 use crate::declare::Declared;
@@ -63,6 +66,7 @@ pub struct Fill<'a> {
     /// As [`InputString::is_repeat`], for the strings that are asked for now.
     is_repeat: Cell<bool>,
     is_untyped: Cell<bool>,
+    room: Cell<Option<Arc<Room>>>,
     /// The shape puts a value of its own at some path.
     has_supplies: bool,
 }
@@ -152,6 +156,7 @@ impl<'a> Fill<'a> {
             scope: RefCell::default(),
             is_repeat: Cell::new(false),
             is_untyped: Cell::new(false),
+            room: Cell::new(None),
         }
     }
 
@@ -251,14 +256,17 @@ impl<'a> Fill<'a> {
                     .or_insert(next);
                 if index == next {
                     let field = scope.field();
-                    let markers = Markers::new(index, self.declared.charset(field));
+                    let (room, own) = (self.room.take(), form());
+                    let charset = self.declared.charset(field);
+                    let markers = Markers::within(index, charset, room.as_deref(), &own);
                     let guessed = guess::form_in(&requests.shape, field, markers.head.len());
                     let marks = requests
                         .scouting
                         .as_ref()
-                        .and_then(|it| it.value(field, &markers));
+                        .and_then(|it| it.value(field, &markers))
+                        .filter(|it| room.iter().all(|room| room.takes(it)));
                     let sample = sample.filter(|_| guessed.is_none() && marks.is_none());
-                    let form = match (guessed.as_ref().or(self.declared.wrap(field)), form()) {
+                    let form = match (guessed.as_ref().or(self.declared.wrap(field)), own) {
                         (Some(wrap), _) => wrap.clone(),
                         (None, Form::Text) if self.declared.is_address(field) => {
                             Form::address(&self.declared.origins)
@@ -267,7 +275,9 @@ impl<'a> Fill<'a> {
                     };
                     let word = marks.as_ref().unwrap_or(&markers.head);
                     let invented = || match form {
-                        Form::Text if *padded => Form::padded(&markers.head).holding(word),
+                        Form::Text if *padded && room.is_none() => {
+                            Form::padded(&markers.head).holding(word)
+                        }
                         _ => form.holding(word),
                     };
                     requests.strings.push(InputString {
@@ -275,6 +285,7 @@ impl<'a> Fill<'a> {
                         resting: sample.map_or_else(invented, str::to_owned),
                         markers,
                         form,
+                        room,
                         is_sampled: sample.is_some(),
                         is_untyped: self.is_untyped.get() || guessed.is_some(),
                         is_repeat: self.is_repeat.get(),

@@ -6,7 +6,7 @@ use md_gate_judge::Reading;
 
 use crate::catalogue::{Position, Probe};
 use crate::form::Form;
-use crate::input::{Basis, Finder, Found, InputString, Markers, Requests};
+use crate::input::{Basis, Finder, Found, InputString, Markers, Requests, Room};
 
 /// One shape of the input, and its render with nothing hostile in it.
 pub(crate) struct Page {
@@ -111,6 +111,33 @@ impl Input {
             text: probe.text(markers),
             is_whole: probe.position == Position::Whole,
         }
+    }
+
+    /// As [`Input::of`], but padded or cut to the lengths that `slot` allows. The padding follows
+    /// the first marker, so the probe's edges stay the value's.
+    pub(crate) fn fitted(probe: &Probe, markers: &Markers, slot: &Slot, room: &Room) -> Self {
+        let mut input = Self::of(probe, markers);
+        if room.lengths == Room::ANY.lengths {
+            return input;
+        }
+        let head = input
+            .text
+            .find(&markers.head)
+            .filter(|_| probe.has_marker());
+        let at = head.map_or(input.text.len(), |at| at + markers.head.len());
+        input
+            .text
+            .insert_str(at, &room.padding(&slot.value(&input)));
+        // A long probe may be cut short, as it repeats itself.
+        let mut excess = (slot.value(&input).chars().count()).saturating_sub(*room.lengths.end());
+        if excess > 0 && probe.pieces.len() > 8 {
+            let mut shorter = probe.clone();
+            while let Some(piece) = shorter.pieces.pop_if(|_| excess > 0) {
+                excess = excess.saturating_sub(piece.chars().count());
+            }
+            return Self::of(&shorter, markers);
+        }
+        input
     }
 
     /// The same white space, and a letter for each other character.

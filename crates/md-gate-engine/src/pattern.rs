@@ -1,20 +1,11 @@
 //! What a regular expression says about a string: its characters, and some that match.
 
-use std::ops::RangeInclusive;
+mod parts;
 
-use regex_syntax::hir::{Class, Hir, HirKind, Look};
+pub(crate) use parts::{Characters, Part, Pattern};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
-/// The characters that a match can hold. `None` if the pattern leaves either end open, or uses
-/// a syntax that is not read here, such as a look-ahead: the string may then hold anything.
-pub(crate) fn characters(pattern: &str) -> Option<Vec<RangeInclusive<char>>> {
-    let hir = regex_syntax::parse(pattern).ok()?;
-    let ends = hir.properties();
-    let is_anchored =
-        ends.look_set_prefix().contains(Look::Start) && ends.look_set_suffix().contains(Look::End);
-    is_anchored.then(|| ranges(&hir))
-}
-
-fn ranges(hir: &Hir) -> Vec<RangeInclusive<char>> {
+fn ranges(hir: &Hir) -> Characters {
     match hir.kind() {
         HirKind::Literal(literal) => {
             let text = String::from_utf8_lossy(&literal.0);
@@ -29,11 +20,6 @@ fn ranges(hir: &Hir) -> Vec<RangeInclusive<char>> {
         }
         other => other.subs().iter().flat_map(ranges).collect(),
     }
-}
-
-/// A short string that matches.
-pub(crate) fn example(pattern: &str) -> Option<String> {
-    Some(shortest(&regex_syntax::parse(pattern).ok()?))
 }
 
 /// Strings that a pattern from the formatter's code matches.
@@ -89,7 +75,6 @@ fn add_pieces(hir: &Hir, pieces: &mut Vec<(String, bool)>) {
 }
 
 fn shortest(hir: &Hir) -> String {
-    const MOST_REPEATS: u32 = 256;
     match hir.kind() {
         HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0).into_owned(),
         HirKind::Class(_) => {
@@ -105,14 +90,16 @@ fn shortest(hir: &Hir) -> String {
                 .or(ranges.first().map(|range| *range.start()));
             first.into_iter().collect()
         }
-        HirKind::Repetition(it) => {
-            let once = shortest(&it.sub);
-            let times = it.min.min(MOST_REPEATS / once.len().max(1) as u32 + 1);
-            once.repeat(times as usize)
-        }
+        HirKind::Repetition(it) => repeated(&it.sub, it.min),
         HirKind::Alternation(arms) => shortest(&arms[0]),
         other => other.subs().iter().map(shortest).collect(),
     }
+}
+
+fn repeated(hir: &Hir, times: u32) -> String {
+    const MOST_BYTES: usize = 256;
+    let once = shortest(hir);
+    once.repeat((times as usize).min(MOST_BYTES / once.len().max(1) + 1))
 }
 
 #[cfg(test)]

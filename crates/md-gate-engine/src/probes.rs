@@ -3,6 +3,7 @@
 //! Every probe is rendered. The classes of a page share their renders, each with another probe.
 //! What was written for each is then judged apart from the others.
 
+pub(crate) mod cache;
 mod company;
 pub(crate) mod relations;
 mod rounds;
@@ -100,6 +101,7 @@ pub(crate) fn catalogue(
     for group in company::groups(run, classes)? {
         let showings = group.iter().map(|class| &class.showing).collect();
         if let Some(mut company) = Company::new(run, page, showings)? {
+            cache::of_shown(run, &company.stage, witnesses)?;
             company.try_catalogue(&own, witnesses)?;
         }
     }
@@ -258,7 +260,8 @@ impl<'a> Company<'a> {
         let columns = Vec::from_iter(probes.iter().map(|(Ranked { probe, .. }, members)| {
             let start = jobs.len();
             let members = members.iter().filter(|it| self.takes(**it, probe));
-            jobs.extend(members.map(|it| (*it, Input::of(probe, stage.markers(*it)))));
+            let inputs = members.map(|it| (*it, stage.input(*it, probe)));
+            jobs.extend(inputs.filter(|(member, input)| stage.has_room(*member, input)));
             start..jobs.len()
         }));
         let written = write_each(run, stage, &jobs, stride)?;

@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::formatter::Formatter;
 use crate::input::{Basis, Shape};
 use crate::meter::Meter;
-use crate::page::{Input, Page};
+use crate::page::Page;
 use crate::report::Finding;
 use crate::run::{Answer, Run, Stop};
 use crate::settings::Settings;
@@ -106,7 +106,7 @@ impl<'a> RandomCases<'a> {
                 source: Source::Grammar,
                 rank: 0,
                 probes: std::slice::from_ref(probe),
-                inputs: vec![Input::of(probe, stage.markers(0))],
+                inputs: vec![stage.input(0, probe)],
             };
             witnesses.try_all(run, &Arc::new(stage), &[attempt])?;
         }

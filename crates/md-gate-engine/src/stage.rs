@@ -13,6 +13,7 @@ use md_gate_judge::{
     Clean, Fault, Judgement, Placement, Policy, Reading, Rule, Trial, Value, is_blank,
 };
 
+use crate::catalogue::Probe;
 use crate::input::Markers;
 use crate::page::{Input, Page, Slot};
 use crate::run::{Answer, Run, Stop};
@@ -103,12 +104,13 @@ impl Stage {
             let member = *owners.get(&found.string).filter(|_| !found.is_tail)?;
             // The text of the form is the value's too, where it shows as it is.
             let slot = &members[member][0];
-            let value = page.marked(slot);
+            let marked = page.marked(slot);
+            let value = page.string(slot).room().padded(&marked);
             let start = found
                 .start
                 .checked_sub(value.find(&page.string(slot).markers.head)?);
             let whole = start.map(|start| start..start + value.len());
-            let whole = whole.filter(|it| clean.raw().get(it.clone()) == Some(&value));
+            let whole = whole.filter(|it| clean.raw().get(it.clone()) == Some(&*value));
             let source = whole.unwrap_or(found.start..found.end);
             Some(Hole { source, member })
         }));
@@ -136,6 +138,22 @@ impl Stage {
 
     pub(crate) fn markers(&self, member: usize) -> &Markers {
         &self.page.string(self.slot(member)).markers
+    }
+
+    /// `probe` as a value that the member's schema may allow.
+    pub(crate) fn input(&self, member: usize, probe: &Probe) -> Input {
+        self.input_with(member, probe, self.markers(member))
+    }
+
+    pub(crate) fn input_with(&self, member: usize, probe: &Probe, markers: &Markers) -> Input {
+        let slot = self.slot(member);
+        Input::fitted(probe, markers, slot, self.page.string(slot).room())
+    }
+
+    /// Whether the member's schema allows a value as long as `input`.
+    pub(crate) fn has_room(&self, member: usize, input: &Input) -> bool {
+        let slot = self.slot(member);
+        (self.page.string(slot).room.iter()).all(|room| room.holds(&slot.value(input)))
     }
 
     /// Where the first member shows.
@@ -378,6 +396,15 @@ impl Stage {
         let with = |input: &Input| clean.replace(&self.page.marked(slot), &slot.value(input));
         (with(input) == hostile && hostile != clean)
             .then(|| Some(with(&self.twin_of(member, input))))
+    }
+
+    /// The render with the member's other marker in it, and all else as in the clean one.
+    pub(crate) fn with_other_marker(&self, run: &Run<'_>, member: usize) -> Result<Answer, Stop> {
+        let input = Input {
+            text: self.markers(member).tail.clone(),
+            is_whole: false,
+        };
+        run.render(&self.page.requests, self.values(&[(member, &input)]))
     }
 
     fn values(&self, inputs: &[(usize, &Input)]) -> Vec<(usize, String)> {

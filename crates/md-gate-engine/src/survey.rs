@@ -162,6 +162,7 @@ impl Survey {
         let shown = || own.iter().filter_map(|(_, seen)| seen.showing());
         let is_probing = run.explores();
         if is_probing && self.shown.is_empty() {
+            probes::cache::of_hidden(run, page, &own, &mut self.witnesses)?;
             let is_text = |it: &&_| probes::is_plain_text(page, it);
             probes::plain(run, page, shown().filter(is_text), &mut self.witnesses)?;
         }

@@ -18,7 +18,7 @@ use crate::catalogue::Probe;
 use crate::classes::Class;
 use crate::classes::showings::{Habits, Showing};
 use crate::ordered::try_map;
-use crate::page::{Input, Page, Slot};
+use crate::page::{Page, Slot};
 use crate::report::Finding;
 use crate::run::{Run, Stop};
 use crate::shapes::feedback::reach::Reach;
@@ -48,6 +48,8 @@ pub(crate) struct Witnesses {
     characters: BTreeMap<String, BTreeMap<FaultKind, BTreeSet<char>>>,
     /// Fields that rendered at least one probe.
     pub(crate) exercised: BTreeSet<String>,
+    /// Fields that show a value of an earlier call.
+    pub(crate) cached: BTreeSet<String>,
     /// Fields for which `markdown` or `inline` excused something.
     pub(crate) excused: BTreeSet<String>,
     /// The plainly raw fields, and whether each is one of the first [`MOST_IN_FULL`].
@@ -182,7 +184,7 @@ impl Witnesses {
                 source: suspect.source,
                 rank: suspect.rank,
                 probes: std::slice::from_ref(suspect.probe),
-                inputs: vec![Input::of(suspect.probe, stage.markers(0))],
+                inputs: vec![stage.input(0, suspect.probe)],
             };
             for case in shrink::confirm(run, stage, &attempt, key.0)? {
                 found.insert((FaultKind::of(&case.fault), case.source));

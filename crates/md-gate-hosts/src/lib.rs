@@ -12,3 +12,4 @@ pub mod client;
 pub mod command;
 #[cfg(feature = "binary")]
 pub mod mcp;
+mod schema;

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub use command::CommandConfig;
 use command::split_glob;
-pub use file::{AuditConfig, AuditEscaper, Mode};
+pub use file::{AuditConfig, AuditEscaper, Globs, Mode};
 use file::{ConfigFile, FormatterTable};
 use md_gate_engine::{Budget, Claim, Declaration, Error, Location, Secrets};
 use md_gate_judge::{Level, Limits, Profile, Rule};
@@ -35,6 +35,7 @@ pub struct Config {
     pub folder: PathBuf,
     pub profile: Profile,
     pub levels: BTreeMap<Rule, Level>,
+    pub fail_unresolved: Vec<WildMatch>,
     pub limits: Limits,
     pub sample_bytes: usize,
     /// For a command to start.
@@ -252,6 +253,7 @@ impl ConfigText {
                 time: (limits.tool_ms).map(|ms| Duration::from_millis(ms.get().into())),
             },
             trusted_fields: trusted_fields.collect::<Result<_, _>>()?,
+            fail_unresolved: file.fail_unresolved.compiled(),
             levels: file.rules,
             audit: file.audit,
         })

@@ -30,7 +30,12 @@ pub fn serve_client() -> Result<(), Error> {
         let switches = switches.for_one(&formatter.name, &line)?;
         switches.admit_reports(|| Corpus::and_other_inputs(&config))?;
         let owner = Some(request.owner());
-        run_switched(Options { owner, ..options }, &switches, |options| {
+        let options = Options {
+            owner,
+            fail_unresolved: request.fail_unresolved().compiled(),
+            ..options
+        };
+        run_switched(options, &switches, |options| {
             Ok(gate::run(&config, vec![formatter], options, Vec::new()))
         })
     };

@@ -30,7 +30,8 @@ pub(crate) fn run(
     options: &Options,
     errors: Vec<Error>,
 ) -> Report {
-    let settings = options.settings(config);
+    let mut settings = options.settings(config);
+    (settings.fail_unresolved).extend_from_slice(&config.fail_unresolved);
     let mut report = Report::new(options.job, settings.profile);
     report.seed = Some(options.seed);
     report.errors = errors;
@@ -76,6 +77,8 @@ pub(crate) fn run(
                 report.formatters.push(unfinished);
                 continue;
             };
+            let Formatter { name, notes, .. } = &task.formatter;
+            (report.notes).extend(notes.iter().map(|it| format!("formatter `{name}`: {it}")));
             report.formatters.push(examined.report);
             report.findings.extend(examined.findings);
             report.errors.extend(examined.error);

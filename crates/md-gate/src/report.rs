@@ -3,6 +3,7 @@
 mod cause;
 mod checks;
 mod details;
+pub(crate) mod gaps;
 pub(crate) mod human;
 mod json;
 pub(crate) mod list;

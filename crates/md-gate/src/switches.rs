@@ -21,6 +21,7 @@ pub(crate) struct Switches {
     pub(crate) replay: bool,
     pub(crate) budget: Budget,
     pub(crate) only: Vec<WildMatch>,
+    pub(crate) fail_unresolved: Vec<WildMatch>,
     reports: Vec<(PathBuf, Render)>,
 }
 
@@ -41,6 +42,10 @@ impl Switches {
                 ("list", _) => switches.list = true,
                 ("replay", _) => switches.replay = true,
                 (_, Some(("only", glob))) => switches.only.push(WildMatch::new(glob)),
+                ("fail-unresolved", _) => switches.fail_unresolved.push(WildMatch::new("*")),
+                (_, Some(("fail-unresolved", glob))) => {
+                    switches.fail_unresolved.push(WildMatch::new(glob))
+                }
                 (_, Some(("calls", most))) => {
                     switches.budget =
                         Budget::new(Some(number(switch, most)?), None).or(switches.budget);
@@ -55,7 +60,7 @@ impl Switches {
                 ("", _) => {}
                 (other, _) => {
                     return Err(Error::new(format_args!(
-                        "{VARIABLE} is \"{other}\", expected `update-baseline`, `no-baseline`, `record`, `verbose`, `list`, `replay`, `only=GLOB`, `calls=N`, `seconds=N` or `report=FILE`"
+                        "{VARIABLE} is \"{other}\", expected `update-baseline`, `no-baseline`, `record`, `verbose`, `list`, `replay`, `only=GLOB`, `fail-unresolved[=GLOB]`, `calls=N`, `seconds=N` or `report=FILE`"
                     )));
                 }
             }

@@ -17,7 +17,7 @@ use crate::gate::{self, DEFAULT_CASES, Options, Selection};
 use crate::isolation::{Isolation, Relaunch, isolated, supervise};
 use crate::progress::log_lines;
 use crate::registry::registered;
-use crate::report::{Job, Report, Verdict, distinct, human, list, printable};
+use crate::report::{Job, Report, Verdict, distinct, gaps, human, list, printable};
 use crate::store::Corpus;
 use crate::switches::Switches;
 
@@ -34,6 +34,7 @@ pub(crate) const ACCEPT_FOR_NOW: &str =
 /// | `update-baseline`, `no-baseline` | Accepts the current faults, or reports the accepted ones too |
 /// | `record`, `replay` | Stores the witnesses in the corpus, or tries only the corpus |
 /// | `only=GLOB` | Checks only the formatters whose name matches |
+/// | `fail-unresolved`, `fail-unresolved=GLOB` | Fails on a field that was not probed in full |
 /// | `calls=N`, `seconds=N` | Ends each formatter's check after so many, and then fails it |
 /// | `list` | Also shows each field's contexts and status |
 /// | `verbose` | Shows every witness |
@@ -110,6 +111,7 @@ fn test_options(switches: &Switches, isolation: Isolation) -> Options {
         no_baseline: switches.no_baseline,
         record: switches.record,
         budget: switches.budget,
+        fail_unresolved_anywhere: switches.fail_unresolved.clone(),
         on_progress: Some(log_lines()),
         isolation,
         ..Options::default()
@@ -133,17 +135,21 @@ pub(crate) fn assert_passes(
         |isolation| run_as_test(check, isolation, advice),
     );
     match verdict {
-        Ok(text) => eprint!("{text}"),
+        Ok((text, gaps)) => {
+            // The harness would hold back what a passing test prints.
+            drop(io::stderr().write_all(gaps.as_bytes()));
+            eprint!("{text}");
+        }
         Err(text) => panic!("{text}"),
     }
 }
 
-/// What a test prints if it passes, or the message that it fails with.
+/// What a test prints if it passes, with what it left unchecked, or the message that it fails with.
 pub(crate) fn run_as_test(
     check: impl FnOnce(Options, &Switches) -> Result<Report, Error>,
     isolation: Isolation,
     advice: &str,
-) -> Result<String, String> {
+) -> Result<(String, String), String> {
     let failed = |error: Error| {
         let error = Secrets::of_environment(std::env::vars_os()).masked_error(&error);
         format!("md-gate: {}", printable(&error.to_string()))
@@ -151,15 +157,16 @@ pub(crate) fn run_as_test(
     let switches = Switches::from_env().map_err(failed)?;
     let mut report = check(test_options(&switches, isolation), &switches).map_err(failed)?;
     report.mask();
+    let gaps = gaps::take(&mut report);
     let text = describe(&report, switches.verbose);
     // The test that would print it has most likely ended.
     if is_interrupted() {
         drop(io::stderr().write_all(text.as_bytes()));
     }
     match report.verdict {
-        Verdict::Pass => Ok(text),
-        Verdict::Fail => Err(format!("\n{text}{advice}\n")),
-        Verdict::Error => Err(format!("\n{text}")),
+        Verdict::Pass => Ok((text, gaps)),
+        Verdict::Fail => Err(format!("\n{gaps}{text}{advice}\n")),
+        Verdict::Error => Err(format!("\n{gaps}{text}")),
     }
 }
 

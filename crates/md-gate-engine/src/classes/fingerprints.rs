@@ -7,9 +7,9 @@ use std::ops::Range;
 use md_gate_judge::Context;
 
 use super::showings::{Habits, Showing};
-use crate::declare::Charset;
+use crate::form::Form;
 use crate::hash::quick_hash;
-use crate::input::{Found, Markers, Requests};
+use crate::input::{Found, InputString, Markers, Requests};
 use crate::page::{Page, Slot};
 use crate::run::{Run, Stop};
 
@@ -92,8 +92,43 @@ pub(crate) struct Print {
 }
 
 impl Fingerprint {
-    pub(crate) fn text(&self, markers: &Markers, charset: Option<&Charset>) -> String {
-        self.lengthened(markers, charset, 1)
+    /// As much of it as `string` can hold in `form`.
+    pub(crate) fn text(
+        &self,
+        run: &Run<'_>,
+        string: &InputString,
+        form: &Form,
+        by: usize,
+    ) -> String {
+        let (Markers { head, tail }, room) = (&string.markers, string.room());
+        let mut between = String::new();
+        for (piece, times) in self.between {
+            between += &piece.repeat(if *times >= 1000 { times * by } else { *times });
+        }
+        let mut texts = [self.before.to_owned(), between, self.after.to_owned()];
+        let charsets = [run.declared.charset(&string.field), room.alphabet.as_ref()];
+        for charset in charsets.into_iter().flatten() {
+            (texts.iter_mut())
+                .for_each(|it| it.retain(|c| charset.allows(c.encode_utf8(&mut [0; 4]))));
+        }
+        let [before, between, after] = texts;
+        let whole = [&*before, head, &between, tail, &after].concat();
+        // A pattern may ask for more at the edges than between them.
+        if room.alphabet.is_none()
+            && (string.room.is_none() || room.left(&form.holding(&whole)) > 0)
+        {
+            return whole;
+        }
+        let left = room.left(&form.holding(&[&**head, tail].concat()));
+        match left {
+            0 => head.clone(),
+            _ => [
+                head,
+                &String::from_iter(between.chars().take(left)),
+                &**tail,
+            ]
+            .concat(),
+        }
     }
 
     /// What it has between the markers.
@@ -102,18 +137,6 @@ impl Fingerprint {
             .iter()
             .map(|(piece, times)| piece.repeat(*times))
             .collect()
-    }
-
-    fn lengthened(&self, markers: &Markers, charset: Option<&Charset>, by: usize) -> String {
-        let mut text = [self.before, &markers.head].concat();
-        for (piece, times) in self.between {
-            text += &piece.repeat(if *times >= 1000 { times * by } else { *times });
-        }
-        text.extend([&*markers.tail, self.after]);
-        if let Some(charset) = charset {
-            text.retain(|c| charset.allows(c.encode_utf8(&mut [0; 4])));
-        }
-        text
     }
 }
 
@@ -183,7 +206,7 @@ pub(crate) fn together(
         let (slot, string) = (&showing.slot, page.string(&showing.slot));
         let is_in_block = showing.placements.iter().any(|at| at.needs_closing);
         let by = if is_in_block { LONGER_IN_BLOCK } else { 1 };
-        let text = fingerprint.lengthened(&string.markers, run.declared.charset(&string.field), by);
+        let text = fingerprint.text(run, string, &slot.form, by);
         (slot.string, slot.form.holding(&text))
     });
     let Some(output) = run.render(&page.requests, values.collect())?.markdown() else {

@@ -249,7 +249,8 @@ fn mark(run: &Run<'_>, page: &Page, slots: &[&Slot]) -> Result<(Vec<Seen>, bool)
     if rendered.is_none() || steady(reading) == steady(&page.clean) {
         return all(Seen::Hidden, true);
     }
-    let start = &page.string(slots[0]).markers.head[..2];
+    let head = &page.string(slots[0]).markers.head;
+    let start = head.get(..2).unwrap_or(head);
     let starts = |reading: &Reading| reading.raw().to_ascii_lowercase().matches(start).count();
     let is_cut = starts(reading) > starts(&page.clean);
     all(Seen::Steers { is_cut }, false)

@@ -1,6 +1,8 @@
 //! Marker words.
 
+use super::room::Room;
 use crate::declare::Charset;
+use crate::form::Form;
 use crate::hash::stable_hash;
 
 /// No vowels, so that no marker is a word.
@@ -23,17 +25,45 @@ impl Markers {
     /// How many get words of their own.
     pub(crate) const DISTINCT: usize = MARKER_LETTERS.len().pow(4);
 
-    pub(super) fn new(index: usize, charset: Option<&Charset>) -> Self {
+    /// For a string in `form`, of a field that holds only `charset`.
+    pub(super) fn within(
+        index: usize,
+        charset: Option<&Charset>,
+        room: Option<&Room>,
+        form: &Form,
+    ) -> Self {
+        let Some(room) = room else {
+            return Self::new(index, charset, usize::MAX);
+        };
+        let left = room.left(&form.holding(""));
+        Self::new(index, room.alphabet.as_ref().or(charset), left)
+    }
+
+    /// Whether words of at most `left` characters can be too rare to be on a page by chance.
+    pub(super) fn fit(charset: Option<&Charset>, left: usize) -> bool {
+        let letters = charset.filter(|it| !it.allows(&ideograph(0, 0)));
+        let letters = letters.map_or(usize::MAX, |it| it.letters_and_digits().len());
+        left >= 7 || letters.saturating_pow(left as u32) >= 15_000
+    }
+
+    /// `left` is how many characters the whole value may have.
+    pub(super) fn new(index: usize, charset: Option<&Charset>, left: usize) -> Self {
         let letter = |shift: usize| char::from(MARKER_LETTERS[(index >> shift) % 16]);
         // The longer words have another start, so that none begins with a shorter one.
         let (starts, shifts) = match index < Self::SHORT {
             true => ([Self::HEAD_START, "zx"], &[8, 4, 0][..]),
             false => (["zj", "zk"], &[12, 8, 4, 0][..]),
         };
-        let word = |start: &str| {
+        let word = |side: usize, needed: usize| {
             let letters = shifts.iter().copied().map(letter);
-            let usual: String = start.chars().chain(letters).collect();
-            match charset.filter(|charset| !charset.allows(&usual)) {
+            let usual: String = starts[side].chars().chain(letters).collect();
+            let is_allowed = |word: &str| charset.is_none_or(|it| it.allows(word));
+            if let Some(short) = (left < needed).then(|| ideograph(index, side))
+                && is_allowed(&short)
+            {
+                return short;
+            }
+            match charset.filter(|_| !is_allowed(&usual) || usual.len() > left) {
                 None => usual,
                 Some(charset) => {
                     let allowed = charset.letters_and_digits();
@@ -42,15 +72,23 @@ impl Markers {
                     ["1", "2", "3", "4", "5", "6", "7"]
                         .map(pick)
                         .iter()
+                        .take(left.max(1))
                         .collect()
                 }
             }
         };
         Self {
-            head: word(starts[0]),
-            tail: word(starts[1]),
+            head: word(0, 9),
+            tail: word(1, 16),
         }
     }
+}
+
+/// A word of one character, which leaves a short string room for a probe. No probe or twin has it.
+fn ideograph(index: usize, side: usize) -> String {
+    const FIRST: usize = 0x5000;
+    let code = FIRST + index % 7000 * 2 + side;
+    char::from_u32(code as u32).into_iter().collect()
 }
 
 /// One marker in a text.

@@ -1,6 +1,7 @@
 //! What one call of a formatter asked for.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -8,6 +9,7 @@ use serde_json::Value;
 use super::branch::{Branch, Shape};
 use super::guess::Part;
 use super::markers::{Finder, Found, Markers};
+use super::room::Room;
 use crate::form::{Form, is_numeric};
 use crate::trace::Tracing;
 
@@ -18,6 +20,8 @@ pub(crate) struct InputString {
     pub field: String,
     pub markers: Markers,
     pub form: Form,
+    /// `None` if no schema limits it.
+    pub(crate) room: Option<Arc<Room>>,
     /// What it holds while another string is probed.
     pub(crate) resting: String,
     /// `resting` is a sample's value.
@@ -84,6 +88,10 @@ impl Scouting {
 }
 
 impl InputString {
+    pub(crate) fn room(&self) -> &Room {
+        self.room.as_deref().unwrap_or(Room::ANY)
+    }
+
     /// Whether its sample is a date, a number or the like.
     pub(crate) fn is_sampled_number(&self) -> bool {
         self.is_sampled && is_numeric(&self.resting)

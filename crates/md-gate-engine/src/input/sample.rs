@@ -4,33 +4,50 @@ mod deep;
 mod described;
 mod fill;
 mod json;
+mod numbers;
 mod schema;
+mod strings;
 mod supplied;
 mod tree;
 mod typed;
+mod validator;
+
+use std::sync::Arc;
 
 pub use described::Unusable;
 pub use json::{DEEPEST, Json, NotJson};
 pub use schema::resolve;
 use tree::Sample;
+pub use validator::Validator;
 
 use super::{Basis, Discovery, Fill, Requests, SAMPLE, Step};
 use crate::declare::Declared;
 use crate::form::{Form, is_numeric};
 
 /// The examples of one formatter.
-pub struct Samples(Sample);
+pub struct Samples {
+    root: Sample,
+    validator: Option<Arc<dyn Validator>>,
+    /// What its schema says that was not read or is not enforced.
+    pub notes: Vec<String>,
+}
 
 impl Samples {
     fn new(mut samples: Vec<Sample>) -> Self {
         samples.iter_mut().for_each(deep::add_depth);
         let numbers = (1..).map(|number: usize| number.to_string());
-        Self(Sample::either(SAMPLE, numbers.zip(samples), Basis::Vouched))
+        Self {
+            root: Sample::either(SAMPLE, numbers.zip(samples), Basis::Vouched),
+            validator: None,
+            notes: Vec::new(),
+        }
     }
 
     /// Fails if the schema forbids a value that `fill` gives.
     pub fn fill(&self, fill: &Fill<'_>) -> Result<Json, String> {
-        Ok(self.0.fill(fill, None)?.unwrap_or(Json::Null))
+        let input = self.root.fill(fill, None)?.unwrap_or(Json::Null);
+        (self.validator.iter()).try_for_each(|it| it.check(&input))?;
+        Ok(input)
     }
 
     /// As one part of a larger input, whose fields start with `name`.

@@ -170,7 +170,7 @@ fn rules_without_marks_in(
 /// The members get `probes` in turn.
 fn inputs(stage: &Stage, probes: &[Probe]) -> Vec<Input> {
     let each = (0..stage.members.len()).zip(probes.iter().cycle());
-    each.map(|(member, probe)| Input::of(probe, stage.markers(member)))
+    each.map(|(member, probe)| stage.input(member, probe))
         .collect()
 }
 

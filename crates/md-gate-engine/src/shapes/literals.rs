@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::batches::culprits;
 use crate::classes::fingerprints::MILD;
+use crate::form::Form;
 use crate::input::Requests;
 use crate::literals::Literal;
 use crate::run::{Run, Stop};
@@ -185,14 +186,24 @@ impl Search<'_> {
 
     fn render(&self, word: &str, round: &Round) -> Result<Option<Counts>, Stop> {
         let strings = |field: &usize| self.fields[*field].strings.iter().copied();
-        let marks = |string: usize| MILD.text(&self.requests.strings[string].markers, None);
+        let marks =
+            |string: usize| MILD.text(self.run, &self.requests.strings[string], &Form::Text, 1);
         let [before, after] = affixes(word);
         let tried = (round.tried.iter().flat_map(strings)).map(|string| match round.is_affix {
             true => (string, [&*before, &marks(string), &after].concat()),
             false => (string, word.to_owned()),
         });
         let tested = (round.tested.iter().flat_map(strings)).map(|string| (string, marks(string)));
-        let answer = (self.run).render(self.requests, tried.chain(tested).collect())?;
+        // One value that the schema forbids would spoil the call for all the others.
+        let is_allowed = |(string, value): &(usize, String)| {
+            let string = &self.requests.strings[*string];
+            let charset = self.run.declared.charset(&string.field);
+            (string.room.iter()).all(|room| {
+                room.holds(&room.padded(value)) && charset.is_none_or(|it| it.allows(value))
+            })
+        };
+        let values = tried.chain(tested).filter(is_allowed);
+        let answer = (self.run).render(self.requests, values.collect())?;
         Ok(answer.markdown().as_deref().map(counts))
     }
 }

@@ -23,7 +23,9 @@ pub(crate) fn stale(
     let is_full_run = !run.settings.is_replay && run.settings.contexts.is_empty();
     let (classes, mut findings) = (|| survey.classes.all.iter(), Vec::new());
     let declarations = run.formatter.declarations.iter();
-    for declaration in declarations.filter(|it| !matches!(it.claim, Claim::Pattern(_))) {
+    for declaration in
+        declarations.filter(|it| !matches!(it.claim, Claim::Pattern(_) | Claim::Spare))
+    {
         let Declaration {
             field,
             claim,

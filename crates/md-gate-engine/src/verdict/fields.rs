@@ -21,6 +21,8 @@ pub(crate) struct Coverage {
     partial: BTreeSet<String>,
     /// Fields that pass because the code has no branch that shows them.
     unshown: BTreeSet<String>,
+    /// Fields that show an earlier call's value, and so hide what a probe would do.
+    cached: BTreeSet<String>,
     has_clean_render: bool,
     is_code_known: bool,
 }
@@ -63,7 +65,11 @@ impl Coverage {
         }
         let [mut skipped, mut partial, mut unshown] = [const { BTreeSet::new() }; 3];
         let is_code_known = run.code().is_some_and(|it| it.lock().unfollowed.is_empty());
-        let fields = shapes.fields.iter().chain(gaps).map(|path| {
+        let is_idle = |path: &&String| {
+            run.declared.is_spare(path) && !all_contexts.contains_key(path.as_str())
+        };
+        let paths = Vec::from_iter(shapes.fields.iter().chain(gaps).filter(|it| !is_idle(it)));
+        let fields = paths.into_iter().map(|path| {
             let contexts = all_contexts.remove(path.as_str()).unwrap_or_default();
             let obstacle = forms.obstacles.get(path);
             // With `wrap`, the user has said what the rest of the value holds.
@@ -73,6 +79,16 @@ impl Coverage {
             let unresolved = |why: &str| (FieldStatus::Unresolved, Some(why.to_owned()));
             let (status, reason) = if run.declared.one_of(path).is_some() {
                 passes("one of its declared values")
+            } else if witnesses.cached.contains(path) {
+                partial.insert(path.clone());
+                unresolved(
+                    "it shows its value of an earlier call, so no probe reaches that place; empty the cache before each call",
+                )
+            } else if matches!(obstacle, Some(Obstacle::Fixed(_)))
+                && contexts.is_empty()
+                && run.declared.charset(path).is_some_and(Charset::is_plain)
+            {
+                passes("it takes only a few letters or digits")
             } else if contexts.is_empty() && unreached.is_none() && obstacle == Some(&Obstacle::Numeric) {
                 passes("it takes only a date, a number or an id")
             } else if contexts.is_empty()
@@ -117,6 +133,7 @@ impl Coverage {
             fields: fields.collect(),
             skipped,
             partial,
+            cached: witnesses.cached.clone(),
             unshown,
             is_code_known,
             has_clean_render: !shapes.pages.is_empty(),
@@ -166,7 +183,10 @@ impl Coverage {
         let of_fields = self.fields.iter().filter(is_open).filter_map(|field| {
             let level = match run.settings.must_resolve(&run.formatter.name, &field.path) {
                 true => Level::Error,
-                false if self.is_code_known && of_whole.is_none() => {
+                false
+                    if self.cached.contains(&field.path)
+                        || (self.is_code_known && of_whole.is_none()) =>
+                {
                     run.settings.level(Rule::Unresolved)
                 }
                 false => return None,

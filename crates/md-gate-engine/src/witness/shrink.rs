@@ -66,7 +66,7 @@ fn drop_pieces(run: &Run<'_>, case: &mut Case) -> Result<(), Stop> {
                 position,
                 ..case.probes[0].clone()
             };
-            let inputs = vec![Input::of(&probe, case.stage.markers(0))];
+            let inputs = vec![case.stage.input(0, &probe)];
             try_instead(run, case, &[probe], inputs)?;
         }
     }
@@ -75,7 +75,7 @@ fn drop_pieces(run: &Run<'_>, case: &mut Case) -> Result<(), Stop> {
         while end >= size && tries.next().is_some() {
             let mut probe = case.probes[0].clone();
             probe.pieces.drain(end - size..end);
-            let inputs = vec![Input::of(&probe, case.stage.markers(0))];
+            let inputs = vec![case.stage.input(0, &probe)];
             let is_dropped = try_instead(run, case, &[probe], inputs)?;
             // The pieces of a long value are all alike, so one refusal speaks for the rest.
             let pieces = &case.probes[0].pieces;
@@ -101,14 +101,14 @@ fn shorten_markers(run: &Run<'_>, case: &mut Case) -> Result<(), Stop> {
 
 /// `probes` with each choice of plain words that their field takes.
 fn in_words(run: &Run<'_>, stage: &Stage, probes: &[Probe]) -> impl Iterator<Item = Vec<Input>> {
-    let input = |(probe, [head, tail]): (&Probe, [&str; 2])| {
+    let input = move |(member, (probe, [head, tail])): (usize, (&Probe, [&str; 2]))| {
         let (head, tail) = (head.to_owned(), tail.to_owned());
-        Input::of(probe, &Markers { head, tail })
+        stage.input_with(member, probe, &Markers { head, tail })
     };
     let charset = run.declared.charset(stage.field(0));
     let each = PLAIN_WORDS
         .into_iter()
-        .map(move |words| Vec::from_iter(probes.iter().zip(words).map(input)));
+        .map(move |words| Vec::from_iter(probes.iter().zip(words).enumerate().map(input)));
     each.filter(move |all| {
         all.iter()
             .all(|it| charset.is_none_or(|set| set.allows(&it.text)))

@@ -39,10 +39,13 @@ impl Connection {
         read_line().map_err(lost)
     }
 
-    pub fn conclude(&self, verdict: Result<String, String>) -> Result<(), Error> {
-        let (Ok(report) | Err(report)) = &verdict;
-        write_line(&json!({ "passed": verdict.is_ok(), "report": report }).to_string())
-            .map_err(lost)
+    /// A pass has its report, and what it left unchecked.
+    pub fn conclude(&self, verdict: Result<(String, String), String>) -> Result<(), Error> {
+        let message = match verdict {
+            Ok((report, gaps)) => json!({ "passed": true, "report": report, "gaps": gaps }),
+            Err(report) => json!({ "passed": false, "report": report }),
+        };
+        write_line(&message.to_string()).map_err(lost)
     }
 }
 

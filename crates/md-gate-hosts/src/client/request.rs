@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use md_gate_engine::input::{Json, Samples, Unusable};
+use md_gate_engine::input::{Json, Unusable};
 use md_gate_engine::{
     Budget, Claim, Declaration, Error, Formatter, Language, Location, Seconds, SourceFile, Sources,
 };
-use md_gate_io::config::Config;
+use md_gate_io::config::{Config, Globs};
 use md_gate_io::{CheckId, Owner};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -37,6 +37,8 @@ pub struct Request {
     is_traced: bool,
     samples: Vec<Box<RawValue>>,
     schema: Option<Box<RawValue>>,
+    /// What the client knows to be unfilled.
+    notes: Vec<String>,
     options: Options,
 }
 
@@ -69,6 +71,7 @@ struct Options {
     maps: Vec<String>,
     calls: Option<std::num::NonZeroUsize>,
     seconds: Option<Seconds>,
+    fail_unresolved: Globs,
 }
 
 impl Request {
@@ -80,6 +83,10 @@ impl Request {
     pub fn project(&self) -> &Path {
         let is_project = |folder: &&Path| PROJECT_FILES.iter().any(|it| folder.join(it).is_file());
         (self.test.file.ancestors().find(is_project)).unwrap_or(&self.folder)
+    }
+
+    pub fn fail_unresolved(&self) -> &Globs {
+        &self.options.fail_unresolved
     }
 
     pub fn owner(&self) -> Owner {
@@ -116,6 +123,7 @@ impl Request {
             project: self.project().to_owned(),
         });
         let mut input = self.input(config)?;
+        input.samples.notes.extend_from_slice(&self.notes);
         // The run itself adds the config's table for the full name.
         if !config.declarations.contains_key(&self.name) {
             let table = config.declarations.get(&self.short_name);
@@ -144,7 +152,7 @@ impl Request {
         let written = self.samples.iter().map(|sample| parse(sample));
         let written: Vec<Json> = written.collect::<Result<_, _>>()?;
         let schema = self.schema.as_deref().map(parse).transpose()?;
-        let made = Samples::of_json(&written, schema.as_ref(), &self.options.maps);
+        let made = crate::schema::samples(&written, schema.as_ref(), &self.options.maps);
         let (samples, implied) = made.map_err(|unusable| {
             refusal(match unusable {
                 Unusable::Schema(why) => format!("the schema cannot be used: {why}"),

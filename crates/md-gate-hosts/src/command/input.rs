@@ -56,6 +56,7 @@ impl Input {
         Formatter {
             secrets: Arc::new(Secrets::of_samples(&written)),
             declarations,
+            notes: samples.notes.clone(),
             sources: Arc::new(move || Arc::clone(&sources)),
             ..Formatter::new(
                 name,
@@ -117,7 +118,7 @@ pub(super) fn read(command: &CommandConfig, config: &Config) -> Result<Input, Ve
     let (Ok(sources), true) = (sources, errors.is_empty()) else {
         return Err(errors);
     };
-    let made = Samples::of_json(&written, schema.as_ref(), &command.maps);
+    let made = crate::schema::samples(&written, schema.as_ref(), &command.maps);
     let (samples, declarations) = made.map_err(|why| {
         vec![unusable(
             why,

@@ -46,7 +46,7 @@ impl ListedTool {
         samples.extend(calls.is_empty().then_some(Json::Object(Vec::new())));
         let make = || {
             let schema = Json::from(&serde_json::Value::Object((*tool.input_schema).clone()));
-            let (arguments, declarations) = Samples::of_json(&samples, Some(&schema), &[])?;
+            let (arguments, declarations) = crate::schema::samples(&samples, Some(&schema), &[])?;
             let plain = arguments.plain("").map_err(Unusable::Schema)?;
             Ok(Plan::Call {
                 arguments,
@@ -120,6 +120,7 @@ impl ListedTool {
                 },
                 None,
             ) => {
+                let notes = arguments.notes.clone();
                 let caller = Caller {
                     server: Arc::clone(server),
                     log: Mutex::default(),
@@ -133,6 +134,7 @@ impl ListedTool {
                 let declarations = declarations.iter().map(|it| it.under(ARGUMENTS));
                 Formatter {
                     declarations: declarations.chain(rehearsed.declarations).collect(),
+                    notes,
                     ..Formatter::new(name, caller)
                 }
             }

@@ -136,8 +136,15 @@ fn answer(root: &Json, responses: &Json) -> Result<Answer, String> {
     if schema.is_none() && examples.is_empty() && !is_text {
         return Err("its answer has no schema and no example".to_owned());
     }
-    let make =
-        |examples| Samples::of_json_in(root, examples, schema.unwrap_or(&Json::Bool(true)), &[]);
+    let make = |examples| {
+        Samples::of_json_in(
+            root,
+            examples,
+            schema.unwrap_or(&Json::Bool(true)),
+            &[],
+            None,
+        )
+    };
     // An example is often out of date, or written as a string of JSON.
     let made = make(&examples)
         .or_else(|_| make(&[]))

@@ -118,7 +118,7 @@ fn answer(route: &RouteConfig, config: &Config, secrets: &mut Secrets) -> Result
         .map(|file| read_json(file, None))
         .transpose()?;
     let body = (schema.is_some() || !samples.is_empty()).then(|| {
-        Samples::of_json(&samples, schema.as_ref(), &route.maps).map_err(|why| {
+        crate::schema::samples(&samples, schema.as_ref(), &route.maps).map_err(|why| {
             unusable(
                 why,
                 route.body.as_slice(),

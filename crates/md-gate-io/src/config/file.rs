@@ -8,6 +8,7 @@ use md_gate_judge::{Context, Level, Profile, Rule};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
+use wildmatch::WildMatch;
 
 /// Read first, so that a newer config is refused as such and not for its keys.
 #[derive(Deserialize)]
@@ -24,6 +25,7 @@ pub(super) struct ConfigFile {
     pub(super) corpus: Option<Spanned<String>>,
     pub(super) baseline: Option<Spanned<String>>,
     pub(super) expect_crates: Vec<Spanned<String>>,
+    pub(super) fail_unresolved: Globs,
     pub(super) rules: BTreeMap<Rule, Level>,
     pub(super) limits: LimitsTable,
     pub(super) formatter: BTreeMap<Spanned<String>, FormatterTable>,
@@ -143,6 +145,32 @@ pub(super) struct CallTable {
 }
 
 pub(super) type Env = BTreeMap<Spanned<String>, String>;
+
+/// `true` for every name, or a list of globs.
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`fail_unresolved` has to be true, false or a list of globs"
+)]
+pub enum Globs {
+    All(bool),
+    Those(Vec<String>),
+}
+
+impl Default for Globs {
+    fn default() -> Self {
+        Self::All(false)
+    }
+}
+
+impl Globs {
+    pub fn compiled(&self) -> Vec<WildMatch> {
+        match self {
+            Self::All(is_on) => Vec::from_iter(is_on.then(|| WildMatch::new("*"))),
+            Self::Those(globs) => globs.iter().map(|it| WildMatch::new(it)).collect(),
+        }
+    }
+}
 
 /// How many inputs one process serves.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]

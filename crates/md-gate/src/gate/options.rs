@@ -33,6 +33,8 @@ pub(crate) struct Options {
     pub(crate) update_baseline: bool,
     pub(crate) no_baseline: bool,
     pub(crate) fail_unresolved: Vec<WildMatch>,
+    /// As `fail_unresolved`, but what these match may be in another test.
+    pub(crate) fail_unresolved_anywhere: Vec<WildMatch>,
     pub(crate) continue_on_error: bool,
     pub(crate) readers: Vec<Arc<OutsideReader>>,
     /// Inputs to try besides the stored ones.
@@ -54,7 +56,7 @@ impl Options {
             grammar: seeded(self.seed, self.cases),
             exhaustive: self.exhaustive,
             contexts: self.contexts.clone(),
-            fail_unresolved: self.fail_unresolved.clone(),
+            fail_unresolved: [&self.fail_unresolved[..], &self.fail_unresolved_anywhere].concat(),
             readers: self.readers.clone(),
             budget: self.budget,
             usual_budget: config.budget,

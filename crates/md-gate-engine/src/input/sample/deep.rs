@@ -15,7 +15,7 @@ pub(super) fn add_depth(sample: &mut Sample) {
     match sample {
         Sample::Either(_, arms) => arms.iter_mut().for_each(|it| add_depth(&mut it.sample)),
         Sample::List(items, _) => items.iter_mut().for_each(|it| add_depth(&mut it.sample)),
-        Sample::Tuple(items) => items.iter_mut().for_each(add_depth),
+        Sample::Tuple(items) | Sample::Chain(items) => items.iter_mut().for_each(add_depth),
         Sample::Object(members, _) => members.iter_mut().for_each(|it| add_depth(&mut it.value)),
         _ => {}
     }

@@ -3,18 +3,23 @@
 //! JSON alone cannot tell a struct from a map, or say what may be null. So where the schema is
 //! silent no key is lost or renamed, unless its object is listed under `maps`, and no null is added.
 
+mod lists;
+mod objects;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::schema::{Kind, kinds};
-use super::tree::{Key, Member, Sample, Text};
-use super::{Json, Samples};
+use super::strings::Strings;
+use super::tree::{Sample, Text};
+use super::{Json, Samples, Validator, numbers};
 use crate::declare::{Charset, Claim, Declaration};
-use crate::form::Form;
-use crate::input::branch::{ABSENT, FINITE, MOST_ITEMS, NONE, NUMBERS, OPTION, SOME, Size};
+use crate::input::branch::{NONE, OPTION, SOME};
 use crate::input::{Basis, Scope, Step};
-use crate::pattern;
+use crate::pattern::Characters;
 
+/// A value of a type that JSON does not describe. It is filled only where a sample has it.
+const ONLY_SAMPLED: &str = "x-only-sampled";
 const MOST_VALUES: usize = 200_000;
 /// A schema is filled in full inside itself once, and to this depth. Past either, only what it
 /// requires is filled.
@@ -40,7 +45,7 @@ impl Samples {
         maps: &[String],
     ) -> Result<(Self, Vec<Declaration>), Unusable> {
         let schema = schema.unwrap_or(&Json::Bool(true));
-        Self::of_json_in(schema, values, schema, maps)
+        Self::of_json_in(schema, values, schema, maps, None)
     }
 
     /// For a `schema` whose `$ref`s point into `root`.
@@ -49,8 +54,12 @@ impl Samples {
         values: &[Json],
         schema: &Json,
         maps: &[String],
+        validator: Option<Arc<dyn Validator>>,
     ) -> Result<(Self, Vec<Declaration>), Unusable> {
         let mut walk = Walk {
+            validator: validator.as_deref(),
+            notes: BTreeMap::new(),
+            spare: BTreeSet::new(),
             root,
             maps,
             met: BTreeSet::new(),
@@ -85,7 +94,23 @@ impl Samples {
                 location: None,
             })
         });
-        Ok((Self::new(samples), implied.collect()))
+        let spare = walk.spare.into_iter().map(|field| Declaration {
+            field,
+            claim: Claim::Spare,
+            location: None,
+        });
+        let notes = walk.notes.into_iter().map(|(what, fields)| {
+            let mut shown = Vec::from_iter(fields.iter().take(5).map(|it| format!("`{it}`")));
+            shown.extend((fields.len() > 5).then(|| format!("{} more", fields.len() - 5)));
+            format!("{what}: {}", shown.join(", "))
+        });
+        let (notes, declarations) = (notes.collect(), implied.chain(spare).collect());
+        let samples = Self {
+            validator,
+            notes,
+            ..Self::new(samples)
+        };
+        Ok((samples, declarations))
     }
 }
 
@@ -99,6 +124,11 @@ enum Refusal {
 struct Walk<'s> {
     root: &'s Json,
     maps: &'s [String],
+    validator: Option<&'s dyn Validator>,
+    /// What was not read or not filled, with the fields.
+    notes: BTreeMap<String, BTreeSet<String>>,
+    /// As [`Claim::Spare`].
+    spare: BTreeSet<String>,
     met: BTreeSet<String>,
     scope: Scope,
     /// The `properties` and `items` that are being filled with no sample, from the root down.
@@ -107,7 +137,7 @@ struct Walk<'s> {
     is_least: bool,
     values_made: usize,
     /// By field, what its patterns allow. `None` if one of its strings has no such pattern.
-    characters: BTreeMap<String, Option<Vec<RangeInclusive<char>>>>,
+    characters: BTreeMap<String, Option<Characters>>,
 }
 
 impl<'s> Walk<'s> {
@@ -161,6 +191,11 @@ impl<'s> Walk<'s> {
             .chain((0..kinds.len()).filter(|it| Some(*it) != own))
         {
             let (kind, given) = (&kinds[index], given.filter(|_| Some(index) == own));
+            kind.unread().for_each(|it| self.note_unread(it));
+            if given.is_none() && kind.is_marked(ONLY_SAMPLED) {
+                self.note("no value can be made here, so only a sample's is tried".to_owned());
+                continue;
+            }
             let constants = kind.constants();
             let is_null = kind.type_name == Some("null");
             is_nullable |= is_null || constants.iter().flatten().any(|it| **it == Json::Null);
@@ -195,14 +230,22 @@ impl<'s> Walk<'s> {
             (Some(Json::Bool(_)), _) | (None, Some("boolean")) => {
                 Sample::flag(given != Some(&Json::Bool(false)), basis)
             }
-            (Some(Json::Number(_)), _) | (None, Some("integer" | "number")) => number(kind, given),
+            (Some(Json::Number(_)), _) | (None, Some("integer" | "number")) => {
+                numbers::sample(kind, given)
+            }
             (Some(Json::Array(_)), _) | (None, Some("array")) => {
                 self.nested(kind, given, |walk| walk.list(kind, given, basis))?
             }
             (Some(Json::Object(_)), _) | (None, Some("object")) => {
                 self.nested(kind, given, |walk| walk.object(kind, given, basis))?
             }
-            _ => self.text(kind, given.and_then(Json::as_str)),
+            _ => {
+                let texts = self.texts(kind, given.and_then(Json::as_str));
+                let arms = (1..)
+                    .map(|it: usize| it.to_string())
+                    .zip(texts.into_iter().map(Sample::Text));
+                Sample::either("(part)", arms, Basis::Vouched)
+            }
         })
     }
 
@@ -233,145 +276,28 @@ impl<'s> Walk<'s> {
         sample
     }
 
-    fn text(&mut self, kind: &Kind<'s>, given: Option<&str>) -> Sample {
-        /// A probe needs room for its markers, so a lower `maxLength` counts as this.
-        const ROOM: usize = 80;
-        let word = |key| kind.get(key).and_then(Json::as_str);
-        let characters = word("pattern").and_then(pattern::characters);
+    fn texts(&mut self, kind: &Kind<'_>, given: Option<&str>) -> Vec<Text> {
+        let strings = Strings::new(kind, self.validator);
+        strings.unread().inspect(|it| self.note_unread(it));
         let known = self.characters.entry(self.scope.field().to_owned());
         let known = known.or_insert(Some(Vec::new()));
-        *known = (known.take().zip(characters)).map(|(known, own)| [known, own].concat());
-
-        let form = word("format").and_then(Form::of_format);
-        let example = || kind.example().and_then(Json::as_str).map(str::to_owned);
-        let matching = || {
-            word("pattern")
-                .filter(|_| form.is_none())
-                .and_then(pattern::example)
-        };
-        let given = given.map(str::to_owned).or_else(example).or_else(matching);
-        let (least, most) = (kind.count("minLength"), kind.count("maxLength"));
-        Sample::Text(Text {
-            given,
-            form,
-            lengths: least.unwrap_or(0).min(1)..=most.map_or(usize::MAX, |most| most.max(ROOM)),
-            is_untyped: !kind.vouches()
-                || word("pattern").or(word("format")).is_some()
-                || least.is_some(),
-        })
+        *known = (known.take().zip(strings.characters())).map(|(mut known, own)| {
+            let new = Vec::from_iter(own.into_iter().filter(|it| !known.contains(it)));
+            known.extend(new);
+            known
+        });
+        strings.texts(given)
     }
 
-    fn list(
-        &mut self,
-        kind: &Kind<'s>,
-        given: Option<&Json>,
-        basis: Basis,
-    ) -> Result<Sample, Refusal> {
-        let written = given.map_or(&[][..], Json::items);
-        let positions = kind.all("prefixItems").chain(kind.all("items"));
-        if let Some(positions) = positions.map(Json::items).find(|it| !it.is_empty()) {
-            let indexes = 0..given.map_or(positions.len(), |_| written.len());
-            let each = indexes.map(|index| {
-                let schemas = Vec::from_iter(positions.get(index));
-                self.at(
-                    Step::Member(&index.to_string()),
-                    &schemas,
-                    written.get(index),
-                )
-            });
-            return Ok(Sample::Tuple(each.collect::<Result<_, _>>()?));
-        }
-        let schemas: Vec<&Json> = kind.all("items").collect();
-        let least = kind.count("minItems").unwrap_or(0).min(MOST_ITEMS);
-        let mut most = kind.count("maxItems").unwrap_or(MOST_ITEMS).min(MOST_ITEMS);
-        let each = written
-            .iter()
-            .map(|item| self.at(Step::Item(0), &schemas, Some(item)));
-        let mut items: Vec<Sample> = each.collect::<Result<_, _>>()?;
-        if items.is_empty() {
-            if given.is_some() && schemas.is_empty() {
-                return Ok(Sample::Gap(Json::Array(Vec::new())));
-            }
-            items.extend(match least {
-                0 => self.optional(Step::Item(0), &schemas)?,
-                _ => Some(self.at(Step::Item(0), &schemas, None)?),
-            });
-        }
-        if items.is_empty() {
-            return Ok(Sample::Literal(Json::Array(Vec::new())));
-        }
-        if self.is_least {
-            most = least;
-        }
-        let size = Size {
-            given: given.map(|_| written.len()),
-            allowed: least..=most,
-            basis,
-        };
-        Ok(Sample::list(items, written, size))
+    fn note_unread(&mut self, keyword: &str) {
+        self.note(format!(
+            "the schema's `{keyword}` is not read when values are made"
+        ));
     }
 
-    fn object(
-        &mut self,
-        kind: &Kind<'s>,
-        given: Option<&Json>,
-        basis: Basis,
-    ) -> Result<Sample, Refusal> {
-        let is_listed = self.maps.iter().any(|map| map == self.scope.field());
-        if is_listed {
-            self.met.insert(self.scope.field().to_owned());
-        }
-        let (names, entry) = (kind.names(), Vec::from_iter(kind.entry()));
-        let written = given.map_or(&[][..], Json::members);
-        if is_listed && given.is_some() && written.is_empty() && entry.is_empty() {
-            return Ok(Sample::Gap(Json::Object(Vec::new())));
-        }
-        let (mut members, mut entries) = (Vec::new(), 0);
-        for (name, value) in written {
-            let is_named = names.contains(&name.as_str());
-            members.push(if !is_named && (is_listed || !entry.is_empty()) {
-                entries += 1;
-                Member {
-                    key: Key::Data(Some(name.clone())),
-                    value: self.at(Step::Entry(0), &entry, Some(value))?,
-                }
-            } else {
-                let sample = self.at(Step::Member(name), &kind.property(name), Some(value))?;
-                let is_optional = is_named && !kind.requires(name);
-                named(
-                    name,
-                    if is_optional {
-                        or_absent(sample, false, basis)
-                    } else {
-                        sample
-                    },
-                )
-            });
-        }
-        for name in names {
-            let (step, schemas) = (Step::Member(name), kind.property(name));
-            match given {
-                Some(object) if object.get(name).is_some() => {}
-                _ if kind.requires(name) => {
-                    members.push(named(name, self.at(step, &schemas, None)?))
-                }
-                _ => members.extend(
-                    (self.optional(step, &schemas)?)
-                        .map(|sample| named(name, or_absent(sample, given.is_some(), basis))),
-                ),
-            }
-        }
-        if entries == 0 && (is_listed || !entry.is_empty()) {
-            let key = Key::Data(None);
-            let value = self.optional(Step::Entry(0), &entry)?;
-            members.extend(value.map(|value| Member { key, value }));
-        }
-        let size = Size {
-            given: given.map(|_| entries),
-            allowed: kind.count("minProperties").unwrap_or(0).min(MOST_ITEMS)..=MOST_ITEMS,
-            basis,
-        };
-        Ok(Sample::Object(members, size))
+    fn note(&mut self, what: String) {
+        let fields = self.notes.entry(what).or_default();
+        fields.insert(self.scope.field().to_owned());
     }
 }
 
@@ -380,11 +306,6 @@ fn if_any(sample: Result<Sample, Refusal>) -> Result<Option<Sample>, Refusal> {
         Err(Refusal::NoValue(_)) => Ok(None),
         other => other.map(Some),
     }
-}
-
-fn named(name: &str, value: Sample) -> Member {
-    let key = Key::Name(name.to_owned());
-    Member { key, value }
 }
 
 /// Null is left to the branch for an option.
@@ -399,38 +320,4 @@ fn constant<'j>(mut constants: Vec<&'j Json>, given: Option<&'j Json>) -> Option
     });
     let arms: Vec<_> = arms.collect();
     (!arms.is_empty()).then(|| Sample::either("", arms, Basis::Vouched))
-}
-
-fn number(kind: &Kind<'_>, given: Option<&Json>) -> Sample {
-    let bounds = ["minimum", "maximum"]
-        .into_iter()
-        .flat_map(|key| kind.all(key));
-    let inside = [("exclusiveMinimum", 1.0), ("exclusiveMaximum", -1.0)].into_iter();
-    let inside =
-        inside.filter_map(|(key, step)| Some((kind.get(key)?.as_f64()? + step).to_string()));
-    let usual = NUMBERS[..FINITE].iter().map(|text| (*text).to_owned());
-    let mut others: Vec<String> = usual
-        .chain(bounds.map(Json::to_string))
-        .chain(inside)
-        .collect();
-    others.retain(|text| kind.allows_number(text));
-    let first = given.or_else(|| kind.example()).map(Json::to_string);
-    let first = first.or_else(|| others.first().cloned());
-    Sample::number(
-        first.as_deref().unwrap_or(NUMBERS[0]),
-        others.iter().map(String::as_str),
-    )
-}
-
-/// Adds the arm without the member to its branch for null, if it has one.
-fn or_absent(sample: Sample, is_absent_first: bool, basis: Basis) -> Sample {
-    let mut arms = match sample {
-        Sample::Either(OPTION, arms) => {
-            arms.into_iter().map(|arm| (arm.name, arm.sample)).collect()
-        }
-        other => vec![(SOME.to_owned(), other)],
-    };
-    let index = if is_absent_first { 0 } else { arms.len() };
-    arms.insert(index, (ABSENT.to_owned(), Sample::Absent));
-    Sample::either(OPTION, arms, basis)
 }

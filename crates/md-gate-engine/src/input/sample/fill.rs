@@ -19,10 +19,14 @@ impl Text {
             None => like_given().unwrap_or(Form::Text),
         };
         fill.is_untyped.set(self.is_untyped);
+        fill.room.set(self.room.clone());
         let value = fill.string(form, given);
-        let is_free = self.lengths == (0..=usize::MAX) || Some(&*value) == given;
-        match is_free || self.lengths.contains(&value.chars().count()) {
-            true => Ok(value),
+        let Some(room) = self.room.as_ref().filter(|_| Some(&*value) != given) else {
+            return Ok(value);
+        };
+        let value = room.padded(&value);
+        match room.holds(&value) {
+            true => Ok(value.into_owned()),
             false => Err("the schema allows no string of that length".to_owned()),
         }
     }
@@ -90,6 +94,15 @@ impl Sample {
                 }
                 Json::Array(list)
             }
+            Self::Chain(lists) => {
+                let mut all = Vec::new();
+                for list in lists {
+                    all.extend_from_slice(
+                        list.fill_own(fill, level)?.unwrap_or(Json::Null).items(),
+                    );
+                }
+                Json::Array(all)
+            }
             Self::Object(members, size) => Json::Object(object(members, size, fill, level)?),
             Self::Level(inner) => {
                 let path_len = level.unwrap_or_else(|| fill.path_len());
@@ -120,10 +133,11 @@ fn object(
         let (key, value) = match key {
             Key::Name(name) => (name.clone(), fill.within(Step::Member(name), value)?),
             Key::Data(_) if index == count => continue,
-            Key::Data(given) => {
+            Key::Data(key) => {
                 // A repeated entry needs a key of its own.
                 let is_added = index >= entries.len();
-                let key = Text::new(given.clone().filter(|_| !is_added));
+                let mut key = key.clone();
+                key.given.take_if(|_| is_added);
                 let is_repeat = is_added && length.is_some_and(|length| length.is_inner(index));
                 index += 1;
                 (

@@ -76,17 +76,23 @@ impl From<&Value> for Json {
 
 impl From<Json> for Value {
     fn from(json: Json) -> Self {
+        Self::from(&json)
+    }
+}
+
+impl From<&Json> for Value {
+    fn from(json: &Json) -> Self {
         match json {
             Json::Null => Self::Null,
-            Json::Bool(flag) => Self::Bool(flag),
+            Json::Bool(flag) => Self::Bool(*flag),
             // serde_json's own reading of a fraction can be off in the last digit.
             Json::Number(text) => match text.parse::<Number>() {
                 Ok(whole) if !whole.is_f64() => Self::Number(whole),
                 _ => text.parse::<f64>().map_or(Self::Null, Self::from),
             },
-            Json::String(text) => Self::String(text),
-            Json::Array(items) => items.into_iter().map(Self::from).collect(),
-            Json::Object(members) => members.into_iter().collect(),
+            Json::String(text) => Self::String(text.clone()),
+            Json::Array(items) => items.iter().map(Self::from).collect(),
+            Json::Object(members) => members.iter().map(|(key, value)| (key, value)).collect(),
         }
     }
 }

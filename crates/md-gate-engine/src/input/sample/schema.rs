@@ -7,8 +7,8 @@ use super::json::Json;
 const TYPES: [&str; 7] = [
     "string", "object", "array", "integer", "number", "boolean", "null",
 ];
-/// Keywords that forbid values in ways that are not worked out here.
-const UNREAD: [&str; 7] = [
+/// Keywords that forbid values in ways that are not worked out here, or not in full.
+const PARTLY_READ: [&str; 7] = [
     "not",
     "if",
     "dependencies",
@@ -17,6 +17,14 @@ const UNREAD: [&str; 7] = [
     "contains",
     "propertyNames",
 ];
+/// Those that shape an input, and those that say nothing about it.
+const KNOWN: &str = "type nullable enum const allOf anyOf oneOf if then else properties required \
+    additionalProperties unevaluatedProperties patternProperties propertyNames minProperties \
+    maxProperties dependentSchemas items prefixItems additionalItems unevaluatedItems contains \
+    minItems maxItems uniqueItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf \
+    format pattern minLength maxLength examples example default \
+    id definitions title description deprecated readOnly writeOnly discriminator externalDocs xml \
+    contentEncoding contentMediaType";
 const MOST_KINDS: usize = 256;
 const MOST_REFERENCES: usize = 32;
 
@@ -35,7 +43,8 @@ pub(super) fn kinds<'s>(root: &'s Json, schemas: &[&'s Json]) -> Result<Vec<Kind
         choices = product(&choices, &expand(root, schema, 0)?)?;
     }
     let mut kinds = Vec::new();
-    for parts in choices {
+    let cases = choices.into_iter().map(|parts| cases(root, parts, 0));
+    for parts in cases.collect::<Result<Vec<_>, _>>()?.concat() {
         let types = types(&parts)?.into_iter();
         kinds.extend(types.map(|type_name| Kind {
             parts: parts.clone(),
@@ -72,6 +81,51 @@ fn expand<'s>(root: &'s Json, schema: &'s Json, depth: usize) -> Result<Choices<
         }
     }
     Ok(choices)
+}
+
+/// `parts` with each of their conditions met in turn, and then with none. Not their product, as a
+/// schema may have a condition for each of many kinds.
+fn cases<'s>(root: &'s Json, parts: Vec<&'s Json>, depth: usize) -> Result<Choices<'s>, String> {
+    // What holds if a condition is met, and what holds if it is not.
+    let mut conditions: Vec<(Vec<&Json>, Option<&Json>)> = Vec::new();
+    for part in &parts {
+        if let Some(test) = part.get("if") {
+            let met = [test].into_iter().chain(part.get("then"));
+            conditions.push((met.collect(), part.get("else")));
+        }
+        let dependents = ["dependentSchemas", "dependencies"].map(|key| part.get(key));
+        let dependents = dependents.into_iter().flatten().flat_map(Json::members);
+        let schemas = dependents.filter(|it| matches!(it.1, Json::Object(_)));
+        conditions.extend(schemas.map(|it| (vec![&it.1], None)));
+    }
+    if conditions.is_empty() {
+        return Ok(vec![parts]);
+    }
+    if depth > MOST_REFERENCES {
+        return Err("its conditions lead in a circle".to_owned());
+    }
+    let mut all = Vec::new();
+    for taken in 0..=conditions.len() {
+        let mut choices = vec![Vec::new()];
+        for (index, (met, unmet)) in conditions.iter().enumerate() {
+            for schema in if index == taken {
+                met
+            } else {
+                unmet.as_slice()
+            } {
+                choices = product(&choices, &expand(root, schema, 0)?)?;
+            }
+        }
+        // A `then` or an `else` may have conditions of its own.
+        for added in choices {
+            let inner = cases(root, added, depth + 1)?;
+            all.extend(product(&vec![parts.clone()], &inner)?);
+        }
+        if all.len() > MOST_KINDS {
+            return Err(format!("it allows more than {MOST_KINDS} kinds of value"));
+        }
+    }
+    Ok(all)
 }
 
 /// A keyword of the wrong type would otherwise be passed over, and its values never tried.
@@ -152,6 +206,7 @@ fn types(parts: &[&Json]) -> Result<Vec<Option<&'static str>>, String> {
     let implied = [
         ("properties", "object"),
         ("additionalProperties", "object"),
+        ("patternProperties", "object"),
         ("items", "array"),
         ("prefixItems", "array"),
     ];
@@ -170,7 +225,20 @@ fn types(parts: &[&Json]) -> Result<Vec<Option<&'static str>>, String> {
     Ok(types)
 }
 
+/// The values of `const` or `enum`.
+pub(super) fn listed(schema: &Json) -> Option<&[Json]> {
+    let only = schema.get("const").map(std::slice::from_ref);
+    only.or_else(|| schema.get("enum").map(Json::items))
+}
+
 impl<'s> Kind<'s> {
+    /// The values of this kind that `schema` allows too.
+    pub(super) fn with(&self, schema: &'s Json) -> Self {
+        let mut kind = self.clone();
+        kind.parts.push(schema);
+        kind
+    }
+
     pub(super) fn get(&self, key: &str) -> Option<&'s Json> {
         self.all(key).next()
     }
@@ -181,14 +249,39 @@ impl<'s> Kind<'s> {
 
     /// Whether the schema says what such a value may be, in words that are read here.
     pub(super) fn vouches(&self) -> bool {
-        self.type_name.is_some() && UNREAD.iter().all(|key| self.get(key).is_none())
+        self.type_name.is_some() && PARTLY_READ.iter().all(|key| self.get(key).is_none())
+    }
+
+    /// Its keywords that mean nothing here.
+    pub(super) fn unread(&self) -> impl Iterator<Item = &'s str> {
+        let keys = self
+            .parts
+            .iter()
+            .flat_map(|it| it.members())
+            .map(|it| &*it.0);
+        let is_known = |key: &str| KNOWN.split(' ').any(|it| it == key);
+        keys.filter(move |key| !key.starts_with('$') && !key.starts_with("x-") && !is_known(key))
+    }
+
+    /// Whether it has one of the keywords by which the language clients add to a schema.
+    pub(super) fn is_marked(&self, keyword: &str) -> bool {
+        self.get(keyword) == Some(&Json::Bool(true))
+    }
+
+    /// Each `if` that this kind is meant to fail.
+    pub(super) fn unmet(&self) -> impl Iterator<Item = &'s Json> {
+        (self.all("if")).filter(|test| !self.parts.iter().any(|it| std::ptr::eq(*it, *test)))
     }
 
     /// The values of `const` or `enum` that are of this kind's type.
     pub(super) fn constants(&self) -> Option<Vec<&'s Json>> {
-        let only = self.get("const").map(std::slice::from_ref);
-        let listed = only.or_else(|| self.get("enum").map(Json::items))?;
-        Some(listed.iter().filter(|it| self.has_type_of(it)).collect())
+        let mut lists = self.parts.iter().filter_map(|part| listed(part));
+        let (first, others) = (lists.next()?, Vec::from_iter(lists));
+        let forbidden = Vec::from_iter(self.all("not").filter_map(listed).flatten());
+        let is_allowed =
+            |it: &&Json| others.iter().all(|list| list.contains(it)) && !forbidden.contains(it);
+        let typed = first.iter().filter(|it| self.has_type_of(it));
+        Some(typed.filter(is_allowed).collect())
     }
 
     pub(super) fn example(&self) -> Option<&'s Json> {
@@ -197,8 +290,8 @@ impl<'s> Kind<'s> {
         all.find(|value| self.has_type_of(value))
     }
 
-    pub(super) fn count(&self, key: &str) -> Option<usize> {
-        Some(self.get(key)?.as_f64()? as usize)
+    pub(super) fn counts(&self, key: &str) -> impl Iterator<Item = usize> {
+        self.all(key).filter_map(|it| Some(it.as_f64()? as usize))
     }
 
     /// The names under `properties` and `required`, each once, in the order written.
@@ -222,34 +315,13 @@ impl<'s> Kind<'s> {
         required.any(|each| each.as_str() == Some(name))
     }
 
-    /// The schema of the members whose keys are data, if the object is a map.
-    pub(super) fn entry(&self) -> Option<&'s Json> {
-        let by_pattern = self.all("patternProperties").flat_map(Json::members);
-        let is_described = |schema: &&Json| match schema {
-            Json::Object(members) if !members.is_empty() => true,
-            any => **any != Json::Bool(false) && self.get("properties").is_none(),
-        };
-        (self.all("additionalProperties").filter(is_described))
-            .chain(by_pattern.map(|(_, schema)| schema))
-            .next()
-    }
-
-    pub(super) fn allows_number(&self, text: &str) -> bool {
-        let number: f64 = text.parse().unwrap_or_default();
-        let holds =
-            |key, test: &dyn Fn(f64) -> bool| self.all(key).filter_map(Json::as_f64).all(test);
-        // In draft 4 a flag makes the plain bound exclusive.
-        let is_open = |key| self.get(key) == Some(&Json::Bool(true));
-        (self.type_name != Some("integer") || number.fract() == 0.0)
-            && holds("minimum", &|it| {
-                number > it || (number == it && !is_open("exclusiveMinimum"))
-            })
-            && holds("maximum", &|it| {
-                number < it || (number == it && !is_open("exclusiveMaximum"))
-            })
-            && holds("exclusiveMinimum", &|it| number > it)
-            && holds("exclusiveMaximum", &|it| number < it)
-            && holds("multipleOf", &|it| (number / it).fract() == 0.0)
+    /// The schema of the members that have no name in it and match no pattern.
+    pub(super) fn other_members(&self) -> Option<&'s Json> {
+        let all = (self.all("additionalProperties")).chain(self.all("unevaluatedProperties"));
+        let any = self.get("propertyNames").map(|_| &Json::Bool(true));
+        let mut all = Vec::from_iter(all.chain(any));
+        all.sort_by_key(|it| (**it != Json::Bool(false), it.members().is_empty()));
+        all.first().copied().filter(|it| **it != Json::Bool(false))
     }
 
     pub(super) fn has_type_of(&self, value: &Json) -> bool {

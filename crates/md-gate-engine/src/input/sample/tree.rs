@@ -1,12 +1,12 @@
 //! An example, with what is known about how each part may vary.
 
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::json::Json;
 use crate::form::Form;
-use crate::input::Basis;
 use crate::input::branch::{FLAG_ARMS, Size};
+use crate::input::{Basis, Room};
 
 #[derive(Clone)]
 pub(super) enum Sample {
@@ -24,6 +24,8 @@ pub(super) enum Sample {
     List(Vec<Item>, Size),
     /// A list that never varies. Each position is a field of its own.
     Tuple(Vec<Sample>),
+    /// Lists, one after the other.
+    Chain(Vec<Sample>),
     /// The size counts the members whose keys are data.
     Object(Vec<Member>, Size),
     /// A level of a deep tree. It has the fields of the outermost such level.
@@ -36,8 +38,7 @@ pub(super) struct Text {
     pub(super) given: Option<String>,
     /// What a schema's format asks for.
     pub(super) form: Option<Form>,
-    /// In characters.
-    pub(super) lengths: RangeInclusive<usize>,
+    pub(super) room: Option<Arc<Room>>,
     pub(super) is_untyped: bool,
 }
 
@@ -64,8 +65,8 @@ pub(super) struct Member {
 #[derive(Clone)]
 pub(super) enum Key {
     Name(String),
-    /// A map's key, as in [`Text::given`].
-    Data(Option<String>),
+    /// A map's key.
+    Data(Text),
 }
 
 impl Member {
@@ -82,7 +83,7 @@ impl Text {
         Self {
             given,
             form: None,
-            lengths: 0..=usize::MAX,
+            room: None,
             is_untyped: false,
         }
     }

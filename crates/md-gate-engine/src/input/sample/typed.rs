@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::tree::{Key, Member, Sample};
+use super::tree::{Key, Member, Sample, Text};
 use super::{Json, Samples};
 use crate::hash::seeded_bytes;
 use crate::input::Basis;
@@ -161,7 +161,7 @@ impl<'r> Study<'r> {
     fn object(&self, members: &serde_json::Map<String, Value>, pointer: &str) -> Sample {
         if members.is_empty() && self.takes(pointer, json!({ WORD: WORD })) {
             let entry = Member {
-                key: Key::Data(None),
+                key: Key::Data(Text::new(None)),
                 value: Sample::text(None),
             };
             return Sample::Object(vec![entry], sized(1));
@@ -173,7 +173,7 @@ impl<'r> Study<'r> {
             let back = self.with(pointer, Value::Object(renamed));
             let key =
                 match back.is_ok_and(|back| back.pointer(&format!("{pointer}/{WORD}")).is_some()) {
-                    true => Key::Data((!self.is_noise).then(|| name.clone())),
+                    true => Key::Data(Text::new((!self.is_noise).then(|| name.clone()))),
                     false => Key::Name(name.clone()),
                 };
             let escaped = name.replace('~', "~0").replace('/', "~1");
