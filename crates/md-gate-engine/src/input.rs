@@ -13,7 +13,7 @@ use std::fmt;
 
 use arbitrary::Unstructured;
 pub(crate) use branch::{
-    Basis, LONG_LENGTHS, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
+    Basis, LONG_LENGTHS, MIXED, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
 };
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
@@ -195,6 +195,15 @@ impl<'a> Fill<'a> {
         result
     }
 
+    /// Which arm the branches at the current path take, if they lie in an item of a mixed list.
+    fn turn(&self) -> Option<usize> {
+        let scope = self.scope.borrow();
+        self.mode.with_shape(|shape| {
+            let mixed = shape.iter().filter(|(_, arm)| *arm == MIXED);
+            mixed.filter_map(|(list, _)| scope.position_in(list)).next_back()
+        })
+    }
+
     fn path_len(&self) -> usize {
         self.scope.borrow().path_len()
     }
@@ -227,7 +236,7 @@ impl<'a> Fill<'a> {
         if let Some(literal) = self.arm(
             |scope| [scope.field(), HELD].concat(),
             |arm| arm.map(str::to_owned),
-        ) {
+        ) && self.turn().is_none_or(|it| it % 2 == 0) {
             return literal;
         }
         let scope = self.scope.borrow();
@@ -311,12 +320,13 @@ impl<'a> Fill<'a> {
     ) -> usize {
         let owned = |(arm, basis): (&str, Basis)| (arm.to_owned(), basis);
         self.note_branch(suffix, || arms.clone().map(owned).collect());
+        let count = arms.clone().count();
         let position = |taken: Option<&str>| {
             let taken = taken?;
             arms.position(|(arm, _)| arm == taken)
         };
-        self.arm(|scope| scope.branch(suffix), position)
-            .unwrap_or(0)
+        let taken = self.arm(|scope| scope.branch(suffix), position);
+        taken.or_else(|| self.turn()?.checked_rem(count)).unwrap_or(0)
     }
 
     /// Gives `read` what the shape has under `name`.
@@ -338,9 +348,10 @@ impl<'a> Fill<'a> {
             .map(|it| (it.as_ref().to_owned(), Basis::Guess));
         self.note_branch("", || arms.collect());
         let is_number = |arm: &&str| arm.parse::<f64>().is_ok();
+let first = &usual[self.turn().unwrap_or(0) % usual.len().min(3)];
         let taken = |arm: Option<&str>| {
             arm.filter(is_number)
-                .unwrap_or(usual[0].as_ref())
+                .unwrap_or(first.as_ref())
                 .to_owned()
         };
         self.arm(|scope| scope.branch(""), taken)

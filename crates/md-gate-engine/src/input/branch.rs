@@ -33,6 +33,9 @@ pub(super) const SIGNED: usize = 6;
 pub(super) const FINITE: usize = 7;
 
 const EQUAL: &str = "equal";
+/// A list whose items take the arms of their branches in turn.
+pub(crate) const MIXED: &str = "mixed";
+const MIXED_ITEMS: usize = 6;
 /// Past ten and past a hundred, where an item's number grows wider.
 pub(crate) const LONG_LENGTHS: [usize; 2] = [11, 101];
 pub(crate) const MOST_ITEMS: usize = 10_000;
@@ -75,6 +78,7 @@ pub(super) struct Length {
     pub(super) count: usize,
     /// Every item is the first.
     pub(super) is_equal: bool,
+    pub(super) is_mixed: bool,
 }
 
 impl Size {
@@ -110,11 +114,16 @@ impl Size {
     /// `arm` may be any length, as the one that passes a size cap depends on the formatter.
     pub(super) fn length(&self, arm: Option<&str>) -> Length {
         let is_equal = arm == Some(EQUAL);
-        let asked = arm.and_then(|arm| if is_equal { Some(2) } else { arm.parse().ok() });
+        let asked = arm.and_then(|arm| match arm {
+            EQUAL => Some(2),
+            MIXED => Some(MIXED_ITEMS.min(*self.allowed.end())),
+            _ => arm.parse().ok(),
+        });
         let allowed = asked.filter(|count| self.allowed.contains(count));
         Length {
             count: allowed.unwrap_or_else(|| self.usual()),
             is_equal,
+            is_mixed: arm == Some(MIXED),
         }
     }
 }
@@ -124,6 +133,7 @@ impl Length {
         Self {
             count,
             is_equal: false,
+            is_mixed: false,
         }
     }
 
@@ -134,7 +144,7 @@ impl Length {
 
     /// Whether a formatter has no cause to single out the item at `index` by its position.
     pub(super) fn is_inner(self, index: usize) -> bool {
-        index >= 2 && index + 1 < self.count
+        !self.is_mixed && index >= 2 && index + 1 < self.count
     }
 }
 

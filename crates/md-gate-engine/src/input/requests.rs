@@ -105,6 +105,12 @@ impl Requests {
         Some(&self.branches[*self.branch_indexes.get(name)?])
     }
 
+    /// The names of the branches for the lengths of its lists.
+    pub(crate) fn lists(&self) -> impl Iterator<Item = &String> {
+        let names = self.branches.iter().map(|it| &it.name);
+        names.filter(|it| it.ends_with("[]"))
+    }
+
     pub(crate) fn finder(&self) -> Finder {
         Finder::new(self.strings.iter().map(|it| &it.markers))
     }

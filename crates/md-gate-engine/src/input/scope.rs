@@ -74,6 +74,14 @@ impl Scope {
         &self.place
     }
 
+    /// The position of the item that this lies in, of the list whose branch is called `list`.
+    pub(super) fn position_in(&self, list: &str) -> Option<usize> {
+        let depth = list.matches("[]").count();
+        let rest = self.place.split("[]").nth(depth)?;
+        let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+        (digits.parse().ok()).filter(|_| list.ends_with("[]") && self.field.starts_with(list))
+    }
+
     pub(super) fn branch(&self, suffix: &str) -> String {
         match suffix {
             "" => self.field().to_owned(),

@@ -1,4 +1,4 @@
-//! Shapes that no single arm makes: every pair of arms and, where the code cannot be traced, the
+//! Shapes that no single arm makes: every pair of arms, lists whose items differ and, where the code cannot be traced, the
 //! numbers and patterns of its source.
 //!
 //! Each costs one call, with marks in the fields that show. It is visited only if that writes a
@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::batches;
 use super::feedback::guesses::{Change, Changes};
 use crate::classes::fingerprints::{MILD, ways};
-use crate::input::{Part, Requests, Scouting, Shape, with_guesses};
+use crate::input::{Part, Requests, Scouting, Shape, is_guessed, with_guesses};
 use crate::literals::Constants;
 use crate::run::{Run, Stop};
 
@@ -38,7 +38,13 @@ impl<'s> Search<'s> {
 
     /// `arms` are the shapes that take one arm each.
     pub(crate) fn try_all(&mut self, arms: &[Shape], constants: &Constants) -> Result<(), Stop> {
-        let pairs = batches::pairs(arms);
+        let mut mixed = Changes::new(self.first, &self.run.declared, "");
+        mixed.add_mixed_lists();
+        let mixed = Vec::from_iter(mixed.all.into_iter().map(Shape::from_iter));
+        // Items differ by a literal only where one is held.
+        let literals = arms.iter().filter(|it| is_guessed(it));
+        let with_literals = literals.flat_map(|literal| mixed.iter().map(move |it| batches::joined([literal, it].into_iter())));
+        let pairs = [batches::pairs(arms), Vec::from_iter(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS))].concat();
         if pairs.is_empty() && constants.is_empty() {
             return Ok(());
         }

@@ -255,7 +255,10 @@ impl Feedback {
         let keys = trace
             .asked
             .iter()
-            .filter(|it| !it.key.contains(['.', '[', '{']));
+            .filter(|it| {
+            // A key that is itself a part of the input is data, which the tests lead to.
+            !it.key.contains(['.', '[', '{']) && requests.markers_in(&it.key).is_empty() && input.paths_of(&it.key.as_str().into()).is_empty()
+        });
         let asked = keys.flat_map(|asked| {
             let path = |object: &str| match object {
                 "." => asked.key.clone(),

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::declare::Declared;
 use crate::form::Form;
-use crate::input::{Basis, Guess, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held};
+use crate::input::{Basis, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held};
 use crate::pattern;
 use crate::trace::{Operation, Test};
 
@@ -98,11 +98,20 @@ impl<'a> Changes<'a> {
 
     /// Each other arm, or only those of the branches that the test names.
     pub(super) fn add_arms(&mut self, is_named: bool) {
+        if !is_named {
+ self.add_mixed_lists();
+ }
         for branch in self.base.branches.iter().filter(|it| it.name != SAMPLE) {
             if !is_named || self.is_named(&branch.name) {
                 let small = branch.others.iter().filter(|(_, it)| *it != Basis::Large);
                 (self.all).extend(small.map(|(arm, _)| vec![(branch.name.clone(), arm.clone())]));
             }
+        }
+    }
+
+    pub(crate) fn add_mixed_lists(&mut self) {
+        for list in self.base.lists() {
+            self.add((list.clone(), MIXED.to_owned()));
         }
     }
 
@@ -300,13 +309,18 @@ impl<'a> Changes<'a> {
 
     /// As an arm, if the field has a list of values.
     fn add_word(&mut self, field: &str, word: &str) {
-        match self.base.branch(field) {
-            Some(branch) if branch.others.iter().any(|(arm, _)| arm == word) => {
-                self.add((field.to_owned(), word.to_owned()));
-            }
-            None if self.allows(field, word) => self.add(held(field, word)),
-            _ => {}
+        let mut arms = self.base.branch(field).into_iter().flat_map(|it| &it.others);
+        if !self.is_free(field) && arms.any(|(arm, _)| arm == word) {
+            self.add((field.to_owned(), word.to_owned()));
+        } else if self.is_free(field) && self.allows(field, word) {
+            self.add(held(field, word));
         }
+    }
+
+    /// Whether it takes any text, and not one of a list of values.
+    fn is_free(&self, field: &str) -> bool {
+        self.base.strings.iter().any(|it| it.field == field)
+            || self.base.shape.contains_key(&held(field, "").0)
     }
 
     fn add_supplies(&mut self, value: &Value, supplies: &[Supply]) {
@@ -318,7 +332,7 @@ impl<'a> Changes<'a> {
     fn takes_form(&self, field: &str) -> bool {
         let mut own = self.base.strings.iter().filter(|it| it.field == field);
         self.declared.wrap(field).is_none()
-            && self.base.branch(field).is_none()
+            && self.is_free(field)
             && !own.any(|it| matches!(it.form, Form::Fixed(_)))
     }
 

@@ -267,8 +267,9 @@ class Rewriter(ast.NodeTransformer):
     def statement(self, node: Any) -> Any:
         if hasattr(node, "body") or isinstance(node, ast.Match):
             return self.visit(node)
-        with self.quiet(self.has_pragma(node.lineno, node.end_lineno)):
-            if self._texts and self._texts.is_written_by(node):
+        is_write = self._texts is not None and self._texts.is_written_by(node)
+        with self.quiet(not is_write or self.has_pragma(node.lineno, node.end_lineno)):
+            if is_write:
                 node.value = self._written(node.value)
                 return node
             return self.visit(node)

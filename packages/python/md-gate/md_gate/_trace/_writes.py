@@ -30,6 +30,16 @@ class Texts:
                 case ast.Assign([ast.Name(name)], value) if _is_fixed(value):
                     stores.remove(name)
                     self._plain |= {name} - set(stores)
+        self._used = {name for node in nodes for name in self._used_as_text(node)}
+
+    def _used_as_text(self, node: ast.AST) -> Iterator[str]:
+        match node:
+            case ast.Global(names) | ast.Nonlocal(names):
+                yield from names
+            case ast.For(_, used) | ast.Match(used) | ast.withitem(used):
+                yield from _names(used)
+            case ast.stmt() if self._takes_text(node):
+                yield from _names(node)
 
     def may_be_text(self, node: ast.AST | None) -> bool:
         """Whether `node` may be, or hold, a string that the source does not fix."""
@@ -64,6 +74,13 @@ class Texts:
         return False
 
     def is_written_by(self, statement: ast.stmt) -> bool:
+        match statement:
+            # It is only measured, tested or logged.
+            case ast.Assign([ast.Name(name)]) if name not in self._used:
+                return False
+        return self._takes_text(statement)
+
+    def _takes_text(self, statement: ast.stmt) -> bool:
         match statement:
             case ast.Expr(ast.Call(_, arguments, keywords) as call):
                 # A list that gains a constant is no value.
@@ -131,6 +148,10 @@ def _is_exit(statement: ast.stmt) -> bool:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("sys"), "exit"))):
             return True
     return False
+
+
+def _names(node: ast.AST) -> Iterator[str]:
+    return (it.id for it in ast.walk(node) if isinstance(it, ast.Name) and type(it.ctx) is ast.Load)
 
 
 def _is_fixed(node: ast.AST) -> bool:
