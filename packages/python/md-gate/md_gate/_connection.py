@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from importlib import metadata
 from subprocess import PIPE, Popen
@@ -88,6 +89,11 @@ class Connection:
         if not self._verdict["passed"]:
             raise _without_traceback(AssertionError(self._verdict["report"]))
         sys.stderr.write(self._verdict["report"])
+        # pytest lists warnings in its summary. No filter makes this one an error, and no line of
+        # the test is quoted, as it may hold a secret.
+        file, line = self._request.test["file"], self._request.test["line"]
+        for gap in self._verdict["gaps"].splitlines():
+            warnings.showwarning(UserWarning(gap), UserWarning, file, line, line="")
 
     def _write(self, line: str) -> None:
         assert self._process.stdin is not None

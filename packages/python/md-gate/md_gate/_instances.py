@@ -9,12 +9,15 @@ from collections import abc
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from . import _pydantic
 from . import _types as types
 
 
 def instance(kind: Any, data: Any, names: Mapping[str, Any]) -> Any:
     """Raises `ValueError` or `TypeError` if `data` is no `kind`."""
     origin, arguments = types.parts(kind)
+    if adapter := _pydantic.adapter(kind) or _pydantic.adapter(origin):
+        return adapter.validate_json(json.dumps(data))
     if origin in types.UNIONS:
         # A record that lacks none of the keys goes before one that would ignore some.
         for arm in sorted(arguments, key=lambda it: _ignored_keys(it, data, names)):
@@ -32,8 +35,6 @@ def instance(kind: Any, data: Any, names: Mapping[str, Any]) -> Any:
             return types.SPELLED[origin][1](data)
     elif isinstance(origin, enum.EnumMeta):
         return origin(data)
-    elif types.is_pydantic(origin):
-        return origin.model_validate_json(json.dumps(data))
     elif origin in types.LISTS or (types.is_record(origin) and isinstance(data, list)):
         if isinstance(data, list):
             return _sequence(origin, arguments, data, names)
@@ -77,8 +78,19 @@ def _ignored_keys(kind: Any, data: Any, names: Mapping[str, Any]) -> int:
     return len(data.keys() - types.fields(origin, names).keys()) if types.is_record(origin) else 0
 
 
-def to_json(value: Any) -> object:
-    """For what `json.dumps` cannot write."""
+def plain(value: Any) -> Any:
+    """As `json.dumps` can write it, with each key as a string."""
+    if isinstance(value, abc.Mapping):
+        keys = (it if isinstance(it, str) else json.dumps(it) for it in map(plain, value))
+        return dict(zip(keys, map(plain, value.values()), strict=True))
+    if hasattr(value, "_asdict"):
+        return plain(value._asdict())
+    if isinstance(value, list | tuple):
+        return [plain(it) for it in value]
+    return value if isinstance(value, tuple(types.PLAIN)) and not isinstance(value, enum.Enum) else plain(_to_json(value))
+
+
+def _to_json(value: Any) -> object:
     if types.is_pydantic(value):
         return value.model_dump(mode="json", by_alias=True)
     if dataclasses.is_dataclass(value):
@@ -87,8 +99,8 @@ def to_json(value: Any) -> object:
         return value.value
     if isinstance(value, (*types.SPELLED, os.PathLike)):
         return value.isoformat() if hasattr(value, "isoformat") else str(value)
-    if isinstance(value, abc.Mapping):
-        return dict(value)
+    if adapter := _pydantic.adapter(type(value)):
+        return adapter.dump_python(value, mode="json")
     if isinstance(value, abc.Collection) and not isinstance(value, bytes):
         return list(value)
     raise TypeError(

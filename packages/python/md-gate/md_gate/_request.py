@@ -7,7 +7,7 @@ from types import CodeType, FrameType
 from typing import Any, TypedDict
 
 from ._inputs import Inputs
-from ._instances import to_json
+from ._instances import plain
 from ._names import Names, function_of, names_of, namesakes
 from ._trace import Tracer
 
@@ -17,6 +17,8 @@ class Options(TypedDict, total=False):
 
     samples: Sequence[object]
     schema: Mapping[str, object]
+    # Arguments that are passed as they are, by their parameters' names.
+    fixed: Mapping[str, object]
     # What the baseline, the corpus and the config call it. Default: `function` or `Class.method`.
     name: str
     # The exceptions by which the function refuses an input. Any other is a crash.
@@ -35,6 +37,7 @@ class Options(TypedDict, total=False):
     maps: Sequence[str]
     calls: int
     seconds: float
+    fail_unresolved: bool | Sequence[str]
 
 
 class Request:
@@ -46,9 +49,11 @@ class Request:
             if not isinstance(options.get(key, []), list | tuple):
                 raise TypeError(f"`{key}` has to be a list")
         rest: dict[str, Any] = dict(options)
-        samples = rest.pop("samples", [])
+        samples, fixed = rest.pop("samples", []), rest.pop("fixed", {})
+        if not isinstance(fixed, Mapping):
+            raise TypeError("`fixed` has to be a dict")
         self.render, self.rejects = render, rest.pop("rejects", ())
-        self.inputs = Inputs(render, samples, rest.pop("schema", None), test.f_locals)
+        self.inputs = Inputs(render, samples, rest.pop("schema", None), fixed, test.f_locals)
         code = _code_of(render) or test.f_code
         sources = [os.path.abspath(it) for it in rest.pop("sources", [])]
         self.tracer = Tracer(code, sources, is_in_test=code.co_filename == test.f_code.co_filename)
@@ -62,12 +67,15 @@ class Request:
             "function": {"file": os.path.abspath(code.co_filename), "line": code.co_firstlineno},
             "sources": list(dict.fromkeys(sources)),
             "is_traced": self.tracer.is_usable,
-            "samples": samples,
+            "samples": self.inputs.samples,
             "schema": self.inputs.schema,
+            "notes": self.inputs.notes,
             "options": rest,
         }
-        plain = json.loads(json.dumps(message, default=to_json, allow_nan=False))
-        self.line = json.dumps({**plain, "namesakes": namesakes(render, plain)})
+        message = plain(message)
+        others = namesakes(render, {**message, "fixed": repr(fixed)})
+        self.line = json.dumps({**message, "namesakes": others}, allow_nan=False)
+        self.test = message["test"]
 
 
 def _code_of(render: object) -> CodeType | None:

@@ -4,9 +4,13 @@ import enum
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from . import _pydantic
 from . import _types as types
 
 Schema = dict[str, Any]
+
+# Any value, but only where a sample has one.
+ONLY_SAMPLED: Schema = {"x-only-sampled": True}
 
 
 class UnknownType(Exception):
@@ -19,8 +23,10 @@ class Schemas:
         self._names, self._has_samples = names, has_samples
         self._definitions: dict[str, Schema] = {}
         self._keys: dict[Any, str] = {}
+        # How many records are being described.
+        self._depth = 0
 
-    def document(self, root: Schema) -> Schema:
+    def document(self, root: Mapping[str, Any]) -> Schema:
         return {**root, "$defs": self._definitions}
 
     def of_object(self, fields: Mapping[str, Any], required: set[str]) -> Schema:
@@ -34,14 +40,34 @@ class Schemas:
         """Made-up keys would only crash a function that takes a `dict` for a record."""
         origin, arguments = types.parts(kind)
         is_bare = origin in types.MAPS and (not arguments or types.parts(arguments[1])[0] is Any)
-        is_in_record = bool(self._keys)
-        is_open = (origin is Any or is_bare) and (self._has_samples or not is_in_record)
-        if is_open or (origin in types.MAPS and self._has_samples and not is_in_record):
-            raise UnknownType(f"the shape of `{name}` is not known")
-        return self._of(kind, name)
+        if self._has_samples and origin is Any:
+            return {} if self._depth else ONLY_SAMPLED
+        try:
+            if (origin is Any or is_bare) and not self._depth:
+                raise UnknownType(f"the shape of `{name}` is not known")
+            schema = self._of(kind, name)
+        except UnknownType:
+            if self._has_samples:
+                return ONLY_SAMPLED
+            raise
+        is_record = origin in types.MAPS and self._has_samples and (is_bare or not self._depth)
+        return {**schema, "x-keeps-keys": True} if is_record else schema
+
+    def of_unsampled(self, kind: Any, name: str) -> Schema:
+        """For a parameter that a call can do without, and that no sample has."""
+        had_samples, self._has_samples = self._has_samples, False
+        self._depth += 1
+        schema = self.of_known(kind, name)
+        self._depth -= 1
+        self._has_samples = had_samples
+        return schema
 
     def _of(self, kind: Any, name: str) -> Schema:
         origin, arguments = types.parts(kind)
+        if adapter := _pydantic.adapter(kind) or _pydantic.adapter(origin):
+            key = f"pydantic{len(self._definitions)}"
+            self._definitions[key] = _pydantic.schema_of(adapter, f"#/$defs/{key}/$defs/{{model}}")
+            return {"$ref": f"#/$defs/{key}"}
         if origin is Any:
             return {"type": "string"}
         if origin in types.PLAIN:
@@ -62,28 +88,22 @@ class Schemas:
             return {"type": "array", "items": self.of_known((*arguments, Any)[0], f"{name}[]")}
         if origin in types.MAPS:
             return self._of_map(*(arguments or (str, Any)), name=name)
-        if types.is_pydantic(origin) or types.is_record(origin):
+        if types.is_record(origin):
             return self._reference(origin)
         raise UnknownType(f"the gate cannot make a {getattr(kind, '__name__', kind)} for `{name}`")
 
     def _of_map(self, key: Any, value: Any, *, name: str) -> Schema:
         values, keys = self.of_known(value, f"{name}{{}}"), self._of(key, name)
-        if keys == {"type": "string"}:
-            return {"type": "object", "additionalProperties": values}
-        if "enum" not in keys and keys != {"type": "integer"}:
-            raise UnknownType(f"the gate cannot make the keys of `{name}`")
-        written = (str(getattr(it, "value", it)) for it in keys.get("enum", [1, 2]))
-        return {"type": "object", "properties": dict.fromkeys(written, values)}
+        names = {} if keys == {"type": "string"} else {"propertyNames": keys}
+        return {"type": "object", "additionalProperties": values, **names}
 
     def _reference(self, kind: Any) -> Schema:
         if kind not in self._keys:
+            fields = self._fields(kind)
             key = self._keys[kind] = f"type{len(self._keys)}"
-            if types.is_pydantic(kind):
-                schema = kind.model_json_schema(ref_template=f"#/$defs/{key}/$defs/{{model}}")
-            else:
-                fields = self._fields(kind)
-                schema = self.of_object(fields, _required(kind, fields))
-            self._definitions[key] = schema
+            self._depth += 1
+            self._definitions[key] = self.of_object(fields, _required(kind, fields))
+            self._depth -= 1
         return {"$ref": f"#/$defs/{self._keys[kind]}"}
 
     def _fields(self, record: Any) -> dict[str, Any]:

@@ -50,6 +50,20 @@ def parts(kind: Any) -> tuple[Any, tuple[Any, ...]]:
     return (Any if is_open else type(None) if origin is None else origin), arguments
 
 
+def metadata(kind: Any) -> tuple[Any, ...]:
+    """What `Annotated` adds to a type."""
+    return typing.get_args(kind)[1:] if typing.get_origin(kind) is typing.Annotated else ()
+
+
+def like(default: object) -> Any:
+    """The type of a parameter that has only a default. `None` if that is no data."""
+    if default is None:
+        return str
+    if type(default) in (list, tuple, set, frozenset):
+        return list[str]
+    return dict[str, str] if type(default) is dict else type(default) if type(default) in PLAIN else None
+
+
 def is_pydantic(kind: Any) -> bool:
     return hasattr(kind, "model_json_schema")
 

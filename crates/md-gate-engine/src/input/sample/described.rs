@@ -208,6 +208,9 @@ impl<'s> Walk<'s> {
             }
         }
         let null = (NONE, Sample::Literal(Json::Null));
+        if arms.is_empty() && given == Some(&Json::Null) && kinds.iter().any(|it| it.is_marked(ONLY_SAMPLED)) {
+            return Ok(Sample::Gap(Json::Null));
+        }
         if arms.is_empty() || (is_nullable && self.is_least) {
             return is_nullable.then_some(null.1).ok_or(Refusal::NoValue(field));
         }

@@ -83,7 +83,8 @@ impl<'s> Walk<'s> {
             }
         }
         if items.is_empty() {
-            return Ok(Sample::Literal(Json::Array(Vec::new())));
+            let sample = if given.is_some() { Sample::Gap } else { Sample::Literal };
+            return Ok(sample(Json::Array(Vec::new())));
         }
         if self.is_least {
             most = least;
