@@ -18,6 +18,7 @@ JAVASCRIPT_TOOLS = [
     "vitest@3.2.4",
     "vite@6.4.1",
     "zod@4.2.1",
+    "ts-json-schema-generator@2.4.0",
     "jest@30.5.2",
     "publint@0.3.25",
     "@arethetypeswrong/cli@0.18.5",

@@ -15,6 +15,9 @@ use crate::origin::deciding_part;
 use crate::read::{Reading, View};
 use crate::tree::{Node, NodeRef, Tree};
 
+/// Rare ideographs. Each is a whole marker, for a string with no room for a word.
+pub const SHORT_MARKERS: std::ops::RangeInclusive<char> = '\u{3400}'..='\u{4dbf}';
+
 const NODE_START: u8 = 0x80;
 const NODE_END: u8 = 0xff;
 
@@ -203,8 +206,10 @@ fn push_skeleton(outline: &mut Vec<u8>, text: &str) {
     while let Some(at) = rest.bytes().position(|byte| !byte.is_ascii()) {
         let mut chars = rest[at..].chars();
         push_ascii(outline, &rest[..at]);
-        if chars.next().is_some_and(is_visible) && outline.last() != Some(&b'0') {
-            outline.push(b'0');
+        match chars.next() {
+            Some(c) if SHORT_MARKERS.contains(&c) => outline.extend(c.escape_unicode().map(|it| it as u8)),
+            Some(c) if is_visible(c) && outline.last() != Some(&b'0') => outline.push(b'0'),
+            _ => {}
         }
         rest = chars.as_str();
     }

@@ -35,7 +35,7 @@ mod tree;
 
 pub use align::twin_of;
 pub use chars::{boundary_before, is_blank, is_control};
-pub use clean::Clean;
+pub use clean::{Clean, SHORT_MARKERS};
 pub use context::{Context, Placement};
 pub use fault::Fault;
 pub use inert::Inert;

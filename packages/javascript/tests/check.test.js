@@ -54,7 +54,7 @@ test("a cut through an emoji is found", async () => {
 });
 
 test("bad options name their cause", async () => {
-  await assert.rejects(check(raw), /needs `samples` or a `schema`/);
+  await assert.rejects(check(raw), /needs `samples`, a `schema` or a `type`/);
   await assert.rejects(check(raw, { samples: samples[0] }), /`samples` has to be an array/);
   await assert.rejects(check(raw, { samples, inlin: {} }), /unknown field `inlin`/);
   await assert.rejects(check(raw, { samples: [{ at: new Date() }] }), /`at` is a Date/);

@@ -86,9 +86,9 @@ impl Markers {
 
 /// A word of one character, which leaves a short string room for a probe. No probe or twin has it.
 fn ideograph(index: usize, side: usize) -> String {
-    const FIRST: usize = 0x5000;
-    let code = FIRST + index % 7000 * 2 + side;
-    char::from_u32(code as u32).into_iter().collect()
+    let mut all = md_gate_judge::SHORT_MARKERS;
+    let count = all.clone().count();
+    all.nth((2 * index + side) % count).into_iter().collect()
 }
 
 /// One marker in a text.

@@ -165,7 +165,7 @@ pub(super) fn from_clean(values: &[&[char]], markers: &[&str], clean: &Output<'_
     let decoded = clean.decoded();
     let pieces = (0..decoded.len()).filter_map(|at| {
         let shown = || decoded[at..].iter().map(|each| each.c);
-        let is_here = |marker: &&str| shown().take(marker.len()).eq(marker.chars());
+        let is_here = |marker: &&str| shown().take(marker.chars().count()).eq(marker.chars());
         let value = markers.iter().position(is_here)?;
         values[value]
             .iter()
@@ -174,7 +174,7 @@ pub(super) fn from_clean(values: &[&[char]], markers: &[&str], clean: &Output<'_
             .then(|| Piece {
                 value,
                 positions: 0..values[value].len(),
-                shown: at..at + markers[value].len(),
+                shown: at..at + markers[value].chars().count(),
             })
     });
     let mut pieces: Vec<Piece> = pieces.collect();

@@ -12,19 +12,17 @@ const context = createContext({});
 const HUNG = Symbol("hung");
 
 /**
- * @template Input
- * @param {(input: Input) => unknown} render
+ * @param {Function} render
  * @param {unknown} data
- * @param {import("./request.js").Options<Input>} options
+ * @param {import("./inputs.js").Inputs} inputs
  * @param {number} limit In milliseconds.
  * @returns {Promise<Answer>}
  */
-export const answer = async (render, data, { schema, rejects = [] }, limit) => {
+export const answer = async (render, data, { argumentsOf, rejects }, limit) => {
   try {
-    const standard = schema && "~standard" in schema ? schema["~standard"] : undefined;
-    const input = standard ? await standard.validate(data) : { value: /** @type {Input} */ (data) };
-    if (input.issues) return { rejected: described(input.issues[0]?.message) };
-    const result = await within(limit, () => render(input.value));
+    const input = await argumentsOf(data);
+    if ("refusal" in input) return { rejected: described(input.refusal) };
+    const result = await within(limit, () => render(...input.list));
     if (result === HUNG) return { hung: null };
     if (result === null) return { rejected: "it returned null" };
     if (typeof result !== "string")

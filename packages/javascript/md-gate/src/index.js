@@ -17,12 +17,12 @@ import { requestFor } from "./request.js";
  * A result of `null` rejects the input. Warnings are printed, and do not fail the test.
  *
  * @template Input
- * @param {(input: Input) => string | null | PromiseLike<string | null>} render
+ * @param {(input: Input, ...others: any[]) => string | null | PromiseLike<string | null>} render
  * @param {Options<Input>} options
  * @returns {Promise<void>}
  */
 export const check = async (render, options) => {
-  const request = requestFor(render, options ?? {}, callerOf(check));
+  const { request, inputs } = requestFor(render, options ?? {}, callerOf(check));
   const gate = spawn(binary(), ["client"], { stdio: ["pipe", "pipe", "inherit"] });
   await once(gate, "spawn");
   // A broken pipe also ends the lines, and is reported below.
@@ -30,10 +30,10 @@ export const check = async (render, options) => {
   try {
     gate.stdin.write(`${request}\n`);
     for await (const line of createInterface({ input: gate.stdout })) {
-      const { input, limit_ms: limit, passed, report } = JSON.parse(line);
-      if (passed === true) return console.error(report.trimEnd());
+      const { input, limit_ms: limit, passed, report, gaps } = JSON.parse(line);
+      if (passed === true) return console.error(`${gaps}${report}`.trimEnd());
       if (passed === false) throw new AssertionError({ message: report, stackStartFn: check });
-      gate.stdin.write(`${JSON.stringify(await answer(render, input, options, limit))}\n`);
+      gate.stdin.write(`${JSON.stringify(await answer(render, input, inputs, limit))}\n`);
     }
     throw new Error("md-gate ended with no report");
   } finally {

@@ -9,6 +9,7 @@ import { schemaOfType } from "./inputs/types.js";
  * @property {unknown[]} samples As JSON has them.
  * @property {object | undefined} schema
  * @property {string[]} notes What is not filled.
+ * @property {readonly Function[]} rejects
  * @property {(data: unknown) => Promise<{ list: unknown[] } | { refusal: unknown }>} argumentsOf
  */
 
@@ -19,7 +20,8 @@ import { schemaOfType } from "./inputs/types.js";
  * @param {string} source The function's file.
  * @returns {Inputs}
  */
-export const inputsOf = (render, { samples = [], schema, type, fixed = {} }, test, source) => {
+export const inputsOf = (render, options, test, source) => {
+  const { samples = [], schema, type, fixed = {}, rejects = [] } = options;
   if (samples.length === 0 && !schema && !type) {
     throw new TypeError("`check` needs `samples`, a `schema` or a `type`");
   }
@@ -29,7 +31,7 @@ export const inputsOf = (render, { samples = [], schema, type, fixed = {} }, tes
   const plain = samples.map((sample) => written(sample, hasInstances));
   const properties = Object(described).properties;
   const keys = [...plain, ...(properties ? [properties] : [])].flatMap((it) =>
-    it?.constructor === Object ? Object.keys(it) : [],
+    Object(it) === it && !Array.isArray(it) ? Object.keys(it) : [],
   );
   const isInstalled = /[\\/]node_modules[\\/]/.test(source);
   const { spread, notes } = argumentsFor(render, new Set(keys), fixed, isInstalled);
@@ -37,6 +39,7 @@ export const inputsOf = (render, { samples = [], schema, type, fixed = {} }, tes
     samples: plain,
     schema: described,
     notes,
+    rejects,
     argumentsOf: async (data) => {
       const input = await parsed(schema, hasInstances ? revived(data) : data);
       return "refusal" in input ? input : { list: spread(input.value) };

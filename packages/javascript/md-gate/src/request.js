@@ -1,11 +1,13 @@
 // What the binary is told about a function.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { inspect } from "node:util";
+import { inputsOf } from "./inputs.js";
 import { namesakes, namesOf } from "./names.js";
 import { originOf } from "./places.js";
 
 /**
- * A schema of zod 4.2, ArkType or any other library with Standard Schema and its JSON Schema.
+ * A schema of zod, ArkType or any other library with Standard Schema and its JSON Schema.
  * @template Input
  * @typedef {{ readonly "~standard": {
  *   validate: (data: unknown) => Validated<Input> | Promise<Validated<Input>>,
@@ -24,6 +26,9 @@ import { originOf } from "./places.js";
  * @typedef {object} Options
  * @property {readonly unknown[]} [samples]
  * @property {StandardSchema<Input> | { "~standard"?: undefined, [keyword: string]: unknown }} [schema]
+ * @property {string} [type] A TypeScript type and its file, as `"job.ts#Job"`.
+ * @property {Record<string, unknown>} [fixed] Arguments that are passed as they are, by their
+ *   parameters' names.
  * @property {string} [name] What the baseline, the corpus and the config call it.
  * @property {readonly (abstract new (...args: never[]) => unknown)[]} [rejects] The errors by which
  *   the function refuses an input. Any other is a crash.
@@ -40,6 +45,8 @@ import { originOf } from "./places.js";
  * @property {readonly string[]} [maps]
  * @property {number} [calls] The most calls to make. A check that runs out fails.
  * @property {number} [seconds] The same, in time.
+ * @property {boolean | readonly string[]} [failUnresolved] Fails on an unresolved field, or on one
+ *   that a glob matches.
  */
 
 /**
@@ -49,14 +56,15 @@ import { originOf } from "./places.js";
  * @param {import("./places.js").Place} test
  */
 export const requestFor = (render, options, test) => {
-  const { samples = [], schema, name, rejects = [], sources = [], oneOf, ...rest } = options;
+  const { samples = [], schema, type, fixed, rejects = [], ...others } = options;
+  const { name, sources = [], oneOf, failUnresolved, ...rest } = others;
   if (typeof render !== "function") throw new TypeError("`check` needs a function");
   for (const [key, list] of Object.entries({ samples, rejects, sources })) {
     if (!Array.isArray(list)) throw new TypeError(`\`${key}\` has to be an array`);
   }
-  if (samples.length === 0 && !schema) throw new TypeError("`check` needs `samples` or a `schema`");
   const origin = originOf(render);
   const place = origin?.place ?? test;
+  const inputs = inputsOf(render, options, test.file, place.file);
   const names =
     name === undefined || name === null
       ? namesOf(render, origin, test)
@@ -68,35 +76,16 @@ export const requestFor = (render, options, test) => {
     folder: process.cwd(),
     function: place,
     sources: [...new Set([...files, ...sources.map((file) => resolve(file))])],
-    samples,
-    schema: schema && jsonSchemaOf(schema),
-    options: { one_of: oneOf, ...rest },
+    samples: inputs.samples,
+    schema: inputs.schema,
+    notes: inputs.notes,
+    options: { one_of: oneOf, fail_unresolved: failUnresolved, ...rest },
   };
-  const others = namesakes({
+  const alike = namesakes({
     ...names,
     test,
     render,
-    request: JSON.stringify(request, refuseWhatIsLost),
+    request: JSON.stringify(request) + inspect(fixed),
   });
-  return JSON.stringify({ ...request, test, namesakes: others });
+  return { request: JSON.stringify({ ...request, test, namesakes: alike }), inputs };
 };
-
-/** @type {(schema: NonNullable<Options<unknown>["schema"]>) => object} */
-const jsonSchemaOf = (schema) => {
-  const standard = schema["~standard"];
-  if (!standard) return schema;
-  if (standard.jsonSchema) return standard.jsonSchema.input({ target: "draft-2020-12" });
-  throw new TypeError("this schema does not convert itself: pass its JSON Schema as `schema`");
-};
-
-/**
- * JSON would turn these into `{}` or a string, and the function would not get what it expects.
- * @this {Record<string, unknown>}
- * @param {string} key
- * @param {unknown} value
- */
-function refuseWhatIsLost(key, value) {
-  const kind = Object.prototype.toString.call(this[key]).slice("[object ".length, -1);
-  if (!["Map", "Set", "Date", "BigInt"].includes(kind)) return value;
-  throw new TypeError(`\`${key}\` is a ${kind}: gate a function that makes it from plain data`);
-}
