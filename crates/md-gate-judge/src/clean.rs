@@ -207,7 +207,9 @@ fn push_skeleton(outline: &mut Vec<u8>, text: &str) {
         let mut chars = rest[at..].chars();
         push_ascii(outline, &rest[..at]);
         match chars.next() {
-            Some(c) if SHORT_MARKERS.contains(&c) => outline.extend(c.escape_unicode().map(|it| it as u8)),
+            Some(c) if SHORT_MARKERS.contains(&c) => {
+                outline.extend(c.escape_unicode().map(|it| it as u8))
+            }
             Some(c) if is_visible(c) && outline.last() != Some(&b'0') => outline.push(b'0'),
             _ => {}
         }

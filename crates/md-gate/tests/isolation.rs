@@ -140,7 +140,7 @@ impl Package {
 fn a_hang_costs_one_input_and_the_wait_shows_progress() {
     if let Some(package) = Package::new(md_gate::assert_all) {
         let printed = package.assert_costs_one_input("hang");
-        assert!(printed.contains(" of 6 formatters checked, "), "{printed}");
+        assert!(printed.contains(" of 7 formatters checked, "), "{printed}");
     }
 }
 
@@ -213,4 +213,31 @@ fn a_report_never_takes_the_place_of_the_baseline() {
         package.test("none", &format!("only=other,report={}", file.display()));
     assert!(!has_passed && printed.contains("is an input"), "{printed}");
     assert_eq!(package.baseline().unwrap(), accepted.unwrap());
+}
+
+register!(Formatter::from_fn("partial", |f| {
+    (f.text("unused"), format!("By {}.", text(&f.text("name")))).1
+}));
+
+#[test]
+fn a_passing_test_names_an_unresolved_field_and_can_be_made_to_fail() {
+    let Some(package) = Package::new(md_gate::assert_all) else {
+        return;
+    };
+    let (has_passed, printed) = package.test("none", "only=partial");
+    let is_named = printed.contains("`unused` of `partial` is unresolved: it is never shown");
+    assert!(has_passed && is_named, "{printed}");
+    for (switch, config, passes) in [
+        ("fail-unresolved", "", false),
+        ("fail-unresolved=partial.un*", "", false),
+        ("fail-unresolved=of_another_test", "", true),
+        ("", "fail_unresolved = true", false),
+        ("", "fail_unresolved = ['unused']", false),
+        ("", "fail_unresolved = ['name']", true),
+    ] {
+        std::fs::write(package.0.path().join("md-gate.toml"), config).unwrap();
+        let (has_passed, printed) = package.test("none", &format!("only=partial,{switch}"));
+        let is_found = printed.contains("error[unresolved]");
+        assert_eq!((has_passed, is_found), (passes, !passes), "{printed}");
+    }
 }

@@ -218,3 +218,21 @@ test("a check that runs out of calls is no pass", async () => {
   const sound = (issue) => table(md.cell(issue.title));
   await assert.rejects(check(sound, { samples, calls: 20 }), /its budget ran out after 20 calls/);
 });
+
+for (const [runner, command, start] of [
+  ["node:test", ["--test"], 'const { test } = require("node:test");'],
+  ["Jest", [resolve("node_modules/jest/bin/jest.js")], ""],
+  ["vitest", [resolve("node_modules/vitest/vitest.mjs"), "run", "--globals"], ""],
+]) {
+  test(`${runner} shows what a passing test left unchecked`, () => {
+    const { node } = projectWith({
+      "package.json": "{}",
+      "a.test.js": `${start} const { check } = require("md-gate");
+        const md = new (require("md-safe").Escaper)("github"), schema = { maxLenght: 3 };
+        test("a", () => check((it) => "By " + md.text(it) + ".", { schema }), 60000);`,
+    });
+    const { status, stdout, stderr } = node(command);
+    assert.equal(status, 0, stdout + stderr);
+    assert.match(stdout + stderr, /`maxLenght` is not read/);
+  });
+}

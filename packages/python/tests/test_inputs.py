@@ -243,3 +243,8 @@ def test_pytest_names_what_was_not_checked_and_passes(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, text=True, capture_output=True, check=True)
     assert "formatter `row`: `md` is not filled" in done.stdout
     assert "gooseberry" not in done.stdout
+
+
+def test_fail_unresolved_has_to_match_a_field():
+    with pytest.raises(AssertionError, match="nite` matches no formatter and no field"):
+        md_gate.check(noted, fixed={"note": ""}, fail_unresolved=["nite"])

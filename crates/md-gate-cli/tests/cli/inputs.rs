@@ -179,15 +179,42 @@ fn of_note(note: &Value) -> Value {
 fn no_input_is_sent_that_the_schema_forbids() {
     let word = |it: &Value| it.as_str().unwrap().to_owned();
     let cases: [(Value, &dyn Fn(&Value) -> bool); 9] = [
-        (json!({"minLength": 40, "maxLength": 41}), &|it| (40..=41).contains(&word(it).chars().count())),
+        (json!({"minLength": 40, "maxLength": 41}), &|it| {
+            (40..=41).contains(&word(it).chars().count())
+        }),
         (json!({"maxLength": 3}), &|it| word(it).chars().count() <= 3),
-        (json!({"pattern": "^[A-Z]+-[0-9]+$"}), &|it| word(it).split_once('-').is_some_and(|it| it.1.parse::<u64>().is_ok())),
-        (json!({"pattern": "^(?!.*[|]).+$"}), &|it| !word(it).contains('|')),
-        (json!({"format": "uuid7"}), &|it| word(it).split('-').nth(2) == Some("7000")),
-        (json!({"type": "integer", "exclusiveMinimum": 1_000_001, "multipleOf": 2.5}), &|it| it == 1_000_005),
-        (json!({"items": {"enum": [1, 2, 3]}, "minItems": 3, "uniqueItems": true}), &|it| it[0] != it[1] && it[1] != it[2]),
-        (json!({"items": {"type": "number"}, "contains": {"const": 7}}), &|it| it[0] == 7),
-        (json!({"additionalProperties": {}, "propertyNames": {"pattern": "^x-"}}), &|it| it.as_object().unwrap().keys().all(|key| key.starts_with("x-"))),
+        (json!({"pattern": "^[A-Z]+-[0-9]+$"}), &|it| {
+            word(it)
+                .split_once('-')
+                .is_some_and(|it| it.1.parse::<u64>().is_ok())
+        }),
+        (json!({"pattern": "^(?!.*[|]).+$"}), &|it| {
+            !word(it).contains('|')
+        }),
+        (json!({"format": "uuid7"}), &|it| {
+            word(it).split('-').nth(2) == Some("7000")
+        }),
+        (
+            json!({"type": "integer", "exclusiveMinimum": 1_000_001, "multipleOf": 2.5}),
+            &|it| it == 1_000_005,
+        ),
+        (
+            json!({"items": {"enum": [1, 2, 3]}, "minItems": 3, "uniqueItems": true}),
+            &|it| it[0] != it[1] && it[1] != it[2],
+        ),
+        (
+            json!({"items": {"type": "number"}, "contains": {"const": 7}}),
+            &|it| it[0] == 7,
+        ),
+        (
+            json!({"additionalProperties": {}, "propertyNames": {"pattern": "^x-"}}),
+            &|it| {
+                it.as_object()
+                    .unwrap()
+                    .keys()
+                    .all(|key| key.starts_with("x-"))
+            },
+        ),
     ];
     for (note, is_valid) in cases {
         let echoes = r#"while IFS= read -r line; do printf '%s\n' "$line" >> seen
@@ -202,24 +229,31 @@ fn no_input_is_sent_that_the_schema_forbids() {
 
 #[test]
 fn conditions_rests_ids_and_anchors_lead_to_fields() {
-    let when = |kind: &str, name: &str| {
-        json!({"if": {"properties": {"kind": {"const": kind}}}, "then": {"required": [name]}})
-    };
+    let when = |kind: &str, name: &str| json!({"if": {"properties": {"kind": {"const": kind}}}, "then": {"required": [name]}});
     let kinds = Vec::from_iter((0..12).map(|it| format!("k{it}")));
     let many = Vec::from_iter(kinds.iter().map(|it| when(it, "note")));
     let mut either = when("a", "then");
     either["else"] = json!({"required": ["else"]});
     for (schema, expected) in [
-        (json!({"properties": {"kind": {"enum": ["a", "b"]}}, "allOf": [either]}), "else then"),
-        (json!({"properties": {"kind": {"enum": kinds}}, "allOf": many}), "note"),
-        (json!({"items": [{"type": "string"}], "additionalItems": {"type": "string"}}), "0 []"),
+        (
+            json!({"properties": {"kind": {"enum": ["a", "b"]}}, "allOf": [either]}),
+            "else then",
+        ),
+        (
+            json!({"properties": {"kind": {"enum": kinds}}, "allOf": many}),
+            "note",
+        ),
+        (
+            json!({"items": [{"type": "string"}], "additionalItems": {"type": "string"}}),
+            "0 []",
+        ),
         (
             json!({"$id": "https://schemas.example/root", "properties": {"a": {"$ref": "user"}, "b": {"$ref": "#tag"}},
-                "$defs": {
-                    "name": {"type": "integer"},
-                    "tag": {"$anchor": "tag", "properties": {"text": {}}},
-                    "user": {"$id": "user", "properties": {"login": {"$ref": "#/$defs/name"}}, "$defs": {"name": {"type": "string"}}},
-                }}),
+            "$defs": {
+                "name": {"type": "integer"},
+                "tag": {"$anchor": "tag", "properties": {"text": {}}},
+                "user": {"$id": "user", "properties": {"login": {"$ref": "#/$defs/name"}}, "$defs": {"name": {"type": "string"}}},
+            }}),
             "a.login b.text",
         ),
     ] {
@@ -229,18 +263,32 @@ fn conditions_rests_ids_and_anchors_lead_to_fields() {
         paths.sort_unstable();
         assert_eq!(paths.join(" "), expected);
         let sent = project.read("seen");
-        assert!(paths.iter().all(|it| it.contains(['.', '0', '[']) || sent.contains(it)), "{sent}");
+        assert!(
+            paths
+                .iter()
+                .all(|it| it.contains(['.', '0', '[']) || sent.contains(it)),
+            "{sent}"
+        );
     }
 }
 
 #[test]
 fn what_is_not_read_or_not_enforced_is_said() {
     for (note, words) in [
-        (json!({"maxLenght": 3}), "the schema's `maxLenght` is not read when values are made: `note`"),
+        (
+            json!({"maxLenght": 3}),
+            "the schema's `maxLenght` is not read when values are made: `note`",
+        ),
         (json!({"format": "isbn"}), "`format` is not read"),
         (json!({"not": {"const": "x"}}), "`not` is not read"),
-        (json!({"maxLength": 1}), "sample 1 breaks the schema's `maxLength` at `/note`"),
-        (json!({"pattern": "("}), "its inputs are not checked against its schema"),
+        (
+            json!({"maxLength": 1}),
+            "sample 1 breaks the schema's `maxLength` at `/note`",
+        ),
+        (
+            json!({"pattern": "("}),
+            "its inputs are not checked against its schema",
+        ),
     ] {
         let project = with_schema(LOGS, &of_note(&note), Some(json!({"note": "Hi"})));
         project.run("check --allow-exec").says(words);

@@ -253,3 +253,23 @@ fn one_value_can_be_judged_by_itself() {
             .contains("no string at `titel`")
     );
 }
+
+#[test]
+fn a_field_that_a_cache_answers_for_does_not_pass() {
+    let names = std::sync::Mutex::new(std::collections::HashMap::new());
+    let outcome = check(Formatter::from_fn("page", move |f| {
+        let (id, name) = (f.text("id"), f.text("name"));
+        let name = names
+            .lock()
+            .unwrap()
+            .entry(id.clone())
+            .or_insert(name)
+            .clone();
+        format!(
+            "# On {}\n\nBy {}.\n",
+            heading(&id),
+            md_safe::escape::text(&name)
+        )
+    }));
+    assert_eq!(outcome.brief(), ["name unresolved"]);
+}

@@ -208,7 +208,10 @@ impl<'s> Walk<'s> {
             }
         }
         let null = (NONE, Sample::Literal(Json::Null));
-        if arms.is_empty() && given == Some(&Json::Null) && kinds.iter().any(|it| it.is_marked(ONLY_SAMPLED)) {
+        if arms.is_empty()
+            && given == Some(&Json::Null)
+            && kinds.iter().any(|it| it.is_marked(ONLY_SAMPLED))
+        {
             return Ok(Sample::Gap(Json::Null));
         }
         if arms.is_empty() || (is_nullable && self.is_least) {

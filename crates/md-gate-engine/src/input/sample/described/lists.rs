@@ -83,7 +83,11 @@ impl<'s> Walk<'s> {
             }
         }
         if items.is_empty() {
-            let sample = if given.is_some() { Sample::Gap } else { Sample::Literal };
+            let sample = if given.is_some() {
+                Sample::Gap
+            } else {
+                Sample::Literal
+            };
             return Ok(sample(Json::Array(Vec::new())));
         }
         if self.is_least {
