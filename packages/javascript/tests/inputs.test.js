@@ -10,12 +10,15 @@ import * as mini from "zod/mini";
 import { z as z3 } from "zod/v3";
 
 const md = new Escaper("github");
-const table = (...cells) => `| A | B |\n|---|---|\n${cells.map((it) => `| ${it} | x |\n`).join("")}`;
+const table = (...cells) =>
+  `| A | B |\n|---|---|\n${cells.map((it) => `| ${it} | x |\n`).join("")}`;
 const safe = (...cells) => table(...cells.map((it) => md.cell(it)));
 
 const blames = (checked, ...fields) =>
   assert.rejects(checked, ({ message }) => {
-    const found = new Set([...message.matchAll(/(?<=`, )field `(.*?)`, table-cell/g)].map((it) => it[1]));
+    const found = new Set(
+      [...message.matchAll(/(?<=`, )field `(.*?)`, table-cell/g)].map((it) => it[1]),
+    );
     assert.deepEqual([...found].sort(), fields, message);
     return true;
   });
@@ -74,7 +77,10 @@ for (const [version, zod] of Object.entries({ 3: z3, 4: z })) {
 
   test(`zod ${version}: a tuple's rest and a loose object's keys are probed`, async () => {
     const tuple = zod.tuple([zod.number()]).rest(zod.string());
-    await blames(check((it) => table(...it), { schema: tuple }), "[]");
+    await blames(
+      check((it) => table(...it), { schema: tuple }),
+      "[]",
+    );
     const keys = ({ a, ...rest }) => table(md.cell(a), ...Object.keys(rest));
     await blames(check(keys, { schema: loose({ a: zod.string() }) }), "{key}");
     await check((it) => safe(it.a), { schema: loose({ a: zod.string() }), failUnresolved: true });
@@ -91,12 +97,24 @@ for (const [version, zod] of Object.entries({ 3: z3, 4: z })) {
       file: zod.string().startsWith("src/").endsWith(".rs"),
       slug: zod.string().regex(/^[a-z]+(-[a-z]+)*$/),
       size: zod.number().int().gt(100).multipleOf(7),
-      kind: zod.discriminatedUnion("is", [zod.object({ is: zod.literal("a") }), zod.object({ is: zod.literal("b") })]),
+      kind: zod.discriminatedUnion("is", [
+        zod.object({ is: zod.literal("a") }),
+        zod.object({ is: zod.literal("b") }),
+      ]),
       notes: zod.record(zod.enum(["x", "y"]), zod.string().max(8).nullable()),
       tree,
     });
-    const cells = (it) => [it.url, it.sha, it.file, it.notes.y ?? "none", it.tree.next?.leaf ?? "none"];
-    await check((it) => table(it.id, it.at, it.slug, it.size) + "\n" + safe(it.mail, ...cells(it)), { schema });
+    const cells = (it) => [
+      it.url,
+      it.sha,
+      it.file,
+      it.notes.y ?? "none",
+      it.tree.next?.leaf ?? "none",
+    ];
+    await check(
+      (it) => `${table(it.id, it.at, it.slug, it.size)}\n${safe(it.mail, ...cells(it))}`,
+      { schema },
+    );
     const raw = check((it) => table(...cells(it)), { schema });
     await blames(raw, "file", "notes.y", "sha", "tree.next.leaf", "url");
   });
@@ -104,14 +122,21 @@ for (const [version, zod] of Object.entries({ 3: z3, 4: z })) {
 
 test("zod 3's dates and maps are real, and zod/mini converts", async () => {
   const schema = z3.object({ at: z3.date(), by: z3.map(z3.string(), z3.number()) });
-  await blames(check((it) => table(it.at.getFullYear(), ...it.by.keys()), { schema }), "by[].0");
-  await blames(check((it) => table(it.a), { schema: mini.object({ a: mini.string() }) }), "a");
+  await blames(
+    check((it) => table(it.at.getFullYear(), ...it.by.keys()), { schema }),
+    "by[].0",
+  );
+  await blames(
+    check((it) => table(it.a), { schema: mini.object({ a: mini.string() }) }),
+    "a",
+  );
 });
 
 const typed = (name) => {
   const folder = mkdtempSync("types-");
   const files = {
-    "tsconfig.json": '{ "compilerOptions": { "types": [], "target": "es2020", "paths": { "@/*": ["./*"] } } }',
+    "tsconfig.json":
+      '{ "compilerOptions": { "types": [], "target": "es2020", "paths": { "@/*": ["./*"] } } }',
     "user.ts": "export interface User<T> { login: T; boss?: User<T> | null }",
     "job.ts": `import type { User } from "@/user";
       import type { Gone } from "./gone";
@@ -139,8 +164,20 @@ test("a TypeScript type gives every field, with real instances", async () => {
       ...it.pair,
     );
   const fields = ["env{key}", "error.message", "login", "owner.boss.login", "pair[]", "tags[]"];
-  const sample = { login: "a", state: "done", at: new Date(0), tags: new Set(), error: new Error("no") };
-  await blames(check(job, { ...typed("Job"), samples: [{ ...sample, owner: { login: "b" }, env: {}, pair: [1] }] }), ...fields);
+  const sample = {
+    login: "a",
+    state: "done",
+    at: new Date(0),
+    tags: new Set(),
+    error: new Error("no"),
+  };
+  await blames(
+    check(job, {
+      ...typed("Job"),
+      samples: [{ ...sample, owner: { login: "b" }, env: {}, pair: [1] }],
+    }),
+    ...fields,
+  );
 });
 
 test("a type that cannot be filled is refused with its cause", async () => {

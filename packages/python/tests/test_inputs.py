@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 from uuid import UUID
 
 import md_gate
@@ -81,7 +81,19 @@ def job(it: Job):
     return table(md.cell(it.name), it.owner or "nobody")
 
 
-TITLE = {"$ref": "#/$defs/it", "$defs": {"it": {"properties": {"title": {}}, "required": ["title"]}}}
+class Line(NamedTuple):
+    code: str
+    note: str | None
+
+
+def line(it: Line):
+    return table(md.cell(it.code), it.note or "none")
+
+
+TITLE = {
+    "$ref": "#/$defs/it",
+    "$defs": {"it": {"properties": {"title": {}}, "required": ["title"]}},
+}
 
 
 @pytest.mark.parametrize(
@@ -101,6 +113,7 @@ TITLE = {"$ref": "#/$defs/it", "$defs": {"it": {"properties": {"title": {}}, "re
         (only_stars, {}, ["labels[]"]),
         (status, {"samples": [{"a.py": "ok"}]}, ["{key}"]),
         (nested, {"samples": [{"a.py": {"state": "ok"}}]}, ["{key}"]),
+        (line, {"samples": [Line("a", None)]}, ["1"]),
         (job, {"samples": [Job("a", {"b": 1})]}, ["owner"]),
     ],
 )
@@ -161,7 +174,9 @@ class Run(pydantic.BaseModel):
 def test_a_correct_formatter_of_constrained_types_passes():
     def run(it: Run):
         maps = [*it.by_id.values(), *it.by_level.values(), *it.by_kind.values()]
-        return table(it.id, it.sha, it.ticket, it.currency, *map(md.cell, [it.country, it.title, *maps]))
+        return table(
+            it.id, it.sha, it.ticket, it.currency, *map(md.cell, [it.country, it.title, *maps])
+        )
 
     md_gate.check(run, fail_unresolved=True)
 

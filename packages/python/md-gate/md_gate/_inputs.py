@@ -91,7 +91,9 @@ class Inputs:
                 kind = typing.get_type_hints(holder, scope, self._names, include_extras=True)["it"]
             except NameError as error:
                 if not is_optional:
-                    raise TypeError(f"`{parameter.name}` has no type at run time: {error}") from None
+                    raise TypeError(
+                        f"`{parameter.name}` has no type at run time: {error}"
+                    ) from None
         if parameter.kind not in STARRED:
             return kind
         if getattr(typing.get_origin(kind), "_name", None) == "Unpack":

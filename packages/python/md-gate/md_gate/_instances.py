@@ -83,11 +83,13 @@ def plain(value: Any) -> Any:
     if isinstance(value, abc.Mapping):
         keys = (it if isinstance(it, str) else json.dumps(it) for it in map(plain, value))
         return dict(zip(keys, map(plain, value.values()), strict=True))
-    if hasattr(value, "_asdict"):
-        return plain(value._asdict())
     if isinstance(value, list | tuple):
         return [plain(it) for it in value]
-    return value if isinstance(value, tuple(types.PLAIN)) and not isinstance(value, enum.Enum) else plain(_to_json(value))
+    return (
+        value
+        if isinstance(value, tuple(types.PLAIN)) and not isinstance(value, enum.Enum)
+        else plain(_to_json(value))
+    )
 
 
 def _to_json(value: Any) -> object:

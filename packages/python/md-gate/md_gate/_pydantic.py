@@ -9,7 +9,7 @@ from . import _types as types
 
 def adapter(kind: Any) -> Any:
     """`None` unless `kind` is one of Pydantic's, or has its constraints."""
-    if "pydantic" not in sys.modules or not _is_its_own(kind):
+    if "pydantic" not in sys.modules or kind is str or not _is_its_own(kind):
         return None
     try:
         return _adapter(kind)

@@ -102,8 +102,12 @@ class Schemas:
             fields = self._fields(kind)
             key = self._keys[kind] = f"type{len(self._keys)}"
             self._depth += 1
-            self._definitions[key] = self.of_object(fields, _required(kind, fields))
+            schema = self.of_object(fields, _required(kind, fields))
             self._depth -= 1
+            # A sample has a named tuple as a list.
+            is_list = self._has_samples and issubclass(kind, tuple)
+            row = {"type": "array", "prefixItems": list(schema["properties"].values())}
+            self._definitions[key] = row if is_list else schema
         return {"$ref": f"#/$defs/{self._keys[kind]}"}
 
     def _fields(self, record: Any) -> dict[str, Any]:

@@ -26,7 +26,7 @@ SPELLED: Final[dict[Any, tuple[dict[str, str], Callable[[str], object]]]] = {
     date: ({"format": "date"}, date.fromisoformat),
     time: ({"format": "time"}, lambda it: time.fromisoformat(_with_offset(it))),
     UUID: ({"format": "uuid"}, UUID),
-    Decimal: ({"pattern": "^[0-9]+$", "default": "1"}, Decimal),
+    Decimal: ({"pattern": r"^-?[0-9]+(\.[0-9]+)?$", "default": "1"}, Decimal),
     Path: ({}, Path),
     PurePath: ({}, PurePath),
 }
@@ -61,7 +61,13 @@ def like(default: object) -> Any:
         return str
     if type(default) in (list, tuple, set, frozenset):
         return list[str]
-    return dict[str, str] if type(default) is dict else type(default) if type(default) in PLAIN else None
+    return (
+        dict[str, str]
+        if type(default) is dict
+        else type(default)
+        if type(default) in PLAIN
+        else None
+    )
 
 
 def is_pydantic(kind: Any) -> bool:

@@ -25,7 +25,13 @@ const schemaOf = (file, name) => {
   const root = symbol?.declarations?.find((/** @type {any} */ it) => !ts.isVariableDeclaration(it));
   if (!root) throw new Error(`the file has no type \`${name}\``);
 
-  const config = { ...generator.DEFAULT_CONFIG, expose: "none", topRef: false, sortProps: false, functions: "hide" };
+  const config = {
+    ...generator.DEFAULT_CONFIG,
+    expose: "none",
+    topRef: false,
+    sortProps: false,
+    functions: "hide",
+  };
   const parser = generator.createParser(program, config, (/** @type {any} */ chain) => {
     chain.addNodeParser(refusals(ts, program, (it) => target(checker.getSymbolAtLocation(it))));
     chain.addNodeParser(builtIns(generator, chain, (it) => builtInName(ts, program, it)));
@@ -64,7 +70,9 @@ const builtInName = (ts, program, node) => {
   const isBuiltIn = (/** @type {any} */ it) =>
     program.isSourceFileDefaultLibrary(it.getSourceFile()) ||
     it.getSourceFile().fileName.includes("/@types/node/");
-  return symbol?.declarations?.some(isBuiltIn) ? symbol.name.replace(/^Readonly(?=Map|Set)/, "") : undefined;
+  return symbol?.declarations?.some(isBuiltIn)
+    ? symbol.name.replace(/^Readonly(?=Map|Set)/, "")
+    : undefined;
 };
 
 /**

@@ -41,13 +41,16 @@ export const written = (sample, hasInstances) => {
       return { [NEW]: kind, name: value.name, message: value.message, ...value };
     }
     if (hasInstances && Object.hasOwn(MAKERS, kind)) {
-      const content = kind === "BigInt" ? Number(value) : value[Symbol.iterator] ? [...value] : json;
+      const content =
+        kind === "BigInt" ? Number(value) : value[Symbol.iterator] ? [...value] : json;
       return { [NEW]: kind, "": content };
     }
     const getter = kind === "Object" && getterOf(value);
     const isPlain = /^(Object|Array|String|Number|Boolean|Null|Undefined)$/.test(kind);
     if (isPlain && !getter) return json;
-    const what = getter ? `has the getter \`${getter}\`` : `is ${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
+    const what = getter
+      ? `has the getter \`${getter}\``
+      : `is ${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
     const remedy = "gate a function that makes it from plain data";
     throw new TypeError(`${key ? `\`${key}\`` : "a sample"} ${what}, which JSON loses: ${remedy}`);
   };

@@ -22,7 +22,8 @@ export const argumentsFor = (render, keys, fixed, isInstalled) => {
   }
   const all = parametersOf(render);
   /** @type {(it: Parameter) => string[]} */
-  const fixedKeys = (it) => (it === all[0] ? [] : it.keys.filter((key) => Object.hasOwn(fixed, key)));
+  const fixedKeys = (it) =>
+    it === all[0] ? [] : it.keys.filter((key) => Object.hasOwn(fixed, key));
   const names = all.flatMap((it) => [it.name, ...fixedKeys(it)]);
   const unknown = Object.keys(fixed).find((name) => !names.includes(name));
   if (unknown !== undefined) {

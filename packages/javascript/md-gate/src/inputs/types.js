@@ -13,7 +13,10 @@ export const schemaOfType = (type, test) => {
   if (!path || !name) throw new TypeError('`type` has to name a file and a type, as "job.ts#Job"');
   const places = [resolve(path), resolve(dirname(test), path)];
   const file = places.find((it) => existsSync(it));
-  if (!file) throw new TypeError(`\`type\` names a file that is not there: ${[...new Set(places)].join(" or ")}`);
+  if (!file)
+    throw new TypeError(
+      `\`type\` names a file that is not there: ${[...new Set(places)].join(" or ")}`,
+    );
   const script = join(folder, "..", "src", "inputs", "compile-type.js");
   const { status, stdout, stderr, error } = spawnSync(process.execPath, [script, file, name], {
     encoding: "utf8",

@@ -58,11 +58,13 @@ export const fromZod3 = (root) => {
       minItems: least?.value,
       maxItems: most?.value,
     });
-    const numbers = () => def.checks.map((/** @type {any} */ it) => NUMBER_CHECKS[it.kind]?.(it) ?? {});
+    const numbers = () =>
+      def.checks.map((/** @type {any} */ it) => NUMBER_CHECKS[it.kind]?.(it) ?? {});
     const kind = def.typeName.slice("Zod".length);
     switch (kind) {
       case "String": {
-        const check = (/** @type {any} */ it) => STRING_CHECKS[it.kind]?.(it) ?? { format: it.kind };
+        const check = (/** @type {any} */ it) =>
+          STRING_CHECKS[it.kind]?.(it) ?? { format: it.kind };
         return allOf("string", def.checks.map(check));
       }
       case "Number":
@@ -88,10 +90,18 @@ export const fromZod3 = (root) => {
       case "NativeEnum": {
         // A numeric enum also maps each number back to its name.
         const isValue = (/** @type {any} */ it) => typeof def.values[it] !== "number";
-        return { enum: Object.keys(def.values).filter((it) => isValue(def.values[it])).map((it) => def.values[it]) };
+        return {
+          enum: Object.keys(def.values)
+            .filter((it) => isValue(def.values[it]))
+            .map((it) => def.values[it]),
+        };
       }
       case "Array":
-        return list(of(def.type), def.exactLength ?? def.minLength, def.exactLength ?? def.maxLength);
+        return list(
+          of(def.type),
+          def.exactLength ?? def.minLength,
+          def.exactLength ?? def.maxLength,
+        );
       case "Set":
         return instanceSchema(kind, list(of(def.valueType), def.minSize, def.maxSize));
       case "Map": {
@@ -99,9 +109,17 @@ export const fromZod3 = (root) => {
         return instanceSchema(kind, { type: "array", items: entry });
       }
       case "Tuple":
-        return { type: "array", prefixItems: def.items.map(of), items: def.rest ? of(def.rest) : undefined };
+        return {
+          type: "array",
+          prefixItems: def.items.map(of),
+          items: def.rest ? of(def.rest) : undefined,
+        };
       case "Record":
-        return { type: "object", propertyNames: of(def.keyType), additionalProperties: of(def.valueType) };
+        return {
+          type: "object",
+          propertyNames: of(def.keyType),
+          additionalProperties: of(def.valueType),
+        };
       case "Object": {
         const members = Object.entries(def.shape());
         const isLoose = def.unknownKeys === "passthrough" || undefined;
@@ -109,7 +127,8 @@ export const fromZod3 = (root) => {
           type: "object",
           properties: Object.fromEntries(members.map(([key, it]) => [key, convert(it, key)])),
           required: members.filter(([, it]) => !isOptional(it)).map(([key]) => key),
-          additionalProperties: def.catchall._def.typeName === "ZodNever" ? isLoose : of(def.catchall),
+          additionalProperties:
+            def.catchall._def.typeName === "ZodNever" ? isLoose : of(def.catchall),
         };
       }
       case "Union":
