@@ -112,7 +112,8 @@ class Inputs:
     def _optional(self, parameter: Parameter, schemas: Schemas, is_given: bool) -> Schema | None:
         """`None` if it keeps its default."""
         name, kind = parameter.name, self._types[parameter.name]
-        is_guessed = kind in (Any, tuple[Any, ...], dict[str, Any])
+        arms = types.parts(kind)[1] if types.parts(kind)[0] in types.UNIONS else ()
+        is_guessed = kind in (Any, tuple[Any, ...]) or any(map(types.is_bare_map, (kind, *arms)))
         if is_given:
             return schemas.of_known(kind, name)
         if kind is Any and (kind := types.like(parameter.default)) is None:

@@ -38,8 +38,7 @@ class Schemas:
 
     def of_known(self, kind: Any, name: str) -> Schema:
         """Made-up keys would only crash a function that takes a `dict` for a record."""
-        origin, arguments = types.parts(kind)
-        is_bare = origin in types.MAPS and (not arguments or types.parts(arguments[1])[0] is Any)
+        origin, is_bare = types.parts(kind)[0], types.is_bare_map(kind)
         if self._has_samples and origin is Any:
             return {} if self._depth else ONLY_SAMPLED
         try:

@@ -70,6 +70,12 @@ def like(default: object) -> Any:
     )
 
 
+def is_bare_map(kind: Any) -> bool:
+    """Nothing is said of its values, so it may well be a record."""
+    origin, arguments = parts(kind)
+    return origin in MAPS and (not arguments or parts(arguments[1])[0] is Any)
+
+
 def is_pydantic(kind: Any) -> bool:
     return hasattr(kind, "model_json_schema")
 
