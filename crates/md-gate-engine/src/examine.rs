@@ -6,6 +6,7 @@ use md_gate_judge::Level;
 use crate::budget::Cut;
 use crate::error::Error;
 use crate::formatter::Formatter;
+use crate::input::Requests;
 use crate::meter::Meter;
 use crate::probes::relations;
 use crate::report::{Finding, FormatterReport, FormatterStatus};
@@ -137,6 +138,10 @@ fn take_steps(
     stored: &[Stored],
     replayed: &mut Vec<Replayed>,
 ) -> Result<(), Stop> {
+    // Some code runs only in the first call, such as that which fills a cache.
+    if run.code().is_some() {
+        survey.feedback.follow(run, &Requests::default())?;
+    }
     health::render_samples(run, 0..1)?;
     survey.step(run)?;
     health::render_samples(run, 1..usize::MAX)?;

@@ -97,6 +97,10 @@ impl Size {
     pub(super) fn arms(&self, is_list: bool) -> Vec<(String, Basis)> {
         let usual = self.usual();
         let first = self.given.map_or(usual.to_string(), |_| "all".to_owned());
+        // A list that is itself a guess gets the lengths that the code asks for.
+        if self.basis == Basis::Guess {
+            return vec![(first, Basis::Vouched), ("2".to_owned(), Basis::Guess)];
+        }
         let short = [2, 1, 0].map(|count| (count, self.basis));
         let long = LONG_LENGTHS.map(|count| (count.min(*self.allowed.end()), Basis::Large));
         let long = long.into_iter().filter(|(count, _)| *count > usual.max(2));

@@ -115,8 +115,9 @@ pub(super) fn plan(arms: &[Arm], visited: usize, is_exhaustive: bool) -> Vec<Vec
     batches
 }
 
-/// Shapes such that any two of `arms` which can meet do so in one.
-pub(super) fn pairs(arms: &[Shape]) -> Vec<Shape> {
+/// Shapes such that any two of `arms` which can meet do so in one. If `is_traced`, the code leads
+/// to most pairs that matter, so there are none for many arms.
+pub(super) fn pairs(arms: &[Shape], is_traced: bool) -> Vec<Shape> {
     const MOST_PAIRS: usize = 200;
     const MOST_LINES: usize = 400;
     let later = |index: usize| arms[index + 1..].iter().map(move |it| [&arms[index], it]);
@@ -133,6 +134,9 @@ pub(super) fn pairs(arms: &[Shape]) -> Vec<Shape> {
     );
     if all.len() <= MOST_PAIRS {
         return all.into_iter().map(|it| joined(it.into_iter())).collect();
+    }
+    if is_traced {
+        return Vec::new();
     }
     // In a square whose side is prime, any two places lie on one line.
     let is_prime = |number: &usize| (2..*number).all(|it| !number.is_multiple_of(it));
@@ -262,7 +266,7 @@ mod tests {
     fn any_two_arms_of_different_branches_meet() {
         for (branches, each) in [(6, 1), (40, 1), (20, 3)] {
             let arms = Vec::from_iter(arms(branches, each).into_iter().map(|it| it.shape));
-            let shapes = pairs(&arms);
+            let shapes = pairs(&arms, false);
             assert!(shapes.len() <= 3 * arms.len(), "{}", shapes.len());
             for (a, b) in arms.iter().flat_map(|a| arms.iter().map(move |b| (a, b))) {
                 let has = |it: &Shape| a.iter().chain(b).all(|(k, v)| it.get(k) == Some(v));

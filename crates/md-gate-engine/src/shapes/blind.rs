@@ -16,6 +16,9 @@ use crate::run::{Run, Stop};
 /// The calls for the numbers, and those for the patterns.
 const MOST_CALLS: usize = 200;
 
+/// A larger input would be dear to probe with six of each item.
+const MOST_STRINGS: usize = 100;
+
 pub(crate) struct Search<'s> {
     run: &'s Run<'s>,
     first: &'s Requests,
@@ -39,12 +42,22 @@ impl<'s> Search<'s> {
     /// `arms` are the shapes that take one arm each.
     pub(crate) fn try_all(&mut self, arms: &[Shape], constants: &Constants) -> Result<(), Stop> {
         let mut mixed = Changes::new(self.first, &self.run.declared, "");
-        mixed.add_mixed_lists();
+        if self.first.strings.len() <= MOST_STRINGS {
+            mixed.add_mixed_lists();
+        }
         let mixed = Vec::from_iter(mixed.all.into_iter().map(Shape::from_iter));
         // Items differ by a literal only where one is held.
         let literals = arms.iter().filter(|it| is_guessed(it));
-        let with_literals = literals.flat_map(|literal| mixed.iter().map(move |it| batches::joined([literal, it].into_iter())));
-        let pairs = [batches::pairs(arms), Vec::from_iter(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS))].concat();
+        let with_literals = literals.flat_map(|literal| {
+            mixed
+                .iter()
+                .map(move |it| batches::joined([literal, it].into_iter()))
+        });
+        let pairs = [
+            batches::pairs(arms, self.run.code().is_some()),
+            Vec::from_iter(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS)),
+        ]
+        .concat();
         if pairs.is_empty() && constants.is_empty() {
             return Ok(());
         }

@@ -23,8 +23,10 @@ const MOST_GUESSES: usize = 40;
 /// The calls that leads may take in all, and those for code that no lead reached.
 const MOST_CALLS: usize = 5000;
 const MOST_BLIND_CALLS: usize = 400;
-/// How deep supplied values may lie in each other, for code that walks a tree.
-const MOST_SUPPLIED: usize = 8;
+/// At how many paths one key is supplied, and at how many of those it need only show. Code that
+/// walks a tree asks every object for the same keys.
+const MOST_PATHS: usize = 8;
+const MOST_SHOWN: usize = 3;
 
 enum Lead {
     Test(Test),
@@ -40,8 +42,12 @@ pub(crate) struct Feedback {
     leads: VecDeque<(Arc<Requests>, Lead)>,
     /// By test and outcome, the inputs that it is followed from.
     bases: HashMap<(usize, bool), Vec<Arc<Requests>>>,
-    missing: HashSet<String>,
-    traced: HashSet<Shape>,
+    /// The tests that have seen more than a null.
+    valued: HashSet<usize>,
+    followed: HashSet<(usize, bool)>,
+    /// By key, the paths that lack it.
+    missing: HashMap<String, Vec<String>>,
+    traced: HashSet<(Shape, bool)>,
     searched_blind: HashSet<Shape>,
     calls: usize,
     blind_calls: usize,
@@ -97,11 +103,15 @@ impl Feedback {
         let mut changes = Changes::new(base, &run.declared, &source.unwrap_or_default());
         changes.add_for(test);
         let mut outputs = HashSet::new();
-        for change in changes
-            .all
-            .into_iter()
-            .take(MOST_GUESSES * (1 + usize::from(is_lookup)))
-        {
+        let most = match (
+            is_lookup,
+            self.followed.insert((test.at, test.left.is_null())),
+        ) {
+            (true, _) => 2 * MOST_GUESSES,
+            (_, true) => MOST_GUESSES,
+            _ => MOST_GUESSES / 4,
+        };
+        for change in changes.all.into_iter().take(most) {
             let tried = self.try_change(run, base, change)?;
             // A table may hold templates, which no branch tells apart.
             let is_other_entry = |it: &String| is_lookup && outputs.insert(marks_of(it));
@@ -144,7 +154,8 @@ impl Feedback {
         if base.has_branch(&[map, "{}"].concat()) {
             changes.insert(0, vec![held(&[map, "{key}"].concat(), key)]);
         }
-        let mut has_shown = false;
+        let first = &self.missing[key];
+        let mut has_shown = !first.iter().take(MOST_SHOWN).any(|it| it == path);
         for change in changes {
             let tried = self.try_change(run, base, change)?;
             let shows = tried
@@ -218,12 +229,12 @@ impl Feedback {
         change: Change,
     ) -> Result<Tried, Stop> {
         let shape = with_guesses(&base.shape, change);
-        self.calls += usize::from(!self.traced.contains(&shape));
+        self.calls += usize::from(!self.traced.contains(&(shape.clone(), base.is_padded)));
         self.trace(run, shape, base.is_padded)
     }
 
     fn trace(&mut self, run: &Run<'_>, shape: Shape, is_padded: bool) -> Result<Tried, Stop> {
-        if !self.traced.insert(shape.clone()) {
+        if !self.traced.insert((shape.clone(), is_padded)) {
             return Ok(Tried::default());
         }
         let scouting = Scouting {
@@ -245,19 +256,23 @@ impl Feedback {
                 .bases
                 .entry((test.at, test.outcome || is_lookup))
                 .or_default();
-            if bases.is_empty() || (is_new && !is_lookup && bases.len() < MOST_BASES) {
+            // A test of a null has nothing to go by, until a value is supplied there.
+            let is_first_value = !test.left.is_null() && self.valued.insert(test.at);
+            if bases.is_empty()
+                || is_first_value
+                || (is_new && !is_lookup && bases.len() < MOST_BASES)
+            {
                 bases.push(Arc::clone(&requests));
                 self.leads
                     .push_back((Arc::clone(&requests), Lead::Test(test)));
             }
         }
         let input = Changes::new(&requests, &run.declared, "");
-        let keys = trace
-            .asked
-            .iter()
-            .filter(|it| {
+        let keys = trace.asked.iter().filter(|it| {
             // A key that is itself a part of the input is data, which the tests lead to.
-            !it.key.contains(['.', '[', '{']) && requests.markers_in(&it.key).is_empty() && input.paths_of(&it.key.as_str().into()).is_empty()
+            !it.key.contains(['.', '[', '{'])
+                && requests.markers_in(&it.key).is_empty()
+                && input.paths_of(&it.key.as_str().into()).is_empty()
         });
         let asked = keys.flat_map(|asked| {
             let path = |object: &str| match object {
@@ -274,10 +289,10 @@ impl Feedback {
         for (path, default) in asked.chain(gaps) {
             // A key that the schema knows is one of its arms.
             let is_open = !requests.has_branch(&[&path, "?"].concat());
-            if is_open
-                && path.matches('.').count() < MOST_SUPPLIED
-                && self.missing.insert(path.clone())
-            {
+            let key = path.rsplit('.').next().unwrap_or_default().to_owned();
+            let paths = self.missing.entry(key).or_default();
+            if is_open && paths.len() < MOST_PATHS && !paths.contains(&path) {
+                paths.push(path.clone());
                 (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
             }
         }

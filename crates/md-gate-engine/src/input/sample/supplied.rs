@@ -2,7 +2,7 @@
 
 use super::json::Json;
 use super::tree::{Key, Member, Sample, Text};
-use crate::input::branch::{FINITE, NUMBERS, Size};
+use crate::input::branch::{NUMBERS, Size};
 use crate::input::guess::{SUPPLIED, Supply};
 use crate::input::{Basis, Fill};
 
@@ -23,7 +23,7 @@ pub(super) fn value(fill: &Fill<'_>) -> Option<Sample> {
         Supply::Text => text(),
         Supply::List => Sample::list(vec![text()], &[], size),
         Supply::Object => Sample::Object(Vec::new(), size),
-        Supply::Number => Sample::number(NUMBERS[0], NUMBERS[..FINITE].iter().copied()),
+        Supply::Number => Sample::number(NUMBERS[0], std::iter::empty()),
         Supply::Flag => Sample::flag(true, Basis::Guess),
         Supply::Null => Sample::Literal(Json::Null),
     })

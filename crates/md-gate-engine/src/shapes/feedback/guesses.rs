@@ -2,11 +2,15 @@
 //!
 //! A test tells only the values that it saw. They are found in the input by what they are.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use crate::declare::Declared;
 use crate::form::Form;
-use crate::input::{Basis, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held};
+use crate::input::{
+    Basis, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held,
+};
 use crate::pattern;
 use crate::trace::{Operation, Test};
 
@@ -78,9 +82,12 @@ impl<'a> Changes<'a> {
             (Operation::Null, ..) => self.add_supplies(left, &[Supply::Null]),
             (Operation::Type, ..) => self.add_supplies(left, &Supply::VALUES),
             (Operation::Truth, Value::String(text), _) => self.add_toward_text(text, ""),
-            (Operation::Truth, Value::Number(_), _) => self.add_toward(left, &0.into()),
-            (Operation::Truth, Value::Array(items), _) => {
-                self.add_toward(&items.len().into(), &0.into());
+            (Operation::Truth, Value::Number(_) | Value::Array(_), _) => {
+                let paths = self.paths_of(left);
+                let is_alike = |part: &Part| matches!(part, Part::Number(_)) == left.is_number();
+                for (path, part) in self.parts(is_alike).filter(|it| paths.contains(&it.0)) {
+                    self.add_number(path, part, f64::from(!test.outcome));
+                }
             }
             (Operation::Truth, ..) => self.add_supplies(left, &[Supply::Null]),
             (Operation::Call, ..) => {
@@ -99,8 +106,8 @@ impl<'a> Changes<'a> {
     /// Each other arm, or only those of the branches that the test names.
     pub(super) fn add_arms(&mut self, is_named: bool) {
         if !is_named {
- self.add_mixed_lists();
- }
+            self.add_mixed_lists();
+        }
         for branch in self.base.branches.iter().filter(|it| it.name != SAMPLE) {
             if !is_named || self.is_named(&branch.name) {
                 let small = branch.others.iter().filter(|(_, it)| *it != Basis::Large);
@@ -109,10 +116,16 @@ impl<'a> Changes<'a> {
         }
     }
 
+    /// Those of one depth together, as they never lie in each other.
     pub(crate) fn add_mixed_lists(&mut self) {
+        let mut by_depth: BTreeMap<usize, Change> = BTreeMap::new();
         for list in self.base.lists() {
-            self.add((list.clone(), MIXED.to_owned()));
+            let own = by_depth
+                .entry(list.matches([']', '}']).count())
+                .or_default();
+            own.push((list.clone(), MIXED.to_owned()));
         }
+        self.all.extend(by_depth.into_values());
     }
 
     /// The forms that a plain word lacks.
@@ -249,17 +262,23 @@ impl<'a> Changes<'a> {
         }
         // It may be a sum, a share or a size that some part makes.
         let step = (wanted - had).signum();
-        for is_number in [true, false] {
-            for (path, part) in self.parts(|it| matches!(it, Part::Number(_)) == is_number) {
-                let own = size(part);
-                let scaled = (own * (wanted + step) / had).round();
-                let moved = (own + wanted - had).round();
-                let numbers = [moved + step, moved, scaled].into_iter();
-                for number in numbers.take(if is_number { 3 } else { 1 }) {
-                    if number.is_finite() {
-                        self.add_number(path, part, number);
-                    }
-                }
+        let mut parts = Vec::from_iter(self.parts(|_| true));
+        // A long list is the dearest to probe.
+        parts.sort_by_key(|(_, part)| match part {
+            Part::Number(_) => 0,
+            Part::Text(_) => 1,
+            Part::List(_) | Part::Object(_) => 2,
+        });
+        for (path, part) in parts {
+            let moved = (size(part) + wanted - had).round();
+            let scaled = |more: f64| (size(part) * (wanted + more) / had).round();
+            let numbers = match part {
+                Part::Number(_) => vec![moved + step, moved, scaled(0.0), scaled(step)],
+                Part::Text(_) => vec![moved + step],
+                Part::List(_) | Part::Object(_) => vec![scaled(step) + step, moved + step],
+            };
+            for number in numbers.into_iter().filter(|it| it.is_finite()) {
+                self.add_number(path, part, number);
             }
         }
     }
@@ -309,7 +328,11 @@ impl<'a> Changes<'a> {
 
     /// As an arm, if the field has a list of values.
     fn add_word(&mut self, field: &str, word: &str) {
-        let mut arms = self.base.branch(field).into_iter().flat_map(|it| &it.others);
+        let mut arms = self
+            .base
+            .branch(field)
+            .into_iter()
+            .flat_map(|it| &it.others);
         if !self.is_free(field) && arms.any(|(arm, _)| arm == word) {
             self.add((field.to_owned(), word.to_owned()));
         } else if self.is_free(field) && self.allows(field, word) {
@@ -324,7 +347,9 @@ impl<'a> Changes<'a> {
     }
 
     fn add_supplies(&mut self, value: &Value, supplies: &[Supply]) {
-        for path in self.paths_of(value).into_iter().filter(|it| *it != ".") {
+        let strings = self.base.strings.iter();
+        let is_typed = |path: &str| strings.clone().any(|it| it.field == path && !it.is_untyped);
+        for path in (self.paths_of(value).into_iter()).filter(|it| *it != "." && !is_typed(it)) {
             supplies.iter().for_each(|it| self.add(it.at(path)));
         }
     }

@@ -144,9 +144,16 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
-        *tests, last = node.values
-        condition = self.text_of(tests[-1], "not ({})" if isinstance(node.op, ast.Or) else "{}")
-        node.values = [*map(self.test, tests), self._value_arm(condition, last)]
+        is_or, first, rest = isinstance(node.op, ast.Or), node.values[0], node.values[1:]
+        condition = self.text_of(first, "not ({})" if is_or else "{}")
+        later = rest[0] if len(rest) == 1 else ast.copy_location(ast.BoolOp(node.op, rest), rest[0])
+        if is_or and self.may_be_text(first):
+            # It is written only if it is not blank.
+            at = self.point("test", first, self.text_of(first))
+            tested: ast.expr = hook("truth", first, at, self.visit(first))
+        else:
+            tested = self.test(first)
+        node.values = [tested, self._value_arm(condition, later)]
         return node
 
     def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> ast.AST:
@@ -157,7 +164,9 @@ class Rewriter(ast.NodeTransformer):
         if isinstance(node, ast.DictComp):
             node.value = self._value_arm(condition, node.value)
         else:
-            node.elt = self._value_arm(condition, node.elt)
+            # To pass an item on is only to filter.
+            with self.quiet(isinstance(node.elt, ast.Name)):
+                node.elt = self._value_arm(condition, node.elt)
         return node
 
     visit_SetComp = visit_GeneratorExp = visit_DictComp = visit_ListComp
@@ -215,6 +224,10 @@ class Rewriter(ast.NodeTransformer):
 
     def test(self, node: ast.expr) -> ast.expr:
         """`node`, whose truth is asked for."""
+        with self.quiet(True):
+            return self._tested(node)
+
+    def _tested(self, node: ast.expr) -> ast.expr:
         match node:
             case ast.BoolOp(_, operands):
                 node.values = list(map(self.test, operands))
@@ -226,7 +239,7 @@ class Rewriter(ast.NodeTransformer):
                 return self.visit(node)  # type: ignore[no-any-return]
             case ast.Call(ast.Attribute(_, name)) if name not in ("get", "pop", "strip", "lower"):
                 return self.visit_Call(node, is_tested=True)
-            case ast.Call(ast.Name(name), [_, *_]) if name not in ("len", "any", "all", "bool"):
+            case ast.Call(ast.Name(name), [_, *_]) if name not in ("len", "any", "all", "bool", "hasattr"):
                 return self.visit_Call(node, is_tested=True)
         return hook("truth", node, self.point("test", node, self.text_of(node)), self.visit(node))
 
@@ -247,7 +260,10 @@ class Rewriter(ast.NodeTransformer):
         return self.visit(node)
 
     def _loop(self, items: ast.expr) -> ast.expr:
-        return hook("loop", items, self.point("test", items, self.text_of(items)), self.visit(items))
+        at = self.point("test", items, self.text_of(items))
+        # The loop's body writes the items, wherever they come from.
+        with self.quiet(True):
+            return hook("loop", items, at, self.visit(items))
 
     def _block(self, block: list[ast.stmt]) -> list[ast.stmt]:
         raising, parent, rewritten = first_that_only_raises(block), self._parent, []
@@ -314,7 +330,7 @@ class Rewriter(ast.NodeTransformer):
     @contextlib.contextmanager
     def _inside(self, node: Function, name: str) -> Iterator[int]:
         at, outer = self.point("function", node, name), (self._function, self._texts)
-        self._function, self._texts = self.points[at], Texts(node)
+        self._function, self._texts = self.points[at], Texts(node, self._texts)
         with self._below(at):
             yield at
         self._function, self._texts = outer

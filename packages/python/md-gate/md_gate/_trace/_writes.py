@@ -10,6 +10,7 @@ _NO_TEXT: Final = frozenset(
     + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
 )
 _LOGGING: Final = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
+_BINDING: Final = (ast.MatchAs, ast.MatchStar, ast.ExceptHandler, ast.FunctionDef)
 _EXITS: Final = (ast.Return, ast.Yield, ast.YieldFrom, ast.Break, ast.Continue)
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -18,18 +19,19 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 class Texts:
     """What is known of the names of one function."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, outer: "Texts | None") -> None:
         nodes = list(ast.walk(function))
         self._returns_value = any(isinstance(it, ast.Return) and it.value for it in nodes)
         self._numbers = {name for node in nodes for name in _numbers_named(node)}
-        self._plain = set(self._numbers)
         stores = [it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Store]
         stores += [it.arg for it in nodes if isinstance(it, ast.arg)]
+        stores += [it.name for it in nodes if isinstance(it, _BINDING) and it.name]
         for node in nodes:
             match node:
                 case ast.Assign([ast.Name(name)], value) if _is_fixed(value):
                     stores.remove(name)
-                    self._plain |= {name} - set(stores)
+        # A module's own names hold no part of the input.
+        self._open: set[str] = set(stores).union(outer._open if outer else ()) - self._numbers
         self._used = {name for node in nodes for name in self._used_as_text(node)}
 
     def _used_as_text(self, node: ast.AST) -> Iterator[str]:
@@ -45,7 +47,7 @@ class Texts:
         """Whether `node` may be, or hold, a string that the source does not fix."""
         match node:
             case ast.Name(name):
-                return not name.isupper() and name not in self._plain
+                return name in self._open
             case ast.Attribute(value, name):
                 return not name.isupper() and self.may_be_text(value)
             case ast.FormattedValue(_, _, ast.JoinedStr([*_, ast.Constant(str(spec))])) if (
@@ -69,7 +71,7 @@ class Texts:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _NO_TEXT:
                 return False
             case ast.Call(function, arguments, keywords) if not self.is_silent(node):
-                receiver = function.value if isinstance(function, ast.Attribute) else None
+                receiver = function.value if isinstance(function, ast.Attribute) else function
                 return self._any(receiver, *arguments, *(it.value for it in keywords))
         return False
 
@@ -77,6 +79,8 @@ class Texts:
         match statement:
             # It is only measured, tested or logged.
             case ast.Assign([ast.Name(name)]) if name not in self._used:
+                return False
+            case ast.Assign([ast.Name(name)], value) if _selects_from(value) == name:
                 return False
         return self._takes_text(statement)
 
@@ -148,6 +152,18 @@ def _is_exit(statement: ast.stmt) -> bool:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("sys"), "exit"))):
             return True
     return False
+
+
+def _selects_from(node: ast.expr) -> str | None:
+    """The list that `node` only filters or sorts."""
+    match node:
+        case ast.Name(name):
+            return name
+        case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(each), items)]) if item == each:
+            return _selects_from(items)
+        case ast.Call(ast.Name("sorted" | "reversed" | "list" | "filter"), [*_, items]):
+            return _selects_from(items)
+    return None
 
 
 def _names(node: ast.AST) -> Iterator[str]:
