@@ -9,6 +9,8 @@ from dist import ROOT, TYPE_TOOLS, WORK, build, emptied, environment, run
 
 PYTHON_TOOLS = [
     "pytest==8.4.2",
+    "pytest-cov==7.0.0",
+    "jinja2==3.1.6",
     "pydantic==2.12.5",
     "pyyaml==6.0.5",
     "pipx==1.22.0",

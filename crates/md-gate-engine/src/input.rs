@@ -19,7 +19,9 @@ pub(crate) use branch::{
 };
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
-pub(crate) use guess::{Guess, Part, Supply, Unit, between, held, is_guessed, with_guesses};
+pub(crate) use guess::{
+    Guess, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed, with_guesses,
+};
 pub use invent::Inventor;
 pub use markers::Markers;
 pub(crate) use markers::{Finder, Found};
@@ -147,10 +149,8 @@ impl<'a> Fill<'a> {
     }
 
     fn new(declared: &'a Declared, mode: Mode<'a>) -> Self {
-        let has_supplies =
-            mode.with_shape(|it| it.keys().any(|name| name.ends_with(guess::SUPPLIED)));
         Self {
-            has_supplies,
+            has_supplies: mode.with_shape(has_supplies),
             declared,
             mode,
             scope: RefCell::default(),

@@ -67,7 +67,7 @@ fn add_pieces(hir: &Hir, pieces: &mut Vec<(String, bool)>) {
                 .filter(char::is_ascii_punctuation)
                 .filter(is_allowed);
             let is_open =
-                it.max.is_none_or(|most| most > 20) && is_allowed(&'z') && marks.count() > 0;
+                it.max.is_none_or(|most| most > 20) && is_allowed(&'z') && marks.count() > 1;
             pieces.push((shortest(hir), is_open));
         }
         _ => pieces.push((shortest(hir), false)),

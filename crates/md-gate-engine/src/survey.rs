@@ -116,7 +116,7 @@ impl Survey {
                     && run.declared.charset(it).is_none()
             });
             let mut search = blind::Search::new(run, &first.requests, marked.cloned().collect());
-            search.try_all(&self.shapes.arms, &self.sources.constants)?;
+            search.try_all(&self.shapes.arms, &self.sources)?;
             found = search.found;
         }
         let has_any = !found.is_empty();

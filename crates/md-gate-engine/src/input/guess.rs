@@ -109,6 +109,14 @@ pub(crate) fn is_guessed(shape: &Shape) -> bool {
     shape.keys().any(is_guess)
 }
 
+pub(crate) fn is_form((name, _): &Guess) -> bool {
+    name.ends_with(FORM)
+}
+
+pub(crate) fn has_supplies(shape: &Shape) -> bool {
+    shape.keys().any(|name| name.ends_with(SUPPLIED))
+}
+
 /// `shape` with `guesses`. Each takes the place of what else was said of its strings.
 pub(crate) fn with_guesses(shape: &Shape, guesses: impl IntoIterator<Item = Guess>) -> Shape {
     const OF_STRINGS: [&str; 3] = [HELD, FORM, LENGTH];

@@ -5,17 +5,22 @@
 //! field in a way, or in a place, that no earlier one did.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::batches;
 use super::feedback::guesses::{Change, Changes};
 use crate::classes::fingerprints::{MILD, ways};
-use crate::input::{Part, Requests, Scouting, Shape, is_guessed, with_guesses};
+use crate::form::Form;
+use crate::input::{Part, Requests, Scouting, Shape, held, is_guessed, with_guesses};
 use crate::literals::Constants;
 use crate::run::{Run, Stop};
+use crate::sources::Sources;
 
 /// The calls for the numbers, and those for the patterns.
 const MOST_CALLS: usize = 200;
 
+const MOST_LITERALS: usize = 12;
+const LARGE: &str = "1000001";
 /// A larger input would be dear to probe with six of each item.
 const MOST_STRINGS: usize = 100;
 
@@ -40,12 +45,23 @@ impl<'s> Search<'s> {
     }
 
     /// `arms` are the shapes that take one arm each.
-    pub(crate) fn try_all(&mut self, arms: &[Shape], constants: &Constants) -> Result<(), Stop> {
-        let mut mixed = Changes::new(self.first, &self.run.declared, "");
-        if self.first.strings.len() <= MOST_STRINGS {
-            mixed.add_mixed_lists();
+    pub(crate) fn try_all(&mut self, arms: &[Shape], sources: &Sources) -> Result<(), Stop> {
+        if arms.is_empty() && self.first.branches.is_empty() && sources.constants.is_empty() {
+            return Ok(());
         }
-        let mixed = Vec::from_iter(mixed.all.into_iter().map(Shape::from_iter));
+        let (mut input, is_written) = self.scout(self.first.shape.clone())?;
+        if !is_written {
+            self.marked.clear();
+            (input, _) = self.scout(self.first.shape.clone())?;
+        }
+        let mut changes = Changes::new(&input, &self.run.declared, "");
+        if input.strings.len() <= MOST_STRINGS {
+            changes.add_mixed_lists();
+        }
+        let changed = |change: Change| with_guesses(&input.shape, change);
+        let mixed = Vec::from_iter(changes.all.into_iter().map(changed));
+        let guessed = self.guessed_arms(&input, sources).into_iter().map(changed);
+        let arms = Vec::from_iter(arms.iter().cloned().chain(guessed));
         // Items differ by a literal only where one is held.
         let literals = arms.iter().filter(|it| is_guessed(it));
         let with_literals = literals.flat_map(|literal| {
@@ -53,22 +69,11 @@ impl<'s> Search<'s> {
                 .iter()
                 .map(move |it| batches::joined([literal, it].into_iter()))
         });
-        let pairs = [
-            batches::pairs(arms, self.run.code().is_some()),
-            Vec::from_iter(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS)),
-        ]
-        .concat();
-        if pairs.is_empty() && constants.is_empty() {
-            return Ok(());
-        }
-        let (mut input, mut is_written) = self.scout(self.first.shape.clone())?;
-        if !is_written {
-            self.marked.clear();
-            (input, is_written) = self.scout(self.first.shape.clone())?;
-        }
-        let changes = constant_changes(self.run, &input, constants);
-        let changed = changes.into_iter().map(|it| with_guesses(&input.shape, it));
-        for shape in changed.filter(|_| is_written).chain(pairs) {
+        let of_constants = constant_changes(self.run, &input, &sources.constants);
+        let shapes = (of_constants.into_iter().map(changed))
+            .chain(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS))
+            .chain(batches::pairs(&arms, self.run.code().is_some()));
+        for shape in shapes {
             if let (_, true) = self.scout(shape.clone())? {
                 self.found.push(shape);
             }
@@ -76,8 +81,40 @@ impl<'s> Search<'s> {
         Ok(())
     }
 
+    /// What may make no difference alone: a literal in the fields that only steer, and large numbers.
+    fn guessed_arms(&self, input: &Requests, sources: &Sources) -> Vec<Change> {
+        let texts = input
+            .strings
+            .iter()
+            .filter(|it| it.form == Form::Text && !it.is_sampled_number());
+        let steering = BTreeSet::from_iter(
+            texts
+                .map(|it| &it.field)
+                .filter(|it| !self.marked.contains(*it)),
+        );
+        let literals = sources
+            .literals
+            .iter()
+            .take_while(|it| it.is_compared)
+            .take(MOST_LITERALS);
+        let mut all = Vec::from_iter(
+            literals.map(|it| Vec::from_iter(steering.iter().map(|field| held(field, &it.text)))),
+        );
+        let numbers = input
+            .parts
+            .iter()
+            .filter(|(_, part)| matches!(part, Part::Number(_)));
+        all.push(
+            numbers
+                .map(|(path, _)| (path.clone(), LARGE.to_owned()))
+                .collect(),
+        );
+        all.retain(|it| !it.is_empty());
+        all
+    }
+
     /// Also says whether it wrote anything in a new way.
-    fn scout(&mut self, shape: Shape) -> Result<(std::sync::Arc<Requests>, bool), Stop> {
+    fn scout(&mut self, shape: Shape) -> Result<(Arc<Requests>, bool), Stop> {
         let scouting = Scouting {
             marked: self.marked.clone(),
             marks: MILD.marks(),

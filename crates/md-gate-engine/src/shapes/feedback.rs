@@ -13,7 +13,7 @@ use guesses::{Change, Changes, below};
 use reach::Reach;
 use serde_json::Value;
 
-use crate::input::{Requests, Scouting, Shape, Supply, held, with_guesses};
+use crate::input::{Requests, Scouting, Shape, Supply, has_supplies, held, is_form, with_guesses};
 use crate::run::{Answer, Run, Stop};
 use crate::trace::{Code, Operation, Test, Tracing};
 
@@ -29,7 +29,8 @@ const MOST_PATHS: usize = 8;
 const MOST_SHOWN: usize = 3;
 
 enum Lead {
-    Test(Test),
+    /// With how many guesses it gets.
+    Test(Test, usize),
     /// A path with no value, and the default that the code has for it.
     Missing(String, Value),
     /// Nothing says which change would do.
@@ -40,11 +41,7 @@ enum Lead {
 pub(crate) struct Feedback {
     pub(crate) reach: Reach,
     leads: VecDeque<(Arc<Requests>, Lead)>,
-    /// By test and outcome, the inputs that it is followed from.
-    bases: HashMap<(usize, bool), Vec<Arc<Requests>>>,
-    /// The tests that have seen more than a null.
-    valued: HashSet<usize>,
-    followed: HashSet<(usize, bool)>,
+    followed: HashMap<usize, Followed>,
     /// By key, the paths that lack it.
     missing: HashMap<String, Vec<String>>,
     traced: HashSet<(Shape, bool)>,
@@ -53,12 +50,20 @@ pub(crate) struct Feedback {
     blind_calls: usize,
 }
 
+/// What is known of one test.
+struct Followed {
+    first_seen: Value,
+    /// Inputs that came to it. The last has come the furthest.
+    bases: Vec<Arc<Requests>>,
+}
+
 /// What came of one traced call.
 #[derive(Default)]
 struct Tried {
     requests: Arc<Requests>,
     markdown: Option<String>,
     is_new: bool,
+    outcomes: Vec<(usize, bool)>,
 }
 
 impl Feedback {
@@ -77,7 +82,9 @@ impl Feedback {
                 break;
             };
             match lead {
-                Lead::Test(test) => self.follow_test(run, code, &base, &test, &mut found)?,
+                Lead::Test(test, guesses) => {
+                    found = self.follow_test(run, code, &base, &test, guesses)?
+                }
                 Lead::Missing(path, default) => {
                     self.supply(run, &base, &path, &default, &mut found)?
                 }
@@ -93,36 +100,35 @@ impl Feedback {
         code: &Code,
         base: &Requests,
         test: &Test,
-        found: &mut Vec<Shape>,
-    ) -> Result<(), Stop> {
-        let is_lookup = test.op == Operation::Lookup;
-        if !is_lookup && self.reach.has_seen(test.at, !test.outcome) {
-            return Ok(());
+        guesses: usize,
+    ) -> Result<Vec<Shape>, Stop> {
+        let (is_lookup, mut found) = (test.op == Operation::Lookup, Vec::new());
+        if guesses == 0 || (!is_lookup && self.reach.has_seen(test.at, !test.outcome)) {
+            return Ok(found);
         }
         let source = code.lock().points.get(test.at).map(|it| it.text.clone());
         let mut changes = Changes::new(base, &run.declared, &source.unwrap_or_default());
         changes.add_for(test);
         let mut outputs = HashSet::new();
-        let most = match (
-            is_lookup,
-            self.followed.insert((test.at, test.left.is_null())),
-        ) {
-            (true, _) => 2 * MOST_GUESSES,
-            (_, true) => MOST_GUESSES,
-            _ => MOST_GUESSES / 4,
-        };
-        for change in changes.all.into_iter().take(most) {
+        for change in changes
+            .all
+            .into_iter()
+            .take(guesses << usize::from(is_lookup))
+        {
+            // Each place where a pattern takes any text is probed.
+            let is_place = test.op == Operation::Matches && change.iter().any(is_form);
+            if !is_lookup && !is_place && self.reach.has_seen(test.at, !test.outcome) {
+                break;
+            }
             let tried = self.try_change(run, base, change)?;
             // A table may hold templates, which no branch tells apart.
             let is_other_entry = |it: &String| is_lookup && outputs.insert(marks_of(it));
-            if tried.markdown.as_ref().is_some_and(is_other_entry) || tried.is_new {
+            let is_met = is_place && !test.outcome && tried.outcomes.contains(&(test.at, true));
+            if tried.markdown.as_ref().is_some_and(is_other_entry) || tried.is_new || is_met {
                 found.push(tried.requests.shape.clone());
             }
-            if !is_lookup && self.reach.has_seen(test.at, !test.outcome) {
-                break;
-            }
         }
-        Ok(())
+        Ok(found)
     }
 
     /// Tries each kind of value at `path`, or only the kind of its default.
@@ -180,11 +186,16 @@ impl Feedback {
             let is_beside = |test: &usize| code.points[*test].parent == ran;
             // The later operands of a condition are the nearer to its arm.
             let tests = Vec::from_iter((0..start).rev().filter(is_beside).take(MOST_BASES));
+            let is_open = |test: &usize| {
+                [false, true]
+                    .iter()
+                    .any(|it| !self.reach.has_seen(*test, *it))
+            };
             let open = tests
                 .into_iter()
-                .flat_map(|test| [(test, false), (test, true)]);
-            let open = open.filter(|(test, outcome)| !self.reach.has_seen(*test, !outcome));
-            let bases = open.filter_map(|key| self.bases.get(&key)?.first());
+                .filter(is_open)
+                .filter_map(|it| self.followed.get(&it));
+            let bases = open.flat_map(|it| it.bases.last().into_iter().chain(it.bases.first()));
             bases.chain(ran.map(|it| &self.reach.ran[&it]))
         });
         let mut near = near.filter(|it| !self.searched_blind.contains(&it.shape));
@@ -233,6 +244,27 @@ impl Feedback {
         self.trace(run, shape, base.is_padded)
     }
 
+    /// `is_new` if the call that met `test` ran new code.
+    fn note_test(&mut self, requests: &Arc<Requests>, test: Test, is_new: bool) {
+        let known = self.followed.entry(test.at).or_insert_with(|| Followed {
+            first_seen: test.left.clone(),
+            bases: Vec::new(),
+        });
+        // A test of a default has nothing to go by, until a value is supplied there.
+        let has_value = test.left != known.first_seen && has_supplies(&requests.shape);
+        let guesses = match known.bases.len() {
+            0 => MOST_GUESSES,
+            _ if test.op == Operation::Lookup => return,
+            count if has_value && count < 2 * MOST_BASES => MOST_GUESSES,
+            count if is_new && count < MOST_BASES => MOST_GUESSES / 4,
+            _ if is_new => 0,
+            _ => return,
+        };
+        known.bases.truncate(2 * MOST_BASES);
+        known.bases.push(Arc::clone(requests));
+        (self.leads).push_back((Arc::clone(requests), Lead::Test(test, guesses)));
+    }
+
     fn trace(&mut self, run: &Run<'_>, shape: Shape, is_padded: bool) -> Result<Tried, Stop> {
         if !self.traced.insert((shape.clone(), is_padded)) {
             return Ok(Tried::default());
@@ -245,27 +277,11 @@ impl Feedback {
         let has_ended = !matches!(answer, Answer::Crashed(_) | Answer::Unfillable(_));
         let is_new = has_ended && self.reach.add(&requests, &trace);
 
+        let outcomes = trace.tests.iter().map(|it| (it.at, it.outcome)).collect();
         // A call that crashed leads on only by what it lacked.
-        for test in trace
-            .tests
-            .into_iter()
-            .filter(|it| has_ended || it.op == Operation::Lookup)
-        {
-            let is_lookup = test.op == Operation::Lookup;
-            let bases = self
-                .bases
-                .entry((test.at, test.outcome || is_lookup))
-                .or_default();
-            // A test of a null has nothing to go by, until a value is supplied there.
-            let is_first_value = !test.left.is_null() && self.valued.insert(test.at);
-            if bases.is_empty()
-                || is_first_value
-                || (is_new && !is_lookup && bases.len() < MOST_BASES)
-            {
-                bases.push(Arc::clone(&requests));
-                self.leads
-                    .push_back((Arc::clone(&requests), Lead::Test(test)));
-            }
+        let is_lead = |test: &Test| has_ended || test.op == Operation::Lookup;
+        for test in trace.tests.into_iter().filter(is_lead) {
+            self.note_test(&requests, test, is_new);
         }
         let input = Changes::new(&requests, &run.declared, "");
         let keys = trace.asked.iter().filter(|it| {
@@ -301,6 +317,7 @@ impl Feedback {
             requests,
             is_new: is_new && markdown.is_some(),
             markdown,
+            outcomes,
         })
     }
 }

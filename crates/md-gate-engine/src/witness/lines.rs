@@ -3,7 +3,7 @@
 //! A field may be written rightly on one line and raw on three. So it gets marks, and each line
 //! counts that writes them as its witness's place does.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use md_gate_judge::Context;
 
@@ -19,6 +19,7 @@ use crate::trace::{Code, PointKind, Tracing};
 const MOST_SHAPES: usize = 100;
 
 /// One place where a field shows.
+#[derive(Clone)]
 struct Written {
     field: String,
     context: Option<Context>,
@@ -26,6 +27,9 @@ struct Written {
     marks: String,
     point: Option<usize>,
 }
+
+/// A shape, the fields that get marks, and the marks.
+type Call = (Shape, BTreeSet<String>, String);
 
 pub(super) fn find(
     run: &Run<'_>,
@@ -40,57 +44,64 @@ pub(super) fn find(
         .map(|it| it.field())
         .filter(|it| !habits.is_apart(it, &Form::Text));
     let together = BTreeSet::from_iter(together.map(str::to_owned));
-    let mut calls: BTreeMap<(Shape, BTreeSet<String>), Vec<Written>> = BTreeMap::new();
-    let mut faulty: BTreeMap<(String, Context), BTreeSet<String>> = BTreeMap::new();
-    for case in cases {
+    let mut calls: BTreeMap<Call, Vec<Written>> = BTreeMap::new();
+    let mut make = |like: &Requests, call: Call| -> Result<Vec<Written>, Stop> {
+        if !calls.contains_key(&call) {
+            calls.insert(call.clone(), written(run, like, &call)?);
+        }
+        Ok(calls[&call].clone())
+    };
+    let (mut faulty, mut points) = (BTreeSet::new(), BTreeSet::new());
+    for (case, context) in cases.iter().filter_map(|it| Some((it, it.context()?))) {
         let (requests, slot, field) = (&case.stage.page.requests, case.stage.slot(0), case.field());
-        let Some(context) = case.context() else {
-            continue;
-        };
         let form =
             (slot.form != requests.strings[slot.string].form).then(|| slot.form.holding("\0"));
         let form = form.as_ref().and_then(|it| it.split_once('\0'));
         let shape = with_guesses(&requests.shape, form.map(|(a, b)| between(field, a, b)));
-        let marked = match together.contains(field) {
-            true => together.clone(),
-            false => BTreeSet::from([field.to_owned()]),
-        };
-        let key = (shape, marked);
-        if !calls.contains_key(&key) {
-            calls.insert(key.clone(), written(run, requests, &key)?);
-        }
-        let own = calls[&key]
-            .iter()
-            .filter(|it| it.field == field && it.lies_in(context));
         // Of two places in one context, the one that escapes less is at fault.
-        let least = own
-            .map(|it| &it.marks)
-            .min_by_key(|it| (**it != MILD.marks(), it.len()));
-        (faulty.entry((field.to_owned(), context)).or_default()).extend(least.cloned());
+        let mut least_escaped = |marked: BTreeSet<String>, marks: &str| {
+            let all = make(requests, (shape.clone(), marked, marks.to_owned()))?.into_iter();
+            let own = all.filter(|it| it.field == field && it.lies_in(context));
+            Ok(own.min_by_key(|it| (it.marks != marks, it.marks.len())))
+        };
+        let alone = || BTreeSet::from([field.to_owned()]);
+        let marked = Some(together.clone()).filter(|it| it.contains(field));
+        let mut marked = least_escaped(marked.unwrap_or_else(alone), &MILD.marks())?;
+        // The marks may have taken another branch than the witness does.
+        if marked.as_ref().is_none_or(|it| it.marks != MILD.marks())
+            && let Some(own) = least_escaped(alone(), &case.inputs[0].text)?
+        {
+            marked = marked.filter(|it| it.point == own.point);
+            points.extend(own.point.map(|it| (field, context, it)));
+        }
+        faulty.extend(marked.map(|it| (field, context, it.marks)));
     }
     let mut seen = HashSet::new();
     let is_write = |point: usize| {
         (code.lock().points.get(point)).is_some_and(|it| it.kind == PointKind::Write)
     };
-    let others = reach
-        .ran
-        .iter()
-        .filter(|(point, it)| is_write(**point) && seen.insert(&it.shape));
+    let others =
+        (reach.ran.iter()).filter(|(point, it)| is_write(**point) && seen.insert(&it.shape));
     for (_, requests) in others.take(MOST_SHAPES).filter(|_| !together.is_empty()) {
-        let key = (requests.shape.clone(), together.clone());
-        if !calls.contains_key(&key) {
-            calls.insert(key.clone(), written(run, requests, &key)?);
-        }
+        make(
+            requests,
+            (requests.shape.clone(), together.clone(), MILD.marks()),
+        )?;
     }
-    let code = code.lock();
-    let each = faulty.into_iter().map(|((field, context), marks)| {
-        let alike = (calls.values().flatten())
-            .filter(|it| it.field == field && it.lies_in(context) && marks.contains(&it.marks));
-        let lines = alike.filter_map(|it| Some(code.points.get(it.point?)?.location.clone()));
-        let lines = lines.collect();
-        ((field, context), lines)
-    });
-    Ok(each.collect())
+    let mut by_field: HashMap<&str, Vec<&Written>> = HashMap::new();
+    (calls.values().flatten()).for_each(|it| by_field.entry(&it.field).or_default().push(it));
+    for (field, context, marks) in &faulty {
+        let alike = by_field[field]
+            .iter()
+            .filter(|it| it.lies_in(*context) && it.marks == *marks);
+        points.extend(alike.filter_map(|it| Some((*field, *context, it.point?))));
+    }
+    let (code, mut lines) = (code.lock(), Lines::new());
+    for (field, context, point) in points {
+        let own = lines.entry((field.to_owned(), context)).or_default();
+        own.extend(code.points.get(point).map(|it| it.location.clone()));
+    }
+    Ok(lines)
 }
 
 impl Written {
@@ -103,12 +114,12 @@ impl Written {
 fn written(
     run: &Run<'_>,
     like: &Requests,
-    (shape, marked): &(Shape, BTreeSet<String>),
+    (shape, marked, marks): &Call,
 ) -> Result<Vec<Written>, Stop> {
     let scouting = Scouting {
         tracing: Some(Tracing::Writes),
         marked: marked.clone(),
-        marks: MILD.marks(),
+        marks: marks.clone(),
     };
     let (requests, answer, trace) = run.scout(shape.clone(), like.is_padded, scouting)?;
     let Some(output) = answer.markdown() else {

@@ -22,7 +22,11 @@ pub(super) fn value(fill: &Fill<'_>) -> Option<Sample> {
     Some(match supply {
         Supply::Text => text(),
         Supply::List => Sample::list(vec![text()], &[], size),
-        Supply::Object => Sample::Object(Vec::new(), size),
+        // An empty one would be false in Python.
+        Supply::Object => {
+            let (key, value) = (Key::Name("q".to_owned()), Sample::Literal(Json::Bool(true)));
+            Sample::Object(vec![Member { key, value }], size)
+        }
         Supply::Number => Sample::number(NUMBERS[0], std::iter::empty()),
         Supply::Flag => Sample::flag(true, Basis::Guess),
         Supply::Null => Sample::Literal(Json::Null),

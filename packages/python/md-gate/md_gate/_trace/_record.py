@@ -12,6 +12,8 @@ from itertools import islice
 from typing import Any, Final, TypeVar
 
 T = TypeVar("T")
+# A point, a path into the subject of a `match`, and the constants that a case takes there.
+Want = tuple[int, tuple[str | int, ...], tuple[object, ...]]
 
 _MOST_ITEMS: Final = 64
 _MOST_CHARACTERS: Final = 300
@@ -99,6 +101,10 @@ class Probe:
         self._note(at, bool(value), "truth", value)
         return value
 
+    def flag(self, at: int, value: T) -> T:
+        """A value that may be tested later, or may be of a type that has no truth."""
+        return self.truth(at, value) if isinstance(value, bool) else value
+
     def loop(self, at: int, items: T) -> T:
         if isinstance(items, abc.Sized):
             self._note(at, len(items) > 0, "truth", items)
@@ -140,15 +146,16 @@ class Probe:
             self._note(at, bool(result), "call", [receiver, *given, *named.values()])
         return result
 
-    def subject(self, value: T, cases: Iterable[tuple[int, tuple[str | int, ...], object]]) -> T:
-        """Each case has a path into the subject of a `match`, and the constant to be found there."""
-        for at, path, constant in cases:
-            part: Any = value
-            for step in path:
-                self._ask(part, step)
-                part = _step_into(part, step)
-            if constant is not ...:
-                self._note(at, part == constant, "compare", part, constant)
+    def subject(self, value: T, cases: Iterable[Iterable[Want]]) -> T:
+        """Of a `match`. As in a chain of `and`, a case ends at its first want that fails."""
+        for wants in cases:
+            for at, path, options in wants:
+                part: Any = value
+                for step in path:
+                    self._ask(part, step)
+                    part = _step_into(part, step)
+                if options and not self.compare(at, part, options, "In"):
+                    break
         return value
 
     def _note_call(self, at: int, function: Any, given: tuple[Any, ...], result: Any) -> bool:

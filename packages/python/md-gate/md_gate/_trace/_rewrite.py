@@ -130,8 +130,8 @@ class Rewriter(ast.NodeTransformer):
     def visit_Match(self, node: ast.Match) -> ast.AST:
         subject, cases = self.text_of(node.subject), []
         for it in node.cases:
-            for path, constant in _constants(it.pattern, ()):
-                cases.append((self.point("test", it.pattern, f"{subject} {path}"), path, constant))
+            wants = _constants(it.pattern, ())
+            cases.append(tuple((self.point("test", it.pattern, f"{subject} {path}"), path, options) for path, options in wants))
             it.guard = it.guard and self.test(it.guard)
             it.body = self._arm(self.text_of(it.pattern, "case {}"), it.pattern.lineno, it.body)
         node.subject = hook("subject", node.subject, self.visit(node.subject), tuple(cases))
@@ -153,7 +153,8 @@ class Rewriter(ast.NodeTransformer):
             tested: ast.expr = hook("truth", first, at, self.visit(first))
         else:
             tested = self.test(first)
-        node.values = [tested, self._value_arm(condition, later)]
+        at = self.point("test", later, self.text_of(later))
+        node.values = [tested, hook("flag", later, at, self._value_arm(condition, later))]
         return node
 
     def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> ast.AST:
@@ -340,15 +341,15 @@ def _after(ran: ast.expr, value: ast.expr) -> ast.expr:
     return ast.copy_location(ast.BoolOp(ast.Or(), [ran, value]), value)
 
 
-def _constants(pattern: ast.pattern, path: Path) -> Iterator[tuple[Path, object]]:
-    """What `pattern` wants at each path. `...` is for any value."""
+def _constants(pattern: ast.pattern, path: Path) -> Iterator[tuple[Path, tuple[object, ...]]]:
+    """The constants that `pattern` takes at each path. With none, it takes any value."""
     inner: Sequence[tuple[Any, ast.pattern]] = []
     match pattern:
         case ast.MatchValue(ast.Constant(constant)) | ast.MatchSingleton(constant):
-            yield path, constant
+            yield path, (constant,)
         case ast.MatchOr(options):
-            for option in options:
-                yield from _constants(option, path)
+            each = (it for option in options for it in _constants(option, path))
+            yield path, tuple(constant for at, own in each if at == path for constant in own)
         case ast.MatchAs(ast.pattern() as named):
             yield from _constants(named, path)
         case ast.MatchSequence(items):
@@ -359,5 +360,5 @@ def _constants(pattern: ast.pattern, path: Path) -> Iterator[tuple[Path, object]
             pairs = zip(keys, values, strict=True)
             inner = [(key.value, it) for key, it in pairs if isinstance(key, ast.Constant)]
     for step, part in inner:
-        yield (*path, step), ...
+        yield (*path, step), ()
         yield from _constants(part, (*path, step))

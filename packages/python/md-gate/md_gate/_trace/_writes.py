@@ -178,11 +178,19 @@ def _is_fixed(node: ast.AST) -> bool:
 
 def _numbers_named(node: ast.AST) -> Iterator[str]:
     match node:
+        case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
+            for target, value in zip(names, values, strict=False):
+                yield from _numbers_named(ast.Assign([target], value))
+        case ast.Assign([_, _, *_] as names, value):
+            for target in names:
+                yield from _numbers_named(ast.Assign([target], value))
         case (
             ast.arg(name, ast.Name("int" | "float" | "bool"))
             | ast.Assign([ast.Name(name)], ast.Constant(int() | float()))
             | ast.Assign([ast.Name(name)], ast.Call(ast.Name("len" | "sum" | "int" | "round")))
             | ast.Assign([ast.Name(name)], ast.BinOp(_, ast.Sub() | ast.Div() | ast.FloorDiv()))
+            | ast.AnnAssign(ast.Name(name), ast.Name("int" | "float" | "bool"))
+            | ast.Assign([ast.Name(name)], ast.Compare())
             | ast.For(ast.Name(name), ast.Call(ast.Name("range")))
             | ast.For(ast.Tuple([ast.Name(name), _]), ast.Call(ast.Name("enumerate")))
         ):

@@ -1,0 +1,232 @@
+import importlib
+import json
+import logging
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import jinja2
+import md_gate
+import pytest
+from md_safe import Escaper
+
+md = Escaper("github")
+log = logging.getLogger(__name__)
+SAMPLE = {
+    "note": "all fine",
+    "state": "open",
+    "ms": 1200,
+    "draft": False,
+    "locked": False,
+    "merged": False,
+    "owner": {"name": "builder"},
+    "steps": [{"ok": True}],
+    "labels": ["bug"],
+}
+KINDS = {"open": False, "stale": True}
+
+
+def is_refund(run):
+    match run:
+        case {"state": "refunded", "locked": True}:
+            return True
+    return False
+
+
+CONDITIONS = {
+    "three flags": lambda it: it["draft"] and it["locked"] and it["merged"],
+    "a share": lambda it: 60 < it["ms"] / 1000 < 70,
+    "a word in another case": lambda it: it["state"].upper() == "BLOCKED" and it["ms"] < 5,
+    "an item": lambda it: "security" in it["labels"],
+    "a table": lambda it: KINDS.get(it["state"]),
+    "a pattern on the value itself": lambda it: re.match(r"fix\(\w+\): .+", it["note"]),
+    "an address": lambda it: it["note"].startswith("https://"),
+    "a length": lambda it: len(it["note"]) > 9000,
+    "a count": lambda it: len(it["steps"]) == 7,
+    "items that differ": lambda it: len({step["ok"] for step in it["steps"]}) == 2,
+    "a null": lambda it: it["owner"] is None,
+    "a blank": lambda it: not it["owner"]["name"],
+    "two equal fields": lambda it: it["state"] == it["owner"]["name"],
+    "a key that is lacking": lambda it: it.get("retry", {}).get("count", 0) > 3,
+    "a match statement": is_refund,
+}
+
+
+def failure(render, **options):
+    with pytest.raises(AssertionError) as raised:
+        md_gate.check(render, **options)
+    return str(raised.value)
+
+
+def lines_named(report):
+    return [
+        it for line in re.findall(r"look at: (.*)", report) for it in re.findall(r"\w+\.\w+:\d+", line)
+    ]
+
+
+def line_in(function, offset):
+    return f"test_branches.py:{function.__code__.co_firstlineno + offset}"
+
+
+@pytest.mark.parametrize("name", CONDITIONS)
+def test_a_raw_write_is_found_behind(name):
+    def page(run):
+        if CONDITIONS[name](run):
+            return f"Rare {run['note']} here"
+        return f"Usual {md.text(run['note'])} here"
+
+    report = failure(page, samples=[SAMPLE])
+    assert "field `note`" in report and "gets through" in report
+    assert lines_named(report) == [line_in(page, 2)]
+
+
+def test_what_a_sample_lacks_is_supplied_in_the_form_that_the_code_reads():
+    def page(run):
+        lines = [f"- See {it['path']} now" for it in run["files"]]
+        if error := run.get("error"):
+            lines.append(f"- Failed {error['cause']} now")
+        return "\n".join([*lines, f"- By {run['by'] or 'nobody'} now"])
+
+    report = failure(page, samples=[{"files": [], "by": None}])
+    for field in ("files[].path", "error.cause", "by"):
+        assert f"field `{field}`" in report
+
+
+def test_each_raw_line_of_a_field_is_named_and_no_sound_one():
+    def page(title: str, is_short: bool):
+        lines = [f"- One {md.text(title)} here"]
+        lines.append("- Two " + title + " here")
+        if not is_short:
+            lines.append("- Three %s here" % title)  # noqa: UP031
+        return "\n".join(lines)
+
+    assert lines_named(failure(page)) == [line_in(page, 2), line_in(page, 4)]
+
+
+def debug_page(title: str):
+    if os.environ.get("NEVER_SET"):
+        return f"Debug {title} here"
+    return f"Title {md.text(title)} here"
+
+
+def test_a_write_that_never_ran_is_named_with_its_condition():
+    report = failure(debug_page)
+    assert "error[unreached]" in report and line_in(debug_page, 2) in report
+    assert "os.environ.get('NEVER_SET')" in report and "# pragma: no cover" in report
+
+
+def test_code_that_writes_no_value_need_not_run(capsys):
+    def page(title: str, unused: str):
+        width, text = 0, md.text(title)
+        if os.environ.get("A"):
+            message = f"bad {title}"
+            raise ValueError(message)
+        if os.environ.get("B"):
+            log.warning("odd %s", title)
+            width += len(title)
+        if os.environ.get("C"):
+            return f"None of {width}"
+        if os.environ.get("D"):  # pragma: no cover
+            return title
+        if os.environ.get("E"):
+            return md.format("Title {} here", title)
+        return f"Title {text} here"
+
+    md_gate.check(page)
+    assert "0 unresolved). Branches that ran: 4 of 9." in capsys.readouterr().err
+
+
+def test_the_baseline_accepts_one_unreached_line_wherever_it_moves(tmp_path):
+    def run(above, lines, switches=""):
+        body = "".join(f"    if os.environ.get('{it}'): return '{it} ' + title\n" for it in lines)
+        source = f"import os, md_gate, md_safe\n{above}\ndef page(title: str):\n{body}"
+        source += "    return f'A {md_safe.Escaper(\"github\").text(title)} b'\nmd_gate.check(page)\n"
+        (tmp_path / "t.py").write_text(source)
+        environment = {**os.environ, "MD_GATE": switches}
+        command = [sys.executable, "t.py"]
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
+
+    (tmp_path / "md-gate.toml").write_text("version = 1\n")
+    assert run("", "A", "update-baseline").returncode == 0
+    assert json.loads(next(tmp_path.glob("*.json")).read_text())["version"] == 4
+    assert run("\n\n", "A").returncode == 0
+    assert run("", "AB").stderr.count("error[unreached]") == 1
+
+
+def test_a_field_that_shows_only_changed_fails_and_one_that_only_steers_does_not():
+    def page(title: str, kind: str):
+        return f"Title {md.text(title)} of {len(kind) % 2}"
+
+    md_gate.check(page)
+    report = failure(lambda it: f"A {md.text(it['a'])} b {it['b'][::-1]}", samples=[{"a": "x", "b": "one"}])
+    assert "error[unresolved]" in report and "field `b`" in report
+
+
+def test_an_imported_module_is_followed_and_left_as_it_was(tmp_path, monkeypatch):
+    source = "class Page:\n    def __row(self, md, it):\n        name = it['name'] if it['mode'] == 'raw' else md.text(it['name'])\n"
+    source += "        return f'Row {name} here'\n    def render(self, md, it):\n        return self.__row(md, it)\n"
+    (tmp_path / "imported_page.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    page = importlib.import_module("imported_page").Page
+    code = page.render.__code__
+    report = failure(lambda it: page().render(md, it), samples=[{"name": "a", "mode": "all"}])
+    assert lines_named(report) == ["imported_page.py:4"]
+    assert page.render.__code__ is code and sys.getprofile() is None
+
+
+@dataclass
+class Job:
+    name: str
+    state: str
+
+
+TEMPLATE = """# Jobs
+{% for job in jobs %}
+- Job {{ job.name | safely }} ran
+{% if job.state == "failed" %}
+- Job {{ job.name }} failed
+{% endif %}
+{% endfor %}
+{% if is_debug %}
+Of {{ jobs[0].name }} here
+{% endif %}
+"""
+
+
+@pytest.mark.parametrize("is_cached", [True, False])
+def test_a_template_file_is_followed_to_its_lines(tmp_path, is_cached):
+    (tmp_path / "page.j2").write_text(TEMPLATE)
+    loader = jinja2.FileSystemLoader(tmp_path)
+    templates = jinja2.Environment(loader=loader, cache_size=9 if is_cached else 0)
+    templates.filters["safely"] = md.text
+
+    def page(jobs: list[Job]):
+        return templates.get_template("page.j2").render(jobs=jobs, is_debug=False)
+
+    report = failure(page)
+    assert lines_named(report) == ["page.j2:5"]
+    assert re.search(r"error\[unreached\].*\n *--> .*page.j2:9\n", report)
+
+
+def test_a_template_in_a_string_is_named_by_its_line_of_python():
+    def template():
+        return jinja2.Template("""# Jobs
+
+Job {{ title }} ran
+""")
+
+    made = template()
+    report = failure(lambda it: made.render(it), samples=[{"title": "a"}])
+    assert lines_named(report) == [line_in(template, 3)]
+
+
+def test_coverage_py_still_counts_the_lines_that_ran(tmp_path):
+    source = "import md_gate, md_safe\ndef page(title: str, code: int):\n    if code == 404:\n"
+    source += "        return f'Lost {title} here'\n    return 'Fine'\ndef after():\n    return 1\n"
+    source += "def test_page():\n    try: md_gate.check(page)\n    except AssertionError as it: assert 'gets through' in str(it); after()\n"
+    (tmp_path / "test_page.py").write_text(source)
+    command = [sys.executable, "-m", "pytest", "--cov=.", "--cov-branch", "--cov-fail-under=100"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout
