@@ -124,13 +124,17 @@ fn is_typed_key(error: &ValidationError<'_>) -> bool {
         )
 }
 
-/// Spells OpenAPI's `nullable` as JSON Schema does.
+/// Spells OpenAPI's `nullable` as JSON Schema does. A `oneOf` with an arm for null means the same,
+/// though an arm without a `type` takes null too.
 fn allow_nulls(schema: &mut Value) {
     match schema {
         Value::Array(items) => items.iter_mut().for_each(allow_nulls),
         Value::Object(members) => {
             members.values_mut().for_each(allow_nulls);
-            if members.get("nullable") == Some(&Value::Bool(true)) {
+            let arms = members.get("oneOf").and_then(Value::as_array);
+            if members.get("nullable") == Some(&Value::Bool(true))
+                || arms.is_some_and(|it| it.contains(&json!({ "type": "null" })))
+            {
                 let keys = [
                     "type", "enum", "const", "$ref", "allOf", "anyOf", "oneOf", "if", "then",
                     "else",
