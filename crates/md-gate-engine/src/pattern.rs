@@ -2,8 +2,10 @@
 
 mod parts;
 
-pub(crate) use parts::{Characters, Part, Pattern};
+pub(crate) use parts::{Part, Pattern};
 use regex_syntax::hir::{Class, Hir, HirKind};
+
+pub(crate) type Characters = Vec<std::ops::RangeInclusive<char>>;
 
 fn ranges(hir: &Hir) -> Characters {
     match hir.kind() {

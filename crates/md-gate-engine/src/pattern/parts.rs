@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 
 use regex_syntax::hir::{Hir, HirKind, Look};
 
-use super::{ranges, repeated, shortest};
-
-pub(crate) type Characters = Vec<RangeInclusive<char>>;
+use super::{Characters, ranges, repeated, shortest};
 
 /// It matches all that was written, and more if that has a look-around.
 pub(crate) struct Pattern(Hir);
