@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use arbitrary::Unstructured;
 pub(crate) use branch::{
-    Basis, LONG_LENGTHS, MIXED, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
+    Basis, EQUAL, LONG_LENGTHS, MIXED, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
 };
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};

@@ -121,22 +121,17 @@ fn numbers(line: &str) -> impl Iterator<Item = f64> {
 /// What stands between two quotes or two slashes, and has a pattern's marks.
 fn patterns(line: &str) -> impl Iterator<Item = String> {
     const MARKS: [&str; 9] = ["\\d", "\\w", "\\s", "\\b", "]+", "]*", "]{", ".*", ".+"];
-    let inside = ['"', '\'', '/'].into_iter().filter_map(|quote| {
-        let (before, rest) = line.split_once(quote)?;
-        let text = rest
-            .split(quote)
-            .next()
-            .filter(|it| it.len() < rest.len())?;
-        let is_raw = quote != '"' || before.ends_with(['r', '#']);
-        Some(if is_raw {
-            text.to_owned()
-        } else {
-            text.replace("\\\\", "\\")
-        })
+    let inside = ['"', '\'', '/'].into_iter().flat_map(move |quote| {
+        let pieces = Vec::from_iter(line.split(quote));
+        let closed = (1..pieces.len().saturating_sub(1)).step_by(2);
+        closed.map(
+            move |index| match quote != '"' || pieces[index - 1].ends_with(['r', '#']) {
+                true => pieces[index].to_owned(),
+                false => pieces[index].replace("\\\\", "\\"),
+            },
+        )
     });
-    inside
-        .filter(|it| it.starts_with('^') || MARKS.iter().any(|mark| it.contains(mark)))
-        .take(1)
+    inside.filter(|it| it.starts_with('^') || MARKS.iter().any(|mark| it.contains(mark)))
 }
 
 /// No language is parsed, so an apostrophe opens a literal only if what follows looks like one.
@@ -197,7 +192,7 @@ mod tests {
             numbers[1..],
             [(500.0, false), (600.0, false), (1000.0, true)]
         );
-        assert_eq!(patterns, [r"^v\d+", r"a\w"]);
+        assert_eq!(patterns, [r"^v\d+", r"a\w", r"CVE-\d{4}"]);
     }
 
     #[test]

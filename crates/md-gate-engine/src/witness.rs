@@ -283,6 +283,10 @@ impl Witnesses {
         cases.retain(|it| {
             it.fault.rule.is_about_values() && run.declared.trusted(it.field()).is_none()
         });
+        // A line that is only warned of may be one that escapes rightly.
+        let errors = cases.iter().filter(|it| run.is_error(it.fault.rule));
+        let failing = HashSet::<&str>::from_iter(errors.map(|it| it.field()));
+        cases.retain(|it| run.is_error(it.fault.rule) || !failing.contains(it.field()));
         match run.code() {
             Some(code) => lines::find(run, code, &cases, reach, habits),
             None => Ok(Lines::new()),

@@ -72,7 +72,7 @@ fn a_schema_alone_gives_every_value_that_it_allows_and_no_other() {
     assert_eq!(values(&|it| it["state"].to_string()), "\"open\" \"shut\"");
     assert_eq!(
         values(&|it| it["tags"].as_array().unwrap().len().to_string()),
-        "1 11 2 20"
+        "1 11 2 20 6"
     );
     assert_eq!(fields(&report)[0], ("at", "pass"));
 }

@@ -32,7 +32,7 @@ pub(super) const UNSIGNED: usize = 5;
 pub(super) const SIGNED: usize = 6;
 pub(super) const FINITE: usize = 7;
 
-const EQUAL: &str = "equal";
+pub(crate) const EQUAL: &str = "equal";
 /// A list whose items take the arms of their branches in turn.
 pub(crate) const MIXED: &str = "mixed";
 const MIXED_ITEMS: usize = 6;
@@ -115,13 +115,13 @@ impl Size {
             .collect()
     }
 
-    /// `arm` may be any length, as the one that passes a size cap depends on the formatter.
+    /// `arm` may be any length, also of `equal` items, as the one that passes a size cap depends on the formatter.
     pub(super) fn length(&self, arm: Option<&str>) -> Length {
-        let is_equal = arm == Some(EQUAL);
+        let is_equal = arm.is_some_and(|it| it.ends_with(EQUAL));
         let asked = arm.and_then(|arm| match arm {
             EQUAL => Some(2),
             MIXED => Some(MIXED_ITEMS.min(*self.allowed.end())),
-            _ => arm.parse().ok(),
+            _ => arm.trim_end_matches(EQUAL).trim_end().parse().ok(),
         });
         let allowed = asked.filter(|count| self.allowed.contains(count));
         Length {

@@ -267,7 +267,7 @@ mod tests {
         for (branches, each) in [(6, 1), (40, 1), (20, 3)] {
             let arms = Vec::from_iter(arms(branches, each).into_iter().map(|it| it.shape));
             let shapes = pairs(&arms, false);
-            assert!(shapes.len() <= 3 * arms.len(), "{}", shapes.len());
+            assert!(shapes.len() <= 5 * arms.len(), "{}", shapes.len());
             for (a, b) in arms.iter().flat_map(|a| arms.iter().map(move |b| (a, b))) {
                 let has = |it: &Shape| a.iter().chain(b).all(|(k, v)| it.get(k) == Some(v));
                 assert!(

@@ -9,13 +9,15 @@ pub(crate) mod reach;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use guesses::{Change, Changes, below};
+use guesses::{Change, Changes, below, member};
 use reach::Reach;
 use serde_json::Value;
 
-use crate::input::{Requests, Scouting, Shape, Supply, has_supplies, held, is_form, with_guesses};
+use crate::input::{
+    EQUAL, Requests, Scouting, Shape, Supply, has_supplies, held, is_form, with_guesses,
+};
 use crate::run::{Answer, Run, Stop};
-use crate::trace::{Code, Operation, Test, Tracing};
+use crate::trace::{Asked, Code, Operation, Test, Tracing};
 
 /// From how many inputs one test is followed, and with how many guesses from each.
 const MOST_BASES: usize = 3;
@@ -33,8 +35,8 @@ enum Lead {
     Test(Test, usize),
     /// A path with no value, and the default that the code has for it.
     Missing(String, Value),
-    /// Nothing says which change would do.
-    Blind,
+    /// Nothing says which change would do, but the text of the conditions nearby.
+    Blind(String),
 }
 
 #[derive(Default)]
@@ -88,7 +90,7 @@ impl Feedback {
                 Lead::Missing(path, default) => {
                     self.supply(run, &base, &path, &default, &mut found)?
                 }
-                Lead::Blind => self.search_blind(run, code, &base, &mut found)?,
+                Lead::Blind(source) => self.search_blind(run, code, &base, &source, &mut found)?,
             }
         }
         Ok(found)
@@ -115,15 +117,18 @@ impl Feedback {
             .into_iter()
             .take(guesses << usize::from(is_lookup))
         {
-            // Each place where a pattern takes any text is probed.
-            let is_place = test.op == Operation::Matches && change.iter().any(is_form);
-            if !is_lookup && !is_place && self.reach.has_seen(test.at, !test.outcome) {
-                break;
+            // Each place where a pattern takes any text is probed, and so are equal items.
+            let is_extra = change.iter().any(|it| {
+                (test.op == Operation::Matches && !test.outcome && is_form(it))
+                    || it.1.ends_with(EQUAL)
+            });
+            if !is_lookup && !is_extra && self.reach.has_seen(test.at, !test.outcome) {
+                continue;
             }
             let tried = self.try_change(run, base, change)?;
             // A table may hold templates, which no branch tells apart.
             let is_other_entry = |it: &String| is_lookup && outputs.insert(marks_of(it));
-            let is_met = is_place && !test.outcome && tried.outcomes.contains(&(test.at, true));
+            let is_met = is_extra && tried.outcomes.contains(&(test.at, !test.outcome));
             if tried.markdown.as_ref().is_some_and(is_other_entry) || tried.is_new || is_met {
                 found.push(tried.requests.shape.clone());
             }
@@ -196,15 +201,19 @@ impl Feedback {
                 .filter(is_open)
                 .filter_map(|it| self.followed.get(&it));
             let bases = open.flat_map(|it| it.bases.last().into_iter().chain(it.bases.first()));
-            bases.chain(ran.map(|it| &self.reach.ran[&it]))
+            bases
+                .chain(ran.map(|it| &self.reach.ran[&it]))
+                .map(move |it| (it, start))
         });
-        let mut near = near.filter(|it| !self.searched_blind.contains(&it.shape));
-        let base = Arc::clone(
-            near.next()
-                .filter(|_| self.blind_calls < MOST_BLIND_CALLS)?,
-        );
+        let mut near = near.filter(|(it, _)| !self.searched_blind.contains(&it.shape));
+        let (base, start) = near
+            .next()
+            .filter(|_| self.blind_calls < MOST_BLIND_CALLS)?;
+        let base = Arc::clone(base);
         self.searched_blind.insert(base.shape.clone());
-        Some((base, Lead::Blind))
+        let above = code.points[..=start].iter().rev().take(MOST_GUESSES);
+        let source = Vec::from_iter(above.map(|it| it.text.as_str())).join("\n");
+        Some((base, Lead::Blind(source)))
     }
 
     fn search_blind(
@@ -212,11 +221,11 @@ impl Feedback {
         run: &Run<'_>,
         code: &Code,
         base: &Requests,
+        source: &str,
         found: &mut Vec<Shape>,
     ) -> Result<(), Stop> {
-        let mut changes = Changes::new(base, &run.declared, "");
-        changes.add_arms(false);
-        changes.add_usual(&changes.texts());
+        let mut changes = Changes::new(base, &run.declared, source);
+        changes.add_blind(source);
         let last_call =
             self.calls + (MOST_BLIND_CALLS / 3).min(MOST_BLIND_CALLS - self.blind_calls);
         for change in changes.all {
@@ -284,19 +293,11 @@ impl Feedback {
             self.note_test(&requests, test, is_new);
         }
         let input = Changes::new(&requests, &run.declared, "");
-        let keys = trace.asked.iter().filter(|it| {
-            // A key that is itself a part of the input is data, which the tests lead to.
-            !it.key.contains(['.', '[', '{'])
-                && requests.markers_in(&it.key).is_empty()
-                && input.paths_of(&it.key.as_str().into()).is_empty()
-        });
-        let asked = keys.flat_map(|asked| {
-            let path = |object: &str| match object {
-                "." => asked.key.clone(),
-                _ => [object, ".", &asked.key].concat(),
-            };
-            let paths = input.paths_of(&asked.of).into_iter().map(path);
-            Vec::from_iter(paths.map(|it| (it, asked.default.clone())))
+        // A key that is itself a part of the input is data, which the tests lead to.
+        let is_name = |it: &&Asked| !it.key.contains(['.', '[', '{']) && !input.is_data(&it.key);
+        let asked = trace.asked.iter().filter(is_name).flat_map(|asked| {
+            let objects = input.paths_of(&asked.of).into_iter();
+            objects.map(|it| (member(it, &asked.key), asked.default.clone()))
         });
         let gaps = requests
             .gaps

@@ -17,6 +17,8 @@ use crate::shapes::feedback::reach::Reach;
 use crate::trace::{Code, PointKind, Tracing};
 
 const MOST_SHAPES: usize = 100;
+/// Of more, the inner items of a list are passed over.
+const MOST_STRINGS: usize = 500;
 
 /// One place where a field shows.
 #[derive(Clone)]
@@ -26,6 +28,8 @@ struct Written {
     /// What became of the marks.
     marks: String,
     point: Option<usize>,
+    /// Those that handed the value on as it is before that, the last first.
+    givers: Vec<usize>,
 }
 
 /// A shape, the fields that get marks, and the marks.
@@ -72,7 +76,7 @@ pub(super) fn find(
             && let Some(own) = least_escaped(alone(), &case.inputs[0].text)?
         {
             marked = marked.filter(|it| it.point == own.point);
-            points.extend(own.point.map(|it| (field, context, it)));
+            points.insert((field, context, own.point, own.givers));
         }
         faulty.extend(marked.map(|it| (field, context, it.marks)));
     }
@@ -94,12 +98,16 @@ pub(super) fn find(
         let alike = by_field[field]
             .iter()
             .filter(|it| it.lies_in(*context) && it.marks == *marks);
-        points.extend(alike.filter_map(|it| Some((*field, *context, it.point?))));
+        points.extend(alike.map(|it| (*field, *context, it.point, it.givers.clone())));
     }
     let (code, mut lines) = (code.lock(), Lines::new());
-    for (field, context, point) in points {
+    for (field, context, point, givers) in points {
         let own = lines.entry((field.to_owned(), context)).or_default();
-        own.extend(code.points.get(point).map(|it| it.location.clone()));
+        let point = point.and_then(|it| code.points.get(it));
+        // Another branch may hand the same line a value that is escaped.
+        let mut givers = givers.iter().filter_map(|it| code.points.get(*it));
+        let giver = givers.find(|it| point.is_some_and(|own| own.parent != it.parent));
+        own.extend(point.into_iter().chain(giver).map(|it| it.location.clone()));
     }
     Ok(lines)
 }
@@ -143,27 +151,33 @@ fn written(
     let reading = run.read(plain + &output[from..])?;
     let mut all = Vec::new();
     for (index, string) in requests.strings.iter().enumerate() {
-        if string.is_repeat || !marked.contains(&string.field) {
+        if (string.is_repeat && requests.strings.len() > MOST_STRINGS)
+            || !marked.contains(&string.field)
+        {
             continue;
         }
         let own = Vec::from_iter(values.iter().filter(|(head, ..)| head.string == index));
         let placements = reading.placements(&string.markers.head.to_ascii_lowercase());
-        all.extend(
-            own.iter()
-                .enumerate()
-                .map(|(nth, (_, value, marks))| Written {
-                    field: string.field.clone(),
-                    context: (placements.get(nth).map(|it| it.context))
-                        .filter(|_| placements.len() == own.len()),
-                    marks: (*marks).to_owned(),
-                    point: writer(&trace.written, &output, value),
-                }),
-        );
+        for (nth, (_, value, marks)) in own.iter().enumerate() {
+            let index = writer(&trace.written, &output, value);
+            let earlier = trace.written[..index.unwrap_or(0)].iter().rev();
+            let givers = earlier.filter(|(_, text)| *text == output[value.clone()]);
+            let placement = placements
+                .get(nth)
+                .filter(|_| placements.len() == own.len());
+            all.push(Written {
+                field: string.field.clone(),
+                context: placement.map(|it| it.context),
+                marks: (*marks).to_owned(),
+                point: index.map(|it| trace.written[it].0),
+                givers: givers.map(|(point, _)| *point).collect(),
+            });
+        }
     }
     Ok(all)
 }
 
-/// The first of `written` that put the bytes at `value` beside the text that they have in `output`.
+/// The index of the first of `written` that put the bytes at `value` beside the text that they have in `output`.
 /// The output may have been indented or trimmed since, so in the end one line of it will do.
 fn writer(
     written: &[(usize, String)],
@@ -175,23 +189,23 @@ fn writer(
         &output[value.clone()],
         &output[value.end..],
     );
-    let places = written.iter().flat_map(|(point, text)| {
+    let places = written.iter().enumerate().flat_map(|(index, (_, text))| {
         let each = text.match_indices(own);
-        each.map(move |(at, _)| (*point, &text[..at], &text[at + own.len()..]))
+        each.map(move |(at, _)| (index, &text[..at], &text[at + own.len()..]))
     });
-    let ranked = places.filter_map(|(point, left, right)| {
+    let ranked = places.filter_map(|(index, left, right)| {
         let left_line = left.rsplit('\n').next()?.trim_start();
         let right_line = right.split('\n').next()?.trim_end();
         let fits = |left: &str, right: &str| before.ends_with(left) && after.starts_with(right);
         let is_bare = left_line.is_empty() && right_line.is_empty();
-        fits(left_line, right_line).then(|| ((is_bare, !fits(left, right)), point))
+        fits(left_line, right_line).then(|| ((is_bare, !fits(left, right)), index))
     });
     let is_alone_on_line =
         before.rsplit('\n').next() == Some("") && after.split('\n').next() == Some("");
     let weight = |((is_bare, is_changed), _): &((bool, bool), usize)| {
         (*is_bare && !is_alone_on_line, *is_changed)
     };
-    ranked.min_by_key(weight).map(|(_, point)| point)
+    ranked.min_by_key(weight).map(|(_, index)| index)
 }
 
 #[cfg(test)]

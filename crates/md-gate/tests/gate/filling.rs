@@ -102,7 +102,7 @@ fn each_arm_of_each_branch_is_taken() {
     let expected = [
         ("extras", &[0, 1, 2, 11, 101][..]),
         ("note", &[0, 1]),
-        ("tags", &[0, 1, 2, 11, 101]),
+        ("tags", &[0, 1, 2, 6, 11, 101]),
         ("urgent", &[0, 1]),
     ];
     let expected = expected
@@ -377,7 +377,7 @@ fn what_a_sample_leaves_out_is_unresolved() {
         |it: &Team| text(&it.name).to_string(),
         [sample],
     ));
-    assert_eq!(outcome.fields("unresolved"), ["members"]);
+    assert_eq!(outcome.fields("unresolved"), ["members[]"]);
 }
 
 #[test]

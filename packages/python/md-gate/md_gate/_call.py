@@ -34,7 +34,7 @@ class Call:
         try:
             with _time_limit(self._seconds):
                 if self._tracing:
-                    self._request.tracer.start(wants_texts=self._tracing == "writes")
+                    self._request.tracer.start(self._data, wants_texts=self._tracing == "writes")
                 result = self._request.render(*arguments.args, **arguments.kwargs)
         except (Exception, SystemExit, _Overdue) as error:  # noqa: BLE001
             return self._failure(error)
@@ -55,6 +55,7 @@ class Call:
             return self._failure(error)
 
     def _failure(self, error: BaseException) -> Answer:
+        self._request.tracer.note_failure(error)
         if isinstance(error, _Overdue):
             return {"hung": None}
         if isinstance(error, self._request.rejects):

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::declare::Declared;
-use crate::form::Form;
+use crate::form::{Form, is_numeric};
 use crate::input::{
-    Basis, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held,
+    Basis, EQUAL, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held,
 };
+use crate::literals::literals;
 use crate::pattern;
 use crate::trace::{Operation, Test};
 
@@ -26,6 +27,8 @@ const USUAL_FORMS: [(&str, &str); 5] = [
     ("/q/", ".q"),
 ];
 const USUAL_WORDS: [&str; 6] = ["", "1", "QQQQ", "2030-01-02T03:04:05", "{}", " "];
+/// A Saturday long ago, and a Sunday and a Monday far ahead.
+const USUAL_DATES: [&str; 3] = ["2000-01-01", "2090-01-01", "2090-01-02"];
 const MOST_OPTIONS: usize = 8;
 
 /// Guesses that are tried together.
@@ -105,12 +108,12 @@ impl<'a> Changes<'a> {
 
     /// Each other arm, or only those of the branches that the test names.
     pub(super) fn add_arms(&mut self, is_named: bool) {
-        if !is_named {
-            self.add_mixed_lists();
-        }
         for branch in self.base.branches.iter().filter(|it| it.name != SAMPLE) {
             if !is_named || self.is_named(&branch.name) {
-                let small = branch.others.iter().filter(|(_, it)| *it != Basis::Large);
+                let small = branch
+                    .others
+                    .iter()
+                    .filter(|(_, it)| !is_named || *it != Basis::Large);
                 (self.all).extend(small.map(|(arm, _)| vec![(branch.name.clone(), arm.clone())]));
             }
         }
@@ -128,9 +131,32 @@ impl<'a> Changes<'a> {
         self.all.extend(by_depth.into_values());
     }
 
+    /// For code that nothing leads to. `source` is the text of its function's conditions.
+    pub(super) fn add_blind(&mut self, source: &str) {
+        self.add_mixed_lists();
+        let numbers = Vec::from_iter(self.parts(|it| matches!(it, Part::Number(_))));
+        self.all.push(
+            numbers
+                .iter()
+                .map(|it| (it.0.to_owned(), "0".to_owned()))
+                .collect(),
+        );
+        let texts = self.texts();
+        for literal in literals([source].into_iter()).iter().take(MOST_OPTIONS) {
+            texts
+                .iter()
+                .for_each(|field| self.add_word(field, &literal.text));
+        }
+        self.add_arms(false);
+        self.add_usual(&texts);
+    }
+
     /// The forms that a plain word lacks.
     pub(super) fn add_usual(&mut self, fields: &[&str]) {
         for field in fields {
+            if let Some(time) = self.time_after_date(field) {
+                (USUAL_DATES.iter()).for_each(|date| self.add_word(field, &[date, time].concat()));
+            }
             (USUAL_FORMS.iter()).for_each(|(before, after)| self.add_form(field, before, after));
             (USUAL_WORDS.iter()).for_each(|word| self.add_word(field, word));
         }
@@ -192,6 +218,13 @@ impl<'a> Changes<'a> {
         self.parts(is_it).map(|(path, _)| path).collect()
     }
 
+    /// What follows the date that `field` starts with, if it does.
+    fn time_after_date(&self, field: &str) -> Option<&'a str> {
+        let string = self.base.strings.iter().find(|it| it.field == field)?;
+        let (date, time) = string.resting.split_at_checked(USUAL_DATES[0].len())?;
+        (is_numeric(date) && date.matches('-').count() == 2).then_some(time)
+    }
+
     fn add(&mut self, guess: Guess) {
         self.all.push(vec![guess]);
     }
@@ -210,6 +243,15 @@ impl<'a> Changes<'a> {
         match (had, wanted, had.as_f64().zip(wanted.as_f64())) {
             (.., Some((had, wanted))) => self.add_toward_number(had, wanted),
             (Value::String(had), Value::String(wanted), _) => self.add_toward_text(had, wanted),
+            (Value::Array(had), Value::Array(wanted), _) if had.len() == wanted.len() => {
+                let mut together = Change::new();
+                for (had, wanted) in had.iter().zip(wanted).filter(|(a, b)| a != b) {
+                    let known = self.all.len();
+                    self.add_toward(had, wanted);
+                    together.extend(self.all.drain(known..).next().into_iter().flatten());
+                }
+                self.all.push(together);
+            }
             (_, Value::Null, _) => self.add_supplies(had, &[Supply::Null]),
             _ => {}
         }
@@ -238,6 +280,7 @@ impl<'a> Changes<'a> {
             }
             self.add_word(field, wanted);
         }
+        self.add_key_beside(had, wanted);
     }
 
     fn add_toward_number(&mut self, had: f64, wanted: f64) {
@@ -246,6 +289,12 @@ impl<'a> Changes<'a> {
             near(wanted)
                 .into_iter()
                 .for_each(|it| self.add_number(path, part, it));
+        }
+        // The code may count the items that are alike, and a probe has to keep them so.
+        if had == 1.0 && (2.0..100.0).contains(&wanted) {
+            for list in self.base.lists().take(MOST_OPTIONS) {
+                self.add((list.clone(), format!("{} {EQUAL}", wanted + 1.0)));
+            }
         }
         let counts = near(wanted)
             .map(|it| it as usize)
@@ -287,6 +336,28 @@ impl<'a> Changes<'a> {
         for field in self.fields_with(text) {
             self.add_affixes(field, affixes);
         }
+        for (before, after) in affixes {
+            self.add_key_beside(text, &[before, "q", after].concat());
+        }
+    }
+
+    /// For code that goes through an object's keys, and tests each.
+    fn add_key_beside(&mut self, known: &str, key: &str) {
+        let has_known =
+            |it: &Part| matches!(it, Part::Object(keys) if keys.iter().any(|it| it == known));
+        let is_name = !key.is_empty() && key != OTHER_WORD && !key.contains(['.', '[', '{']);
+        for (path, _) in self
+            .parts(has_known)
+            .filter(|_| is_name && !self.is_data(known))
+            .collect::<Vec<_>>()
+        {
+            self.add(Supply::Text.at(&member(path, key)));
+        }
+    }
+
+    /// Whether `text` is a value of the input, or a key of one of its maps.
+    pub(super) fn is_data(&self, text: &str) -> bool {
+        !self.base.markers_in(text).is_empty() || !self.paths_of(&text.into()).is_empty()
     }
 
     fn add_affixes(&mut self, field: &str, affixes: &[(&str, &str)]) {
@@ -410,6 +481,13 @@ impl<'a> Changes<'a> {
 /// The path of the items or the entries of what is at `path`.
 pub(super) fn below(path: &str, step: &str) -> String {
     [if path == "." { "" } else { path }, step].concat()
+}
+
+pub(super) fn member(path: &str, key: &str) -> String {
+    match path {
+        "." => key.to_owned(),
+        _ => [path, ".", key].concat(),
+    }
 }
 
 /// The same for `dueDate` and `due_date`.

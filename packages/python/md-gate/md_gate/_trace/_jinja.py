@@ -3,10 +3,13 @@
 import ast
 import contextlib
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Final
 
 from ._copies import Copies
 from ._rewrite import Rewriter, hook
+
+
+_COUNTING: Final = ("length", "count", "int", "float", "round", "sum", "abs", "filesizeformat")
 
 
 class _TemplateRewriter(Rewriter):
@@ -15,6 +18,7 @@ class _TemplateRewriter(Rewriter):
     def __init__(self, template: Any, source: str, file: str, is_quiet: bool) -> None:
         super().__init__(file, source, is_quiet)
         self._template = template
+        self._counting: set[str] = set()
         self._beside: dict[ast.AST, tuple[str, str]] = {}
 
     def line_of(self, node: Any) -> int:
@@ -25,6 +29,9 @@ class _TemplateRewriter(Rewriter):
 
     def visit(self, node: ast.AST) -> Any:
         for holder in ast.walk(node) if isinstance(node, ast.Module) else []:
+            match holder:
+                case ast.Assign([ast.Name(name)], ast.Subscript(ast.Attribute(_, "filters"), ast.Constant(it))) if it in _COUNTING:
+                    self._counting.add(name)
             for pieces in (getattr(holder, it, None) for it in ("body", "orelse", "elts")):
                 if isinstance(pieces, list):
                     self._note_beside([_output_of(it) for it in pieces])
@@ -70,7 +77,8 @@ class _TemplateRewriter(Rewriter):
             case ast.Call(ast.Name("resolve"), [key]):
                 return hook("variable", node, ast.Name("context", ast.Load()), node.func, key)
             case ast.Call(ast.Name("str" | "escape")) if node in self._beside:
-                with self.quiet(self.has_pragma(node.lineno, node.lineno)):
+                is_number = getattr(getattr(node.args[0], "func", None), "id", "") in self._counting
+                with self.quiet(is_number or self.has_pragma(node.lineno, node.lineno)):
                     at = self.point("write", node, self.source_line(node))
                 return hook("emitted", node, at, self.generic_visit(node), *self._beside[node])
         return super().visit_Call(node, is_tested)

@@ -1,13 +1,16 @@
 """What one traced call did. The rewritten code calls a `Probe`, which notes it here."""
 
+import contextlib
 import dataclasses
 import enum
 import functools
+import inspect
 import math
 import operator
+import os
 import re
 from collections import abc
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, Final, TypeVar
 
@@ -39,7 +42,7 @@ _OF_STRINGS: Final = {
 _SEEKING: Final = ("split", "rsplit", "partition", "rpartition", "find", "rfind", "count")
 _MATCHING: Final = ("match", "fullmatch", "search", "findall", "finditer", "sub")
 # The functions that tell something wherever they are called.
-TELLING: Final = (*_OF_STRINGS, *_SEEKING, *_MATCHING, "get", "pop", "isinstance")
+TELLING: Final = (*_OF_STRINGS, *_SEEKING, *_MATCHING, "get", "pop", "isinstance", "getattr", "model_validate")
 
 
 @dataclasses.dataclass(eq=False)
@@ -56,11 +59,25 @@ class Point:
 @dataclasses.dataclass
 class Record:
     wants_texts: bool
+    # The objects of the input.
+    objects: list[dict[str, Any]] = dataclasses.field(default_factory=list)
     ran: dict[Point, None] = dataclasses.field(default_factory=dict)
     tests: dict[tuple[Point, bool], dict[str, object]] = dataclasses.field(default_factory=dict)
     asked: dict[object, dict[str, object]] = dataclasses.field(default_factory=dict)
     written: dict[tuple[Point, str], None] = dataclasses.field(default_factory=dict)
     has_template_written: bool = False
+
+    def within(self, copy: dict[str, Any]) -> list[dict[str, Any]]:
+        """The objects of the input that `copy` has every member of."""
+        return [it for it in self.objects if it and it.items() <= copy.items()]
+
+
+def objects_of(data: object) -> Iterator[dict[str, Any]]:
+    """Those of an input, with only the first item of each list."""
+    if isinstance(data, dict):
+        yield data
+    for part in data.values() if isinstance(data, dict) else data[:1] if isinstance(data, list) else ():
+        yield from objects_of(part)
 
 
 class Probe:
@@ -71,6 +88,12 @@ class Probe:
 
     def __init__(self, points: list[Point]) -> None:
         self._points = points
+
+    @classmethod
+    def note_missing(cls, key: object) -> None:
+        """Code that is not traced has raised a `KeyError`, of any object that lacks the key."""
+        for part in cls.record.objects if cls.record else []:
+            cls([])._ask(part, key)
 
     def ran(self, at: int) -> None:
         if record := Probe.record:
@@ -140,6 +163,8 @@ class Probe:
         return self.call_through(at, is_tested, _call, function, *given, **named)
 
     def call_through(self, at: int, is_tested: bool, caller: Callable[..., T], function: Any, /, *given: Any, **named: Any) -> T:
+        if Probe.record:
+            self._note_before(at, function, given, named)
         result = caller(function, *given, **named)
         if Probe.record and not self._note_call(at, function, given, result) and is_tested:
             receiver = getattr(function, "__self__", None)
@@ -157,6 +182,26 @@ class Probe:
                 if options and not self.compare(at, part, options, "In"):
                     break
         return value
+
+    def _note_before(self, at: int, function: Any, given: tuple[Any, ...], named: dict[str, Any]) -> None:
+        """What a call may raise for."""
+        match given:
+            case [owner, str(name), *default] if function is getattr:
+                self._ask(getattr(owner, "__dict__", None), name, *default)
+                start = os.path.commonprefix
+                names = sorted(dir(owner), key=lambda it: -len(start([it, name]))) if at >= 0 else []
+                self._note(at, hasattr(owner, name), "lookup", name, [it for it in names if "__" not in it])
+            case [dict() as fields] if getattr(function, "__name__", "") == "model_validate":
+                self._ask_parameters(function.__self__, fields)
+            case _ if named:
+                self._ask_parameters(function, named)
+
+    def _ask_parameters(self, function: Any, given: dict[str, Any]) -> None:
+        for part in Probe.record.within(given) if Probe.record else []:
+            with contextlib.suppress(ValueError, TypeError):
+                for it in inspect.signature(function).parameters.values():
+                    if it.default is not it.empty and it.name not in given:
+                        self._ask(part, it.name, it.default)
 
     def _note_call(self, at: int, function: Any, given: tuple[Any, ...], result: Any) -> bool:
         """Says whether the function is one whose meaning is known."""
@@ -184,7 +229,11 @@ class Probe:
 
     def _look_up(self, at: int, table: object, key: object, default: object = None) -> None:
         self._ask(table, key, default)
-        if at >= 0 and isinstance(table, Mapping) and isinstance(key, str | int):
+        if Probe.record and isinstance(table, dict) and isinstance(key, str) and key in table:
+            # The input may have been laid over some defaults.
+            for part in Probe.record.within(table):
+                self._ask(part, key, table[key])
+        if at >= 0 and isinstance(table, Mapping) and isinstance(key, str | int | tuple):
             self._note(at, key in table, "lookup", key, table.keys())
 
     def _ask(self, table: object, key: object, default: object = None) -> None:
@@ -233,6 +282,9 @@ def _plain(value: Any, is_inner: bool = False) -> object:
             members = () if is_inner else islice(value.items(), _MOST_ITEMS)
             return {_encodable(str(key)): inner(it) for key, it in members}
         case list() | tuple() | range() | abc.KeysView() | abc.ValuesView():
+            # A tuple may be a table's key.
+            if is_inner and isinstance(value, tuple):
+                return [None if isinstance(it, tuple) else inner(it) for it in value[:_MOST_ITEMS]]
             return [] if is_inner else [inner(it) for it in islice(value, _MOST_ITEMS)]
         case set() | frozenset():
             # The order of a set differs from one run to the next.

@@ -184,7 +184,7 @@ class Rewriter(ast.NodeTransformer):
         return each[0] if len(each) == 1 else ast.copy_location(ast.BoolOp(ast.And(), each), node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        if not isinstance(node.ctx, ast.Load) or isinstance(node.slice, ast.Slice | ast.Tuple):
+        if not isinstance(node.ctx, ast.Load) or any(isinstance(it, ast.Slice) for it in ast.walk(node.slice)):
             return self.generic_visit(node)
         at = self.lookup(node, node.slice)
         return hook("item", node, at, self.visit(node.value), self.visit(node.slice))
@@ -206,6 +206,8 @@ class Rewriter(ast.NodeTransformer):
         at = NO_POINT
         if name in ("get", "pop") and node.args:
             at = self.lookup(node, node.args[0])
+        elif name == "getattr" and len(node.args) > 1:
+            at = self.lookup(node, node.args[1])
         elif is_tested or name in TELLING:
             at = self.point("test", node, self.text_of(node))
         with self.quiet(self._texts is not None and self._texts.is_silent(node)):
@@ -214,7 +216,8 @@ class Rewriter(ast.NodeTransformer):
             for it in node.keywords:
                 with self.quiet(it.arg == "key"):
                     it.value = self._argument(name, it.value)
-        if not (is_tested or name in TELLING):
+        is_spread = any(it.arg is None for it in node.keywords)
+        if not (is_tested or is_spread or name in TELLING):
             return node
         call = hook("call", node, at, is_tested, node.func, *node.args)
         call.keywords = node.keywords
@@ -292,6 +295,9 @@ class Rewriter(ast.NodeTransformer):
             return self.visit(node)
 
     def _written(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.Yield) and node.value:
+            node.value = self._written(node.value)
+            return node
         at = self.point("write", node, self.source_line(node))
         return hook("passed_on", node, at, self.visit(node))
 

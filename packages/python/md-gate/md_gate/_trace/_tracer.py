@@ -4,6 +4,7 @@ import ast
 import contextlib
 import functools
 import gc
+import itertools
 import linecache
 import os
 import sys
@@ -15,10 +16,11 @@ from typing import Any, Final
 
 from . import _jinja as jinja
 from ._copies import Copies
-from ._record import Point, Probe, Record
+from ._record import Point, Probe, Record, objects_of
 from ._rewrite import Rewriter
 
 _TEMPLATE: Final = "__jinja_template__"
+_MOST_OBJECTS: Final = 30
 _NEVER_OWN: Final = ("md_gate", "md_safe", "jinja2", "markupsafe")
 
 
@@ -62,12 +64,16 @@ class Tracer:
         self.follow()
         self.is_usable = bool(self._swaps)
 
-    def start(self, wants_texts: bool) -> None:
+    def start(self, data: object, wants_texts: bool) -> None:
         for function, (_, copy) in self._swaps.items():
             function.__code__ = copy
-        Probe.record = self._record = Record(wants_texts)
+        Probe.record = self._record = Record(wants_texts, list(itertools.islice(objects_of(data), _MOST_OBJECTS)))
         self._profiler = sys.getprofile()
         sys.setprofile(self._watch)
+
+    def note_failure(self, error: BaseException) -> None:
+        if isinstance(error, KeyError) and error.args and not self._record.asked:
+            Probe.note_missing(error.args[0])
 
     def stop(self) -> None:
         if Probe.record is not self._record:

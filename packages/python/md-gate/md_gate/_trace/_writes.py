@@ -1,6 +1,7 @@
 """Which code would write a value into text, as far as its source can tell."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -10,6 +11,11 @@ _NO_TEXT: Final = frozenset(
     + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
 )
 _LOGGING: Final = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
+# The name of a function that is called for what it adds to a page.
+_ADDING: Final = re.compile(
+    "add|append|extend|insert|write|print|echo|emit|push|put|send|render|format|set"
+    "|line|row|cell|text|paragraph|head|section|table|item"
+)
 _BINDING: Final = (ast.MatchAs, ast.MatchStar, ast.ExceptHandler, ast.FunctionDef)
 _EXITS: Final = (ast.Return, ast.Yield, ast.YieldFrom, ast.Break, ast.Continue)
 
@@ -32,6 +38,11 @@ class Texts:
                     stores.remove(name)
         # A module's own names hold no part of the input.
         self._open: set[str] = set(stores).union(outer._open if outer else ()) - self._numbers
+        body = [] if isinstance(function, ast.Lambda) else function.body
+        calls = [it for it in body if isinstance(it, ast.Assign) and isinstance(it.value, ast.Call)]
+        # By name, the first line where it surely takes the result of a call.
+        self._results = {ast.unparse(it.targets[0]): it.lineno for it in reversed(calls)}
+        self._pages: set[str] = set(outer._pages if outer else ()).union(*map(_pages_named, nodes))
         self._used = {name for node in nodes for name in self._used_as_text(node)}
 
     def _used_as_text(self, node: ast.AST) -> Iterator[str]:
@@ -82,6 +93,11 @@ class Texts:
                 return False
             case ast.Assign([ast.Name(name)], value) if _selects_from(value) == name:
                 return False
+            # It is tidied before anything can have escaped it.
+            case ast.Assign([ast.Name(name)], ast.Call() as call) if (
+                self._results.get(name, call.lineno) >= call.lineno and set(_names(call)) & self._open == {name}
+            ):
+                return builds_text(call)
         return self._takes_text(statement)
 
     def _takes_text(self, statement: ast.stmt) -> bool:
@@ -89,8 +105,10 @@ class Texts:
             case ast.Expr(ast.Call(_, arguments, keywords) as call):
                 # A list that gains a constant is no value.
                 given = [*arguments, *(it.value for it in keywords if it.arg != "file")]
-                is_method_of_self = ast.unparse(call.func).rpartition(".")[0] == "self"
-                return not self.is_silent(call) and (is_method_of_self or self._any(*given))
+                receiver, _, name = ast.unparse(call.func).rpartition(".")
+                is_local = not receiver or bool(set(_names(call.func)) & self._open)
+                adds = (is_local and _ADDING.search(name.lower())) or set(_names(call)) & self._pages
+                return bool(adds) and not self.is_silent(call) and (receiver == "self" or self._any(*given))
             case ast.AugAssign(target) | ast.Assign([target]) if self._is_number(target):
                 return False
             case ast.Expr() | ast.Return() | ast.Assign() | ast.AugAssign() | ast.AnnAssign():
@@ -152,6 +170,16 @@ def _is_exit(statement: ast.stmt) -> bool:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("sys"), "exit"))):
             return True
     return False
+
+
+def _pages_named(node: ast.AST) -> set[str]:
+    """The names that text is gathered in."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "write" | "getvalue")):
+            return set() if name.isupper() else {name}
+        case ast.Call(ast.Attribute(_, "join"), [ast.Name(name)]):
+            return {name}
+    return set()
 
 
 def _selects_from(node: ast.expr) -> str | None:
