@@ -77,6 +77,8 @@ def _pack(folder: Path, out: Path) -> None:
 
 def compile_javascript(package: Path, tools: Path) -> None:
     """Adds the types of the ES modules in `src`, and a CommonJS copy with types of its own."""
+    # The tarball bundles what this installs, so that a user's install needs no registry.
+    run("npm", "install", "--silent", "--no-package-lock", "--omit=peer", cwd=package)
     tsc = tools / "node_modules" / "typescript" / "bin" / "tsc"
     for output in (
         "--module nodenext --emitDeclarationOnly --outDir types",

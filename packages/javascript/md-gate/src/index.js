@@ -6,6 +6,7 @@ import { binary } from "./binary.js";
 import { answer } from "./call.js";
 import { callerOf } from "./places.js";
 import { requestFor } from "./request.js";
+import { Tracer } from "./trace/tracer.js";
 
 /**
  * @template Input
@@ -27,16 +28,23 @@ export const check = async (render, options) => {
   await once(gate, "spawn");
   // A broken pipe also ends the lines, and is reported below.
   gate.stdin.on("error", () => {});
+  /** @type {Tracer | undefined} */
+  let tracer;
   try {
     gate.stdin.write(`${request}\n`);
     for await (const line of createInterface({ input: gate.stdout })) {
-      const { input, limit_ms: limit, passed, report } = JSON.parse(line);
+      const { input, limit_ms: limit, trace, passed, report } = JSON.parse(line);
       if (passed === true) return console.error(report.trimEnd());
       if (passed === false) throw new AssertionError({ message: report, stackStartFn: check });
-      gate.stdin.write(`${JSON.stringify(await answer(render, input, options, limit))}\n`);
+      /** A traced call may be made again. @param {typeof render} callee */
+      const call = (callee) => answer(callee, trace ? JSON.parse(line).input : input, options, limit);
+      if (trace) tracer ??= new Tracer(render, JSON.parse(request).sources);
+      const result = await (trace && tracer ? tracer.trace(trace, call) : call(render));
+      gate.stdin.write(`${JSON.stringify(result)}\n`);
     }
     throw new Error("md-gate ended with no report");
   } finally {
+    tracer?.close();
     // SIGTERM would only ask it for a report.
     gate.kill("SIGKILL");
   }

@@ -1,8 +1,7 @@
 // Where a test and a function are in the source.
-import { Session } from "node:inspector";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { runInThisContext } from "node:vm";
+import { Inspector } from "./inspector.js";
 
 /**
  * @typedef {{ file: string, line: number }} Place
@@ -10,7 +9,7 @@ import { runInThisContext } from "node:vm";
  */
 
 /** @type {(name: string) => string} */
-const pathOf = (name) => resolve(name.startsWith("file:") ? fileURLToPath(name) : name);
+export const pathOf = (name) => resolve(name.startsWith("file:") ? fileURLToPath(name) : name);
 
 /** @type {(callee: Function) => Place} */
 export const callerOf = (callee) => {
@@ -20,51 +19,27 @@ export const callerOf = (callee) => {
   return { file: pathOf(file), line: Number(line) };
 };
 
-/**
- * Only the inspector knows. A session in its own thread answers at once, and opens no port.
- * @type {(render: Function) => Origin | undefined}
- */
+/** Only the inspector knows. @type {(render: Function) => Origin | undefined} */
 export const originOf = (render) => {
-  const key = "__mdGateRender";
-  const session = new Session();
-  /** @type {(method: string, params?: object) => any} */
-  const ask = (method, params = {}) => {
-    let answer;
-    session.post(method, params, (_, result) => {
-      answer = result;
-    });
-    return answer;
-  };
-  /** @type {(object: { objectId?: string } | undefined, name: string) => any} */
-  const slot = (object, name) => {
-    /** @type {{ name: string, value: unknown }[] | undefined} */
-    const all = ask("Runtime.getProperties", { objectId: object?.objectId })?.internalProperties;
-    return all?.find((it) => it.name === `[[${name}]]`)?.value;
-  };
   /** @type {Map<string, string>} */
   const scripts = new Map();
-  session.on("Debugger.scriptParsed", ({ params }) => scripts.set(params.scriptId, params.url));
-  session.connect();
-  // Under Jest, `globalThis` is a sandbox's, where the inspector does not look.
-  const main = runInThisContext("globalThis");
-  Reflect.set(main, key, render);
+  const inspector = new Inspector(({ scriptId, url }) => scripts.set(scriptId, url));
   try {
-    ask("Debugger.enable");
-    const given = ask("Runtime.evaluate", { expression: key })?.result;
-    const at = slot(slot(given, "TargetFunction") ?? given, "FunctionLocation")?.value;
+    const given = inspector.handle(render);
+    const target = inspector.slot(given, "TargetFunction") ?? given;
+    const at = inspector.slot(target, "FunctionLocation")?.value;
     const url = at && scripts.get(at.scriptId);
     if (!url) return undefined;
-    const { scriptSource } = ask("Debugger.getScriptSource", { scriptId: at.scriptId });
+    const { scriptSource } = inspector.ask("Debugger.getScriptSource", { scriptId: at.scriptId });
     const lines = scriptSource.split("\n").slice(0, at.lineNumber + 1);
     lines.push(lines.pop().slice(0, at.columnNumber));
     // Two classes may inherit one method.
-    const bound = slot(given, "BoundThis")?.className;
+    const bound = inspector.slot(given, "BoundThis")?.className;
     const owner =
       bound && !["Object", "Function"].includes(bound) ? bound : ownerAfter(lines.join("\n"));
     return { place: { file: pathOf(url), line: at.lineNumber + 1 }, owner };
   } finally {
-    Reflect.deleteProperty(main, key);
-    session.disconnect();
+    inspector.close();
   }
 };
 

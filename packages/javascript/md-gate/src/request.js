@@ -1,5 +1,4 @@
 // What the binary is told about a function.
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { namesakes, namesOf } from "./names.js";
 import { originOf } from "./places.js";
@@ -27,7 +26,8 @@ import { originOf } from "./places.js";
  * @property {string} [name] What the baseline, the corpus and the config call it.
  * @property {readonly (abstract new (...args: never[]) => unknown)[]} [rejects] The errors by which
  *   the function refuses an input. Any other is a crash.
- * @property {readonly string[]} [sources] More files whose string literals are tried.
+ * @property {readonly string[]} [sources] Installed files to follow like your own, and files
+ *   whose string literals are tried.
  * @property {string} [profile]
  * @property {Record<string, string>} [trusted]
  * @property {Record<string, string>} [markdown]
@@ -61,13 +61,13 @@ export const requestFor = (render, options, test) => {
     name === undefined || name === null
       ? namesOf(render, origin, test)
       : { name, short_name: name, scope: "" };
-  const files = [place.file].filter((file) => existsSync(file) && file !== process.cwd());
   const request = {
     ...names,
     language: "javascript",
     folder: process.cwd(),
     function: place,
-    sources: [...new Set([...files, ...sources.map((file) => resolve(file))])],
+    sources: sources.map((file) => resolve(file)),
+    is_traced: true,
     samples,
     schema: schema && jsonSchemaOf(schema),
     options: { one_of: oneOf, ...rest },

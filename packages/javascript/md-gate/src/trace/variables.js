@@ -1,0 +1,61 @@
+// Which declaration a name refers to.
+import { above, isFunction, isTarget, within, withinFunction } from "./syntax.js";
+
+/** @typedef {import("./syntax.js").Node} Node */
+
+/** The names that a pattern binds. @type {(pattern: Node | null) => Node[]} */
+export const boundBy = (pattern) => {
+  if (pattern?.type === "Identifier") return [pattern];
+  if (!pattern || pattern.type === "MemberExpression") return [];
+  const { elements, properties, left, argument, value } = pattern;
+  return (elements ?? properties ?? [left ?? argument ?? value]).flatMap(boundBy);
+};
+
+/** @type {(node: Node) => Node[]} */
+const declaredBy = (node) => {
+  if (node.declaration) return declaredBy(node.declaration);
+  if (node.type === "SwitchCase") return node.consequent.flatMap(declaredBy);
+  if (node.type === "ImportDeclaration") return node.children.flatMap((it) => it.local ?? []);
+  if (node.type === "VariableDeclaration") return node.children.flatMap((it) => boundBy(it.id));
+  return node.type.endsWith("Declaration") && node.id ? [node.id] : [];
+};
+
+/** @type {(scope: Node) => Node[]} */
+const declaredIn = (scope) => {
+  const hasVars = isFunction(scope) || !scope.parent;
+  scope.declared ??= [
+    ...(scope.params ?? [scope.param ?? null]).flatMap(boundBy),
+    ...scope.children.flatMap(declaredBy),
+    ...(hasVars ? withinFunction(scope) : []).filter((it) => it.kind === "var").flatMap(declaredBy),
+  ];
+  return scope.declared;
+};
+
+/** The name where it is declared, and that scope. A global has neither.
+ * @type {(name: Node) => { id: Node, scope: Node } | undefined} */
+export const variableOf = (name) => {
+  for (let scope = name.parent; scope; scope = scope.parent) {
+    if (scope.type.startsWith("Export")) continue;
+    const id = declaredIn(scope).find((it) => it.name === name.name);
+    if (id) return { id, scope };
+  }
+};
+
+/** Each other mention of a variable. @type {(variable: { id: Node, scope: Node }) => Node[]} */
+export const usesOf = ({ id, scope }) => {
+  id.uses ??= within(scope).filter((it) => {
+    if (it.name !== id.name || it === id || it.type !== "Identifier") return false;
+    const { key, property, computed } = it.parent;
+    return (computed || (key !== it && property !== it)) && variableOf(it)?.id === id;
+  });
+  return id.uses;
+};
+
+/** What is assigned to a name or a member that stands here. @type {(target: Node) => Node | undefined} */
+export const assignedTo = (target) => {
+  const { parent } = target;
+  if (parent.type === "VariableDeclarator") return parent.init ?? parent.parent.parent.right;
+  if (!isTarget(target) || parent.type === "UpdateExpression") return undefined;
+  const whole = above(target, (it) => !/Pattern$|^Property$|^Rest/.test(it.type));
+  return whole?.init ?? whole?.right ?? whole?.parent?.parent?.right;
+};
