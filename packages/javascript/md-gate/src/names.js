@@ -16,7 +16,7 @@ const earlier = [];
 export const namesOf = (render, origin, test) => {
   const short = render.name || basename(test.file);
   const own = short.replace(/^(bound )+/, "");
-  const file = origin?.place.file ?? test.file;
+  const file = origin?.script ?? test.file;
   return {
     name: render.name && origin?.owner ? `${origin.owner}.${own}` : short,
     short_name: short,

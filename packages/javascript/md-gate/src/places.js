@@ -1,15 +1,12 @@
 // Where a test and a function are in the source.
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Inspector } from "./inspector.js";
+import { pathOf, Source } from "./source.js";
 
 /**
- * @typedef {{ file: string, line: number }} Place
- * @typedef {{ place: Place, owner: string | undefined }} Origin `owner` is a class or an object.
+ * @typedef {import("./source.js").Place} Place
+ * @typedef {{ place: Place, script: string, owner: string | undefined }} Origin `script` is the file
+ *   that runs, and `owner` a class or an object.
  */
-
-/** @type {(name: string) => string} */
-export const pathOf = (name) => resolve(name.startsWith("file:") ? fileURLToPath(name) : name);
 
 /** @type {(callee: Function) => Place} */
 export const callerOf = (callee) => {
@@ -21,15 +18,15 @@ export const callerOf = (callee) => {
 
 /** Only the inspector knows. @type {(render: Function) => Origin | undefined} */
 export const originOf = (render) => {
-  /** @type {Map<string, string>} */
+  /** @type {Map<string, import("./inspector.js").Loaded>} */
   const scripts = new Map();
-  const inspector = new Inspector(({ scriptId, url }) => scripts.set(scriptId, url));
+  const inspector = new Inspector((script) => scripts.set(script.scriptId, script));
   try {
     const given = inspector.handle(render);
     const target = inspector.slot(given, "TargetFunction") ?? given;
     const at = inspector.slot(target, "FunctionLocation")?.value;
-    const url = at && scripts.get(at.scriptId);
-    if (!url) return undefined;
+    const script = at && scripts.get(at.scriptId);
+    if (!script?.url) return undefined;
     const { scriptSource } = inspector.ask("Debugger.getScriptSource", { scriptId: at.scriptId });
     const lines = scriptSource.split("\n").slice(0, at.lineNumber + 1);
     lines.push(lines.pop().slice(0, at.columnNumber));
@@ -37,7 +34,10 @@ export const originOf = (render) => {
     const bound = inspector.slot(given, "BoundThis")?.className;
     const owner =
       bound && !["Object", "Function"].includes(bound) ? bound : ownerAfter(lines.join("\n"));
-    return { place: { file: pathOf(url), line: at.lineNumber + 1 }, owner };
+    const source = new Source(script);
+    const unmapped = { file: source.file, line: at.lineNumber + 1 };
+    const place = source.placeOf(at.lineNumber, at.columnNumber) ?? unmapped;
+    return { place, script: source.file, owner };
   } finally {
     inspector.close();
   }

@@ -1,5 +1,5 @@
 // Which functions of a script are traced, and where a breakpoint catches each as it starts.
-import { above, isFunction, within } from "./syntax.js";
+import { above, isFunction, within, withinFunction } from "./syntax.js";
 
 /**
  * @typedef {import("./syntax.js").Node} Node
@@ -7,7 +7,7 @@ import { above, isFunction, within } from "./syntax.js";
  */
 
 const TELLS =
-  /^(If|Switch|Try|For|While|DoWhile|Call|Tagged|TemplateLiteral|Binary|Logical|Conditional|Chain|AssignmentPattern)/;
+  /^(If|Switch|Try|For|While|DoWhile|Call|Tagged|TemplateLiteral|Binary|Logical|Conditional|Chain|AssignmentPattern|New)|Function/;
 
 /** @type {(script: Script, isOwn: (file: string) => boolean) => Node[]} */
 export const tracedIn = (script, isOwn) =>
@@ -22,8 +22,8 @@ const isHelper = ({ id, parent }) => parent?.kind === "var" && /^__[a-z]/.test(i
 
 /** Whether a trace of it would say anything. @type {(callable: Node) => boolean} */
 const tells = (callable) =>
-  within(callable, (it) => !isFunction(it)).some(
-    ({ type, computed, operator }) => TELLS.test(type) || computed || operator === "+=" || type === "NewExpression",
+  withinFunction(callable).slice(1).some(
+    ({ type, computed, operator }) => TELLS.test(type) || computed || operator === "+=",
   );
 
 /** A constructor can only be traced once it has a `this`. @type {(callable: Node) => Node[] | undefined} */

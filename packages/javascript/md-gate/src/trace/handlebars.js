@@ -1,7 +1,7 @@
 // Handlebars compiles a template to code that maps to no source, so only its file is named.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { textIn } from "./script.js";
+import { textIn } from "../source.js";
 
 /** The scripts that may hold `compile`. */
 export const COMPILER = /[\\/]handlebars[\\/].*[\\/](compiler|handlebars)\.js$/;

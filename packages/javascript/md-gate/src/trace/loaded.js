@@ -1,7 +1,7 @@
 // Which of the loaded scripts are read. Reading costs about a millisecond for each function.
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { Inspector } from "../inspector.js";
-import { pathOf } from "../places.js";
+import { pathOf } from "../source.js";
 import { COMPILER } from "./handlebars.js";
 import { ownFiles } from "./own.js";
 

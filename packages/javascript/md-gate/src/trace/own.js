@@ -1,6 +1,6 @@
 // Which files are the user's own.
 import { dirname, join } from "node:path";
-import { textIn } from "./script.js";
+import { textIn } from "../source.js";
 
 const NEVER = /"name":\s*"(md-gate|md-safe|handlebars)"/;
 

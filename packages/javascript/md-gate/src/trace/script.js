@@ -1,14 +1,11 @@
 // A script that V8 runs, and where its parts are in the user's source.
-import { readFileSync } from "node:fs";
-import { SourceMap } from "node:module";
-import { dirname, resolve } from "node:path";
-import { pathOf } from "../places.js";
+import { Source, textIn } from "../source.js";
 import { marksIn } from "./marks.js";
 import { above, treeOf } from "./syntax.js";
 
 /**
  * @typedef {import("./syntax.js").Node} Node
- * @typedef {import("../places.js").Place} Place
+ * @typedef {import("../source.js").Place} Place
  */
 
 // What transpilers and istanbul add, which a user would not recognise.
@@ -18,11 +15,7 @@ const ADDED =
 export class Script {
   /** @type {Map<string, { lines: string[], marks: import("./marks.js").Marks }>} */
   #originals = new Map();
-  /** @type {Map<string, string | undefined>} */
-  #contents = new Map();
-  /** @type {SourceMap | undefined} */
-  #map;
-  #base;
+  #mapped;
 
   /**
    * Throws if the source cannot be parsed.
@@ -32,44 +25,15 @@ export class Script {
   constructor(loaded, source) {
     this.loaded = loaded;
     this.source = source;
-    this.file = pathOf(loaded.url);
     this.tree = treeOf(source, Boolean(loaded.isModule));
-    const url = loaded.sourceMapURL ?? "";
-    const inline = /^data:.*?base64,(.*)/.exec(url)?.[1];
-    const beside = resolve(dirname(this.file), inline ? "inline" : url);
-    this.#base = dirname(beside);
-    try {
-      const map = JSON.parse(inline ? Buffer.from(inline, "base64").toString() : textIn(beside));
-      this.#base = resolve(this.#base, map.sourceRoot?.replace(/^file:\/\//, "") ?? "");
-      this.#map = new SourceMap(map);
-      for (const [index, name] of map.sources.entries())
-        this.#contents.set(this.#fileOf(name), map.sourcesContent?.[index]);
-    } catch {
-      // With no map that can be read, the script is the source.
-      this.#map = undefined;
-      this.#contents.set(this.file, source);
-    }
-  }
-
-  /** @type {(name: string) => string} */
-  #fileOf(name) {
-    if (name.startsWith("file:")) return pathOf(name);
-    return name.startsWith("webpack:")
-      ? resolve(name.replace(/^webpack:\/\/[^/]*\//, ""))
-      : resolve(this.#base, name);
+    this.#mapped = new Source(loaded);
+    this.file = this.#mapped.file;
+    if (this.#mapped.texts.size === 0) this.#mapped.texts.set(this.file, source);
   }
 
   /** Nothing, for a line that a transpiler added. @type {(node: Node) => Place | undefined} */
-  placeOf(node) {
-    const { line, column } = node.loc.start;
-    if (!this.#map) return { file: this.file, line };
-    for (const at of [column, Number.MAX_SAFE_INTEGER]) {
-      const entry = /** @type {import("node:module").SourceMapping} */ (
-        this.#map.findEntry(line - 1, at)
-      );
-      if (entry.generatedLine === line - 1 && entry.originalSource)
-        return { file: this.#fileOf(entry.originalSource), line: entry.originalLine + 1 };
-    }
+  placeOf({ loc }) {
+    return this.#mapped.placeOf(loc.start.line - 1, loc.start.column);
   }
 
   /** @type {(node: Node) => Place} */
@@ -81,7 +45,7 @@ export class Script {
   #original(file) {
     let original = this.#originals.get(file);
     if (!original) {
-      const lines = (this.#contents.get(file) ?? textIn(file)).split(/\r?\n/);
+      const lines = (this.#mapped.texts.get(file) ?? textIn(file)).split(/\r?\n/);
       original = { lines, marks: marksIn(lines) };
       this.#originals.set(file, original);
     }
@@ -115,12 +79,3 @@ export class Script {
     return marks.lines.has(line) || isMarked(node) || Boolean(above(node, isMarked));
   }
 }
-
-/** Empty if it cannot be read. @type {(file: string) => string} */
-export const textIn = (file) => {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
-  }
-};

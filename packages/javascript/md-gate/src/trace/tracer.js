@@ -1,7 +1,7 @@
 // Traces calls of a function that is already loaded, and changes nothing that other code can see.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
-import { pathOf } from "../places.js";
+import { pathOf } from "../source.js";
 import { entryOf, tracedIn } from "./entries.js";
 import { Facts } from "./facts.js";
 import { COMPILER, fileWith, RENDER } from "./handlebars.js";

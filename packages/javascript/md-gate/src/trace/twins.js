@@ -99,8 +99,11 @@ export class Twins {
   /** @type {(traced: Traced, scope: Scope) => Function | undefined} */
   #originalOf({ script, node }, scope) {
     /** @type {(it: Function, of: Node) => boolean} */
-    const is = (it, { start, end }) =>
-      Function.prototype.toString.call(it).endsWith(script.source.slice(start, end));
+    const is = (it, { start, end, type }) => {
+      const [text, source] = [Function.prototype.toString.call(it), script.source.slice(start, end)];
+      // A method's text starts with its name, and a class's with `class`.
+      return type.startsWith("Arrow") ? text === source : text.endsWith(source);
+    };
     if (node.parent.kind !== "constructor")
       return this.#wanted && is(this.#wanted, node) ? this.#wanted : undefined;
     const members = node.parent.parent;
