@@ -16,7 +16,10 @@ PYTHON_TOOLS = [
 ]
 JAVASCRIPT_TOOLS = [
     "vitest@3.2.4",
+    "@vitest/coverage-v8@3.2.4",
     "vite@6.4.1",
+    "tsx@4.23.18",
+    "handlebars@4.7.10",
     "zod@4.2.1",
     "jest@30.5.2",
     "publint@0.3.25",

@@ -1,7 +1,8 @@
 // Handlebars compiles a template to code that maps to no source, so only its file is named.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { textIn } from "../source.js";
+import { pathOf, textIn } from "../source.js";
+import { isNeverOwn, projectOf } from "./own.js";
 
 /** The scripts that may hold `compile`. */
 export const COMPILER = /[\\/]handlebars[\\/].*[\\/](compiler|handlebars)\.js$/;
@@ -12,10 +13,19 @@ const SKIPPED = /^(node_modules|target)$|^\./;
 const MOST_ENTRIES = 20_000;
 
 /**
- * A template does not know its file, so this seeks one with the same text, the nearest first.
- * @type {(template: string, folders: Iterable<string>) => string | undefined}
+ * A template does not know its file. While it runs, this seeks one with its text near its callers.
+ * @type {(template: string) => string}
  */
-export const fileWith = (template, folders) => {
+export const fileOf = (template) => {
+  const frames = String(new Error().stack).matchAll(/((?:file:|\/|\w:\\)[^()\n]*?):\d+:\d+\)?$/gm);
+  const callers = [...frames].map(([, file]) => pathOf(file)).filter((it) => !isNeverOwn(it));
+  const folders = [...callers.flatMap((it) => projectOf(it) ?? []), process.cwd()];
+  const isInline = (/** @type {string} */ file) => textIn(file).includes(template.trim().split("\n")[0]);
+  return fileWith(template, folders) ?? callers.find(isInline) ?? "a Handlebars template";
+};
+
+/** @type {(template: string, folders: string[]) => string | undefined} */
+const fileWith = (template, folders) => {
   const size = Buffer.byteLength(template.trim());
   const queue = new Set(folders);
   for (const path of queue) {

@@ -50,12 +50,15 @@ export class Hooks {
   held;
   #facts;
   #twins;
+  #input;
 
   /**
    * @param {import("./facts.js").Facts} facts
    * @param {import("./twins.js").Twins} twins
+   * @param {import("./input.js").Input} input
    */
-  constructor(facts, twins) {
+  constructor(facts, twins, input) {
+    this.#input = input;
     this.#facts = facts;
     this.#twins = twins;
   }
@@ -73,6 +76,11 @@ export class Hooks {
   /** @type {(value: unknown) => unknown} */
   same(value) {
     return value;
+  }
+
+  /** @type {(copy: object) => object} */
+  copied(copy) {
+    return this.#twins.isOpen ? this.#input.copied(copy) : copy;
   }
 
   /** What stands after `new` or `extends`. @type {(kind: any) => unknown} */
@@ -132,8 +140,7 @@ export class Hooks {
       this.#facts.tested(this.points[at], key in of, "lookup", key, keysOf(of));
     let owner = of;
     while (owner && !Object.hasOwn(owner, key)) owner = Object.getPrototypeOf(owner);
-    // The object may be a copy of one in the input.
-    if (!owner && at === undefined && isPlain(of)) this.#facts.asked(of, String(key));
+    if (!owner && at === undefined ) this.#input.missed(of, String(key));
     const getter = owner && Object.getOwnPropertyDescriptor(owner, key)?.get;
     return getter ? this.#twins.call(getter, of, []) : of[key];
   }

@@ -14,6 +14,12 @@ export const projectOf = (file) => {
   return textIn(join(folder, "package.json")).includes('"name"') ? folder : projectOf(folder);
 };
 
+/** Even if it is linked, and not installed. @type {(file: string) => boolean} */
+export const isNeverOwn = (file) => {
+  const project = projectOf(file);
+  return project !== undefined && NEVER.test(textIn(join(project, "package.json")));
+};
+
 /**
  * @param {string} gated The file of the gated function.
  * @param {readonly string[]} listed The files in `sources`.
@@ -27,10 +33,7 @@ export const ownFiles = (gated, listed) => {
     if (listed.includes(file)) return true;
     if (![undefined, home].includes(packageOf(file))) return false;
     const folder = dirname(file);
-    if (!known.has(folder)) {
-      const project = projectOf(file);
-      known.set(folder, !project || !NEVER.test(textIn(join(project, "package.json"))));
-    }
+    if (!known.has(folder)) known.set(folder, !isNeverOwn(file));
     return known.get(folder) === true;
   };
 };

@@ -216,6 +216,8 @@ export class Rewriter {
         });
       case "ExpressionStatement":
         return `${isFunction(node.expression) ? "void " : ""}(${this.#written(node.expression)});`;
+      case "VariableDeclarator":
+        return this.#spliced(node, (it) => it === node.init && this.#written(it));
       case "ReturnStatement":
         return node.argument ? `return (${this.#written(node.argument)});` : "return;";
       case "IfStatement":
@@ -253,6 +255,9 @@ export class Rewriter {
         return node.parent.operator === "delete" ? this.#script.source.slice(node.start, node.end) : this.#chain(node.expression);
       case "MemberExpression":
         return isTarget(node) ? undefined : this.#chain(node);
+      case "ObjectExpression":
+        if (!node.children.some((/** @type {Node} */ it) => it.type === "SpreadElement")) return undefined;
+        return `${$}.copied(${this.#spliced(node)})`;
       case "NewExpression":
         return this.#spliced(node, (it) => it === node.callee && `(${$}.made(${this.#value(it)}))`);
       case "CallExpression":

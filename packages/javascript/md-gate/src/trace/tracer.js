@@ -4,13 +4,12 @@ import { randomUUID } from "node:crypto";
 import { pathOf } from "../source.js";
 import { entryOf, tracedIn } from "./entries.js";
 import { Facts } from "./facts.js";
-import { COMPILER, fileWith, RENDER } from "./handlebars.js";
+import { COMPILER, fileOf, RENDER } from "./handlebars.js";
+import { Input } from "./input.js";
 import { LoadedScripts } from "./loaded.js";
-import { projectOf } from "./own.js";
 import { HOOKS } from "./rewrite.js";
 import { Script } from "./script.js";
 import { Twins } from "./twins.js";
-import { watched } from "./values.js";
 
 /**
  * @typedef {import("../inspector.js").Loaded} Loaded
@@ -29,7 +28,7 @@ export class Tracer {
   #functions = [];
   /** @type {Map<string, import("./facts.js").Point>} */
   #templates = new Map();
-  #watches = true;
+  #input = new Input(this.#facts);
   #twins;
   #render;
   #scripts;
@@ -43,7 +42,7 @@ export class Tracer {
     this.#render = render;
     this.#scripts = new LoadedScripts(render, listed);
     this.#inspector = this.#scripts.inspector;
-    this.#twins = new Twins(this.#facts, this.#scripts);
+    this.#twins = new Twins(this.#facts, this.#scripts, this.#input);
     this.#readScripts();
     const value = { entered: this.#entered.bind(this), rendered: this.#rendered.bind(this) };
     Object.defineProperty(globalThis, this.#name, { value, configurable: true });
@@ -62,9 +61,8 @@ export class Tracer {
         this.#twins.isPartial = false;
         this.#facts.begin(depth === "writes");
         const result = await answer((...args) => this.#inside.run(true, () => this.#start(args)));
-        // `structuredClone` refuses a proxy.
-        const isRefused = this.#watches && "crashed" in result && /DataCloneError/.test(result.crashed);
-        if (isRefused) this.#watches = false;
+        const isRefused = this.#input.hasProxies && "crashed" in result && /DataCloneError/.test(result.crashed);
+        if (isRefused) this.#input.hasProxies = false;
         const isWhole = !this.#readScripts() && !this.#twins.isPartial && !isRefused;
         if (!isWhole && tries < MOST_TRIES && !("hung" in result)) continue;
         const trace = this.#facts.take();
@@ -91,8 +89,7 @@ export class Tracer {
 
   /** @param {unknown[]} args */
   #start(args) {
-    const given = this.#watches ? watched(args, (of, key) => this.#facts.asked(of, key)) : args;
-    return this.#twins.call(this.#render, undefined, given);
+    return this.#twins.call(this.#render, undefined, this.#input.watched(args));
   }
 
   /** Sets breakpoints in the scripts that were loaded since, and says whether there were any. */
@@ -142,15 +139,9 @@ export class Tracer {
     if (!this.#inside.getStore() || typeof template !== "string") return;
     let point = this.#templates.get(template);
     if (!point) {
-      const scripts = [...new Set(this.#functions.map((it) => it.script))];
-      const { home } = this.#scripts;
-      const file =
-        fileWith(template, [projectOf(home) ?? process.cwd(), process.cwd()]) ??
-        scripts.find((it) => it.source.includes(template.trim().split("\n")[0]))?.file ??
-        "a Handlebars template";
-      point = { kind: "quiet", file, line: 0, text: "", children: [] };
+      point = { kind: "quiet", file: fileOf(template), line: 0, text: "", children: [] };
       this.#templates.set(template, point);
-      this.#facts.unfollowed.push({ file, text: template.toWellFormed() });
+      this.#facts.unfollowed.push({ file: point.file, text: template.toWellFormed() });
       this.#facts.announce(point);
     }
     if (this.#facts.wantsTexts) this.#facts.wrote(point, render());

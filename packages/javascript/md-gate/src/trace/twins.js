@@ -37,11 +37,12 @@ export class Twins {
   /**
    * @param {import("./facts.js").Facts} facts
    * @param {import("./loaded.js").LoadedScripts} scripts
+   * @param {import("./input.js").Input} input
    */
-  constructor(facts, scripts) {
+  constructor(facts, scripts, input) {
     this.#facts = facts;
     this.#scripts = scripts;
-    this.#hooks = new Hooks(facts, this);
+    this.#hooks = new Hooks(facts, this, input);
   }
 
   /** @type {(callee: Function, self: unknown, args: unknown[]) => any} */
@@ -146,8 +147,7 @@ export class Twins {
       const code = rewrite(new Rewriter(script, node, this.#hooks.points, this.#facts.defaults));
       const isStrict = script.loaded.isModule || above(node.body, makesStrict);
       return scope(`${isStrict ? '"use strict";' : ""}(${HOOKS}, ${HOOKS}Base) => ${code}`);
-    } catch (error) {
-      if (process.env.DBG) console.error(error, traced.twin ?? traced.shadow);
+    } catch {
       traced.isLost = true;
       const text = script.textOf(node).toWellFormed();
       this.#facts.unfollowed.push({ file: script.placeNear(node).file, text });

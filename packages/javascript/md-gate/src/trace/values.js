@@ -37,26 +37,3 @@ export const isPlain = (value) => {
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 };
-
-/**
- * A copy of the input that tells of each key that is sought in it and is not there.
- * @type {(value: any, onMissing: (of: object, key: string) => void, depth?: number) => any}
- */
-export const watched = (value, onMissing, depth = 0) => {
-  // A schema's transform may have made a circle.
-  if (depth > 32) return value;
-  if (Array.isArray(value)) return value.map((it) => watched(it, onMissing, depth + 1));
-  if (!isPlain(value)) return value;
-  for (const [key, it] of Object.entries(Object.getOwnPropertyDescriptors(value)))
-    if (it.writable) value[key] = watched(it.value, onMissing, depth + 1);
-  /** @type {(trap: Function) => any} */
-  const telling = (trap) => (/** @type {object} */ of, /** @type {string | symbol} */ key) => {
-    if (typeof key === "string" && !(key in of)) onMissing(of, key);
-    return trap(of, key);
-  };
-  return new Proxy(value, {
-    get: telling(Reflect.get),
-    has: telling(Reflect.has),
-    getOwnPropertyDescriptor: telling(Reflect.getOwnPropertyDescriptor),
-  });
-};

@@ -59,3 +59,12 @@ export const assignedTo = (target) => {
   const whole = above(target, (it) => !/Pattern$|^Property$|^Rest/.test(it.type));
   return whole?.init ?? whole?.right ?? whole?.parent?.parent?.right;
 };
+
+/** The function of this script that a call names. @type {(call: Node) => Node | undefined} */
+export const functionOf = ({ callee }) => {
+  const variable = callee.type === "Identifier" ? variableOf(callee) : undefined;
+  if (!variable || usesOf(variable).some(isTarget)) return undefined;
+  const { parent } = variable.id;
+  const value = parent.init ?? parent;
+  return parent.id === variable.id && isFunction(value) ? value : undefined;
+};

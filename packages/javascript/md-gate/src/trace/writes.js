@@ -6,14 +6,16 @@ import {
   isCondition,
   isFunction,
   isInline,
+  isNullish,
   isTarget,
   methodOf,
   nameOf,
   resultOf,
   rootOf,
+  within,
   withinFunction,
 } from "./syntax.js";
-import { assignedTo, boundBy, usesOf, variableOf } from "./variables.js";
+import { assignedTo, boundBy, functionOf, usesOf, variableOf } from "./variables.js";
 
 /** @typedef {import("./syntax.js").Node} Node */
 
@@ -29,6 +31,7 @@ export const ONLY_GIVES = oneOf(`String stringify join concat slice substring su
   trimEnd padStart padEnd repeat split replace replaceAll toLowerCase toUpperCase toString at get
   match exec keys values entries from flat filter find sort reverse`);
 const ADDS = oneOf("push unshift splice add set");
+const APPENDS = /^(push|unshift|add|append|write)/;
 const DROPS_RESULT = oneOf("forEach sort toSorted");
 const LEVEL = oneOf("log trace debug verbose info notice warn warning error fatal setFailed");
 const LOGGER = /^[_#]?(console|log|logging|core)(_?\d+)?$|logger(_?\d+)?$/i;
@@ -42,7 +45,8 @@ const ARITHMETIC = /^([-*/%]|\*\*)=?$|^(\+\+|--)$/;
  * @param {(node: Node) => string} textOf
  */
 export const isWrite = (value, root, textOf) => {
-  if (raises(value)) return false;
+  if (raises(value) || fillsCache(value, root)) return false;
+  const entered = new Set();
   /** @type {(node: Node) => boolean} */
   const writes = (node) => {
     if (isFunction(node)) return false;
@@ -50,17 +54,56 @@ export const isWrite = (value, root, textOf) => {
       return node.children.some(writes);
     if (node.type === "AssignmentExpression") return writes(node.right);
     if (node.type === "YieldExpression") return node.children.some(writes);
+    // What a new variable holds is written where it is used.
+    if (node.parent.init === node && node.parent.parent.kind !== "var") return APPENDS.test(methodOf(node)) && node.arguments.some(writes);
+    if (methodOf(node) === "forEach" && !isInline(node.arguments[0] ?? node))
+      return mayBeText(node.callee.object, root, textOf);
     if (!isCall(node) || !isDropped(node))
       return mayBeText(node, root, textOf) && mayShow(node, new Set());
-    // With no argument, a function can still write what it holds.
-    const isOwn = !methodOf(node) || node.callee.object.type === "ThisExpression";
-    if (isOwn && node.arguments.length === 0) return !isLogging(node);
-    return node.arguments.some(writes) || (isCall(node.callee.object ?? root) && chained(node));
+    if (node.arguments.some(writes) || chained(node)) return true;
+    // A function can also write what it holds, whatever it is given.
+    const callee = functionOf(node);
+    if (!callee) return node.arguments.length === 0 && isOwn(node) && !isLogging(node);
+    const isClosed = node.arguments.length === 0 || callee.start > root.start && callee.end < root.end;
+    if (!isClosed || entered.has(callee)) return false;
+    entered.add(callee);
+    const statements = within(callee).filter((it) => it.type === "ExpressionStatement");
+    return (callee.expression ? [callee.body] : statements.map((it) => it.expression)).some(writes);
   };
   /** `a.add(x).end()` @type {(call: Node) => boolean} */
   const chained = ({ callee: { object } }) =>
     Boolean(object && isCall(object)) && (object.arguments.some(writes) || chained(object));
   return writes(value);
+};
+
+/** Not a method of a list or the like. @type {(call: Node) => boolean} */
+const isOwn = (call) => !methodOf(call) || call.callee.object.type === "ThisExpression";
+
+/**
+ * Whether it stores what its condition found missing, in a variable that outlives the call. If no
+ * traced call runs it, an earlier call has.
+ * @type {(node: Node, root: Node) => boolean}
+ */
+const fillsCache = (node, root) => {
+  /** @type {(it: Node) => Node | undefined} */
+  const cacheIn = (it) => {
+    const name = rootOf(isCall(it) ? it.callee : it);
+    const id = name.type === "Identifier" ? variableOf(name)?.id : undefined;
+    if (!id || id.start < root.start || id.end > root.end) return id;
+    const first = id === name || name !== it ? undefined : assignedTo(id);
+    return first && first.type !== "Identifier" && !isFunction(first) ? cacheIn(first) : undefined;
+  };
+  /** @type {(branch: Node) => boolean} */
+  const fills = ({ type, operator = "", test, left, right, consequent }) => {
+    let missing = /^(\?\?|\|\|)=?$/.test(operator) ? left : undefined;
+    if (test?.operator === "!") missing = test.argument;
+    if (/^===?$/.test(test?.operator ?? "") && isNullish(test.right)) missing = test.left;
+    const [cache, arm] = [missing && cacheIn(missing), consequent ?? right];
+    if (!cache || !arm?.type || node.end > arm.end || node.end <= arm.start) return false;
+    const stores = (/** @type {Node} */ it) => (methodOf(it) === "set" ? it.callee : it.operator === "=" && it.left);
+    return type === "AssignmentExpression" || within(arm).some((it) => stores(it) && cacheIn(stores(it)) === cache);
+  };
+  return fills(node) || Boolean(above(node, fills));
 };
 
 /** Whether nothing reads the result. @type {(node: Node) => boolean} */
@@ -123,7 +166,7 @@ const mayBeText = (value, root, textOf) => {
       case "Identifier":
         return !isNumber(node, textOf) && holds(node);
       case "MemberExpression":
-        return !/^(length|size)$/.test(nameOf(node)) && !isNumber(node, textOf) && may(node.object);
+        return !isCount(node) && !isNumber(node, textOf) && may(node.object);
       case "BinaryExpression":
         return node.operator === "+" && node.children.some(may);
       case "LogicalExpression":
@@ -153,8 +196,7 @@ const mayBeText = (value, root, textOf) => {
     if (/^(map|flatMap)$/.test(methodOf(call)) && isInline(call.arguments[0] ?? call))
       return may(call.arguments[0]);
     const isGiven = call.arguments.some(may);
-    const variable = callee.type === "Identifier" ? variableOf(callee) : undefined;
-    const own = variable && [variable.id.parent, assignedTo(variable.id)].find(isNamed(variable.id));
+    const own = functionOf(call);
     if (own) return (isGiven || call.arguments.length === 0 || isInside(own)) && may(own);
     return isGiven || may(callee) || (call.arguments.length === 0 && !ONLY_GIVES.test(nameOf(callee)));
   };
@@ -183,9 +225,12 @@ const mayBeText = (value, root, textOf) => {
   return may(value);
 };
 
-/** @type {(id: Node) => (node: Node | undefined) => boolean} */
-const isNamed = (id) => (node) =>
-  Boolean(node && isFunction(node) && (node.id === id || node.parent.id === id));
+/** A `size` may as well be "XL". @type {(member: Node) => boolean} */
+const isCount = (member) => {
+  if (nameOf(member) !== "size") return nameOf(member) === "length";
+  const id = member.object.type === "Identifier" ? variableOf(member.object)?.id : undefined;
+  return (id ? assignedTo(id) : member.object)?.type === "NewExpression";
+};
 
 /** @type {(callable: Node) => Node[]} */
 const resultsOf = (callable) => {
@@ -234,7 +279,7 @@ const mayShow = (node, seen) => {
       return parent.operator === "+" && mayShow(parent, seen);
     case "MemberExpression":
       if (parent.property === node) return isTarget(parent);
-      return !/^(length|size)$/.test(nameOf(parent)) && !isTarget(parent) && mayShow(parent, seen);
+      return !isCount(parent) && !isTarget(parent) && mayShow(parent, seen);
     case "VariableDeclarator":
       return showsFrom(parent.id);
     case "AssignmentExpression":
@@ -248,7 +293,9 @@ const mayShow = (node, seen) => {
       if (isLogging(parent) || GIVES_NO_TEXT.test(name)) return false;
       if (ONLY_GIVES.test(name) || (parent.callee === node && ADDS.test(name)))
         return mayShow(parent, seen);
-      return !isCondition(parent);
+      const parameter = functionOf(parent)?.params[parent.arguments.indexOf(node)];
+      const isSpread = parent.children.some((/** @type {Node} */ it) => it.type === "SpreadElement");
+      return parameter && !isSpread ? showsFrom(parameter) : !isCondition(parent);
     }
     case "YieldExpression":
       return true;

@@ -1,0 +1,225 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
+import { check } from "md-gate";
+import { Escaper } from "md-safe";
+
+const md = new Escaper("github");
+const samples = [{ note: "fine", state: "open", code: 200, draft: false, locked: false }];
+const line = (it, isRaw) => `Note ${isRaw ? it.note : md.text(it.note)}.\n`;
+const reportOf = (render) =>
+  check(render, { samples }).then(
+    () => "passed",
+    (error) => error.message,
+  );
+
+class Card {
+  #it;
+  constructor(it) {
+    this.#it = it;
+  }
+  get isLate() {
+    return this.#it.code === 408;
+  }
+  render() {
+    return line(this.#it, this.isLate);
+  }
+}
+class Wide extends Card {
+  render() {
+    return `# Wide\n\n${super.render()}`;
+  }
+}
+class Frozen {
+  lines = [];
+  constructor(it) {
+    this.lines.push(line(it, it.code === 418));
+    Object.freeze(this);
+  }
+}
+function* parts(it) {
+  yield line(it, it.code < 0);
+}
+const above = (limit) => (it) => line(it, it.code > limit);
+const WRITERS = { open: (it) => line(it, false), parked: (it) => line(it, true) };
+
+for (const [name, render] of Object.entries({
+  "two flags": (it) => line(it, it.draft && it.locked),
+  "a pattern": (it) => line(it, /^v\d+\.\d+/.test(it.state)),
+  "a table": (it) => (Object.hasOwn(WRITERS, it.state) ? WRITERS[it.state] : WRITERS.open)(it),
+  "a key that the sample lacks": (it) => line(it, it.error?.message),
+  "a key of a copy": (it) => {
+    const { extra } = { lang: "en", ...it };
+    return line(it, extra);
+  },
+  "a clone": (it) => line(it, structuredClone(it).code === 204),
+  "a getter and `super`": (it) => new Wide(it).render(),
+  "a constructor": (it) => new Frozen(it).lines.join(""),
+  "a generator": (it) => [...parts(it)].join(""),
+  "a bound closure": above(1234).bind(null),
+  "a caller that is not traced": (it) => Reflect.apply(above(4321), null, [it]),
+})) {
+  test(`a raw write is found behind ${name}`, async () => {
+    assert.match(await reportOf(render), /field `note`.*look at: \S*trace\.test\.js:12\b/s);
+  });
+}
+
+test("two async checks at once each get their own trace, and leave no global", async () => {
+  const globals = Reflect.ownKeys(globalThis).filter((key) => typeof key === "string");
+  const shared = async (it, code) => {
+    await setImmediate();
+    return line(it, it.code === code);
+  };
+  const reports = await Promise.all([404, 503].map((code) => reportOf((it) => shared(it, code))));
+  assert.match(reports[0], /when: code = 404\n/);
+  assert.match(reports[1], /when: code = 503\n/);
+  assert.deepEqual(Object.getOwnPropertyNames(globalThis), globals);
+});
+
+const run = (files, args, env = {}) => {
+  const cwd = resolve(mkdtempSync("project-"));
+  for (const [name, text] of Object.entries({ "package.json": "{}", ...files })) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), text);
+  }
+  const { NODE_TEST_CONTEXT: _, ...inherited } = process.env;
+  const options = { cwd, env: { ...inherited, NO_COLOR: "1", ...env }, encoding: "utf8" };
+  const { stdout, stderr } = spawnSync(process.execPath, args, options);
+  return { cwd, output: stdout + stderr };
+};
+
+const WRITES = [
+  "return it.note;",
+  "lines.push({ text: it.size });",
+  "const count = lines.push(it.note);",
+  "it.tags.forEach(add);",
+  "addNote();",
+  "changelog.error(it.note);",
+  "return md.text(it.note);",
+];
+const WRITES_NOTHING = [
+  "return ICONS[it.note];",
+  "lines.push(it.note.length + ' more');",
+  "if (it.code > 3) lines.push(it.code + ' in all');",
+  "const why = 'bad ' + it.note; console.error(why);",
+  "lines.push(it.note); throw new Error(it.note);",
+  "fail(it.note);",
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is source text.
+  "lines.push(md.format`a ${it.note}`);",
+  "cached ??= changelog.load(it.note);",
+  "return it.note; /* c8 ignore next */",
+];
+
+test("only code that would write a value is unreached", () => {
+  const arms = [...WRITES, ...WRITES_NOTHING].map((it, n) => `if (process.env.NO${n}) { ${it} }`);
+  const source = `import { check } from "md-gate";
+    import { Escaper } from "md-safe";
+    const md = new Escaper("github"), ICONS = { a: "+" };
+    const fail = (why) => { throw new Error(why); };
+    let cached;
+    const render = (it, changelog = undefined) => {
+      const lines = ["Note " + md.text(it.note) + "."];
+      const add = (tag) => lines.push(tag), addNote = () => { lines.push(it.note); };
+      ${arms.join("\n")}
+      return lines.join("");
+    };
+    await check((it) => render(it), { samples: [{ note: "a" }] })
+      .catch((error) => console.log(error.message));`;
+  const { output } = run({ "run.mjs": source }, ["run.mjs"]);
+  const named = [...output.matchAll(/ = line: if \(.*?\) \{ (.*) \}$/gm)].map(([, it]) => it);
+  assert.deepEqual(named, WRITES, output);
+});
+
+// The comment at the top and the type move the lines of the code that runs.
+const PAGE = `/**
+ * A page.
+ */
+import { Escaper } from "md-safe";
+TYPE
+const md = new Escaper("github");
+export const page = async (run) => {
+  if (run.code === 404) return \`Gone: \${run.note}.\`;
+  if (process.env.NEVER_SET) {
+    return \`Debug: \${run.note}.\`;
+  }
+  /* c8 ignore next */
+  if (process.env.NOR_THIS) return run.note;
+  return \`Note: \${md.text(run.note)}.\`;
+};
+`;
+const GO = `const go = async () => {
+  await page({ code: 1, note: "" });
+  await check((run) => page(run), { samples: [{ code: 200, note: "a" }] })
+    .catch((error) => console.log(error.message));
+};`;
+const IMPORTS = `import { check } from "md-gate";\nimport { page } from "./page";\n${GO}\n`;
+const REQUIRES = `const { check } = require("md-gate"), { page } = require("./page");\n${GO}\n`;
+const typed = PAGE.replace("TYPE", "type Run = { code: number, note: string };");
+const common = PAGE.replace("TYPE", "")
+  .replace(/import (.*) from (.*);/, "const $1 = require($2);")
+  .replace("export const ", "exports.");
+const tool = (path, ...args) => [resolve("node_modules", path), ...args];
+const UNCOVERED = /page\.[jt]s *\|.*\| (9-)?10[-, ]/;
+
+for (const [name, files, args, coverage] of [
+  ["CommonJS", { "page.js": common, "run.js": `${REQUIRES}go();` }, ["run.js"]],
+  ["tsx", { "page.ts": typed, "run.ts": `${IMPORTS}go();` }, tool("tsx/dist/cli.mjs", "run.ts")],
+  [
+    "Jest with coverage",
+    { "page.js": common, "a.test.js": `${REQUIRES}test("a", go, 60000);` },
+    tool("jest/bin/jest.js", "--coverage"),
+    UNCOVERED,
+  ],
+  [
+    "vitest with coverage",
+    { "page.ts": typed, "a.test.ts": `${IMPORTS}test("a", go, 60000);` },
+    tool("vitest/vitest.mjs", "run", "--globals", "--coverage"),
+    UNCOVERED,
+  ],
+]) {
+  test(`the source's own lines are named under ${name}`, () => {
+    const { output } = run(files, args);
+    assert.match(output, /look at: page\.[jt]s:8\n/);
+    const unreached = output.match(/(?<=error\[unreached\].*\n\s*--> ).*/g);
+    assert.match(String(unreached), /^page\.[jt]s:10$/);
+    if (coverage) assert.match(output, coverage);
+  });
+}
+
+test("node's own coverage keeps its blocks", () => {
+  const files = { "page.js": common, "run.js": `${REQUIRES}go();` };
+  const { cwd } = run(files, ["run.js"], { NODE_V8_COVERAGE: "counts" });
+  const [name] = readdirSync(join(cwd, "counts"));
+  const { result } = JSON.parse(readFileSync(join(cwd, "counts", name), "utf8"));
+  const { ranges } = result.find((it) => it.url.endsWith("/page.js")).functions.at(-1);
+  const missed = ranges.filter((it) => it.count === 0);
+  assert.match(missed.map((it) => common.slice(it.startOffset, it.endOffset)).join(), /Debug/);
+});
+
+test("a module is followed when it is loaded late, or is too large to read ahead", () => {
+  const files = {
+    "far.mjs": `export const far = (it) => (it.code === 77 ? it.note : "none"); // ${"x".repeat(200_000)}`,
+    "run.mjs": `import { check } from "md-gate";
+      await check(async (it) => (await import("./far.mjs")).far(it), { samples: [{ code: 1, note: "a" }] });`,
+  };
+  assert.match(run(files, ["run.mjs"]).output, /field `note`.*when: code = 77/s);
+});
+
+test("a Handlebars template is named, and its helpers are followed", () => {
+  const files = {
+    "views/page.hbs": "# Page\n\nNote {{{note}}}. {{{more this}}}\n",
+    "run.mjs": `import { readFileSync } from "node:fs";
+      import Handlebars from "handlebars";
+      import { check } from "md-gate";
+      Handlebars.registerHelper("more", (it) => (it.code === 77 ? it.why : ""));
+      const page = Handlebars.compile(readFileSync("views/page.hbs", "utf8"));
+      await check((it) => page(it), { samples: [{ code: 1, note: "a" }] })
+        .catch((error) => console.log(error.message));`,
+  };
+  const { output } = run(files, ["run.mjs"]);
+  assert.match(output, /field `note`.*?look at: views.page\.hbs/s);
+  assert.match(output, /field `why`/);
+});
