@@ -37,7 +37,8 @@ export const check = async (render, options) => {
       if (passed === true) return console.error(report.trimEnd());
       if (passed === false) throw new AssertionError({ message: report, stackStartFn: check });
       /** A traced call may be made again. @param {typeof render} callee */
-      const call = (callee) => answer(callee, trace ? JSON.parse(line).input : input, options, limit);
+      const call = (callee) =>
+        answer(callee, trace ? JSON.parse(line).input : input, options, limit);
       if (trace) tracer ??= new Tracer(render, JSON.parse(request).sources);
       const result = await (trace && tracer ? tracer.trace(trace, call) : call(render));
       gate.stdin.write(`${JSON.stringify(result)}\n`);

@@ -59,7 +59,9 @@ export class Source {
   placeOf(line, column) {
     if (!this.#map) return { file: this.file, line: line + 1 };
     for (const at of [column, Number.MAX_SAFE_INTEGER]) {
-      const entry = /** @type {import("node:module").SourceMapping} */ (this.#map.findEntry(line, at));
+      const entry = /** @type {import("node:module").SourceMapping} */ (
+        this.#map.findEntry(line, at)
+      );
       if (entry.generatedLine === line && entry.originalSource)
         return { file: this.#fileOf(entry.originalSource), line: entry.originalLine + 1 };
     }

@@ -22,13 +22,15 @@ const isHelper = ({ id, parent }) => parent?.kind === "var" && /^__[a-z]/.test(i
 
 /** Whether a trace of it would say anything. @type {(callable: Node) => boolean} */
 const tells = (callable) =>
-  withinFunction(callable).slice(1).some(
-    ({ type, computed, operator }) => TELLS.test(type) || computed || operator === "+=",
-  );
+  withinFunction(callable)
+    .slice(1)
+    .some(({ type, computed, operator }) => TELLS.test(type) || computed || operator === "+=");
 
 /** A constructor can only be traced once it has a `this`. @type {(callable: Node) => Node[] | undefined} */
 export const afterSuper = ({ body }) => {
-  const index = body.body?.findIndex?.((/** @type {Node} */ it) => it.expression?.callee?.type === "Super");
+  const index = body.body?.findIndex?.(
+    (/** @type {Node} */ it) => it.expression?.callee?.type === "Super",
+  );
   return index >= 0 ? body.body.slice(index + 1) : undefined;
 };
 
@@ -47,7 +49,10 @@ export const entryOf = (callable, { loaded, source }, inspector) => {
     columnNumber: Math.max(0, column - back) + (line === 1 ? loaded.startColumn : 0),
   });
   // An arrow's body may start where another function does.
-  const start = location(first.loc.start, callable.expression && source[first.start - 1] !== "\n" ? 1 : 0);
+  const start = location(
+    first.loc.start,
+    callable.expression && source[first.start - 1] !== "\n" ? 1 : 0,
+  );
   const range = { start, end: location(callable.loc.end), restrictToFunction: true };
   return inspector.ask("Debugger.getPossibleBreakpoints", range)?.locations[0];
 };

@@ -54,7 +54,13 @@ export class Facts {
     const { file, line } = point;
     // A callback may outlive a function that was never traced.
     const kind = !parent && point.kind === "arm" ? "function" : point.kind;
-    this.#points.push({ file, line, parent: parent?.id ?? null, kind, text: point.text.toWellFormed() });
+    this.#points.push({
+      file,
+      line,
+      parent: parent?.id ?? null,
+      kind,
+      text: point.text.toWellFormed(),
+    });
     for (const child of point.children) this.announce(child, point);
   }
 
@@ -67,7 +73,12 @@ export class Facts {
   tested(point, outcome, op, left, right) {
     const seen = this.#tests[outcome ? 1 : 0];
     if (seen.has(point)) return;
-    seen.set(point, { outcome: Boolean(outcome), op, left: described(left), right: described(right) });
+    seen.set(point, {
+      outcome: Boolean(outcome),
+      op,
+      left: described(left),
+      right: described(right),
+    });
   }
 
   /** @type {(of: object, key: string) => void} */
@@ -86,7 +97,9 @@ export class Facts {
 
   /** All since it was last called. */
   take() {
-    const tests = this.#tests.flatMap((seen) => [...seen].map(([{ id }, it]) => ({ at: id, ...it })));
+    const tests = this.#tests.flatMap((seen) =>
+      [...seen].map(([{ id }, it]) => ({ at: id, ...it })),
+    );
     const trace = {
       points: this.#points.splice(0),
       ran: [...this.#ran].flatMap(({ id }) => id ?? []),

@@ -20,7 +20,8 @@ export const fileOf = (template) => {
   const frames = String(new Error().stack).matchAll(/((?:file:|\/|\w:\\)[^()\n]*?):\d+:\d+\)?$/gm);
   const callers = [...frames].map(([, file]) => pathOf(file)).filter((it) => !isNeverOwn(it));
   const folders = [...callers.flatMap((it) => projectOf(it) ?? []), process.cwd()];
-  const isInline = (/** @type {string} */ file) => textIn(file).includes(template.trim().split("\n")[0]);
+  const isInline = (/** @type {string} */ file) =>
+    textIn(file).includes(template.trim().split("\n")[0]);
   return fileWith(template, folders) ?? callers.find(isInline) ?? "a Handlebars template";
 };
 

@@ -2,7 +2,10 @@
 import { types } from "node:util";
 import { isPlain, keysOf } from "./values.js";
 
-/** @typedef {import("./facts.js").Point} Point */
+/**
+ * @typedef {import("./facts.js").Point} Point
+ * @typedef {[outcome: unknown, op: string, left: unknown, right?: unknown]} Seen
+ */
 
 /** The built-in methods that call a function for each item. */
 export const LOOPS =
@@ -10,14 +13,12 @@ export const LOOPS =
 const CALLS_BACK = /^(replace|replaceAll|from|then|groupBy)$/;
 
 /**
- * The methods that test something: from the receiver, the arguments and the result come the
- * outcome, the kind of test and its two sides.
- * @type {Record<string, (self: any, args: any[], result: any) => [unknown, string, unknown, unknown?] | false>}
+ * The methods that test something: what they saw, from the receiver, the arguments and the result.
+ * @type {Record<string, (self: any, args: any[], result: any) => Seen | false>}
  */
-export const TESTS = Object.assign(Object.create(null), /** @type {typeof TESTS} */ ({
+const SEES = {
   includes: (self, [it], result) => [result, "in", it, self],
   has: (self, [it], result) => [result, "in", it, self],
-  hasOwnProperty: (self, [it], result) => [result, "in", it, self],
   hasOwn: (_, [self, it], result) => [result, "in", it, self],
   indexOf: (self, [it], result) => [result >= 0, "in", it, self],
   lastIndexOf: (self, [it], result) => [result >= 0, "in", it, self],
@@ -33,14 +34,17 @@ export const TESTS = Object.assign(Object.create(null), /** @type {typeof TESTS}
   split: (self, [it]) => matched(self, it),
   replace: (self, [it, by]) => typeof by === "function" && matched(self, it),
   replaceAll: (self, [it, by]) => typeof by === "function" && matched(self, it),
-}));
+};
+export const TESTS = new Map([...Object.entries(SEES), ["hasOwnProperty", SEES.has]]);
 
-/** @type {(subject: unknown, pattern: unknown) => [unknown, string, unknown, unknown] | false} */
+/** @type {(subject: unknown, pattern: unknown) => Seen | false} */
 const matched = (subject, pattern) => {
   if (typeof subject !== "string") return false;
   if (typeof pattern === "string") return [subject.includes(pattern), "in", pattern, subject];
   // `search` leaves a pattern's `lastIndex` as it is.
-  return types.isRegExp(pattern) && [subject.search(pattern) >= 0, "matches", subject, pattern.source];
+  return (
+    types.isRegExp(pattern) && [subject.search(pattern) >= 0, "matches", subject, pattern.source]
+  );
 };
 
 export class Hooks {
@@ -140,7 +144,7 @@ export class Hooks {
       this.#facts.tested(this.points[at], key in of, "lookup", key, keysOf(of));
     let owner = of;
     while (owner && !Object.hasOwn(owner, key)) owner = Object.getPrototypeOf(owner);
-    if (!owner && at === undefined ) this.#input.missed(of, String(key));
+    if (!owner && at === undefined) this.#input.missed(of, String(key));
     const getter = owner && Object.getOwnPropertyDescriptor(owner, key)?.get;
     return getter ? this.#twins.call(getter, of, []) : of[key];
   }
@@ -149,7 +153,8 @@ export class Hooks {
   method(self, key, at) {
     if (typeof key === "function") return this.callee(key(self), at, self);
     if (typeof self === "function" && key === "call")
-      return (/** @type {unknown[]} */ ...args) => this.#twins.call(self, args[0], args.slice(1));
+      return (/** @type {unknown[]} */ ...args) =>
+        this.callee(self, at, args[0], self.name)(...args.slice(1));
     return this.callee(self[key], at, self, typeof key === "string" ? key : "");
   }
 
@@ -158,7 +163,7 @@ export class Hooks {
     return this.callee(this.get(self, key, at), undefined, self);
   }
 
-  /** @type {(callee: unknown, at?: number, self?: unknown, name?: string) => unknown} */
+  /** @type {(callee: unknown, at?: number, self?: unknown, name?: string) => any} */
   callee(callee, at, self, name = "") {
     if (typeof callee !== "function") return callee;
     return (/** @type {unknown[]} */ ...args) => {
@@ -168,8 +173,9 @@ export class Hooks {
       const result = this.#twins.call(callee, self, given);
       if (at === undefined || isLoop) return result;
       const parts = self === undefined ? args : [self, ...args];
-      const test = name in TESTS ? TESTS[name](self, args, result) : undefined;
-      if (test !== false) this.#facts.tested(this.points[at], ...(test ?? [result, "call", parts]));
+      /** @type {Seen | false} */
+      const seen = TESTS.get(name)?.(self, args, result) ?? [result, "call", parts];
+      if (seen) this.#facts.tested(this.points[at], ...seen);
       return result;
     };
   }
@@ -187,7 +193,9 @@ export class Hooks {
   inherited(self, method, key) {
     /** @type {(it: any) => boolean} */
     const isHome = (it) =>
-      Function.prototype.toString.call(typeof it === "function" ? it : it.constructor).includes(method);
+      Function.prototype.toString
+        .call(typeof it === "function" ? it : it.constructor)
+        .includes(method);
     let home = self;
     for (let it = self; it; it = Object.getPrototypeOf(it)) if (isHome(it)) home = it;
     const value = Reflect.get(Object.getPrototypeOf(home), key, self);

@@ -29,7 +29,8 @@ export class Input {
     if (!Array.isArray(value) && this.#objects.length < MOST_OBJECTS) this.#objects.push(value);
     // An argument may be the test's own object, which has to stay as it is.
     const members = Object.getOwnPropertyDescriptors(value);
-    for (const it of Object.values(members)) if ("value" in it) it.value = this.#watched(it.value, depth + 1);
+    for (const it of Object.values(members))
+      if ("value" in it) it.value = this.#watched(it.value, depth + 1);
     if (Array.isArray(value)) return Object.defineProperties([], members);
     return this.#telling(Object.create(Object.getPrototypeOf(value), members), value);
   }
@@ -60,11 +61,16 @@ export class Input {
   #telling(object, source) {
     /** @type {(trap: Function) => any} */
     const telling = (trap) => (/** @type {object} */ of, /** @type {string | symbol} */ key) => {
-      if (typeof key === "string" && !(key in of) && !(key in source)) this.#facts.asked(source, key);
+      if (typeof key === "string" && !(key in of) && !(key in source))
+        this.#facts.asked(source, key);
       return trap(of, key);
     };
     const { get, has, getOwnPropertyDescriptor: describe } = Reflect;
-    const traps = { get: telling(get), has: telling(has), getOwnPropertyDescriptor: telling(describe) };
+    const traps = {
+      get: telling(get),
+      has: telling(has),
+      getOwnPropertyDescriptor: telling(describe),
+    };
     return this.hasProxies ? new Proxy(object, traps) : object;
   }
 }

@@ -71,7 +71,9 @@ export class LoadedScripts {
       }
     }
     // A callback is a new function each time, and one of its kind is enough.
-    const kinds = new Map([...this.#called].map((it) => [Function.prototype.toString.call(it), it]));
+    const kinds = new Map(
+      [...this.#called].map((it) => [Function.prototype.toString.call(it), it]),
+    );
     for (const callee of kinds.values()) {
       this.#placed.add(callee);
       const script = this.#waiting.get(this.#idOf(callee) ?? "");

@@ -1,6 +1,7 @@
 // The comments by which c8, istanbul, vitest and node leave code out of coverage.
 
-const MARK = /\/[/*]\s*(?:(?:c8|v8|istanbul) ignore|node:coverage(?: ignore)?)\s+(\w+)(?:\s+(\d+))?/;
+const MARK =
+  /\/[/*]\s*(?:(?:c8|v8|istanbul) ignore|node:coverage(?: ignore)?)\s+(\w+)(?:\s+(\d+))?/;
 
 /**
  * `lines` are left out one by one. `next`, `if` and `else` hold the lines where a whole statement
@@ -22,7 +23,8 @@ export const marksIn = (lines) => {
     const isAlone = /^\s*(\/\/.*|\/\*.*\*\/\s*)$/.test(text);
     const line = index + (isAlone ? 2 : 1);
     if (!count) marks[word].add(line);
-    for (let more = 0; more < Math.min(Number(count), lines.length); more++) marks.lines.add(line + more);
+    for (let more = 0; more < Math.min(Number(count), lines.length); more++)
+      marks.lines.add(line + more);
   }
   return marks;
 };

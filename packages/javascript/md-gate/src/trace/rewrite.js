@@ -62,7 +62,9 @@ export class Rewriter {
     const { async, generator, type, params } = this.#root;
     return this.#entered(this.#root, (enter) => {
       const list = `(${names ?? params.map((/** @type {Node} */ it) => this.#code(it))})`;
-      const head = type.startsWith("Arrow") ? `${list} =>` : `function${generator ? "*" : ""} ${list}`;
+      const head = type.startsWith("Arrow")
+        ? `${list} =>`
+        : `function${generator ? "*" : ""} ${list}`;
       return `(${async ? "async " : ""}${head} ${this.#body(this.#root, enter, statements)})`;
     });
   }
@@ -84,8 +86,14 @@ export class Rewriter {
   #point(node, kind, text, role = kind) {
     node.points ??= {};
     if (node.points[role] === undefined) {
-      const short = text.length > LONGEST_TEXT && kind !== "write" ? `${text.slice(0, LONGEST_TEXT)}…` : text;
-      const point = { ...this.#script.placeNear(node), kind, text: short.slice(0, 3 * LONGEST_TEXT), children: [] };
+      const short =
+        text.length > LONGEST_TEXT && kind !== "write" ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+      const point = {
+        ...this.#script.placeNear(node),
+        kind,
+        text: short.slice(0, 3 * LONGEST_TEXT),
+        children: [],
+      };
       if (kind !== "function") this.#parent?.children.push(point);
       node.points[role] = this.#points.push(point) - 1;
     }
@@ -120,7 +128,12 @@ export class Rewriter {
     const at =
       isInline(node) && node !== this.#root
         ? this.#point(node, "arm", `${this.#text(parent.callee).slice(-60)}(…)`, "entry")
-        : this.#point(node, "function", nameOf(id ?? parent.id ?? parent.key ?? parent.left), "entry");
+        : this.#point(
+            node,
+            "function",
+            nameOf(id ?? parent.id ?? parent.key ?? parent.left),
+            "entry",
+          );
     return this.#under(at, () => rewrite(`${$}.enter(${at});`));
   }
 
@@ -164,14 +177,17 @@ export class Rewriter {
 
   /** An expression that is a write if it would write a value. @type {(node: Node) => string} */
   #written(node) {
-    if (!isWrite(node, this.#root, this.#text) || this.#script.isIgnored(node)) return this.#value(node);
+    if (!isWrite(node, this.#root, this.#text) || this.#script.isIgnored(node))
+      return this.#value(node);
     const at = this.#point(node, "write", this.#script.lineOf(node));
     return `${$}.same((${$}.ran(${at}), ${this.#value(node)}))`;
   }
 
   /** @type {(node: Node) => string} */
   #value(node) {
-    return node.type === "SequenceExpression" ? `${$}.same((${this.#code(node)}))` : this.#code(node);
+    return node.type === "SequenceExpression"
+      ? `${$}.same((${this.#code(node)}))`
+      : this.#code(node);
   }
 
   /** @type {(node: Node) => string} */
@@ -179,7 +195,8 @@ export class Rewriter {
     let code = this.#changed(node) ?? this.#spliced(node);
     if (isBuilt(node))
       code = `${$}.wrote(${this.#point(node, "quiet", this.#script.lineOf(node))}, ${code})`;
-    if (isTested(node)) code = `${$}.truth(${this.#point(node, "test", this.#text(node), "truth")}, (${code}))`;
+    if (isTested(node))
+      code = `${$}.truth(${this.#point(node, "test", this.#text(node), "truth")}, (${code}))`;
     // Where a test runner's wrapper is gone, so are its parentheses.
     return node.from < node.start && !isFunction(node) ? `${$}.same((${code}))` : code;
   }
@@ -224,7 +241,11 @@ export class Rewriter {
       case "ConditionalExpression":
         return this.#spliced(node, (it) => {
           // istanbul adds an empty `else`.
-          if (it === test || it.body?.every?.((/** @type {Node} */ one) => one.type === "EmptyStatement")) return false;
+          if (
+            it === test ||
+            it.body?.every?.((/** @type {Node} */ one) => one.type === "EmptyStatement")
+          )
+            return false;
           return this.#arm(it, it === node.consequent ? this.#text(test) : this.#not(test));
         });
       case "WhileStatement":
@@ -233,9 +254,12 @@ export class Rewriter {
       case "ForOfStatement":
       case "ForInStatement":
         return this.#spliced(node, (it) => {
-          if (it === right) return `${$}.items(${this.#point(it, "test", this.#text(it), "items")}, ${this.#value(it)})`;
+          if (it === right)
+            return `${$}.items(${this.#point(it, "test", this.#text(it), "items")}, ${this.#value(it)})`;
           const word = node.type === "ForOfStatement" ? "of" : "in";
-          return it === body && this.#arm(it, `for (${this.#text(left)} ${word} ${this.#text(right)})`);
+          return (
+            it === body && this.#arm(it, `for (${this.#text(left)} ${word} ${this.#text(right)})`)
+          );
         });
       case "CatchClause":
         return this.#spliced(node, (it) => it === body && this.#arm(it, "catch"));
@@ -245,23 +269,33 @@ export class Rewriter {
         return this.#logical(node);
       case "AssignmentPattern":
         this.#noteDefault(nameOf(node.parent.key), right);
-        return this.#spliced(node, (it) => it === right && this.#arm(it, `${this.#text(left)} === undefined`));
+        return this.#spliced(
+          node,
+          (it) => it === right && this.#arm(it, `${this.#text(left)} === undefined`),
+        );
       case "AssignmentExpression":
         if (!/^(\?\?|\|\||&&)=$/.test(node.operator)) return undefined;
-        return this.#spliced(node, (it) => it === right && this.#arm(it, `${this.#text(left)} ${node.operator}`));
+        return this.#spliced(
+          node,
+          (it) => it === right && this.#arm(it, `${this.#text(left)} ${node.operator}`),
+        );
       case "BinaryExpression":
         return this.#comparison(node);
       case "ChainExpression":
-        return node.parent.operator === "delete" ? this.#script.source.slice(node.start, node.end) : this.#chain(node.expression);
+        return node.parent.operator === "delete"
+          ? this.#script.source.slice(node.start, node.end)
+          : this.#chain(node.expression);
       case "MemberExpression":
         return isTarget(node) ? undefined : this.#chain(node);
       case "ObjectExpression":
-        if (!node.children.some((/** @type {Node} */ it) => it.type === "SpreadElement")) return undefined;
+        if (!node.children.some((it) => it.type === "SpreadElement")) return undefined;
         return `${$}.copied(${this.#spliced(node)})`;
       case "NewExpression":
         return this.#spliced(node, (it) => it === node.callee && `(${$}.made(${this.#value(it)}))`);
       case "CallExpression":
-        return node.callee.type === "Super" || node.callee.name === "eval" ? undefined : this.#chain(node);
+        return node.callee.type === "Super" || node.callee.name === "eval"
+          ? undefined
+          : this.#chain(node);
       case "TaggedTemplateExpression":
         return this.#chain(node);
       case "MetaProperty": {
@@ -276,10 +310,15 @@ export class Rewriter {
   #switch({ discriminant, cases }) {
     const subject = this.#text(discriminant);
     /** @type {(it: Node) => string} */
-    const condition = ({ test }) => (test ? `${subject} === ${this.#text(test)}` : `${subject} matches no case`);
+    const condition = ({ test }) =>
+      test ? `${subject} === ${this.#text(test)}` : `${subject} matches no case`;
     // All are told at once, as those after the one that matches never run.
-    const plain = /** @type {Node[]} */ (cases).filter(({ test }) => test && within(test).every(isPlainPart));
-    const told = plain.map((it) => `, [${this.#point(it, "test", condition(it))}, ${this.#spliced(it.test)}]`);
+    const plain = /** @type {Node[]} */ (cases).filter(
+      ({ test }) => test && within(test).every(isPlainPart),
+    );
+    const told = plain.map(
+      (it) => `, [${this.#point(it, "test", condition(it))}, ${this.#spliced(it.test)}]`,
+    );
     const head = `switch (${$}.cases(${this.#value(discriminant)}${told.join("")}))`;
     const arms = /** @type {Node[]} */ (cases).map((it) => {
       const label = it.test ? `case ${this.#value(it.test)}:` : "default:";
@@ -304,7 +343,8 @@ export class Rewriter {
 
   /** @type {(key: string, value: Node) => void} */
   #noteDefault(key, { type, value, children }) {
-    if (type === "Literal" && /string|number|boolean/.test(typeof value)) this.#defaults.set(key, value);
+    if (type === "Literal" && /string|number|boolean/.test(typeof value))
+      this.#defaults.set(key, value);
     if (type === "ArrayExpression" && children.length === 0) this.#defaults.set(key, []);
     if (type === "ObjectExpression" && children.length === 0) this.#defaults.set(key, {});
   }
@@ -332,32 +372,41 @@ export class Rewriter {
     /** @type {(link: Node, part: Node, code: string) => string} */
     const guarded = (link, part, code) => {
       if (!link.optional) return code;
-      guards.push(`${$}.isNull(${this.#point(link, "test", this.#text(part), "null")}, ${code}) ? void 0 : `);
+      guards.push(
+        `${$}.isNull(${this.#point(link, "test", this.#text(part), "null")}, ${code}) ? void 0 : `,
+      );
       return `${$}.held`;
     };
     /** @type {(member: Node) => string} */
     const owner = (member) => {
       const { object } = member;
       const isOptional = (/** @type {Node} */ it) => it.optional;
-      const isLinked = /^(Member|Call)Expression$/.test(object.type) && within(object).some(isOptional);
+      const isLinked =
+        /^(Member|Call)Expression$/.test(object.type) && within(object).some(isOptional);
       return guarded(member, object, isLinked ? link(object) : this.#value(object));
     };
     /** @type {(member: Node) => string} */
     const key = ({ computed, property }) => {
       if (computed) return this.#value(property);
-      return property.type === "PrivateIdentifier" ? `(it) => it.#${property.name}` : `"${property.name}"`;
+      return property.type === "PrivateIdentifier"
+        ? `(it) => it.#${property.name}`
+        : `"${property.name}"`;
     };
     /** @type {(it: Node) => string} */
     const link = (it) => {
       if (it.type === "MemberExpression") {
         if (it.object.type === "Super") return this.#inherited(it, key(it));
-        if (it.property.type === "PrivateIdentifier") return `${$}.same(${owner(it)}).#${it.property.name}`;
+        if (it.property.type === "PrivateIdentifier")
+          return `${$}.same(${owner(it)}).#${it.property.name}`;
         const isLookup = it.computed && it.property.type !== "Literal";
         return `${$}.get(${owner(it)}, ${key(it)}${isLookup ? `, ${this.#test(it)}` : ""})`;
       }
       const callee = it.callee ?? it.tag;
       const method = methodOf(it);
-      const isTest = method in TESTS || LOOPS.test(method) || isAsked(it.parent.type === "ChainExpression" ? it.parent : it);
+      const isTest =
+        TESTS.has(method) ||
+        LOOPS.test(method) ||
+        isAsked(it.parent.type === "ChainExpression" ? it.parent : it);
       const at = isTest ? `, ${this.#test(it)}` : "";
       let head;
       if (callee.type !== "MemberExpression")
@@ -383,7 +432,8 @@ export class Rewriter {
 }
 
 /** @type {(node: Node) => boolean} */
-const isPlainPart = ({ type }) => /^(Literal|Identifier|MemberExpression|UnaryExpression)$/.test(type);
+const isPlainPart = ({ type }) =>
+  /^(Literal|Identifier|MemberExpression|UnaryExpression)$/.test(type);
 
 /** Whether the code asks for its truth. @type {(node: Node) => boolean} */
 const isAsked = (node) => {
@@ -407,7 +457,10 @@ const isBuilt = (node) => {
   if (type === "BinaryExpression") return operator === "+" && parent.operator !== "+";
   if (type === "TaggedTemplateExpression" || /^(join|concat)$/.test(methodOf(node))) return true;
   if (isCall(node) && resultOf(node)) return !ONLY_GIVES.test(nameOf(calleeOf(node)));
-  if (!/^(Identifier|(Member|Call|Array|Chain|Conditional|Logical)Expression)$/.test(type)) return false;
+  if (!/^(Identifier|(Member|Call|Array|Chain|Conditional|Logical)Expression)$/.test(type))
+    return false;
   if (parent.operator === "+=") return parent.right === node;
-  return Boolean(methodOf(parent)) && parent.callee !== node && isDropped(parent) && !isLogging(parent);
+  return (
+    Boolean(methodOf(parent)) && parent.callee !== node && isDropped(parent) && !isLogging(parent)
+  );
 };

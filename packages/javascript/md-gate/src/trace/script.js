@@ -38,7 +38,10 @@ export class Script {
 
   /** @type {(node: Node) => Place} */
   placeNear(node) {
-    return this.placeOf(node) ?? (node.parent ? this.placeNear(node.parent) : { file: this.file, line: 1 });
+    return (
+      this.placeOf(node) ??
+      (node.parent ? this.placeNear(node.parent) : { file: this.file, line: 1 })
+    );
   }
 
   /** @type {(file: string) => { lines: string[], marks: import("./marks.js").Marks }} */

@@ -2,9 +2,9 @@
 import { parse } from "acorn";
 
 /**
- * An ESTree node. It also has `parent`, `children` in the order of the source, and `from` and `to`,
+ * An ESTree node. It also has `parent`, its `children` in the order of the source, and `from` and `to`,
  * which are `start` and `end` with what a test runner put around it.
- * @typedef {{ type: string, start: number, end: number, [key: string]: any }} Node
+ * @typedef {{ type: string, start: number, end: number, children: Node[], [key: string]: any }} Node
  */
 
 /** @type {(source: string, isModule: boolean) => Node} */
@@ -16,7 +16,7 @@ export const treeOf = (source, isModule) => {
     allowReturnOutsideFunction: true,
     locations: true,
   });
-  return linked(tree, undefined);
+  return linked(/** @type {any} */ (tree), undefined);
 };
 
 /** @type {(node: Node, parent: Node | undefined) => Node} */
@@ -64,8 +64,7 @@ export const isCall = (node) => node.type === "CallExpression";
 export const isInline = (node) => isFunction(node) && Boolean(node.parent.callee);
 
 /** @type {(node: Node, test: (it: Node) => unknown) => Node | undefined} */
-export const above = ({ parent }, test) =>
-  !parent || test(parent) ? parent : above(parent, test);
+export const above = ({ parent }, test) => (!parent || test(parent) ? parent : above(parent, test));
 
 /** The node and all in it, but for what is inside a node that `enters` refuses.
  * @type {(node: Node, enters?: (it: Node) => boolean, all?: Node[]) => Node[]} */

@@ -61,7 +61,8 @@ export class Tracer {
         this.#twins.isPartial = false;
         this.#facts.begin(depth === "writes");
         const result = await answer((...args) => this.#inside.run(true, () => this.#start(args)));
-        const isRefused = this.#input.hasProxies && "crashed" in result && /DataCloneError/.test(result.crashed);
+        const isRefused =
+          this.#input.hasProxies && "crashed" in result && /DataCloneError/.test(result.crashed);
         if (isRefused) this.#input.hasProxies = false;
         const isWhole = !this.#readScripts() && !this.#twins.isPartial && !isRefused;
         if (!isWhole && tries < MOST_TRIES && !("hung" in result)) continue;
@@ -131,7 +132,8 @@ export class Tracer {
   #watchTemplates({ scriptId, startLine }, source) {
     const lines = source.split("\n");
     const line = lines.findIndex((it) => it.includes(RENDER));
-    if (line >= 0) this.#breakAt({ scriptId, lineNumber: startLine + line }, `rendered(input, () => ${RENDER})`);
+    if (line >= 0)
+      this.#breakAt({ scriptId, lineNumber: startLine + line }, `rendered(input, () => ${RENDER})`);
   }
 
   /** @type {(template: unknown, render: () => string) => void} */

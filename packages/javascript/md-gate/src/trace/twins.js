@@ -91,7 +91,8 @@ export class Twins {
         traced.twin ??= isClass ? rewriter.rewrittenClass() : rewriter.rewritten();
         return traced.twin;
       });
-      if (make) this.#keep(original, make(this.#hooks, this.#hooks.made(Object.getPrototypeOf(original))));
+      if (make)
+        this.#keep(original, make(this.#hooks, this.#hooks.made(Object.getPrototypeOf(original))));
     }
     if (!this.isPartial) this.#shadow(traced, scope);
     this.#wanted = undefined;
@@ -101,7 +102,10 @@ export class Twins {
   #originalOf({ script, node }, scope) {
     /** @type {(it: Function, of: Node) => boolean} */
     const is = (it, { start, end, type }) => {
-      const [text, source] = [Function.prototype.toString.call(it), script.source.slice(start, end)];
+      const [text, source] = [
+        Function.prototype.toString.call(it),
+        script.source.slice(start, end),
+      ];
       // A method's text starts with its name, and a class's with `class`.
       return type.startsWith("Arrow") ? text === source : text.endsWith(source);
     };
@@ -111,7 +115,11 @@ export class Twins {
     // A twin of the class would have other private names than its methods.
     members.isPrivate ??= within(members).some((it) => it.type === "PrivateIdentifier");
     if (members.isPrivate) return undefined;
-    for (let kind = scope("this").constructor; typeof kind === "function"; kind = Object.getPrototypeOf(kind))
+    for (
+      let kind = scope("this").constructor;
+      typeof kind === "function";
+      kind = Object.getPrototypeOf(kind)
+    )
       if (is(kind, members)) return kind;
   }
 
@@ -134,7 +142,8 @@ export class Twins {
         self = Object.create(Object.getPrototypeOf(self), Object.getOwnPropertyDescriptors(self));
       const result = make(this.#hooks).apply(self, scope(`[${names}]`));
       if (node.async) (node.generator ? drained(result) : result).catch(() => {});
-      else if (node.generator) for (let count = 0; count < MOST_ITEMS && !result.next().done; ) count++;
+      else if (node.generator)
+        for (let count = 0; count < MOST_ITEMS && !result.next().done; ) count++;
     } catch {
       // The original is about to throw the same.
     }
@@ -157,7 +166,7 @@ export class Twins {
 
 /** @type {(node: Node) => boolean} */
 const makesStrict = ({ type, children }) =>
-  type === "ClassBody" || children.some((/** @type {Node} */ it) => it.directive === "use strict");
+  type === "ClassBody" || children.some((it) => it.directive === "use strict");
 
 /** @type {(items: AsyncIterator<unknown>) => Promise<void>} */
 const drained = async (items) => {

@@ -18,7 +18,9 @@ export const described = (value, isNested = false) => {
   const entries = types.isMap(value)
     ? firstOf(value)
     : keysOf(value).map((key) => [key, Object.getOwnPropertyDescriptor(value, key)?.value]);
-  return Object.fromEntries(entries.map(([key, it]) => [described(key, true), described(it, true)]));
+  return Object.fromEntries(
+    entries.map(([key, it]) => [described(key, true), described(it, true)]),
+  );
 };
 
 /** @type {(table: any) => any[]} */

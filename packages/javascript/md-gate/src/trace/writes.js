@@ -55,7 +55,8 @@ export const isWrite = (value, root, textOf) => {
     if (node.type === "AssignmentExpression") return writes(node.right);
     if (node.type === "YieldExpression") return node.children.some(writes);
     // What a new variable holds is written where it is used.
-    if (node.parent.init === node && node.parent.parent.kind !== "var") return APPENDS.test(methodOf(node)) && node.arguments.some(writes);
+    if (node.parent.init === node && node.parent.parent.kind !== "var")
+      return APPENDS.test(methodOf(node)) && node.arguments.some(writes);
     if (methodOf(node) === "forEach" && !isInline(node.arguments[0] ?? node))
       return mayBeText(node.callee.object, root, textOf);
     if (!isCall(node) || !isDropped(node))
@@ -64,7 +65,8 @@ export const isWrite = (value, root, textOf) => {
     // A function can also write what it holds, whatever it is given.
     const callee = functionOf(node);
     if (!callee) return node.arguments.length === 0 && isOwn(node) && !isLogging(node);
-    const isClosed = node.arguments.length === 0 || callee.start > root.start && callee.end < root.end;
+    const isClosed =
+      node.arguments.length === 0 || (callee.start > root.start && callee.end < root.end);
     if (!isClosed || entered.has(callee)) return false;
     entered.add(callee);
     const statements = within(callee).filter((it) => it.type === "ExpressionStatement");
@@ -100,8 +102,12 @@ const fillsCache = (node, root) => {
     if (/^===?$/.test(test?.operator ?? "") && isNullish(test.right)) missing = test.left;
     const [cache, arm] = [missing && cacheIn(missing), consequent ?? right];
     if (!cache || !arm?.type || node.end > arm.end || node.end <= arm.start) return false;
-    const stores = (/** @type {Node} */ it) => (methodOf(it) === "set" ? it.callee : it.operator === "=" && it.left);
-    return type === "AssignmentExpression" || within(arm).some((it) => stores(it) && cacheIn(stores(it)) === cache);
+    const stores = (/** @type {Node} */ it) =>
+      methodOf(it) === "set" ? it.callee : it.operator === "=" && it.left;
+    return (
+      type === "AssignmentExpression" ||
+      within(arm).some((it) => stores(it) && cacheIn(stores(it)) === cache)
+    );
   };
   return fills(node) || Boolean(above(node, fills));
 };
@@ -198,7 +204,9 @@ const mayBeText = (value, root, textOf) => {
     const isGiven = call.arguments.some(may);
     const own = functionOf(call);
     if (own) return (isGiven || call.arguments.length === 0 || isInside(own)) && may(own);
-    return isGiven || may(callee) || (call.arguments.length === 0 && !ONLY_GIVES.test(nameOf(callee)));
+    return (
+      isGiven || may(callee) || (call.arguments.length === 0 && !ONLY_GIVES.test(nameOf(callee)))
+    );
   };
   /** @type {(name: Node) => boolean} */
   const holds = (name) => {
@@ -250,7 +258,8 @@ const isNumber = (node, textOf) => {
     .filter(
       ({ operator = "", left, right }) =>
         ARITHMETIC.test(operator) ||
-        (/^[<>]=?$|^[=!]==$/.test(operator) && [left, right].some((it) => typeof it.value === "number")),
+        (/^[<>]=?$|^[=!]==$/.test(operator) &&
+          [left, right].some((it) => typeof it.value === "number")),
     )
     .flatMap((it) => it.children.map(textOf));
   return scope.numbers.includes(textOf(node));
@@ -294,12 +303,18 @@ const mayShow = (node, seen) => {
       if (ONLY_GIVES.test(name) || (parent.callee === node && ADDS.test(name)))
         return mayShow(parent, seen);
       const parameter = functionOf(parent)?.params[parent.arguments.indexOf(node)];
-      const isSpread = parent.children.some((/** @type {Node} */ it) => it.type === "SpreadElement");
+      const isSpread = parent.children.some(
+        (/** @type {Node} */ it) => it.type === "SpreadElement",
+      );
       return parameter && !isSpread ? showsFrom(parameter) : !isCondition(parent);
     }
     case "YieldExpression":
       return true;
     default:
-      return isFunction(parent) || /Statement$|Definition$|^Export/.test(parent.type) || mayShow(parent, seen);
+      return (
+        isFunction(parent) ||
+        /Statement$|Definition$|^Export/.test(parent.type) ||
+        mayShow(parent, seen)
+      );
   }
 };
