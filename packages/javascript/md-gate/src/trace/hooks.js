@@ -1,5 +1,6 @@
 // What a rewritten function calls. Each hook notes a fact, and gives what the original code would.
 import { types } from "node:util";
+import { LOOPS } from "./syntax.js";
 import { isPlain, keysOf } from "./values.js";
 
 /**
@@ -7,9 +8,6 @@ import { isPlain, keysOf } from "./values.js";
  * @typedef {[outcome: unknown, op: string, left: unknown, right?: unknown]} Seen
  */
 
-/** The built-in methods that call a function for each item. */
-export const LOOPS =
-  /^(map|flatMap|forEach|filter|some|every|find(Last)?(Index)?|reduce(Right)?|sort|toSorted)$/;
 const CALLS_BACK = /^(replace|replaceAll|from|then|groupBy)$/;
 
 /**

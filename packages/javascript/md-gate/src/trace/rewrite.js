@@ -1,7 +1,7 @@
 // Rewrites a function so that it does the same, and tells `Hooks` what it does.
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
-import { LOOPS, TESTS } from "./hooks.js";
+import { TESTS } from "./hooks.js";
 import {
   above,
   calleeOf,
@@ -11,6 +11,7 @@ import {
   isInline,
   isNullish,
   isTarget,
+  LOOPS,
   leaves,
   methodOf,
   nameOf,
@@ -459,6 +460,7 @@ const isBuilt = (node) => {
   if (isCall(node) && resultOf(node)) return !ONLY_GIVES.test(nameOf(calleeOf(node)));
   if (!/^(Identifier|(Member|Call|Array|Chain|Conditional|Logical)Expression)$/.test(type))
     return false;
+  if (methodOf(parent) === "set" && parent.arguments[0] === node) return false;
   if (parent.operator === "+=") return parent.right === node;
   return (
     Boolean(methodOf(parent)) && parent.callee !== node && isDropped(parent) && !isLogging(parent)

@@ -112,6 +112,9 @@ export const isTarget = (node) => {
   return /Pattern$|^Rest|^Update/.test(parent.type) || parent.operator === "delete";
 };
 
+/** The built-in methods that call a function for each item. */
+export const LOOPS =
+  /^(map|flatMap|forEach|filter|some|every|find(Last)?(Index)?|reduce(Right)?|sort|toSorted)$/;
 const PREDICATE_TAKERS = /^(filter|some|every|find(Last)?(Index)?)$/;
 
 /** The function whose result this expression is. @type {(node: Node) => Node | undefined} */

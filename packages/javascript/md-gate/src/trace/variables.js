@@ -68,3 +68,14 @@ export const functionOf = ({ callee }) => {
   const value = parent.init ?? parent;
   return parent.id === variable.id && isFunction(value) ? value : undefined;
 };
+
+/** All calls of a function, if nothing else can reach it. @type {(callable: Node) => Node[] | undefined} */
+export const callsOf = (callable) => {
+  const declaration = callable.parent.init === callable ? callable.parent.parent : callable;
+  const id = callable.parent.init === callable ? callable.parent.id : callable.id;
+  if (id?.type !== "Identifier" || declaration.parent.type.startsWith("Export")) return undefined;
+  const variable = declaration.type.endsWith("Declaration") ? variableOf(id) : undefined;
+  const uses = variable ? usesOf(variable) : [];
+  const isOnlyCalled = uses.length > 0 && uses.every((it) => it.parent.callee === it);
+  return isOnlyCalled ? uses.map((it) => it.parent) : undefined;
+};

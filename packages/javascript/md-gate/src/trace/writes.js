@@ -8,6 +8,7 @@ import {
   isInline,
   isNullish,
   isTarget,
+  LOOPS,
   methodOf,
   nameOf,
   resultOf,
@@ -15,7 +16,7 @@ import {
   within,
   withinFunction,
 } from "./syntax.js";
-import { assignedTo, boundBy, functionOf, usesOf, variableOf } from "./variables.js";
+import { assignedTo, boundBy, callsOf, functionOf, usesOf, variableOf } from "./variables.js";
 
 /** @typedef {import("./syntax.js").Node} Node */
 
@@ -56,7 +57,7 @@ export const isWrite = (value, root, textOf) => {
     if (node.type === "YieldExpression") return node.children.some(writes);
     // What a new variable holds is written where it is used.
     if (node.parent.init === node && node.parent.parent.kind !== "var")
-      return APPENDS.test(methodOf(node)) && node.arguments.some(writes);
+      return isCall(node) && mayKeep(node) && node.arguments.some(writes);
     if (methodOf(node) === "forEach" && !isInline(node.arguments[0] ?? node))
       return mayBeText(node.callee.object, root, textOf);
     if (!isCall(node) || !isDropped(node))
@@ -76,6 +77,15 @@ export const isWrite = (value, root, textOf) => {
   const chained = ({ callee: { object } }) =>
     Boolean(object && isCall(object)) && (object.arguments.some(writes) || chained(object));
   return writes(value);
+};
+
+/** Whether it may keep what it is given, as a builder does. @type {(call: Node) => boolean} */
+const mayKeep = (call) => {
+  const callee = calleeOf(call);
+  const name = nameOf(callee);
+  if (isDropped(call) || APPENDS.test(name) || LOOPS.test(name)) return true;
+  const owner = rootOf(callee);
+  return Boolean(methodOf(call)) && !ONLY_GIVES.test(name) && !(owner.name && isImported(owner));
 };
 
 /** Not a method of a list or the like. @type {(call: Node) => boolean} */
@@ -269,6 +279,8 @@ const isNumber = (node, textOf) => {
 const mayShow = (node, seen) => {
   if (seen.has(node) || isCondition(node) || isDropped(node) || raises(node)) return false;
   seen.add(node);
+  const giver = resultOf(node);
+  if (giver) return callsOf(giver)?.some((call) => mayShow(call, seen)) ?? true;
   const { parent } = node;
   /** @type {(target: Node) => boolean} */
   const showsFrom = (target) => {
@@ -306,15 +318,12 @@ const mayShow = (node, seen) => {
       const isSpread = parent.children.some(
         (/** @type {Node} */ it) => it.type === "SpreadElement",
       );
-      return parameter && !isSpread ? showsFrom(parameter) : !isCondition(parent);
+      if (parameter && !isSpread) return showsFrom(parameter);
+      return (mayKeep(parent) && !isCondition(parent)) || mayShow(parent, seen);
     }
     case "YieldExpression":
       return true;
     default:
-      return (
-        isFunction(parent) ||
-        /Statement$|Definition$|^Export/.test(parent.type) ||
-        mayShow(parent, seen)
-      );
+      return /Statement$|Definition$|^Export/.test(parent.type) || mayShow(parent, seen);
   }
 };
