@@ -21,6 +21,7 @@ JAVASCRIPT_TOOLS = [
     "tsx@4.23.18",
     "handlebars@4.7.10",
     "zod@4.2.1",
+    "ts-json-schema-generator@2.4.0",
     "jest@30.5.2",
     "publint@0.3.25",
     "@arethetypeswrong/cli@0.18.5",

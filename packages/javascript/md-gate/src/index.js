@@ -18,12 +18,12 @@ import { Tracer } from "./trace/tracer.js";
  * A result of `null` rejects the input. Warnings are printed, and do not fail the test.
  *
  * @template Input
- * @param {(input: Input) => string | null | PromiseLike<string | null>} render
+ * @param {(input: Input, ...others: any[]) => string | null | PromiseLike<string | null>} render
  * @param {Options<Input>} options
  * @returns {Promise<void>}
  */
 export const check = async (render, options) => {
-  const request = requestFor(render, options ?? {}, callerOf(check));
+  const { request, inputs } = requestFor(render, options ?? {}, callerOf(check));
   const gate = spawn(binary(), ["client"], { stdio: ["pipe", "pipe", "inherit"] });
   await once(gate, "spawn");
   // A broken pipe also ends the lines, and is reported below.
@@ -33,12 +33,12 @@ export const check = async (render, options) => {
   try {
     gate.stdin.write(`${request}\n`);
     for await (const line of createInterface({ input: gate.stdout })) {
-      const { input, limit_ms: limit, trace, passed, report } = JSON.parse(line);
-      if (passed === true) return console.error(report.trimEnd());
+      const { input, limit_ms: limit, trace, passed, report, gaps } = JSON.parse(line);
+      if (passed === true) return console.error(`${gaps}${report}`.trimEnd());
       if (passed === false) throw new AssertionError({ message: report, stackStartFn: check });
-      /** A traced call may be made again. @param {typeof render} callee */
+      /** A traced call may be made again. @param {Function} callee */
       const call = (callee) =>
-        answer(callee, trace ? JSON.parse(line).input : input, options, limit);
+        answer(callee, trace ? JSON.parse(line).input : input, inputs, limit);
       if (trace) tracer ??= new Tracer(render, JSON.parse(request).sources);
       const result = await (trace && tracer ? tracer.trace(trace, call) : call(render));
       gate.stdin.write(`${JSON.stringify(result)}\n`);

@@ -50,7 +50,7 @@ export class Tracer {
 
   /**
    * @param {"branches" | "writes"} depth
-   * @param {(render: (...args: any[]) => any) => Promise<Answer>} answer Makes the call, with a new input each time.
+   * @param {(render: Function) => Promise<Answer>} answer Makes the call, with a new input each time.
    */
   async trace(depth, answer) {
     // Twins that the program has kept may have run since.
@@ -60,7 +60,9 @@ export class Tracer {
       for (let tries = 1; ; tries++) {
         this.#twins.isPartial = false;
         this.#facts.begin(depth === "writes");
-        const result = await answer((...args) => this.#inside.run(true, () => this.#start(args)));
+        const result = await answer((/** @type {unknown[]} */ ...args) =>
+          this.#inside.run(true, () => this.#start(args)),
+        );
         const isRefused =
           this.#input.hasProxies && "crashed" in result && /DataCloneError/.test(result.crashed);
         if (isRefused) this.#input.hasProxies = false;

@@ -33,6 +33,7 @@ export const ONLY_GIVES = oneOf(`String stringify join concat slice substring su
   match exec keys values entries from flat filter find sort reverse`);
 const ADDS = oneOf("push unshift splice add set");
 const APPENDS = /^(push|unshift|add|append|write)/;
+const SELECTS = oneOf("filter sort toSorted reverse toReversed");
 const DROPS_RESULT = oneOf("forEach sort toSorted");
 const LEVEL = oneOf("log trace debug verbose info notice warn warning error fatal setFailed");
 const LOGGER = /^[_#]?(console|log|logging|core)(_?\d+)?$|logger(_?\d+)?$/i;
@@ -46,7 +47,7 @@ const ARITHMETIC = /^([-*/%]|\*\*)=?$|^(\+\+|--)$/;
  * @param {(node: Node) => string} textOf
  */
 export const isWrite = (value, root, textOf) => {
-  if (raises(value) || fillsCache(value, root)) return false;
+  if (raises(value) || fillsCache(value, root) || isSelection(value)) return false;
   const entered = new Set();
   /** @type {(node: Node) => boolean} */
   const writes = (node) => {
@@ -77,6 +78,18 @@ export const isWrite = (value, root, textOf) => {
   const chained = ({ callee: { object } }) =>
     Boolean(object && isCall(object)) && (object.arguments.some(writes) || chained(object));
   return writes(value);
+};
+
+/** A choice of items, which other code writes. @type {(node: Node) => boolean} */
+const isSelection = (node) => {
+  const { parent, operator, left, right } = node;
+  if (/^(Conditional|Logical)/.test(parent.type)) return /^For(Of|In)/.test(parent.parent.type);
+  return (
+    operator === "=" &&
+    SELECTS.test(methodOf(right)) &&
+    left.type === "Identifier" &&
+    left.name === right.callee.object.name
+  );
 };
 
 /** Whether it may keep what it is given, as a builder does. @type {(call: Node) => boolean} */
