@@ -8,6 +8,7 @@ import { isPlain, keysOf } from "./values.js";
  * @typedef {[outcome: unknown, op: string, left: unknown, right?: unknown]} Seen
  */
 
+const getterOf = Reflect.get(Object.prototype, "__lookupGetter__");
 const CALLS_BACK = /^(replace|replaceAll|from|then|groupBy)$/;
 
 /**
@@ -140,11 +141,12 @@ export class Hooks {
     if (typeof of !== "object" || of === null || Array.isArray(of)) return of[key];
     if (at !== undefined && typeof key !== "symbol")
       this.#facts.tested(this.points[at], key in of, "lookup", key, keysOf(of));
-    let owner = of;
-    while (owner && !Object.hasOwn(owner, key)) owner = Object.getPrototypeOf(owner);
-    if (!owner && at === undefined) this.#input.missed(of, String(key));
-    const getter = owner && Object.getOwnPropertyDescriptor(owner, key)?.get;
-    return getter ? this.#twins.call(getter, of, []) : of[key];
+    const getter = getterOf.call(of, key);
+    if (getter) return this.#twins.call(getter, of, []);
+    const value = of[key];
+    if (value === undefined && at === undefined && !(key in of))
+      this.#input.missed(of, String(key));
+    return value;
   }
 
   /** A private name comes as a function that reads it. @type {(self: any, key: any, at?: number) => unknown} */
@@ -164,8 +166,8 @@ export class Hooks {
   /** @type {(callee: unknown, at?: number, self?: unknown, name?: string) => any} */
   callee(callee, at, self, name = "") {
     if (typeof callee !== "function") return callee;
+    const isLoop = Array.isArray(self) && LOOPS.test(name);
     return (/** @type {unknown[]} */ ...args) => {
-      const isLoop = LOOPS.test(name) && Array.isArray(self);
       if (isLoop && at !== undefined) this.items(at, self);
       const given = isLoop || CALLS_BACK.test(name) ? args.map((it) => this.#followed(it)) : args;
       const result = this.#twins.call(callee, self, given);

@@ -25,13 +25,14 @@ export class Input {
   /** @type {(value: any, depth: number) => any} */
   #watched(value, depth) {
     // A schema's transform may have made a circle.
-    if (depth > MOST_DEPTH || !(Array.isArray(value) || isPlain(value))) return value;
-    if (!Array.isArray(value) && this.#objects.length < MOST_OBJECTS) this.#objects.push(value);
+    if (depth > MOST_DEPTH || this.#objects.length >= MOST_OBJECTS) return value;
+    if (Array.isArray(value)) return value.map((it) => this.#watched(it, depth + 1));
+    if (!isPlain(value)) return value;
+    this.#objects.push(value);
     // An argument may be the test's own object, which has to stay as it is.
     const members = Object.getOwnPropertyDescriptors(value);
     for (const it of Object.values(members))
       if ("value" in it) it.value = this.#watched(it.value, depth + 1);
-    if (Array.isArray(value)) return Object.defineProperties([], members);
     return this.#telling(Object.create(Object.getPrototypeOf(value), members), value);
   }
 

@@ -1,7 +1,8 @@
 // Traces calls of a function that is already loaded, and changes nothing that other code can see.
 import { AsyncLocalStorage } from "node:async_hooks";
-import { randomUUID } from "node:crypto";
+import { performance } from "node:perf_hooks";
 import { pathOf } from "../source.js";
+import { Breakpoints } from "./breakpoints.js";
 import { entryOf, tracedIn } from "./entries.js";
 import { Facts } from "./facts.js";
 import { COMPILER, fileOf, RENDER } from "./handlebars.js";
@@ -17,19 +18,20 @@ import { Twins } from "./twins.js";
  */
 
 const MOST_TRIES = 20;
+/** To set the breakpoints again takes about so long. */
+const LIFT_AFTER_MS = 20;
 
 export class Tracer {
   #facts = new Facts();
-  /** The global that this check's breakpoints call. */
-  #name = `__mdGate${randomUUID().slice(0, 8)}`;
   /** Tells a traced call from other code that runs while it waits. */
   #inside = new AsyncLocalStorage();
-  /** @type {import("./twins.js").Traced[]} */
-  #functions = [];
   /** @type {Map<string, import("./facts.js").Point>} */
   #templates = new Map();
   #input = new Input(this.#facts);
   #twins;
+  #breakpoints;
+  /** The time of the calls since the last traced one. */
+  #untraced = 0;
   #render;
   #scripts;
   #inspector;
@@ -43,9 +45,8 @@ export class Tracer {
     this.#scripts = new LoadedScripts(render, listed);
     this.#inspector = this.#scripts.inspector;
     this.#twins = new Twins(this.#facts, this.#scripts, this.#input);
+    this.#breakpoints = new Breakpoints(this.#inspector);
     this.#readScripts();
-    const value = { entered: this.#entered.bind(this), rendered: this.#rendered.bind(this) };
-    Object.defineProperty(globalThis, this.#name, { value, configurable: true });
   }
 
   /**
@@ -79,15 +80,25 @@ export class Tracer {
     }
   }
 
+  /** Makes a call that is not traced. @type {(answer: (render: Function) => Promise<Answer>) => Promise<Answer>} */
+  async pass(answer) {
+    const start = performance.now();
+    const result = await answer(this.#render);
+    this.#untraced += performance.now() - start;
+    if (this.#untraced > LIFT_AFTER_MS) this.#breakpoints.lift();
+    return result;
+  }
+
   close() {
+    this.#breakpoints.close();
     this.#inspector.close();
-    Reflect.deleteProperty(globalThis, this.#name);
   }
 
   /** @param {boolean} active */
   #open(active) {
     this.#twins.isOpen = active;
-    this.#inspector.ask("Debugger.setBreakpointsActive", { active });
+    this.#untraced = 0;
+    this.#breakpoints.activate(active);
   }
 
   /** @param {unknown[]} args */
@@ -97,7 +108,7 @@ export class Tracer {
 
   /** Sets breakpoints in the scripts that were loaded since, and says whether there were any. */
   #readScripts() {
-    const before = this.#functions.length;
+    const before = this.#breakpoints.count;
     for (const loaded of this.#scripts.due()) {
       const { url, scriptId } = loaded;
       const source = this.#inspector.ask("Debugger.getScriptSource", { scriptId })?.scriptSource;
@@ -105,13 +116,7 @@ export class Tracer {
       if (COMPILER.test(url)) this.#watchTemplates(loaded, source);
       else this.#watchFunctions(loaded, source);
     }
-    return this.#functions.length > before;
-  }
-
-  /** @type {(location: object, call: string) => void} */
-  #breakAt(location, call) {
-    const condition = `void globalThis.${this.#name}?.${call}`;
-    this.#inspector.ask("Debugger.setBreakpoint", { location, condition });
+    return this.#breakpoints.count > before;
   }
 
   /** @type {(loaded: Loaded, source: string) => void} */
@@ -125,8 +130,11 @@ export class Tracer {
     }
     for (const node of tracedIn(script, this.#scripts.isOwn)) {
       const entry = entryOf(node, script, this.#inspector);
-      const index = entry && this.#functions.push({ script, node }) - 1;
-      if (entry) this.#breakAt(entry, `entered(${index}, (${HOOKS}Code) => eval(${HOOKS}Code))`);
+      const traced = { script, node };
+      if (!entry) continue;
+      this.#breakpoints.add(entry, `(${HOOKS}Code) => eval(${HOOKS}Code)`, (scope) => {
+        if (this.#inside.getStore()) this.#twins.entered(traced, scope);
+      });
     }
   }
 
@@ -135,7 +143,11 @@ export class Tracer {
     const lines = source.split("\n");
     const line = lines.findIndex((it) => it.includes(RENDER));
     if (line >= 0)
-      this.#breakAt({ scriptId, lineNumber: startLine + line }, `rendered(input, () => ${RENDER})`);
+      this.#breakpoints.add(
+        { scriptId, lineNumber: startLine + line },
+        `input, () => ${RENDER}`,
+        this.#rendered.bind(this),
+      );
   }
 
   /** @type {(template: unknown, render: () => string) => void} */
@@ -149,10 +161,5 @@ export class Tracer {
       this.#facts.announce(point);
     }
     if (this.#facts.wantsTexts) this.#facts.wrote(point, render());
-  }
-
-  /** @type {(index: number, scope: import("./twins.js").Scope) => void} */
-  #entered(index, scope) {
-    if (this.#inside.getStore()) this.#twins.entered(this.#functions[index], scope);
   }
 }
