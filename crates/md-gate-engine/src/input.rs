@@ -20,7 +20,8 @@ pub(crate) use branch::{
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
 pub(crate) use guess::{
-    Guess, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed, with_guesses,
+    Guess, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed, shared,
+    with_guesses,
 };
 pub use invent::Inventor;
 pub use markers::Markers;
@@ -247,9 +248,18 @@ impl<'a> Fill<'a> {
         {
             return literal;
         }
+        let is_shared = self.arm(
+            |scope| [scope.field(), guess::SHARED].concat(),
+            |it| it.is_some(),
+        );
         let scope = self.scope.borrow();
+        let place = if is_shared {
+            scope.field()
+        } else {
+            scope.place()
+        };
         match &self.mode {
-            Mode::Replay(requests, values) => match requests.places.get(scope.place()) {
+            Mode::Replay(requests, values) => match requests.places.get(place) {
                 Some(&index) => {
                     let probed = values.binary_search_by_key(&index, |(each, _)| *each);
                     (probed.map_or(&requests.strings[index].resting, |at| &values[at].1)).clone()
@@ -262,10 +272,7 @@ impl<'a> Fill<'a> {
                     requests, padded, ..
                 } = &mut *discovery.borrow_mut();
                 let next = requests.strings.len();
-                let index = *requests
-                    .places
-                    .entry(scope.place().to_owned())
-                    .or_insert(next);
+                let index = *requests.places.entry(place.to_owned()).or_insert(next);
                 if index == next {
                     let field = scope.field();
                     let (room, own) = (self.room.take(), form());

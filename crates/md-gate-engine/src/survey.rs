@@ -7,7 +7,7 @@ use crate::classes::forms::Forms;
 use crate::classes::showings::{Habits, Seen, Tried};
 use crate::classes::{Class, Classes};
 use crate::form::Form;
-use crate::input::{Basis, Requests, Shape, held_fields};
+use crate::input::{Basis, Requests, Shape, held_fields, shared, with_guesses};
 use crate::probes;
 use crate::run::{Run, Stop};
 use crate::shapes::feedback::Feedback;
@@ -32,6 +32,8 @@ pub(crate) struct Survey {
     /// The code that no trace tells of.
     pub(crate) sources: Arc<Sources>,
     unfollowed: usize,
+    /// By field, how many shapes were added for it.
+    kept_alike: BTreeMap<String, usize>,
     has_searched_blind: bool,
     /// The fields that were given the literals, and whether they showed then.
     searched: HashSet<(String, bool)>,
@@ -178,6 +180,9 @@ impl Survey {
             self.shapes.vary_again(page);
         }
         self.seek_literals(run, &page.requests, &own, may_search)?;
+        if page.basis != Basis::Large {
+            self.keep_alike(run, &page.requests);
+        }
 
         own.retain(|_| are_settled.next() == Some(false));
         let layers = self.forms.layers(run, page, &own, &mut self.habits)?;
@@ -194,6 +199,25 @@ impl Survey {
             self.tell_progress(run);
         }
         Ok(())
+    }
+
+    /// A formatter may group the items that are alike in a field, which a marker in each would part.
+    fn keep_alike(&mut self, run: &Run<'_>, requests: &Requests) {
+        const MOST_SHAPES: usize = 8;
+        let mut values = HashSet::new();
+        let sampled = requests
+            .strings
+            .iter()
+            .filter(|it| it.is_sampled && run.explores());
+        let repeated = sampled.filter(|it| !values.insert((&it.field, &it.resting)));
+        for field in BTreeSet::from_iter(repeated.map(|it| &it.field)) {
+            let count = self.kept_alike.entry(field.clone()).or_default();
+            if self.habits.is_apart(field, &Form::Text) && *count < MOST_SHAPES {
+                *count += 1;
+                self.shapes
+                    .add_guess(with_guesses(&requests.shape, [shared(field)]));
+            }
+        }
     }
 
     fn revise(&mut self, run: &Run<'_>, is_wanted: impl Fn(&Class) -> bool) {

@@ -9,6 +9,7 @@ use crate::form::Form;
 /// Each ends the name under which a shape says something of a field.
 pub(super) const FORM: &str = "(form)";
 pub(super) const LENGTH: &str = "(length)";
+pub(super) const SHARED: &str = "(shared)";
 pub(super) const SUPPLIED: &str = "(as)";
 
 const MOST_CHARACTERS: usize = 200_000;
@@ -99,10 +100,15 @@ pub(crate) fn between(field: &str, before: &str, after: &str) -> Guess {
     ([field, FORM].concat(), [before, "{}", after].concat())
 }
 
+/// Makes the strings of `field` one, so that the items of a list stay alike in it under a probe.
+pub(crate) fn shared(field: &str) -> Guess {
+    ([field, SHARED].concat(), "by all items".to_owned())
+}
+
 /// Whether a guess, and not only arms, made `shape`.
 pub(crate) fn is_guessed(shape: &Shape) -> bool {
     let is_guess = |name: &String| {
-        [HELD, FORM, LENGTH, SUPPLIED]
+        [HELD, FORM, LENGTH, SHARED, SUPPLIED]
             .iter()
             .any(|it| name.ends_with(it))
     };
