@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from datetime import date
 
 import jinja2
 import md_gate
@@ -62,7 +63,9 @@ def failure(render, **options):
 
 def lines_named(report):
     return [
-        it for line in re.findall(r"look at: (.*)", report) for it in re.findall(r"\w+\.\w+:\d+", line)
+        it
+        for line in re.findall(r"look at: (.*)", report)
+        for it in re.findall(r"\w+\.\w+:\d+", line)
     ]
 
 
@@ -117,8 +120,14 @@ def test_a_write_that_never_ran_is_named_with_its_condition():
     assert "os.environ.get('NEVER_SET')" in report and "# pragma: no cover" in report
 
 
+@dataclass
+class Run:
+    ms: int
+    day: date
+
+
 def test_code_that_writes_no_value_need_not_run(capsys):
-    def page(title: str, unused: str):
+    def page(title: str, unused: str, run: Run):
         width, text = 0, md.text(title)
         if os.environ.get("A"):
             message = f"bad {title}"
@@ -130,23 +139,29 @@ def test_code_that_writes_no_value_need_not_run(capsys):
             return f"None of {width}"
         if os.environ.get("D"):  # pragma: no cover
             return title
+        if os.environ.get("F"):
+            return f"Took {run.ms} on {run.day.year}"
         if os.environ.get("E"):
             return md.format("Title {} here", title)
         return f"Title {text} here"
 
     md_gate.check(page)
-    assert "0 unresolved). Branches that ran: 4 of 9." in capsys.readouterr().err
+    assert "0 unresolved). Branches that ran: 5 of 11." in capsys.readouterr().err
 
 
 def test_the_baseline_accepts_one_unreached_line_wherever_it_moves(tmp_path):
     def run(above, lines, switches=""):
         body = "".join(f"    if os.environ.get('{it}'): return '{it} ' + title\n" for it in lines)
         source = f"import os, md_gate, md_safe\n{above}\ndef page(title: str):\n{body}"
-        source += "    return f'A {md_safe.Escaper(\"github\").text(title)} b'\nmd_gate.check(page)\n"
+        source += (
+            "    return f'A {md_safe.Escaper(\"github\").text(title)} b'\nmd_gate.check(page)\n"
+        )
         (tmp_path / "t.py").write_text(source)
         environment = {**os.environ, "MD_GATE": switches}
         command = [sys.executable, "t.py"]
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
+        )
 
     (tmp_path / "md-gate.toml").write_text("version = 1\n")
     assert run("", "A", "update-baseline").returncode == 0
@@ -160,7 +175,9 @@ def test_a_field_that_shows_only_changed_fails_and_one_that_only_steers_does_not
         return f"Title {md.text(title)} of {len(kind) % 2}"
 
     md_gate.check(page)
-    report = failure(lambda it: f"A {md.text(it['a'])} b {it['b'][::-1]}", samples=[{"a": "x", "b": "one"}])
+    report = failure(
+        lambda it: f"A {md.text(it['a'])} b {it['b'][::-1]}", samples=[{"a": "x", "b": "one"}]
+    )
     assert "error[unresolved]" in report and "field `b`" in report
 
 
@@ -172,7 +189,7 @@ def test_an_imported_module_is_followed_and_left_as_it_was(tmp_path, monkeypatch
     page = importlib.import_module("imported_page").Page
     code = page.render.__code__
     report = failure(lambda it: page().render(md, it), samples=[{"name": "a", "mode": "all"}])
-    assert lines_named(report) == ["imported_page.py:4"]
+    assert lines_named(report) == ["imported_page.py:3", "imported_page.py:4"]
     assert page.render.__code__ is code and sys.getprofile() is None
 
 

@@ -69,7 +69,7 @@ class Connection:
     def answer(self, answer: Answer) -> None:
         self._answer = dict(answer)
 
-    def _traced(self, line: str) -> Iterator[Call]:
+    def _traced(self, line: bytes) -> Iterator[Call]:
         """The call is made again for as long as it leads into code that was not yet traced."""
         tracer = self._request.tracer
         while True:

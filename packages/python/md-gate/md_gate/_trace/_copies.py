@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from types import CodeType
 
-from ._record import Probe
+from ._probe import Probe
 from ._rewrite import PROBE, Rewriter
 
 

@@ -1,13 +1,13 @@
 """Follows a Jinja2 template, through the Python that it is compiled to."""
 
 import ast
-import contextlib
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterator
 from typing import Any, Final
 
 from ._copies import Copies
+from ._numbers import Path
 from ._rewrite import Rewriter, hook
-
 
 _COUNTING: Final = ("length", "count", "int", "float", "round", "sum", "abs", "filesizeformat")
 
@@ -25,12 +25,18 @@ class _TemplateRewriter(Rewriter):
         return int(self._template.get_corresponding_lineno(node.lineno))
 
     def text_of(self, node: ast.AST, form: str = "{}") -> str:
-        return self.source_line(node) if form.startswith("for") else form.format(self.source_line(node))
+        return (
+            self.source_line(node)
+            if form.startswith("for")
+            else form.format(self.source_line(node))
+        )
 
     def visit(self, node: ast.AST) -> Any:
         for holder in ast.walk(node) if isinstance(node, ast.Module) else []:
             match holder:
-                case ast.Assign([ast.Name(name)], ast.Subscript(ast.Attribute(_, "filters"), ast.Constant(it))) if it in _COUNTING:
+                case ast.Assign(
+                    [ast.Name(name)], ast.Subscript(ast.Attribute(_, "filters"), ast.Constant(it))
+                ) if it in _COUNTING:
                     self._counting.add(name)
             for pieces in (getattr(holder, it, None) for it in ("body", "orelse", "elts")):
                 if isinstance(pieces, list):
@@ -41,7 +47,7 @@ class _TemplateRewriter(Rewriter):
         texts = ["", *(str(it.value) if isinstance(it, ast.Constant) else "" for it in pieces), ""]
         self._beside.update((it, (texts[at], texts[at + 2])) for at, it in enumerate(pieces))
 
-    def visit_FunctionDef(self, node: Any) -> ast.AST:
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         function = len(self.points)
         super().visit_FunctionDef(node)
         self.points[function].text = self._template.name or "the template"
@@ -53,7 +59,9 @@ class _TemplateRewriter(Rewriter):
         return False
 
     def statement(self, node: Any) -> Any:
-        is_plumbing = isinstance(node, ast.Try) or (isinstance(node, ast.If) and _is_plumbing(node.test))
+        is_plumbing = isinstance(node, ast.Try) or (
+            isinstance(node, ast.If) and _is_plumbing(node.test)
+        )
         return self.generic_visit(node) if is_plumbing else self.visit(node)
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
@@ -64,7 +72,9 @@ class _TemplateRewriter(Rewriter):
 
     def visit_Call(self, node: ast.Call, is_tested: bool = False) -> ast.expr:
         match node:
-            case ast.Call(ast.Attribute(ast.Name("environment"), "getattr" | "getitem"), [owner, key]):
+            case ast.Call(
+                ast.Attribute(ast.Name("environment"), "getattr" | "getitem"), [owner, key]
+            ):
                 at = self.lookup(node, key)
                 return hook("member", node, at, node.func, self.visit(owner), self.visit(key))
             case ast.Call(ast.Attribute(ast.Name("context"), "call"), [function, *given]):
@@ -80,13 +90,16 @@ class _TemplateRewriter(Rewriter):
                 is_number = getattr(getattr(node.args[0], "func", None), "id", "") in self._counting
                 with self.quiet(is_number or self.has_pragma(node.lineno, node.lineno)):
                     at = self.point("write", node, self.source_line(node))
+                self.points[at].paths = tuple(_paths(node))
                 return hook("emitted", node, at, self.generic_visit(node), *self._beside[node])
         return super().visit_Call(node, is_tested)
 
     def test(self, node: ast.expr) -> ast.expr:
         match node:
             case ast.Call(ast.Attribute(ast.Name("environment"))):
-                return hook("truth", node, self.point("test", node, self.text_of(node)), self.visit(node))
+                return hook(
+                    "truth", node, self.point("test", node, self.text_of(node)), self.visit(node)
+                )
         return super().test(node)
 
     def has_pragma(self, first: int, last: int) -> bool:
@@ -94,9 +107,25 @@ class _TemplateRewriter(Rewriter):
         return first <= last and super().has_pragma(line, line)
 
 
+def _paths(node: ast.AST) -> Iterator[Path]:
+    match node:
+        case ast.Name(name) if name.startswith("l_") or name == "caller":
+            yield (name,)
+        case ast.Call(
+            ast.Attribute(ast.Name("environment"), "getattr" | "getitem"),
+            [whole, ast.Constant(str() | int() as step)],
+        ):
+            yield from ((*it, step) for it in _paths(whole))
+        case _:
+            for part in ast.iter_child_nodes(node):
+                yield from _paths(part)
+
+
 def _output_of(node: ast.AST) -> ast.AST:
     match node:
-        case ast.Expr(ast.Yield(ast.expr() as piece) | ast.Call(ast.Attribute(_, "append"), [piece])):
+        case ast.Expr(
+            ast.Yield(ast.expr() as piece) | ast.Call(ast.Attribute(_, "append"), [piece])
+        ):
             return piece
     return node
 
@@ -111,23 +140,12 @@ def _is_plumbing(test: ast.expr) -> bool:
     return False
 
 
-def source_of(template: Any, candidates: Iterable[str]) -> str | None:
-    """A template does not keep its source."""
-    environment = template.environment
-    if template.name and environment.loader:
-        with contextlib.suppress(OSError, LookupError, RuntimeError):
-            return str(environment.loader.get_source(environment, template.name)[0])
-    for candidate in candidates:
-        with contextlib.suppress(Exception):
-            module = environment.compile(candidate, template.name)
-            if template.root_render_func.__code__ in module.co_consts:
-                return candidate
-    return None
-
-
 def copies_of(template: Any, source: str, file: str, first_line: int) -> Copies:
     environment, code = template.environment, template.root_render_func.__code__
-    python = environment.compile(source, template.name, code.co_filename, raw=True)
+    # A subclass may keep what it has compiled, whatever it is asked for.
+    kinds = (type(environment), sys.modules["jinja2"].Environment)
+    each = (it.compile(environment, source, template.name, code.co_filename, True) for it in kinds)
+    python = next(it for it in each if isinstance(it, str))
     # Its values are escaped wherever they go.
     is_safe = any(it.__module__.startswith("md_safe") for it in type(environment).__mro__)
     rewriter = _TemplateRewriter(template, source, file, is_safe)

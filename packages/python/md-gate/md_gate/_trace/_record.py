@@ -1,48 +1,19 @@
-"""What one traced call did. The rewritten code calls a `Probe`, which notes it here."""
+"""What one traced call did, in the form that the binary reads."""
 
-import contextlib
 import dataclasses
 import enum
 import functools
-import inspect
 import math
-import operator
-import os
-import re
 from collections import abc
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Any, Final, TypeVar
+from types import FrameType
+from typing import Any, Final
 
-T = TypeVar("T")
-# A point, a path into the subject of a `match`, and the constants that a case takes there.
-Want = tuple[int, tuple[str | int, ...], tuple[object, ...]]
+from ._numbers import Path
 
-_MOST_ITEMS: Final = 64
+MOST_ITEMS: Final = 64
 _MOST_CHARACTERS: Final = 300
-_MOST_WRITTEN: Final = 2000
-_LONGEST_WRITTEN: Final = 20_000
-
-_COMPARISONS: Final[dict[str, Callable[[Any, Any], Any]]] = {
-    "Eq": operator.eq,
-    "NotEq": operator.ne,
-    "Lt": operator.lt,
-    "LtE": operator.le,
-    "Gt": operator.gt,
-    "GtE": operator.ge,
-    "Is": operator.is_,
-    "IsNot": operator.is_not,
-    "In": lambda left, right: left in right,
-    "NotIn": lambda left, right: left not in right,
-}
-_OF_STRINGS: Final = {
-    **dict.fromkeys(("startswith", "removeprefix"), ("starts", str.startswith)),
-    **dict.fromkeys(("endswith", "removesuffix"), ("ends", str.endswith)),
-}
-_SEEKING: Final = ("split", "rsplit", "partition", "rpartition", "find", "rfind", "count")
-_MATCHING: Final = ("match", "fullmatch", "search", "findall", "finditer", "sub")
-# The functions that tell something wherever they are called.
-TELLING: Final = (*_OF_STRINGS, *_SEEKING, *_MATCHING, "get", "pop", "isinstance", "getattr", "model_validate")
 
 
 @dataclasses.dataclass(eq=False)
@@ -52,6 +23,8 @@ class Point:
     text: str
     parent: "Point | None"
     file: str
+    # For a write, where its text would come from, if that is known.
+    paths: tuple[Path, ...] | None = None
     # For a function, itself and all that lies in it.
     members: list["Point"] = dataclasses.field(default_factory=list)
 
@@ -65,6 +38,10 @@ class Record:
     tests: dict[tuple[Point, bool], dict[str, object]] = dataclasses.field(default_factory=dict)
     asked: dict[object, dict[str, object]] = dataclasses.field(default_factory=dict)
     written: dict[tuple[Point, str], None] = dataclasses.field(default_factory=dict)
+    # Some of each function's.
+    frames: dict[Point, list[FrameType]] = dataclasses.field(default_factory=dict)
+    # To ask for it would call the user's audit hook, which may be traced too.
+    last_frame: FrameType | None = None
     has_template_written: bool = False
 
     def within(self, copy: dict[str, Any]) -> list[dict[str, Any]]:
@@ -76,199 +53,19 @@ def objects_of(data: object) -> Iterator[dict[str, Any]]:
     """Those of an input, with only the first item of each list."""
     if isinstance(data, dict):
         yield data
-    for part in data.values() if isinstance(data, dict) else data[:1] if isinstance(data, list) else ():
+    for part in (
+        data.values() if isinstance(data, dict) else data[:1] if isinstance(data, list) else ()
+    ):
         yield from objects_of(part)
 
 
-class Probe:
-    """Each method gives what the code that it replaces would have."""
-
-    # A closure that a traced call made may outlive it, and then notes nothing.
-    record: Record | None = None
-
-    def __init__(self, points: list[Point]) -> None:
-        self._points = points
-
-    @classmethod
-    def note_missing(cls, key: object) -> None:
-        """Code that is not traced has raised a `KeyError`, of any object that lacks the key."""
-        for part in cls.record.objects if cls.record else []:
-            cls([])._ask(part, key)
-
-    def ran(self, at: int) -> None:
-        if record := Probe.record:
-            record.ran[self._points[at]] = None
-
-    def wrote(self, at: int, value: T, before: str = "", after: str = "") -> T:
-        if record := Probe.record:
-            record.ran[self._points[at]] = None
-            is_wanted = record.wants_texts and len(record.written) < _MOST_WRITTEN
-            if is_wanted and isinstance(value, str) and len(value) <= _LONGEST_WRITTEN:
-                record.written[self._points[at], _encodable(before + value + after)] = None
-        return value
-
-    def emitted(self, at: int, value: T, before: str, after: str) -> T:
-        """A template writes `value` between two pieces of its own text."""
-        if Probe.record:
-            Probe.record.has_template_written = True
-        return self.wrote(at, value, before, after)
-
-    def passed_on(self, at: int, value: T) -> T:
-        """The result of a call. If a template made it, that has the better line."""
-        if Probe.record and not Probe.record.has_template_written:
-            return self.wrote(at, value)
-        self.ran(at)
-        return value
-
-    def truth(self, at: int, value: T) -> T:
-        self._note(at, bool(value), "truth", value)
-        return value
-
-    def flag(self, at: int, value: T) -> T:
-        """A value that may be tested later, or may be of a type that has no truth."""
-        return self.truth(at, value) if isinstance(value, bool) else value
-
-    def loop(self, at: int, items: T) -> T:
-        if isinstance(items, abc.Sized):
-            self._note(at, len(items) > 0, "truth", items)
-        return items
-
-    def compare(self, at: int, left: Any, right: Any, name: str) -> Any:
-        result = _COMPARISONS[name](left, right)
-        if name.endswith("In"):
-            self._ask(right, left)
-        if isinstance(result, bool):
-            op = "in" if name.endswith("In") else "null" if right is None else "compare"
-            self._note(at, result, op, left, right)
-        return result
-
-    def item(self, at: int, table: Any, key: Any) -> Any:
-        self._look_up(at, table, key)
-        return table[key]
-
-    def member(self, at: int, get: Callable[[Any, Any], T], owner: Any, key: Any) -> T:
-        """A template's `owner.key`."""
-        if not (isinstance(key, str) and hasattr(owner, key)):
-            self._look_up(at, owner, key)
-        return get(owner, key)
-
-    def variable(self, context: Any, get: Callable[[str], T], name: str) -> T:
-        """A template's variable. The input may have been spread into its context."""
-        if name not in context:
-            given = context.get_all().items()
-            self._ask({key: it for key, it in given if key not in context.globals_keys}, name)
-        return get(name)
-
-    def call(self, at: int, is_tested: bool, function: Callable[..., T], /, *given: Any, **named: Any) -> T:
-        return self.call_through(at, is_tested, _call, function, *given, **named)
-
-    def call_through(self, at: int, is_tested: bool, caller: Callable[..., T], function: Any, /, *given: Any, **named: Any) -> T:
-        if Probe.record:
-            self._note_before(at, function, given, named)
-        result = caller(function, *given, **named)
-        if Probe.record and not self._note_call(at, function, given, result) and is_tested:
-            receiver = getattr(function, "__self__", None)
-            self._note(at, bool(result), "call", [receiver, *given, *named.values()])
-        return result
-
-    def subject(self, value: T, cases: Iterable[Iterable[Want]]) -> T:
-        """Of a `match`. As in a chain of `and`, a case ends at its first want that fails."""
-        for wants in cases:
-            for at, path, options in wants:
-                part: Any = value
-                for step in path:
-                    self._ask(part, step)
-                    part = _step_into(part, step)
-                if options and not self.compare(at, part, options, "In"):
-                    break
-        return value
-
-    def _note_before(self, at: int, function: Any, given: tuple[Any, ...], named: dict[str, Any]) -> None:
-        """What a call may raise for."""
-        match given:
-            case [owner, str(name), *default] if function is getattr:
-                self._ask(getattr(owner, "__dict__", None), name, *default)
-                start = os.path.commonprefix
-                names = sorted(dir(owner), key=lambda it: -len(start([it, name]))) if at >= 0 else []
-                self._note(at, hasattr(owner, name), "lookup", name, [it for it in names if "__" not in it])
-            case [dict() as fields] if getattr(function, "__name__", "") == "model_validate":
-                self._ask_parameters(function.__self__, fields)
-            case _ if named:
-                self._ask_parameters(function, named)
-
-    def _ask_parameters(self, function: Any, given: dict[str, Any]) -> None:
-        for part in Probe.record.within(given) if Probe.record else []:
-            with contextlib.suppress(ValueError, TypeError):
-                for it in inspect.signature(function).parameters.values():
-                    if it.default is not it.empty and it.name not in given:
-                        self._ask(part, it.name, it.default)
-
-    def _note_call(self, at: int, function: Any, given: tuple[Any, ...], result: Any) -> bool:
-        """Says whether the function is one whose meaning is known."""
-        name, receiver = getattr(function, "__name__", ""), getattr(function, "__self__", None)
-        if getattr(function, "__module__", None) == "re" and name in _MATCHING and given:
-            receiver, given = re.compile(given[0]), given[1:]
-        match receiver, given:
-            case str(), [str() | tuple() as affix, *_] if name in _OF_STRINGS:
-                op, holds = _OF_STRINGS[name]
-                self._note(at, holds(receiver, affix), op, receiver, affix)
-            case str(), [str(sought), *_] if name in _SEEKING:
-                self._note(at, sought in receiver, "in", sought, receiver)
-            case (re.Pattern(), [_, str(text), *_]) | (re.Pattern(), [str(text), *_]) if name in _MATCHING:
-                is_found = result if name in _MATCHING[:3] else receiver.search(text)
-                flags = "(?x)" if receiver.flags & re.VERBOSE else ""
-                self._note(at, bool(is_found), "matches", text, flags + receiver.pattern)
-            case Mapping(), [key, *default] if name in ("get", "pop"):
-                self._look_up(at, receiver, key, *default)
-                return False
-            case _, [value, _] if function is isinstance:
-                self._note(at, result, "type", value)
-            case _:
-                return False
-        return True
-
-    def _look_up(self, at: int, table: object, key: object, default: object = None) -> None:
-        self._ask(table, key, default)
-        if Probe.record and isinstance(table, dict) and isinstance(key, str) and key in table:
-            # The input may have been laid over some defaults.
-            for part in Probe.record.within(table):
-                self._ask(part, key, table[key])
-        if at >= 0 and isinstance(table, Mapping) and isinstance(key, str | int | tuple):
-            self._note(at, key in table, "lookup", key, table.keys())
-
-    def _ask(self, table: object, key: object, default: object = None) -> None:
-        record = Probe.record
-        if record and isinstance(table, dict) and isinstance(key, str) and key not in table:
-            identity = (key, *islice(table, _MOST_ITEMS))
-            if identity not in record.asked and len(record.asked) < _MOST_WRITTEN:
-                found = {"of": table, "key": key, "default": default}
-                record.asked[identity] = {name: _plain(it) for name, it in found.items()}
-
-    def _note(self, at: int, outcome: bool, op: str, left: object, right: object = None) -> None:
-        if (record := Probe.record) and at >= 0 and (self._points[at], outcome) not in record.tests:
-            seen = {"op": op, "left": _plain(left), "right": _plain(right)}
-            record.tests[self._points[at], outcome] = seen
-
-
-def _call(function: Callable[..., T], /, *given: Any, **named: Any) -> T:
-    return function(*given, **named)
-
-
-def _step_into(whole: Any, step: str | int) -> object:
-    if isinstance(whole, Mapping):
-        return whole.get(step)
-    if isinstance(step, str):
-        return getattr(whole, step, None)
-    return whole[step] if isinstance(whole, list | tuple) and step < len(whole) else None
-
-
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _plain(value: Any, is_inner: bool = False) -> object:
+def plain(value: Any, is_inner: bool = False) -> object:
     """The first level of `value`, as JSON. No iterator is used up."""
-    inner = functools.partial(_plain, is_inner=True)
+    inner = functools.partial(plain, is_inner=True)
     match value:
         case enum.Enum():
             return inner(value.value)
@@ -277,16 +74,16 @@ def _plain(value: Any, is_inner: bool = False) -> object:
         case int() | float():
             return value if abs(value) < 1e300 and math.isfinite(value) else None
         case str():
-            return _encodable(value[:_MOST_CHARACTERS])
+            return encodable(value[:_MOST_CHARACTERS])
         case Mapping():
-            members = () if is_inner else islice(value.items(), _MOST_ITEMS)
-            return {_encodable(str(key)): inner(it) for key, it in members}
+            members = () if is_inner else islice(value.items(), MOST_ITEMS)
+            return {encodable(str(key)): inner(it) for key, it in members}
         case list() | tuple() | range() | abc.KeysView() | abc.ValuesView():
             # A tuple may be a table's key.
             if is_inner and isinstance(value, tuple):
-                return [None if isinstance(it, tuple) else inner(it) for it in value[:_MOST_ITEMS]]
-            return [] if is_inner else [inner(it) for it in islice(value, _MOST_ITEMS)]
+                return [None if isinstance(it, tuple) else inner(it) for it in value[:MOST_ITEMS]]
+            return [] if is_inner else [inner(it) for it in islice(value, MOST_ITEMS)]
         case set() | frozenset():
             # The order of a set differs from one run to the next.
-            return _plain(sorted(value, key=str), is_inner)
-    return _plain(getattr(value, "__dict__", {}), is_inner)
+            return plain(sorted(value, key=str), is_inner)
+    return plain(getattr(value, "__dict__", {}), is_inner)

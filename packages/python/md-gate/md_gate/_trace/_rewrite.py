@@ -7,8 +7,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
-from ._record import TELLING, Point
-from ._writes import Function, Texts, builds_text, first_that_only_raises, leaves
+from ._numbers import Path
+from ._probe import TELLING
+from ._record import Point
+from ._writes import (
+    Function,
+    Texts,
+    builds_text,
+    first_that_only_raises,
+    is_empty_collection,
+    leaves,
+)
 
 # Stands for the probe until the code is compiled, so that the user's module gains no name.
 PROBE: Final = "<md-gate's probe>"
@@ -16,8 +25,6 @@ NO_POINT: Final = -1
 _PRAGMA: Final = re.compile(r"#\s*pragma[:\s]?\s*no\s*cover", re.IGNORECASE)
 _ADDING: Final = ("append", "write")
 _LONGEST_CONDITION: Final = 100
-
-Path = tuple[str | int, ...]
 
 
 def hook(name: str, at: ast.AST, *given: object) -> ast.Call:
@@ -64,14 +71,14 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         with self._inside(node, node.name) as at, self._excused(node.lineno, node.body[0]):
-            node.body = [ast.Expr(hook("ran", node.body[0], at)), *self._block(node.body)]
+            node.body = [ast.Expr(hook("entered", node.body[0], at)), *self._block(node.body)]
         return node
 
     visit_AsyncFunctionDef = visit_FunctionDef
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
         with self._inside(node, "lambda") as at:
-            node.body = _after(hook("ran", node, at), self._value(node.body))
+            node.body = _after(hook("entered", node, at), self._value(node.body))
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
@@ -117,11 +124,13 @@ class Rewriter(ast.NodeTransformer):
 
     visit_AsyncWith = visit_With
 
-    def visit_Try(self, node: ast.Try) -> ast.AST:
+    def visit_Try(self, node: Any) -> Any:
         with self._excused(node.lineno, node.body[0]):
             node.body = self._block(node.body)
         for it in node.handlers:
-            it.body = self._arm(self.text_of(it.type, "except {}") if it.type else "except", it.lineno, it.body)
+            it.body = self._arm(
+                self.text_of(it.type, "except {}") if it.type else "except", it.lineno, it.body
+            )
         node.orelse, node.finalbody = self._block(node.orelse), self._block(node.finalbody)
         return node
 
@@ -131,16 +140,23 @@ class Rewriter(ast.NodeTransformer):
         subject, cases = self.text_of(node.subject), []
         for it in node.cases:
             wants = _constants(it.pattern, ())
-            cases.append(tuple((self.point("test", it.pattern, f"{subject} {path}"), path, options) for path, options in wants))
+            cases.append(
+                tuple(
+                    (self.point("test", it.pattern, f"{subject} {path}"), path, options)
+                    for path, options in wants
+                )
+            )
             it.guard = it.guard and self.test(it.guard)
             it.body = self._arm(self.text_of(it.pattern, "case {}"), it.pattern.lineno, it.body)
         node.subject = hook("subject", node.subject, self.visit(node.subject), tuple(cases))
         return node
 
-    def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
+    def visit_IfExp(self, node: ast.IfExp) -> Any:
         yes, no = self.text_of(node.test), self.text_of(node.test, "not ({})")
         node.test = self.test(node.test)
-        node.body, node.orelse = self._value_arm(yes, node.body), self._value_arm(no, node.orelse)
+        with self.quiet(_chooses_collection(node.body, node.orelse)):
+            node.body = self._value_arm(yes, node.body)
+            node.orelse = self._value_arm(no, node.orelse)
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
@@ -157,9 +173,13 @@ class Rewriter(ast.NodeTransformer):
         node.values = [tested, hook("flag", later, at, self._value_arm(condition, later))]
         return node
 
-    def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> ast.AST:
+    def visit_ListComp(
+        self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
+    ) -> ast.AST:
         last = node.generators[-1]
-        condition = self.text_of(last.ifs[-1]) if last.ifs else self.text_of(last.iter, "for … in {}")
+        condition = (
+            self.text_of(last.ifs[-1]) if last.ifs else self.text_of(last.iter, "for … in {}")
+        )
         for it in node.generators:
             it.iter, it.ifs = self._loop(it.iter), list(map(self.test, it.ifs))
         if isinstance(node, ast.DictComp):
@@ -175,23 +195,32 @@ class Rewriter(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         sides, text = [node.left, *node.comparators], self.text_of(node)
         # The middle of a chain is worked out twice.
-        if any(isinstance(it, ast.NamedExpr | ast.Await | ast.Yield) for side in sides[1:-1] for it in ast.walk(side)):
+        if any(
+            isinstance(it, ast.NamedExpr | ast.Await | ast.Yield)
+            for side in sides[1:-1]
+            for it in ast.walk(side)
+        ):
             return self.generic_visit(node)
         each: list[ast.expr] = []
         for left, right, op in zip(sides, sides[1:], node.ops, strict=False):
             operands = [self.visit(copy.deepcopy(it)) for it in (left, right)]
-            each.append(hook("compare", node, self.point("test", node, text), *operands, type(op).__name__))
+            each.append(
+                hook("compare", node, self.point("test", node, text), *operands, type(op).__name__)
+            )
         return each[0] if len(each) == 1 else ast.copy_location(ast.BoolOp(ast.And(), each), node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        if not isinstance(node.ctx, ast.Load) or any(isinstance(it, ast.Slice) for it in ast.walk(node.slice)):
+        if not isinstance(node.ctx, ast.Load) or any(
+            isinstance(it, ast.Slice) for it in ast.walk(node.slice)
+        ):
             return self.generic_visit(node)
         at = self.lookup(node, node.slice)
         return hook("item", node, at, self.visit(node.value), self.visit(node.slice))
 
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
         # A sum of many parts builds one string.
-        node.left = self.visit_BinOp(node.left) if isinstance(node.left, ast.BinOp) else self.visit(node.left)  # type: ignore[assignment]
+        left: Any = node.left
+        node.left = (self.visit_BinOp if isinstance(left, ast.BinOp) else self.visit)(left)
         node.right = self.visit(node.right)
         return node
 
@@ -224,7 +253,11 @@ class Rewriter(ast.NodeTransformer):
         return call
 
     def lookup(self, node: ast.AST, key: ast.AST) -> int:
-        return NO_POINT if isinstance(key, ast.Constant) else self.point("test", node, self.text_of(node))
+        return (
+            NO_POINT
+            if isinstance(key, ast.Constant)
+            else self.point("test", node, self.text_of(node))
+        )
 
     def test(self, node: ast.expr) -> ast.expr:
         """`node`, whose truth is asked for."""
@@ -243,7 +276,13 @@ class Rewriter(ast.NodeTransformer):
                 return self.visit(node)  # type: ignore[no-any-return]
             case ast.Call(ast.Attribute(_, name)) if name not in ("get", "pop", "strip", "lower"):
                 return self.visit_Call(node, is_tested=True)
-            case ast.Call(ast.Name(name), [_, *_]) if name not in ("len", "any", "all", "bool", "hasattr"):
+            case ast.Call(ast.Name(name), [_, *_]) if name not in (
+                "len",
+                "any",
+                "all",
+                "bool",
+                "hasattr",
+            ):
                 return self.visit_Call(node, is_tested=True)
         return hook("truth", node, self.point("test", node, self.text_of(node)), self.visit(node))
 
@@ -272,7 +311,9 @@ class Rewriter(ast.NodeTransformer):
     def _block(self, block: list[ast.stmt]) -> list[ast.stmt]:
         raising, parent, rewritten = first_that_only_raises(block), self._parent, []
         for index, statement in enumerate(block):
-            is_guard = isinstance(statement, ast.If) and not statement.orelse and leaves(statement.body)
+            is_guard = (
+                isinstance(statement, ast.If) and not statement.orelse and leaves(statement.body)
+            )
             condition = self.text_of(statement.test, "not ({})") if is_guard else ""  # type: ignore[attr-defined]
             with self.quiet(index >= raising):
                 rewritten.append(self.statement(statement))
@@ -294,11 +335,15 @@ class Rewriter(ast.NodeTransformer):
                 return node
             return self.visit(node)
 
-    def _written(self, node: ast.expr) -> ast.expr:
+    def _written(self, node: ast.expr) -> Any:
+        if isinstance(node, ast.IfExp):
+            # Each of its arms is a write of its own.
+            return self.visit_IfExp(node)
         if isinstance(node, ast.Yield) and node.value:
             node.value = self._written(node.value)
             return node
         at = self.point("write", node, self.source_line(node))
+        self.points[at].paths = self._texts.paths(node) if self._texts else None
         return hook("passed_on", node, at, self.visit(node))
 
     def _value(self, node: ast.expr) -> Any:
@@ -309,7 +354,10 @@ class Rewriter(ast.NodeTransformer):
 
     def _arm(self, condition: str, header: int, block: list[ast.stmt]) -> list[ast.stmt]:
         """`header` is the line of its keyword."""
-        with self._below(self.point("arm", block[0], condition)) as at, self._excused(header, block[0]):
+        with (
+            self._below(self.point("arm", block[0], condition)) as at,
+            self._excused(header, block[0]),
+        ):
             return [ast.Expr(hook("ran", block[0], at)), *self._block(block)]
 
     def _value_arm(self, condition: str, node: ast.expr) -> ast.expr:
@@ -341,6 +389,12 @@ class Rewriter(ast.NodeTransformer):
         with self._below(at):
             yield at
         self._function, self._texts = outer
+
+
+def _chooses_collection(*arms: ast.expr) -> bool:
+    """Whatever goes through it later writes its items."""
+    is_named = any(isinstance(it, ast.Name | ast.Attribute | ast.Subscript) for it in arms)
+    return is_named and any(map(is_empty_collection, arms))
 
 
 def _after(ran: ast.expr, value: ast.expr) -> ast.expr:

@@ -1,6 +1,5 @@
 """Puts the rewritten functions in place for a traced call, and follows it into new files."""
 
-import ast
 import contextlib
 import functools
 import gc
@@ -9,14 +8,17 @@ import linecache
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any, Final
 
-from . import _jinja as jinja
 from ._copies import Copies
-from ._record import Point, Probe, Record, objects_of
+from ._jinja import copies_of
+from ._jinja_source import source_of
+from ._numbers import are_numbers
+from ._probe import Probe
+from ._record import Point, Record, objects_of
 from ._rewrite import Rewriter
 
 _TEMPLATE: Final = "__jinja_template__"
@@ -56,7 +58,7 @@ class Tracer:
         self._kept: list[CodeType] = []
         self._met: dict[int, tuple[CodeType, Any]] = {}
         self._swaps: dict[FunctionType, tuple[CodeType, CodeType]] = {}
-        self._compiled: list[str] = []
+        self._compiled = ""
         self._ids: dict[Point, int] = {}
         self._unfollowed: dict[str, dict[str, str] | None] = {}
         self._record, self._profiler = Record(False), sys.getprofile()
@@ -67,7 +69,9 @@ class Tracer:
     def start(self, data: object, wants_texts: bool) -> None:
         for function, (_, copy) in self._swaps.items():
             function.__code__ = copy
-        Probe.record = self._record = Record(wants_texts, list(itertools.islice(objects_of(data), _MOST_OBJECTS)))
+        Probe.record = self._record = Record(
+            wants_texts, list(itertools.islice(objects_of(data), _MOST_OBJECTS))
+        )
         self._profiler = sys.getprofile()
         sys.setprofile(self._watch)
 
@@ -90,14 +94,25 @@ class Tracer:
         met, self._met = self._met, {}
         self._settled.update(met)
         self._kept += (code for code, _ in met.values())
-        found = {code.co_filename: self._copies_for(code, template) for code, template in met.values() if not template}
-        templates = {template: self._copies_for(code, template) for code, template in met.values() if template}
+        found = {
+            code.co_filename: self._copies_for(code, template)
+            for code, template in met.values()
+            if not template
+        }
+        templates = {
+            template: self._copies_for(code, template)
+            for code, template in met.values()
+            if template
+        }
         known = len(self._swaps)
         if any([*found.values(), *templates.values()]):
             for it in gc.get_objects():
                 if type(it) is FunctionType and it not in self._swaps:
                     template = it.__globals__.get(_TEMPLATE)
-                    self._add_swap(it, templates.get(template) if template else found.get(it.__code__.co_filename))
+                    self._add_swap(
+                        it,
+                        templates.get(template) if template else found.get(it.__code__.co_filename),
+                    )
         return len(self._swaps) > known
 
     def trace(self) -> dict[str, object]:
@@ -112,13 +127,20 @@ class Tracer:
             for it in function.members if function not in ids else []:
                 ids[it] = len(ids)
                 parent = it.parent and ids[it.parent]
-                points.append({**vars(it), "parent": parent, "members": None})
+                is_quiet = it.paths is not None and are_numbers(
+                    it.paths, record.frames.get(function, [])
+                )
+                place = {"file": it.file, "line": it.line, "parent": parent}
+                points.append({**place, "kind": "quiet" if is_quiet else it.kind, "text": it.text})
         unfollowed = list(filter(None, self._unfollowed.values()))
         self._unfollowed = dict.fromkeys(self._unfollowed)
         return {
             "points": points,
             "ran": [ids[it] for it in record.ran],
-            "tests": [{"at": ids[at], "outcome": outcome, **seen} for (at, outcome), seen in record.tests.items()],
+            "tests": [
+                {"at": ids[at], "outcome": outcome, **seen}
+                for (at, outcome), seen in record.tests.items()
+            ],
             "asked": list(record.asked.values()),
             "written": [(ids[at], text) for at, text in record.written],
             "unfollowed": unfollowed,
@@ -126,12 +148,14 @@ class Tracer:
 
     def _watch(self, frame: FrameType, event: str, result: object) -> None:
         code = frame.f_code
-        if event == "call" and id(code) not in self._settled:
+        if event == "call" and id(code) in self._settled:
+            self._record.last_frame = frame
+        elif event == "call":
             template = frame.f_globals.get(_TEMPLATE)
             if template is not None or self._is_own(code.co_filename):
                 self._met[id(code)] = (code, template)
             elif code.co_name == "compile" and "jinja2" in code.co_filename:
-                self._compiled = [frame.f_locals.get("source", "")]
+                self._compiled = frame.f_locals.get("source", "")
         elif event == "return":
             if code.co_name == "_from_namespace" and hasattr(result, "root_render_func"):
                 self._follow_new(result)
@@ -141,7 +165,11 @@ class Tracer:
     def _note_wrapped(self, frame: FrameType) -> None:
         caller, file = frame.f_back and frame.f_back.f_code, frame.f_code.co_filename
         place = (self._gated.co_filename, self._gated.co_firstlineno)
-        if caller and (caller.co_filename, caller.co_firstlineno) == place and not self._is_own(file):
+        if (
+            caller
+            and (caller.co_filename, caller.co_firstlineno) == place
+            and not self._is_own(file)
+        ):
             package = _package_of(file)
             if package and package.stem not in _NEVER_OWN:
                 # It may be a library, most of which this test has no use for.
@@ -166,7 +194,9 @@ class Tracer:
             package, folder = _package_of(file), Path(file).parent
             is_runtime = package is None and folder.is_relative_to(sysconfig.get_path("stdlib"))
             is_ours = any(it in _NEVER_OWN for it in folder.parts[-2:])
-            is_project = (package is None or package in self._packages) and not is_runtime and not is_ours
+            is_project = (
+                (package is None or package in self._packages) and not is_runtime and not is_ours
+            )
             self._own[file] = os.path.isfile(file) and (is_project or file in self._sources)
         return self._own[file]
 
@@ -175,9 +205,11 @@ class Tracer:
         key = template.root_render_func.__code__ if template else file
         if key not in self._copies:
             if template:
-                copies = self._copies_of_template(template, file)
+                copies = self._copies_of_template(template)
             else:
-                is_quiet = self._packages.get(_package_of(file), False) and file not in self._sources
+                is_quiet = (
+                    self._packages.get(_package_of(file), False) and file not in self._sources
+                )
                 copies = _copies(file, _source(file), is_quiet)
             self._copies[key] = copies
             self._settled |= copies.ids if copies else set()
@@ -187,23 +219,13 @@ class Tracer:
             self._unfollowed.setdefault(file, {"file": file, "text": _source(file)})
         return copies
 
-    def _copies_of_template(self, template: Any, file: str) -> Copies | None:
-        in_code = functools.cache(lambda: dict(self._templates_in_code()))
-        candidates = (it for some in (lambda: self._compiled, in_code) for it in some())
-        source = jinja.source_of(template, candidates)
-        if source is None:
-            return None
-        is_file = os.path.isfile(file)
-        place = (os.path.abspath(file), 1) if is_file else in_code().get(source, (template.name or file, 1))
+    def _copies_of_template(self, template: Any) -> Copies | None:
+        files = [
+            it
+            for it in [self._gated.co_filename, *self._own]
+            if self._is_own(it) and it.endswith(".py")
+        ]
+        source = source_of(template, self._compiled, {it: _source(it) for it in files})
         with contextlib.suppress(SyntaxError, RecursionError):
-            return jinja.copies_of(template, source, *place)
+            return source and copies_of(template, *source)
         return None
-
-    def _templates_in_code(self) -> Iterator[tuple[str, tuple[str, int]]]:
-        for file in [it for it, copies in self._copies.items() if copies and isinstance(it, str)]:
-            for node in ast.walk(ast.parse(_source(file))):
-                match node:
-                    case ast.Constant(str(text)) if "{{" in text:
-                        # A backslash after the quotes puts its first line lower.
-                        lines = min(text.count("\n"), (node.end_lineno or 0) - node.lineno)
-                        yield text, (os.path.abspath(file), (node.end_lineno or 0) - lines)

@@ -2,14 +2,19 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Final
+
+from ._numbers import Path
 
 _NO_TEXT: Final = frozenset(
     ("abs", "all", "any", "bool", "divmod", "float", "hash", "id", "int", "isinstance", "len")
     + ("ord", "range", "round", "sum", "count", "endswith", "find", "index", "startswith")
     + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
 )
+_NUMBERS: Final = {"int", "float", "bool", "decimal", "date", "datetime", "timedelta"}
+_HOLDERS: Final = {"none", "optional", "list", "tuple", "set", "sequence", "iterable", "typing"}
 _LOGGING: Final = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
 # The name of a function that is called for what it adds to a page.
 _ADDING: Final = re.compile(
@@ -36,6 +41,9 @@ class Texts:
             match node:
                 case ast.Assign([ast.Name(name)], value) if _is_fixed(value):
                     stores.remove(name)
+        self._stores: Counter[str] = Counter(
+            {**(outer._stores if outer else {}), **Counter(stores)}
+        )
         # A module's own names hold no part of the input.
         self._open: set[str] = set(stores).union(outer._open if outer else ()) - self._numbers
         body = [] if isinstance(function, ast.Lambda) else function.body
@@ -56,35 +64,52 @@ class Texts:
 
     def may_be_text(self, node: ast.AST | None) -> bool:
         """Whether `node` may be, or hold, a string that the source does not fix."""
+        return any(True for _ in self._parts(node))
+
+    def paths(self, node: ast.AST) -> tuple[Path, ...] | None:
+        """Where the text of `node` would come from. `None` if a name there changes its value."""
+        paths = tuple(self._parts(node))
+        return paths if paths and all(self._stores[str(it[0])] <= 1 for it in paths) else None
+
+    def _parts(self, node: ast.AST | None) -> Iterator[Path]:
+        inner: Sequence[ast.AST | None] = ()
         match node:
-            case ast.Name(name):
-                return name in self._open
-            case ast.Attribute(value, name):
-                return not name.isupper() and self.may_be_text(value)
+            case ast.Name(name) if name in self._open:
+                yield (name,)
+            case ast.Attribute(_, name) if name.isupper():
+                pass
+            case ast.Attribute(whole, step) | ast.Subscript(
+                whole, ast.Constant(str() | int() as step)
+            ):
+                is_path = isinstance(whole, ast.Name | ast.Attribute | ast.Subscript)
+                yield from ((*it, step) if is_path else it for it in self._parts(whole))
             case ast.FormattedValue(_, _, ast.JoinedStr([*_, ast.Constant(str(spec))])) if (
                 spec.endswith(tuple("bdefgnox%,_"))
             ):
-                return False
+                pass
             case ast.Subscript(value) | ast.Starred(value) | ast.FormattedValue(value):
-                return self.may_be_text(value)
-            case ast.Await(value) | ast.Yield(value) | ast.YieldFrom(value) | ast.NamedExpr(_, value):
-                return self.may_be_text(value)
+                inner = [value]
+            case (
+                ast.Await(value) | ast.Yield(value) | ast.YieldFrom(value) | ast.NamedExpr(_, value)
+            ):
+                inner = [value]
             case ast.BinOp(left, ast.Add() | ast.Mod(), right):
-                return not any(map(self._is_number, (left, right))) and self._any(left, right)
+                inner = [] if self._is_number(left) or self._is_number(right) else [left, right]
             case ast.IfExp(_, first, second):
-                return self._any(first, second)
+                inner = [first, second]
             case ast.JoinedStr(parts) | ast.BoolOp(_, parts) | ast.List(parts) | ast.Tuple(parts):
-                return self._any(*parts)
+                inner = parts
             case ast.Dict(keys, values):
-                return self._any(*keys, *values)
-            case ast.ListComp(item) | ast.GeneratorExp(item) | ast.SetComp(item) | ast.DictComp(_, item):
-                return self.may_be_text(item)
+                inner = [*keys, *values]
+            case ast.ListComp(it) | ast.GeneratorExp(it) | ast.SetComp(it) | ast.DictComp(_, it):
+                inner = [it]
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _NO_TEXT:
-                return False
+                pass
             case ast.Call(function, arguments, keywords) if not self.is_silent(node):
                 receiver = function.value if isinstance(function, ast.Attribute) else function
-                return self._any(receiver, *arguments, *(it.value for it in keywords))
-        return False
+                inner = [receiver, *arguments, *(it.value for it in keywords)]
+        for part in inner:
+            yield from self._parts(part)
 
     def is_written_by(self, statement: ast.stmt) -> bool:
         match statement:
@@ -93,10 +118,16 @@ class Texts:
                 return False
             case ast.Assign([ast.Name(name)], value) if _selects_from(value) == name:
                 return False
+            # A cache keeps what a call gave.
+            case ast.Assign(
+                [ast.Subscript(ast.Attribute() | ast.Name() as store, ast.Name())],
+                ast.Call() as call,
+            ) if not set(_names(store)) & self._open - {"self"}:
+                return builds_text(call)
             # It is tidied before anything can have escaped it.
-            case ast.Assign([ast.Name(name)], ast.Call() as call) if (
-                self._results.get(name, call.lineno) >= call.lineno and set(_names(call)) & self._open == {name}
-            ):
+            case ast.Assign([ast.Name(name)], ast.Call() as call) if self._results.get(
+                name, call.lineno
+            ) >= call.lineno and set(_names(call)) & self._open == {name}:
                 return builds_text(call)
         return self._takes_text(statement)
 
@@ -107,8 +138,14 @@ class Texts:
                 given = [*arguments, *(it.value for it in keywords if it.arg != "file")]
                 receiver, _, name = ast.unparse(call.func).rpartition(".")
                 is_local = not receiver or bool(set(_names(call.func)) & self._open)
-                adds = (is_local and _ADDING.search(name.lower())) or set(_names(call)) & self._pages
-                return bool(adds) and not self.is_silent(call) and (receiver == "self" or self._any(*given))
+                adds = (is_local and _ADDING.search(name.lower())) or set(
+                    _names(call)
+                ) & self._pages
+                return (
+                    bool(adds)
+                    and not self.is_silent(call)
+                    and (receiver == "self" or self._any(*given))
+                )
             case ast.AugAssign(target) | ast.Assign([target]) if self._is_number(target):
                 return False
             case ast.Expr() | ast.Return() | ast.Assign() | ast.AugAssign() | ast.AnnAssign():
@@ -161,6 +198,10 @@ def first_that_only_raises(block: Sequence[ast.stmt]) -> int:
     return start
 
 
+def is_empty_collection(node: ast.expr) -> bool:
+    return ast.unparse(node) in ("[]", "{}", "()", "set()")
+
+
 def leaves(block: Sequence[ast.stmt]) -> bool:
     return isinstance(block[-1], ast.Return | ast.Raise | ast.Break | ast.Continue)
 
@@ -187,7 +228,9 @@ def _selects_from(node: ast.expr) -> str | None:
     match node:
         case ast.Name(name):
             return name
-        case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(each), items)]) if item == each:
+        case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(each), items)]) if (
+            item == each
+        ):
             return _selects_from(items)
         case ast.Call(ast.Name("sorted" | "reversed" | "list" | "filter"), [*_, items]):
             return _selects_from(items)
@@ -204,8 +247,17 @@ def _is_fixed(node: ast.AST) -> bool:
     return isinstance(node, ast.Constant)
 
 
+def _is_of_numbers(annotation: ast.expr) -> bool:
+    words = set(re.findall(r"\w+", ast.unparse(annotation).lower()))
+    return bool(words & _NUMBERS) and words <= _NUMBERS | _HOLDERS
+
+
 def _numbers_named(node: ast.AST) -> Iterator[str]:
     match node:
+        case ast.arg(name, ast.expr() as kind) | ast.AnnAssign(ast.Name(name), kind) if (
+            _is_of_numbers(kind)
+        ):
+            yield name
         case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
             for target, value in zip(names, values, strict=False):
                 yield from _numbers_named(ast.Assign([target], value))
@@ -213,11 +265,9 @@ def _numbers_named(node: ast.AST) -> Iterator[str]:
             for target in names:
                 yield from _numbers_named(ast.Assign([target], value))
         case (
-            ast.arg(name, ast.Name("int" | "float" | "bool"))
-            | ast.Assign([ast.Name(name)], ast.Constant(int() | float()))
+            ast.Assign([ast.Name(name)], ast.Constant(int() | float()))
             | ast.Assign([ast.Name(name)], ast.Call(ast.Name("len" | "sum" | "int" | "round")))
             | ast.Assign([ast.Name(name)], ast.BinOp(_, ast.Sub() | ast.Div() | ast.FloorDiv()))
-            | ast.AnnAssign(ast.Name(name), ast.Name("int" | "float" | "bool"))
             | ast.Assign([ast.Name(name)], ast.Compare())
             | ast.For(ast.Name(name), ast.Call(ast.Name("range")))
             | ast.For(ast.Tuple([ast.Name(name), _]), ast.Call(ast.Name("enumerate")))
