@@ -248,16 +248,12 @@ impl<'a> Fill<'a> {
         {
             return literal;
         }
-        let is_shared = self.arm(
+        let shared = self.arm(
             |scope| [scope.field(), guess::SHARED].concat(),
-            |it| it.is_some(),
+            |it| it.map(|it| [it, guess::SHARED].concat()),
         );
         let scope = self.scope.borrow();
-        let place = if is_shared {
-            scope.field()
-        } else {
-            scope.place()
-        };
+        let place = shared.as_deref().unwrap_or(scope.place());
         match &self.mode {
             Mode::Replay(requests, values) => match requests.places.get(place) {
                 Some(&index) => {

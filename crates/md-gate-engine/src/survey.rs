@@ -215,7 +215,7 @@ impl Survey {
             if self.habits.is_apart(field, &Form::Text) && *count < MOST_SHAPES {
                 *count += 1;
                 self.shapes
-                    .add_guess(with_guesses(&requests.shape, [shared(field)]));
+                    .add_guess(with_guesses(&requests.shape, [shared(field, field)]));
             }
         }
     }

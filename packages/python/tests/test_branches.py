@@ -97,6 +97,14 @@ def test_what_a_sample_lacks_is_supplied_in_the_form_that_the_code_reads():
         assert f"field `{field}`" in report
 
 
+def test_a_value_that_two_fields_must_share_is_probed_in_both():
+    def page(path: str, owners: dict[str, int], is_open: bool):
+        is_owned = not is_open and path in owners
+        return f"Owned {path} here" if is_owned else f"Free {md.text(path)} here"
+
+    assert "gets through" in failure(page)
+
+
 def test_each_raw_line_of_a_field_is_named_and_no_sound_one():
     def page(title: str, is_short: bool):
         lines = [f"- One {md.text(title)} here"]

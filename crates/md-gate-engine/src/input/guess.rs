@@ -100,9 +100,10 @@ pub(crate) fn between(field: &str, before: &str, after: &str) -> Guess {
     ([field, FORM].concat(), [before, "{}", after].concat())
 }
 
-/// Makes the strings of `field` one, so that the items of a list stay alike in it under a probe.
-pub(crate) fn shared(field: &str) -> Guess {
-    ([field, SHARED].concat(), "by all items".to_owned())
+/// Makes one string of all those whose fields have the same `name`, so that they stay equal under
+/// a probe.
+pub(crate) fn shared(field: &str, name: &str) -> Guess {
+    ([field, SHARED].concat(), name.to_owned())
 }
 
 /// Whether a guess, and not only arms, made `shape`.

@@ -10,6 +10,7 @@ use crate::declare::Declared;
 use crate::form::{Form, is_numeric};
 use crate::input::{
     Basis, EQUAL, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held,
+    shared,
 };
 use crate::literals::literals;
 use crate::pattern;
@@ -70,7 +71,12 @@ impl<'a> Changes<'a> {
             (Operation::In, ..) => {
                 (options(right).take(MOST_OPTIONS)).for_each(|it| self.add_both_ways(left, it));
             }
-            (Operation::Lookup, ..) => options(right).for_each(|it| self.add_toward(left, it)),
+            (Operation::Lookup, ..) => {
+                for key in options(right) {
+                    self.add_equal(left, key);
+                    self.add_toward(left, key);
+                }
+            }
             (Operation::Starts, Value::String(text), _) => {
                 self.add_around(text, &Vec::from_iter(texts().map(|it| (it, ""))));
             }
@@ -230,13 +236,23 @@ impl<'a> Changes<'a> {
     }
 
     fn add_both_ways(&mut self, left: &Value, right: &Value) {
-        let [first, second] = [left, right].map(|it| it.as_str().map(|_| self.paths_of(it)));
-        if let (Some([a, ..]), Some([b, ..])) = (first.as_deref(), second.as_deref()) {
-            self.all
-                .push(vec![held(a, OTHER_WORD), held(b, OTHER_WORD)]);
-        }
+        self.add_equal(left, right);
         self.add_toward(left, right);
         self.add_toward(right, left);
+    }
+
+    /// If both are strings of the input.
+    fn add_equal(&mut self, left: &Value, right: &Value) {
+        let field = |text: &Value| {
+            self.fields_with(text.as_str().filter(|it| self.is_data(it))?)
+                .first()
+                .copied()
+        };
+        if let (Some(a), Some(b)) = (field(left), field(right))
+            && a != b
+        {
+            self.all.push(vec![shared(a, a), shared(b, a)]);
+        }
     }
 
     fn add_toward(&mut self, had: &Value, wanted: &Value) {

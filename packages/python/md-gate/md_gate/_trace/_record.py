@@ -7,6 +7,7 @@ import math
 from collections import abc
 from collections.abc import Iterator, Mapping
 from itertools import islice
+from pathlib import PurePath
 from types import FrameType
 from typing import Any, Final
 
@@ -73,6 +74,8 @@ def plain(value: Any, is_inner: bool = False) -> object:
             return value
         case int() | float():
             return value if abs(value) < 1e300 and math.isfinite(value) else None
+        case PurePath():
+            return inner(str(value))
         case str():
             return encodable(value[:_MOST_CHARACTERS])
         case Mapping():
