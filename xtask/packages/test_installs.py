@@ -46,7 +46,8 @@ def test_npm_ci_works_after_the_readme_s_commands(tmp_path):
     shell(f"{commands} && npm ci && node_modules/.bin/md-gate --version", project)
     shell("npm ci --os win32 --cpu arm64", project)
     locked = json.loads((project / "package-lock.json").read_bytes())["packages"]
-    assert list(locked) == ["", "node_modules/md-gate", "node_modules/md-safe"]
+    fetched = [name for name, entry in locked.items() if not entry.get("inBundle")]
+    assert fetched == ["", "node_modules/md-gate", "node_modules/md-safe"]
 
 
 def test_joined_packages_hold_the_binary_of_each_machine(tmp_path):

@@ -3,7 +3,7 @@ import { Inspector } from "./inspector.js";
 import { pathOf, Source } from "./source.js";
 
 /**
- * @typedef {import("./source.js").Place} Place
+ * @typedef {{ file: string, line: number }} Place
  * @typedef {{ place: Place, script: string, owner: string | undefined }} Origin `script` is the file
  *   that runs, and `owner` a class or an object.
  */

@@ -4,8 +4,6 @@ import { SourceMap } from "node:module";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** @typedef {{ file: string, line: number }} Place */
-
 /** @type {(name: string) => string} */
 export const pathOf = (name) => resolve(name.startsWith("file:") ? fileURLToPath(name) : name);
 
@@ -54,7 +52,7 @@ export class Source {
    * Nothing, for a line that a transpiler added.
    * @param {number} line Counted from 0, as the column is.
    * @param {number} column
-   * @returns {Place | undefined}
+   * @returns {{ file: string, line: number } | undefined}
    */
   placeOf(line, column) {
     if (!this.#map) return { file: this.file, line: line + 1 };

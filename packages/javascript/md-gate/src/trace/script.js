@@ -5,7 +5,7 @@ import { above, treeOf } from "./syntax.js";
 
 /**
  * @typedef {import("./syntax.js").Node} Node
- * @typedef {import("../source.js").Place} Place
+ * @typedef {import("../places.js").Place} Place
  */
 
 // What transpilers and istanbul add, which a user would not recognise.
