@@ -38,8 +38,7 @@ class Schemas:
 
     def of_known(self, kind: Any, name: str) -> Schema:
         """Made-up keys would only crash a function that takes a `dict` for a record."""
-        origin, arguments = types.parts(kind)
-        is_bare = origin in types.MAPS and (not arguments or types.parts(arguments[1])[0] is Any)
+        origin, is_bare = types.parts(kind)[0], types.is_bare_map(kind)
         if self._has_samples and origin is Any:
             return {} if self._depth else ONLY_SAMPLED
         try:
@@ -102,8 +101,12 @@ class Schemas:
             fields = self._fields(kind)
             key = self._keys[kind] = f"type{len(self._keys)}"
             self._depth += 1
-            self._definitions[key] = self.of_object(fields, _required(kind, fields))
+            schema = self.of_object(fields, _required(kind, fields))
             self._depth -= 1
+            # A sample has a named tuple as a list.
+            is_list = self._has_samples and issubclass(kind, tuple)
+            row = {"type": "array", "prefixItems": list(schema["properties"].values())}
+            self._definitions[key] = row if is_list else schema
         return {"$ref": f"#/$defs/{self._keys[kind]}"}
 
     def _fields(self, record: Any) -> dict[str, Any]:
