@@ -103,7 +103,8 @@ export class Tracer {
 
   /** @param {unknown[]} args */
   #start(args) {
-    return this.#twins.call(this.#render, undefined, this.#input.watched(args));
+    const result = this.#twins.call(this.#render, undefined, this.#input.watched(args));
+    return Promise.resolve(result).finally(() => Promise.all(this.#twins.running.splice(0)));
   }
 
   /** Sets breakpoints in the scripts that were loaded since, and says whether there were any. */

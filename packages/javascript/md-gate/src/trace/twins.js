@@ -26,6 +26,8 @@ export class Twins {
   isOpen = false;
   /** Whether a new twin has been made and not run, so that the call has to be made again. */
   isPartial = false;
+  /** Async twins that run beside their originals, and must not outlast the call. @type {Promise<unknown>[]} */
+  running = [];
   /** @type {WeakMap<Function, Function>} */
   #twins = new WeakMap();
   /** The last function that was called for want of a twin. @type {Function | undefined} */
@@ -141,7 +143,8 @@ export class Twins {
       if (node.parent.kind === "constructor" && !node.parent.parent.isPrivate)
         self = Object.create(Object.getPrototypeOf(self), Object.getOwnPropertyDescriptors(self));
       const result = make(this.#hooks).apply(self, scope(`[${names}]`));
-      if (node.async) (node.generator ? drained(result) : result).catch(() => {});
+      if (node.async)
+        this.running.push((node.generator ? drained(result) : result).catch(() => {}));
       else if (node.generator)
         for (let count = 0; count < MOST_ITEMS && !result.next().done; ) count++;
     } catch {
