@@ -20,8 +20,8 @@ pub(crate) use branch::{
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
 pub(crate) use guess::{
-    Guess, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed, shared,
-    with_guesses,
+    Guess, MOST_CHARACTERS, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed,
+    shared, with_guesses,
 };
 pub use invent::Inventor;
 pub use markers::Markers;

@@ -8,7 +8,7 @@ use super::showings::{Habits, Seen, Showing, Tried, locate, page_text, skeleton,
 use super::words::{self, Unreached};
 use crate::form::{Form, is_numeric};
 use crate::hash::quick_hash;
-use crate::input::InputString;
+use crate::input::{Basis, InputString};
 use crate::page::{Page, Slot};
 use crate::report::Finding;
 use crate::run::{Run, Stop};
@@ -82,7 +82,10 @@ impl Forms {
         .unzip();
         let mut chosen = self.whole(run, page, &new, habits)?;
         let words = words::search(run, page, &new, &self.affixes, habits)?;
-        self.unreached.extend(words.unreached);
+        // A guess may cut the page anywhere, or put the same word there by itself.
+        if page.basis < Basis::Large {
+            self.unreached.extend(words.unreached);
+        }
         (words.slots.into_iter()).for_each(|(index, slot)| chosen[index].push(slot));
         self.known.extend(new_keys.into_iter().zip(chosen));
 

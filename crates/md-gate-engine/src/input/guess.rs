@@ -12,7 +12,7 @@ pub(super) const LENGTH: &str = "(length)";
 pub(super) const SHARED: &str = "(shared)";
 pub(super) const SUPPLIED: &str = "(as)";
 
-const MOST_CHARACTERS: usize = 200_000;
+pub(crate) const MOST_CHARACTERS: usize = 200_000;
 
 /// One entry of a shape.
 pub(crate) type Guess = (String, String);

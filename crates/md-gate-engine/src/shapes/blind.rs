@@ -55,7 +55,8 @@ impl<'s> Search<'s> {
             (input, _) = self.scout(self.first.shape.clone())?;
         }
         let mut changes = Changes::new(&input, &self.run.declared, "");
-        if input.strings.len() <= MOST_STRINGS {
+        // A trace tells when they are needed.
+        if input.strings.len() <= MOST_STRINGS && self.run.code().is_none() {
             changes.add_mixed_lists();
         }
         let changed = |change: Change| with_guesses(&input.shape, change);

@@ -24,7 +24,7 @@ const MOST_BASES: usize = 3;
 const MOST_GUESSES: usize = 40;
 /// The calls that leads may take in all, and those for code that no lead reached.
 const MOST_CALLS: usize = 5000;
-const MOST_BLIND_CALLS: usize = 400;
+const MOST_BLIND_CALLS: usize = 180;
 /// At how many paths one key is supplied, and at how many of those it need only show. Code that
 /// walks a tree asks every object for the same keys.
 const MOST_PATHS: usize = 8;

@@ -9,8 +9,8 @@ use serde_json::Value;
 use crate::declare::Declared;
 use crate::form::{Form, is_numeric};
 use crate::input::{
-    Basis, EQUAL, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held,
-    shared,
+    Basis, EQUAL, Guess, MIXED, MOST_CHARACTERS, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit,
+    between, held, shared,
 };
 use crate::literals::literals;
 use crate::pattern;
@@ -31,6 +31,8 @@ const USUAL_WORDS: [&str; 6] = ["", "1", "QQQQ", "2030-01-02T03:04:05", "{}", " 
 /// A Saturday long ago, and a Sunday and a Monday far ahead.
 const USUAL_DATES: [&str; 3] = ["2000-01-01", "2090-01-01", "2090-01-02"];
 const MOST_OPTIONS: usize = 8;
+/// For a list that a test may not be about at all.
+const MOST_GUESSED_ITEMS: f64 = 200.0;
 
 /// Guesses that are tried together.
 pub(crate) type Change = Vec<Guess>;
@@ -147,13 +149,13 @@ impl<'a> Changes<'a> {
                 .map(|it| (it.0.to_owned(), "0".to_owned()))
                 .collect(),
         );
+        self.add_arms(false);
         let texts = self.texts();
         for literal in literals([source].into_iter()).iter().take(MOST_OPTIONS) {
             texts
                 .iter()
                 .for_each(|field| self.add_word(field, &literal.text));
         }
-        self.add_arms(false);
         self.add_usual(&texts);
     }
 
@@ -327,7 +329,8 @@ impl<'a> Changes<'a> {
         }
         // It may be a sum, a share or a size that some part makes.
         let step = (wanted - had).signum();
-        let mut parts = Vec::from_iter(self.parts(|_| true));
+        let is_size = (2.0..=MOST_CHARACTERS as f64).contains(&wanted);
+        let mut parts = Vec::from_iter(self.parts(|it| is_size || matches!(it, Part::Number(_))));
         // A long list is the dearest to probe.
         parts.sort_by_key(|(_, part)| match part {
             Part::Number(_) => 0,
@@ -340,7 +343,10 @@ impl<'a> Changes<'a> {
             let numbers = match part {
                 Part::Number(_) => vec![moved + step, moved, scaled(0.0), scaled(step)],
                 Part::Text(_) => vec![moved + step],
-                Part::List(_) | Part::Object(_) => vec![scaled(step) + step, moved + step],
+                Part::List(_) | Part::Object(_) => {
+                    let counts = [scaled(step) + step, moved + step].into_iter();
+                    counts.filter(|it| *it <= MOST_GUESSED_ITEMS).collect()
+                }
             };
             for number in numbers.into_iter().filter(|it| it.is_finite()) {
                 self.add_number(path, part, number);
@@ -422,7 +428,10 @@ impl<'a> Changes<'a> {
             .flat_map(|it| &it.others);
         if !self.is_free(field) && arms.any(|(arm, _)| arm == word) {
             self.add((field.to_owned(), word.to_owned()));
-        } else if self.is_free(field) && self.allows(field, word) {
+        } else if self.is_free(field)
+            && self.allows(field, word)
+            && self.base.markers_in(word).is_empty()
+        {
             self.add(held(field, word));
         }
     }
