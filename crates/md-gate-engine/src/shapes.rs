@@ -5,6 +5,7 @@
 
 mod batches;
 pub(crate) mod blind;
+pub(crate) mod changes;
 mod clean;
 mod discovery;
 pub(crate) mod feedback;

@@ -1,4 +1,4 @@
-//! What a schema's `pattern` says about a string: its characters, and where free text can go.
+//! What a pattern says about a string: its characters, and where free text can go.
 
 use std::ops::RangeInclusive;
 
@@ -27,6 +27,17 @@ impl Part {
         characters: None,
         lengths: 0..=usize::MAX,
     };
+
+    /// Whether a word with some marks fits in it.
+    pub(crate) fn takes_marks(&self) -> bool {
+        let allows = |c: &char| {
+            (self.characters.as_ref()).is_none_or(|all| all.iter().any(|it| it.contains(c)))
+        };
+        let marks = ('!'..='~')
+            .filter(char::is_ascii_punctuation)
+            .filter(allows);
+        *self.lengths.end() > 20 && allows(&'z') && marks.count() > 1
+    }
 
     pub(crate) fn between(mut self, before: &str, after: &str) -> Self {
         self.before.insert_str(0, before);

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::batches;
-use super::feedback::guesses::{Change, Changes};
+use super::changes::{Change, Changes};
 use crate::classes::fingerprints::{MILD, ways};
 use crate::form::Form;
 use crate::input::{Part, Requests, Scouting, Shape, held, is_guessed, with_guesses};

@@ -3,13 +3,12 @@
 //! A test that has had only one outcome is a lead, and so is a key that the input lacks. Each guess
 //! costs one call. It becomes a shape only if it runs new code, and its own tests lead further.
 
-pub(crate) mod guesses;
 pub(crate) mod reach;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use guesses::{Change, Changes, below, member};
+use super::changes::{Change, Changes, below, member};
 use reach::Reach;
 use serde_json::Value;
 
@@ -108,8 +107,13 @@ impl Feedback {
         if guesses == 0 || (!is_lookup && self.reach.has_seen(test.at, !test.outcome)) {
             return Ok(found);
         }
-        let source = code.lock().points.get(test.at).map(|it| it.text.clone());
-        let mut changes = Changes::new(base, &run.declared, &source.unwrap_or_default());
+        let source = code
+            .lock()
+            .points
+            .get(test.at)
+            .map(|it| it.text.clone())
+            .unwrap_or_default();
+        let mut changes = Changes::new(base, &run.declared, &source);
         changes.add_for(test);
         let mut outputs = HashSet::new();
         for change in changes
