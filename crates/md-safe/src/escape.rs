@@ -19,26 +19,30 @@
 
 mod bare_url;
 mod block;
-mod closing;
-mod code;
+pub(crate) mod closing;
+pub(crate) mod code;
 mod commonmark;
 mod context;
 mod escaped;
 mod front_matter;
 mod kept;
 mod old_marked;
-mod pattern;
+pub(crate) mod pattern;
 mod prose;
 mod shortcodes;
 mod spelling;
-mod title;
+mod suspect;
+pub(crate) mod title;
 mod url;
 
 pub use block::{Fence, Quote, fence, fence_with_language, quote};
+pub(crate) use block::{WIDEST_FENCE, language, write_code_line};
 pub(crate) use context::Context;
 pub use escaped::Escaped;
 pub(crate) use escaped::Style;
+pub(crate) use prose::{Around, Prose};
 pub use url::{Destination, Link, destination, link};
+pub(crate) use url::{UrlPart, unsafe_colon};
 
 use crate::target::Site;
 

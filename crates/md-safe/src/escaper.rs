@@ -29,7 +29,7 @@ use crate::target::{Site, Target};
 /// name, the pair leads there; [`escape::text`](crate::escape::text) stops that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Escaper {
-    site: &'static Site,
+    pub(crate) site: &'static Site,
 }
 
 impl Escaper {

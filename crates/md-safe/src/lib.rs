@@ -1,5 +1,6 @@
 //! Write untrusted text into Markdown so that it stays text.
 //!
+//! - [`markdown!`] is `format!` that escapes each value for the place where it stands.
 //! - [`Escaper`] has one method for each place that a value can land, for one [`Target`].
 //! - [`escape`] has the same as functions, for Markdown that could be shown anywhere.
 //! - [`Card`] writes one object, and [`Table`] and [`DynTable`] write many, escaping as they go.
@@ -28,6 +29,7 @@ mod escaper;
 mod inline;
 mod table;
 mod target;
+mod template;
 mod time;
 
 pub use card::Card;
@@ -38,3 +40,11 @@ pub use escaper::Escaper;
 pub use inline::{Inline, OptionalText};
 pub use table::Table;
 pub use target::Target;
+pub use template::{Error, Markdown, Value};
+
+#[doc(hidden)]
+pub mod __private {
+    pub use md_safe_macros::expand;
+
+    pub use crate::template::capture::{AsDisplay, AsValue, Captured, Spec};
+}

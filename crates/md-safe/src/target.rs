@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use md_safe_places::Chars;
+
 use crate::chars;
 
 /// Where the Markdown will be shown. Each has the gate's profile of the same name.
@@ -23,6 +25,9 @@ pub enum Target {
     Gitlab,
     /// An MDX page, with or without GitHub's extensions.
     Mdx,
+    /// A site that is unknown. It holds on all the others, and in prose and cells on Python-Markdown
+    /// and kramdown, so it writes every joiner and more entities. It has no profile.
+    Any,
 }
 
 /// What acts on a target.
@@ -44,6 +49,10 @@ pub(crate) struct Site {
     pub(crate) live_fences: &'static [&'static str],
     /// Whether a tag such as `<code>` is read as one.
     pub(crate) reads_tags: bool,
+    /// Whether a page is MDX, which has expressions and no indented code.
+    pub(crate) is_mdx: bool,
+    /// The marks that a backslash escapes, if that is not all of them.
+    pub(crate) backslashed: Option<Chars>,
 }
 
 /// How a pull request's text closes an issue.
@@ -101,6 +110,8 @@ impl Target {
     #[rustfmt::skip]
     pub(crate) const fn site(self) -> &'static Site {
         use Pattern::*;
+        // Python-Markdown knows no others, and Liquid reads a brace first.
+        const PORTABLE: Chars = Chars::of(b"`*[]()#>+-.!");
         match self {
             Self::Github => &Site {
                 parser: Parser::CommonMark { marks: "*_~$" },
@@ -140,25 +151,44 @@ impl Target {
                     WebUrl, AnyScheme, Mention, IssueNumber, MergeRequest, GitlabReference, Shortcode, Bracket,
                     QuickAction,
                 ],
-                closing: Some(Closing {
-                    words: &[
-                        "close", "closes", "closed", "closing", "fix", "fixes", "fixed", "fixing", "resolve", "resolves",
-                        "resolved", "resolving", "implement", "implements", "implemented", "implementing",
-                    ],
-                    key: None,
-                    reads_source: true,
-                }),
+                closing: Some(Closing::GITLAB),
                 live_fences: &["mermaid", "plantuml", "math", "suggestion", "glql"],
                 ..Site::PLAIN
             },
             Self::Mdx => &Site {
                 escaped: &[Script],
                 closes_urls: false,
+                is_mdx: true,
                 live_fences: &["mermaid", "math", "mdx-code-block"],
+                ..Site::PLAIN
+            },
+            Self::Any => &Site {
+                parser: Parser::OldMarked,
+                joined: &[AnyUrl, Mention, IssueNumber, Shortcode],
+                escaped: &[QuickAction, Script],
+                closing: Some(Closing::GITLAB),
+                live_fences: &[
+                    "mermaid", "math", "geojson", "topojson", "stl", "suggestion", "latex", "tex", "plantuml", "glql",
+                    "mdx-code-block",
+                ],
+                backslashed: Some(PORTABLE),
                 ..Site::PLAIN
             },
         }
     }
+}
+
+impl Closing {
+    /// GitLab's default pattern, which takes in GitHub's.
+    #[rustfmt::skip]
+    const GITLAB: Self = Self {
+        words: &[
+            "close", "closes", "closed", "closing", "fix", "fixes", "fixed", "fixing", "resolve", "resolves",
+            "resolved", "resolving", "implement", "implements", "implemented", "implementing",
+        ],
+        key: None,
+        reads_source: true,
+    };
 }
 
 impl Site {
@@ -172,19 +202,12 @@ impl Site {
         reads_hidden_text: false,
         live_fences: &[],
         reads_tags: true,
+        is_mdx: false,
+        backslashed: None,
     };
 
     /// For output with no target.
-    pub(crate) const ANY: &'static Self = &Self {
-        parser: Parser::OldMarked,
-        joined: &[
-            Pattern::AnyUrl,
-            Pattern::Mention,
-            Pattern::IssueNumber,
-            Pattern::Shortcode,
-        ],
-        ..Self::PLAIN
-    };
+    pub(crate) const ANY: &'static Self = Target::Any.site();
 
     /// For text between `**`, which a star in it could keep from closing.
     pub(crate) fn in_bold(&'static self) -> &'static Self {
@@ -199,10 +222,23 @@ impl Site {
         }
     }
 
+    /// Whether `pattern` acts here.
+    pub(crate) fn has(&self, pattern: Pattern) -> bool {
+        self.joined.contains(&pattern) || self.escaped.contains(&pattern)
+    }
+
+    /// A break in a cell, or a space where its tag would show.
+    pub(crate) fn line_break(&self) -> &'static str {
+        match (self.reads_tags, self.is_mdx) {
+            (false, _) => " ",
+            (_, true) => "<br />",
+            _ => "<br>",
+        }
+    }
+
     /// Whether a URL may link to itself.
     pub(crate) fn leaves_urls(&self) -> bool {
-        let mut stopped = self.joined.iter().chain(self.escaped);
-        !stopped.any(|pattern| matches!(pattern, Pattern::WebUrl | Pattern::AnyUrl))
+        !self.has(Pattern::WebUrl) && !self.has(Pattern::AnyUrl)
     }
 
     /// `value` without what only a model would read, if this is for one.

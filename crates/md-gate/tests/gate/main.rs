@@ -14,6 +14,7 @@ mod running;
 mod shapes;
 
 mod sites;
+mod templates;
 
 use clap::Parser;
 use md_gate::__private::host::{CheckArgs, check_quietly};

@@ -5,10 +5,10 @@ use std::fmt::{self, Display, Write};
 use super::context::Context;
 use super::escaped::Escaped;
 use crate::chars::{self, JOINER};
-use crate::target::Site;
+use crate::target::{Site, Target};
 
 /// cmark-gfm stores a fence's length in a byte, so a longer one can be closed early.
-const WIDEST_FENCE: usize = 255;
+pub(crate) const WIDEST_FENCE: usize = 255;
 
 /// A fenced code block, with its delimiters and a final newline. A blank body writes nothing.
 ///
@@ -31,7 +31,8 @@ pub fn fence(body: &str) -> Fence<'_> {
 /// assert_eq!(fence.to_string(), "```c++\n1 + 1\n```\n");
 /// ```
 pub fn fence_with_language<'a>(body: &'a str, language: &'a str) -> Fence<'a> {
-    Fence::new(body, language, Site::ANY)
+    // No fence is live there, so a diagram keeps its language.
+    Fence::new(body, language, Target::Commonmark.site())
 }
 
 /// Text as a block quote, with its lines and paragraphs kept. A blank body writes nothing.
@@ -49,8 +50,8 @@ pub fn quote(body: &str) -> Quote<'_> {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Fence<'a> {
-    body: &'a str,
-    language: &'a str,
+    pub(crate) body: &'a str,
+    pub(crate) language: &'a str,
     site: &'static Site,
 }
 
@@ -58,27 +59,27 @@ pub struct Fence<'a> {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Quote<'a> {
-    body: &'a str,
+    pub(crate) body: &'a str,
     site: &'static Site,
 }
 
 impl<'a> Fence<'a> {
     pub(crate) fn new(body: &'a str, language: &'a str, site: &'static Site) -> Self {
-        let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_+.#-".contains(c);
-        let name = chars::trim(language).split(|c| !is_in_name(c)).next();
-        let is_code = |name: &&str| {
-            !site
-                .live_fences
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(name))
-        };
-        let language = name.filter(is_code).unwrap_or_default();
+        let language = self::language(language, site);
         Self {
             body,
             language,
             site,
         }
     }
+}
+
+/// The name that `info` starts with, unless the site would run or draw a fence of that name.
+pub(crate) fn language<'a>(info: &'a str, site: &Site) -> &'a str {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_+.#-".contains(c);
+    let name = chars::trim(info).split(|c| !is_in_name(c)).next();
+    let is_live = |name: &str| (site.live_fences.iter()).any(|it| it.eq_ignore_ascii_case(name));
+    name.filter(|name| !is_live(name)).unwrap_or_default()
 }
 
 impl<'a> Quote<'a> {
@@ -102,20 +103,26 @@ impl Display for Fence<'_> {
         let body = self.body.strip_suffix("\r\n");
         let body = body.or_else(|| self.body.strip_suffix(chars::is_line_break));
         for line in chars::lines(body.unwrap_or(self.body)) {
-            let mut run = 0;
-            for c in self.site.visible(line).chars() {
-                run = if c == mark { run + 1 } else { 0 };
-                if run == width {
-                    f.write_char(JOINER)?;
-                    run = 1;
-                }
-                f.write_char(chars::stand_in(c).unwrap_or(c))?;
-            }
+            write_code_line(f, &self.site.visible(line), mark)?;
             f.write_char('\n')?;
         }
         write_delimiter(f)?;
         f.write_char('\n')
     }
+}
+
+/// Writes a line of a fence, with a joiner in any run of `mark` that no delimiter can outdo.
+pub(crate) fn write_code_line(out: &mut impl Write, line: &str, mark: char) -> fmt::Result {
+    let (mut run, mut written) = (0, 0);
+    for (at, byte) in line.bytes().enumerate() {
+        run = if char::from(byte) == mark { run + 1 } else { 0 };
+        if run == WIDEST_FENCE {
+            chars::write_replacing(out, &line[written..at], chars::stand_in)?;
+            out.write_char(JOINER)?;
+            (run, written) = (1, at);
+        }
+    }
+    chars::write_replacing(out, &line[written..], chars::stand_in)
 }
 
 /// A delimiter longer than any run in `body`. If there is none, the runs have to be broken.

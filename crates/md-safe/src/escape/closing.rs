@@ -4,7 +4,7 @@ use crate::chars;
 use crate::target::Closing;
 
 /// Where each word ends that closes an issue, or could with the text after the value.
-pub(super) fn word_ends(value: &str, closing: &Closing, keeps_numbers: bool) -> Vec<usize> {
+pub(crate) fn word_ends(value: &str, closing: &Closing, keeps_numbers: bool) -> Vec<usize> {
     let mut ends = Vec::new();
     if !keeps_numbers && !closing.reads_source {
         return ends;

@@ -8,7 +8,7 @@ use crate::chars;
 use crate::target::{Parser, Site};
 
 /// Writes `value`, which has no whitespace at either end, between backticks.
-pub(super) fn write_span(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
+pub(crate) fn write_span(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
     if value.is_empty() {
         return Ok(());
     }
@@ -22,7 +22,7 @@ pub(super) fn write_span(out: &mut impl Write, value: &str, site: &Site) -> fmt:
 }
 
 /// As [`write_span`], in a table cell.
-pub(super) fn write_in_cell(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
+pub(crate) fn write_in_cell(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
     if !value.contains('|') {
         return write_span(out, value, site);
     }
@@ -35,19 +35,13 @@ pub(super) fn write_in_cell(out: &mut impl Write, value: &str, site: &Site) -> f
 }
 
 /// Writes what backticks cannot hold: as `<code>`, or as text where the tags would show.
-fn write_element(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
-    let context = Context::Html;
+pub(crate) fn write_element(out: &mut impl Write, value: &str, site: &Site) -> fmt::Result {
     let (open, close) = match site.reads_tags {
         true => ("<code>", "</code>"),
         false => ("", ""),
     };
     out.write_str(open)?;
-    Prose {
-        value,
-        context,
-        site,
-    }
-    .write(out)?;
+    Prose::alone(value, Context::Html, site).write(out)?;
     out.write_str(close)
 }
 

@@ -13,9 +13,14 @@ pub(super) fn spelling(
     after: &str,
     context: Context,
     marks: &str,
+    is_idle: bool,
 ) -> Spelling {
     let may_end_cell = after.is_empty() && matches!(context, Cell | Anywhere | Inline);
-    if !acts(before, c, after, context, marks) {
+    let may_start_line = matches!(context, Text | Anywhere | Inline | Html)
+        && !(is_idle && c == '~' && !after.starts_with('~'));
+    if !(may_start_line && starts_block(before, c, after)
+        || !is_idle && acts(before, c, after, context, marks))
+    {
         Spelling::Literal
     } else if c == '\\' && may_end_cell {
         // To cmark-gfm even an escaped backslash escapes the pipe after it.
@@ -28,10 +33,6 @@ pub(super) fn spelling(
 /// Whether `c` would act between `before` and `after`, whatever is written around the value.
 fn acts(before: &str, c: char, after: &str, context: Context, marks: &str) -> bool {
     let (first, last) = (before.is_empty(), after.is_empty());
-    let may_start_line = matches!(context, Text | Anywhere | Inline | Html);
-    if may_start_line && starts_block(before, c, after) {
-        return true;
-    }
     match c {
         '`' => true,
         '[' | ']' => context == Label || !is_in_plain_pair(before, c, after),

@@ -53,16 +53,11 @@ impl Display for Escaped<'_> {
         let Self { value, style, site } = *self;
         let value = &*site.visible(value);
         match style {
-            Style::Prose(context) => Prose {
-                value,
-                context,
-                site,
-            }
-            .write(f),
+            Style::Prose(context) => Prose::alone(value, context, site).write(f),
             Style::Code => code::write_span(f, value, site),
             Style::CodeCell => code::write_in_cell(f, value, site),
             Style::FrontMatter => front_matter::write(f, value),
-            Style::LinkTitle => title::write(f, value, site.parser),
+            Style::LinkTitle => title::write(f, value, site.parser, '"'),
         }
     }
 }

@@ -9,7 +9,7 @@ const WEB_SCHEMES: [&str; 3] = ["http", "https", "ftp"];
 /// Schemes that are linked in bare text, whatever follows the colon.
 const LINKED_SCHEMES: [&str; 6] = ["http", "https", "ftp", "mailto", "xmpp", "tel"];
 
-pub(super) fn breaks_before(pattern: Pattern, before: &str, c: char, after: &str) -> bool {
+pub(crate) fn breaks_before(pattern: Pattern, before: &str, c: char, after: &str) -> bool {
     match (pattern, c) {
         (Pattern::WebUrl | Pattern::AnyUrl, '.') => starts_web_url(before, c, after),
         (Pattern::AnyUrl, '/') => ends_in_domain(before),
@@ -17,7 +17,7 @@ pub(super) fn breaks_before(pattern: Pattern, before: &str, c: char, after: &str
     }
 }
 
-pub(super) fn breaks_after(pattern: Pattern, before: &str, c: char, after: &str) -> bool {
+pub(crate) fn breaks_after(pattern: Pattern, before: &str, c: char, after: &str) -> bool {
     let number_may_follow = after.is_empty() || after.starts_with(|c: char| c.is_ascii_digit());
     match (pattern, c) {
         (Pattern::WebUrl, ':') => starts_web_url(before, c, after),

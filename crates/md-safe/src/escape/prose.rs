@@ -1,35 +1,69 @@
 //! Escapes text that a reader parses for inline syntax.
 //!
-//! A value's neighbours are unknown, so its first and last characters are taken to touch whatever
+//! Where a value's neighbours are unknown, its first and last characters are taken to touch whatever
 //! would make them act.
 
 use std::fmt::{self, Write};
 use std::ops::Range;
 
+use md_safe_places::Chars;
+
 use super::context::Context;
 use super::spelling::Spelling;
-use super::{bare_url, closing, commonmark, kept, old_marked, pattern};
+use super::{bare_url, closing, commonmark, kept, old_marked, pattern, suspect};
 use crate::chars::{self, JOINER, JOINER_ENTITY};
 use crate::target::{Parser, Pattern, Site};
 
 /// A value that has no whitespace at either end, and where it goes.
 #[derive(Clone, Copy)]
-pub(super) struct Prose<'a> {
-    pub(super) value: &'a str,
-    pub(super) context: Context,
-    pub(super) site: &'a Site,
+pub(crate) struct Prose<'a> {
+    /// The value, with as much of its neighbours as `around` says.
+    pub(crate) value: &'a str,
+    pub(crate) context: Context,
+    pub(crate) site: &'a Site,
+    pub(crate) around: Around,
 }
 
-impl Prose<'_> {
-    pub(super) fn write(self, out: &mut impl Write) -> fmt::Result {
+/// What a template knows of a value's surroundings.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Around {
+    /// How many bytes before and after the value are known, and not written.
+    pub(crate) known: [usize; 2],
+    /// Marks that have nothing to pair with or to end.
+    pub(crate) idle: Chars,
+    /// Marks that would finish something of the template's, wherever they stand.
+    pub(crate) live: Chars,
+    /// The marks of a title that stay, as far as they make code spans and emphasis.
+    pub(crate) kept: Chars,
+}
+
+impl<'a> Prose<'a> {
+    /// A value whose surroundings are unknown.
+    pub(crate) fn alone(value: &'a str, context: Context, site: &'a Site) -> Self {
+        let mut around = Around::default();
+        around.kept.add_if(context == Context::Inline, b"`*_");
+        Self {
+            value,
+            context,
+            site,
+            around,
+        }
+    }
+
+    pub(crate) fn write(self, out: &mut impl Write) -> fmt::Result {
         let (value, is_title) = (self.value, self.context == Context::Inline);
-        let kept = is_title.then(|| kept::find(value, self.site.parser));
+        let (first, last) = (self.around.known[0], value.len() - self.around.known[1]);
+        let kept = (self.around.kept != Chars::NONE).then(|| {
+            let kept = kept::find(&value[first..last], self.site.parser).into_iter();
+            kept.map(|it| first + it.start..first + it.end)
+                .filter(|it| self.keeps(&value[it.clone()]))
+        });
         let closing = self.site.closing.as_ref();
-        let words = closing.map(|it| closing::word_ends(value, it, is_title));
-        let mut words = words.into_iter().flatten().peekable();
-        let mut start = 0;
-        for markup in (kept.into_iter().flatten()).chain(std::iter::once(value.len()..value.len()))
-        {
+        let words = closing.map(|it| closing::word_ends(&value[first..], it, is_title));
+        let words = words.into_iter().flatten().map(|end| first + end);
+        let mut words = words.filter(|&end| end <= last).peekable();
+        let mut start = first;
+        for markup in (kept.into_iter().flatten()).chain(std::iter::once(last..last)) {
             while let Some(end) = words.next_if(|&end| end <= markup.start) {
                 self.write_part(out, start..end)?;
                 out.write_str(JOINER_ENTITY)?;
@@ -47,35 +81,50 @@ impl Prose<'_> {
             chars::write_verbatim(out, &value[start..markup.end])?;
             start = markup.end;
         }
-        if self.joins(|pattern| pattern::may_go_on(pattern, self.value)) {
+        if !value[last..].starts_with(' ')
+            && self.joins(|it| pattern::may_go_on(it, &value[..last]))
+        {
             out.write_str(JOINER_ENTITY)?;
         }
         Ok(())
     }
 
+    fn keeps(self, markup: &str) -> bool {
+        let Around { kept, live, .. } = self.around;
+        kept.has(markup.as_bytes()[0]) && !markup.contains(|c| live.has(c))
+    }
+
     fn write_part(self, out: &mut impl Write, part: Range<usize>) -> fmt::Result {
-        let leaves_urls = self.site.leaves_urls();
         let mut written = part.start;
         let mut plain_end = part.start;
         let mut closed_at = None;
-        for (at, before, c, after) in self.characters(part.clone()) {
-            if at < written || c == ' ' || c.is_ascii_alphanumeric() && at > 0 && !after.is_empty()
-            {
-                continue;
-            }
+        let mut next = part.start;
+        while let Some(at) = suspect::next(
+            self.value,
+            next.max(written)..part.end,
+            self.context == Context::Html || self.around.live != Chars::NONE,
+        ) {
+            let Some((_, before, c, after)) = self.characters(at..part.end).next() else {
+                break;
+            };
+            next = at + c.len_utf8();
             let mut spelling = self.spelling(before, c, after);
             // `>>` would not show where the URL ends.
             if c == '>' && closed_at == Some(at) {
                 spelling = self.escape(c);
             }
-            if leaves_urls && pattern::starts_web_url(before, c, after) {
+            if pattern::starts_web_url(before, c, after) && self.site.leaves_urls() {
                 // Kept from one URL to the next, so that a long word is searched once.
                 if plain_end <= at {
                     plain_end = self.plain_end(at..part.end);
                 }
                 let rest = &self.value[plain_end..];
-                if !(rest.starts_with(' ') || rest.is_empty() && self.is_in_link()) {
-                    if let Some(url) = self.closable_url(at, part.end) {
+                let is_last = rest.len() == self.around.known[1];
+                if !(rest.starts_with(' ') || is_last && self.is_in_link()) {
+                    if let Some(url) = self
+                        .closable_url(at, part.end)
+                        .filter(|it| it.start >= written)
+                    {
                         out.write_str(&self.value[written..url.start])?;
                         written = url.end;
                         closed_at = Some(url.end);
@@ -91,7 +140,8 @@ impl Prose<'_> {
                 continue;
             }
             let [leading, trailing] = joiners.map(|joins| if joins { JOINER_ENTITY } else { "" });
-            write!(out, "{}{leading}", &self.value[written..at])?;
+            out.write_str(&self.value[written..at])?;
+            out.write_str(leading)?;
             spelling.write(out, c)?;
             out.write_str(trailing)?;
             written = at + c.len_utf8();
@@ -103,11 +153,20 @@ impl Prose<'_> {
         if let Some(folded) = Spelling::folded(before, c) {
             return folded;
         }
-        if self.context == Context::Html && "&<>\"'".contains(c) {
+        let is_idle = self.around.idle.has(c);
+        if self.context == Context::Html && matches!(c, '&' | '<' | '>' | '"' | '\'') && !is_idle {
             return Spelling::Entity;
+        }
+        if self.around.live.has(c) {
+            // A backslash ends no tag and no title, but only in text is it sure to be an escape.
+            return match matches!(c, '[' | ']') && self.site.parser != Parser::OldMarked {
+                true => self.escape(c),
+                false => Spelling::Entity,
+            };
         }
         let is_at = |pattern: &Pattern| {
             self.stops(*pattern)
+                && !(is_idle && *pattern == Pattern::Formula)
                 && (pattern::breaks_before(*pattern, before, c, after)
                     || pattern::breaks_after(*pattern, before, c, after))
         };
@@ -121,7 +180,7 @@ impl Prose<'_> {
             }
             Parser::OldMarked => old_marked::spelling(before, c, after, self.context),
             Parser::CommonMark { marks } => {
-                commonmark::spelling(before, c, after, self.context, marks)
+                commonmark::spelling(before, c, after, self.context, marks, is_idle)
             }
         };
         match spelling {
@@ -141,7 +200,11 @@ impl Prose<'_> {
 
     /// A backslash shows before a letter, and inside an HTML block.
     fn escape(self, c: char) -> Spelling {
-        if c.is_ascii_punctuation() && self.context != Context::Html {
+        let is_known = self
+            .site
+            .backslashed
+            .map_or(c.is_ascii_punctuation(), |it| it.has(c));
+        if is_known && self.context != Context::Html {
             Spelling::Backslash
         } else {
             Spelling::Entity
@@ -163,6 +226,9 @@ impl Prose<'_> {
     fn stops(self, pattern: Pattern) -> bool {
         match pattern {
             Pattern::IssueNumber | Pattern::MergeRequest => self.context != Context::Inline,
+            Pattern::QuickAction if self.site.parser == Parser::OldMarked => {
+                self.context != Context::Label
+            }
             // In an attribute, the tags would show.
             Pattern::Formula => self.context != Context::Html,
             _ => true,

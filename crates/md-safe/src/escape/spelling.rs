@@ -30,7 +30,7 @@ impl Spelling {
     pub(super) fn write(self, out: &mut impl Write, c: char) -> fmt::Result {
         match (self, c) {
             (Self::Literal, _) => out.write_char(c),
-            (Self::Backslash, _) => write!(out, "\\{c}"),
+            (Self::Backslash, _) => out.write_char('\\').and_then(|()| out.write_char(c)),
             (Self::Entity, '&') => out.write_str("&amp;"),
             (Self::Entity, '<') => out.write_str("&lt;"),
             (Self::Entity, '>') => out.write_str("&gt;"),

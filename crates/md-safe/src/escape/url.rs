@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
+use md_safe_places::Chars;
+
 use super::context::Context;
 use super::escaped::Escaped;
 use super::spelling::Spelling;
@@ -47,7 +49,7 @@ pub fn link<'a>(label: &'a str, url: &'a str) -> Link<'a> {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Destination<'a> {
-    url: &'a str,
+    pub(crate) url: &'a str,
     site: &'static Site,
 }
 
@@ -65,17 +67,17 @@ impl<'a> Destination<'a> {
         let url = chars::trim(url);
         Self { url, site }
     }
+}
 
-    /// Where the colon of an unsafe scheme is.
-    ///
-    /// Any colon in the first segment counts, however odd the name before it: browsers skip some
-    /// characters when they read a scheme.
-    fn unsafe_colon(&self) -> Option<usize> {
-        let at = self.url.find([':', '/', '?', '#'])?;
-        let (scheme, rest) = self.url.split_at(at);
-        let is_safe = SAFE_SCHEMES.iter().any(|s| s.eq_ignore_ascii_case(scheme));
-        (rest.starts_with(':') && !is_safe).then_some(at)
-    }
+/// Where the colon of an unsafe scheme is.
+///
+/// Any colon in the first segment counts, however odd the name before it: browsers skip some
+/// characters when they read a scheme.
+pub(crate) fn unsafe_colon(url: &str) -> Option<usize> {
+    let at = url.find([':', '/', '?', '#'])?;
+    let (scheme, rest) = url.split_at(at);
+    let is_safe = SAFE_SCHEMES.iter().any(|s| s.eq_ignore_ascii_case(scheme));
+    (rest.starts_with(':') && !is_safe).then_some(at)
 }
 
 impl Display for Destination<'_> {
@@ -83,26 +85,64 @@ impl Display for Destination<'_> {
         if self.url.is_empty() {
             return f.write_char('#');
         }
-        let is_old = self.site.parser == Parser::OldMarked;
-        let mut encode_colons = self.unsafe_colon().is_some();
-        for (at, c) in self.url.char_indices() {
+        let part = UrlPart {
+            url: self.url,
+            breaks_scheme: unsafe_colon(self.url).is_some(),
+            ..UrlPart::default()
+        };
+        part.write(f, self.site)
+    }
+}
+
+/// A URL, or a piece of one.
+#[derive(Default)]
+pub(crate) struct UrlPart<'a> {
+    pub(crate) url: &'a str,
+    /// Whether the colons of its first segment are encoded.
+    pub(crate) breaks_scheme: bool,
+    /// Whether what follows is known to finish no entity.
+    pub(crate) is_closed: bool,
+    /// What is encoded here, though a URL may hold it.
+    pub(crate) encoded: Chars,
+    /// What stays here, though it could end a destination.
+    pub(crate) kept: Chars,
+}
+
+impl UrlPart<'_> {
+    pub(crate) fn write(&self, out: &mut impl Write, site: &Site) -> fmt::Result {
+        const PLAIN: Chars = Chars::of(b"-._~:/?#@!$&*+,;=%");
+        let is_old = site.parser == Parser::OldMarked;
+        let mut encode_colons = self.breaks_scheme;
+        let mut written = 0;
+        for (at, c) in self
+            .url
+            .char_indices()
+            .filter(|(_, c)| !c.is_alphanumeric())
+        {
             let (before, after) = (&self.url[..at], &self.url[at + c.len_utf8()..]);
             encode_colons &= !matches!(c, '/' | '?' | '#');
-            match c {
-                ':' if encode_colons => percent_encode(f, c)?,
+            let starts_entity = || {
+                chars::may_be_entity(after)
+                    && !(self.is_closed && after.bytes().all(|it| it.is_ascii_alphanumeric()))
+            };
+            let is_entity = match c {
+                _ if self.encoded.has(c) || c == ':' && encode_colons => false,
                 // Mattermost drops a link that has a stray one.
-                '%' if !starts_with_hex_pair(after) => percent_encode(f, c)?,
-                '&' if chars::may_be_entity(after) => Spelling::Entity.write(f, c)?,
+                '%' if !starts_with_hex_pair(after) => false,
+                '&' if starts_entity() => true,
+                _ if is_old && may_close_emphasis(before, c, after) => true,
+                _ if PLAIN.has(c) || self.kept.has(c) => continue,
                 // It means something in a URL, and could end the quotes of an attribute.
-                '\'' => Spelling::Entity.write(f, c)?,
-                _ if is_old && may_close_emphasis(before, c, after) => {
-                    Spelling::Entity.write(f, c)?
-                }
-                _ if c.is_alphanumeric() || "-._~:/?#@!$&*+,;=%".contains(c) => f.write_char(c)?,
-                _ => percent_encode(f, c)?,
+                _ => c == '\'',
+            };
+            out.write_str(&self.url[written..at])?;
+            written = at + c.len_utf8();
+            match is_entity {
+                true => Spelling::Entity.write(out, c)?,
+                false => percent_encode(out, c)?,
             }
         }
-        Ok(())
+        out.write_str(&self.url[written..])
     }
 }
 
@@ -140,7 +180,7 @@ impl Display for Link<'_> {
         } else {
             self.label
         };
-        if target.url.is_empty() || target.unsafe_colon().is_some() {
+        if target.url.is_empty() || unsafe_colon(target.url).is_some() {
             // The link may be in a cell or a heading, or start a line.
             Escaped::prose(shown, Context::Anywhere, self.site).fmt(f)
         } else {

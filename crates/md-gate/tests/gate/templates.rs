@@ -1,0 +1,148 @@
+//! md-safe's templates pass the gate, wherever a generated template puts its values.
+
+use md_gate::Formatter;
+use md_safe::{Escaper, Markdown, Target};
+
+use crate::{check_all, text};
+
+/// What can be on a line. `{}` is a value.
+#[rustfmt::skip]
+const INLINES: &[&str] = &[
+    "{}", "{} end", "Got {} and {}.", "**{}** end", "_{}_, **a**: {}", "a**{}**b", "~~{} b~~", "({}) {}!", "{}: {}",
+    "`{}` end", "`a {}..{}`", "**`{}`** end", "[{}](https://ok.example/) end", "[`{}`](/a) end", "{}[a](/b){}",
+    "[a](https://ok.example/{} \"{}\")", "[a](/b/{}?c={})", "see <b title=\"{}\">{}</b>", "{} - {}", "a/{}/{}.md", "C:\\{} end",
+];
+
+/// What can hold a line, at `%`.
+#[rustfmt::skip]
+const BLOCKS: &[&str] = &[
+    "%", "First\n%\nlast", "## %", "- %\n- next", "> %", "1. a\n   - %\n2. b", "> - %\n>\n> end",
+    "| a | b |\n|---|---|\n| % | end |", "|%|b|\n|-|-|\n|c|d|", "<details>\n\n%\n\n</details>",
+];
+
+#[rustfmt::skip]
+const WHOLE: &[&str] = &[
+    "```text\n{}\n```", "1. step\n\n   ```\n   {}\n   ```\n2. end", "> ~~~{}\n> $ {} end\n> ~~~",
+    "<details><summary>{}</summary>\n\nend\n\n</details>", "a | b\n--|--\n{} | {}",
+];
+
+const TARGETS: [(&str, Target); 7] = [
+    ("github", Target::Github),
+    ("github-file", Target::GithubFile),
+    ("commonmark", Target::Commonmark),
+    ("model", Target::Model),
+    ("mattermost", Target::Mattermost),
+    ("gitlab", Target::Gitlab),
+    ("mdx", Target::Mdx),
+];
+
+type Wrap = fn(Escaper, &str) -> Markdown;
+
+fn formatter(profile: &str, target: Target, template: &str, wrap: Wrap) -> Formatter {
+    let (md, template) = (Escaper::new(target), format!("{template}\n\nEnd.\n"));
+    let name = format!("{profile} {target:?} {template:?}");
+    let render = move |f: &md_gate::Fill<'_>| {
+        let mut page = md.trusted("");
+        for (part, field) in template.split("{}").zip(["", "first", "second", "third"]) {
+            if !field.is_empty() {
+                page.push(wrap(md, &f.text(field)));
+            }
+            page.push_trusted(part);
+        }
+        page.render().unwrap()
+    };
+    Formatter::from_fn(name, render).profile(profile)
+}
+
+/// One in `step` of all lines in all blocks, and the whole blocks. `offset` chooses which.
+fn templates(step: usize, offset: usize) -> impl Iterator<Item = String> {
+    let all = BLOCKS
+        .iter()
+        .flat_map(|block| INLINES.iter().map(|line| block.replace('%', line)));
+    (all.skip(offset).step_by(step)).chain(WHOLE.iter().map(|it| it.to_string()))
+}
+
+#[track_caller]
+fn assert_sound(formatters: Vec<Formatter>) {
+    let outcome = check_all(formatters, &[]);
+    // A label before a blank value is the template's to leave out.
+    let faults = outcome
+        .findings()
+        .iter()
+        .filter(|it| it["rule"] != "empty-value");
+    let faults = Vec::from_iter(faults.map(|it| {
+        let [name, rule, level] = ["formatter", "rule", "level"].map(|key| text(&it[key]));
+        format!(
+            "{level} {rule} in {name}: {} {}",
+            it["witness"], it["observed"]
+        )
+    }));
+    assert!(
+        faults.is_empty() && outcome.0["verdict"] == "pass",
+        "{}\n{}",
+        faults.join("\n"),
+        outcome.0["errors"]
+    );
+}
+
+fn plain(md: Escaper, value: &str) -> Markdown {
+    md.join("", [value])
+}
+
+/// `MD_SAFE_EVERY_TEMPLATE=1` tries them all, which takes minutes.
+fn step() -> usize {
+    std::env::var_os("MD_SAFE_EVERY_TEMPLATE").map_or(23, |_| 1)
+}
+
+#[test]
+fn text_holds_in_any_place() {
+    let each = TARGETS
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &(profile, target))| {
+            templates(step(), 3 * index % step())
+                .map(move |it| formatter(profile, target, &it, plain))
+        });
+    assert_sound(each.collect());
+}
+
+#[test]
+fn titles_and_lines_hold_in_any_place() {
+    let each = TARGETS
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &(profile, target))| {
+            let all = templates(2 * step() - 1, 5 * index % step())
+                .filter(|it| !it.contains("```") && !it.contains("~~~"));
+            all.enumerate()
+                .map(move |(number, it)| match (index + number) % 3 {
+                    0 => formatter(profile, target, &it, Escaper::lines),
+                    _ => formatter(profile, target, &it, Escaper::title).inline("*", "titles"),
+                })
+        });
+    assert_sound(each.collect());
+}
+
+#[test]
+fn a_body_stays_in_any_container() {
+    let places = [
+        "## A\n\n{}\n\n## B",
+        "- a\n- {}\n- b",
+        "> {}",
+        "**Body**: {} (end)",
+        "| a | b |\n|-|-|\n| {} | c |",
+        "<details>\n\n{}\n\n</details>",
+    ];
+    let each = TARGETS.iter().flat_map(|&(profile, target)| {
+        places.map(|it| formatter(profile, target, it, Escaper::markdown).markdown("*", "bodies"))
+    });
+    assert_sound(each.collect());
+}
+
+#[test]
+fn the_target_any_has_no_error_under_any_profile() {
+    let page = "# {}\n\n{} end\n\n| a |\n|---|\n| {} |";
+    let formatters = TARGETS.map(|(profile, _)| formatter(profile, Target::Any, page, plain));
+    let outcome = check_all(formatters.into(), &[]);
+    assert_eq!(outcome.0["verdict"], "pass", "{:#}", outcome.0["findings"]);
+}

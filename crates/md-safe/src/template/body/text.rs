@@ -1,0 +1,106 @@
+//! What acts in a body's text, on one site or another.
+
+use std::iter::Peekable;
+use std::ops::Range;
+use std::vec;
+
+use md_safe_places::Chars;
+
+use super::mends::Mends;
+use crate::chars::{JOINER, JOINER_ENTITY};
+use crate::escape::{closing, pattern};
+use crate::target::{Pattern, Site};
+
+/// Mends `range`, which a parser takes for text. `escaped` are the marks that may not stay in it.
+pub(super) fn mend(
+    source: &str,
+    range: Range<usize>,
+    is_linked: bool,
+    site: &Site,
+    escaped: Chars,
+    mends: &mut Mends,
+) {
+    // Such a site fetches the first bare address, for a preview.
+    let breaks_urls = site.has(Pattern::AnyUrl) && !is_linked;
+    let has_scripts = site.has(Pattern::Script);
+    for at in range.filter(|&at| source.as_bytes()[at].is_ascii_punctuation()) {
+        let (before, c, after) = (
+            &source[..at],
+            char::from(source.as_bytes()[at]),
+            &source[at + 1..],
+        );
+        let acts = match c {
+            '{' if has_scripts => true,
+            '<' => (has_scripts || escaped.has(c)) && !after.starts_with(' '),
+            // A footnote is the whole page's.
+            '[' if after.starts_with('^') => true,
+            // MDX lets a fence be indented.
+            '`' | '~' if site.is_mdx && before.ends_with(c) && after.starts_with(c) => true,
+            '\\' => escaped.has(c) && after.is_empty(),
+            '_' if before.ends_with(char::is_alphanumeric)
+                && after.starts_with(char::is_alphanumeric) =>
+            {
+                false
+            }
+            _ => escaped.has(c),
+        };
+        if acts && (before.len() - before.trim_end_matches('\\').len()) % 2 == 0 {
+            mends.escape(source, at);
+        } else if breaks_urls && pattern::breaks_before(Pattern::AnyUrl, before, c, after) {
+            let start = at - usize::from(before.ends_with('\\'));
+            mends.replace(start..start, JOINER_ENTITY);
+        } else if breaks_urls
+            && !before.ends_with(JOINER_ENTITY)
+            && pattern::breaks_after(Pattern::AnyUrl, before, c, after)
+        {
+            mends.replace(at + 1..at + 1, JOINER_ENTITY);
+        }
+    }
+}
+
+/// Mends the lines of a paragraph or of HTML that the site would take for a command or a script.
+pub(super) fn line_starts(source: &str, block: Range<usize>, site: &Site, mends: &mut Mends) {
+    let mut start = block.start;
+    for line in source[block.clone()].split_inclusive('\n') {
+        let text = line.trim_start_matches([' ', '\t']);
+        let is_action = text
+            .strip_prefix('/')
+            .is_some_and(|it| it.starts_with(char::is_alphabetic));
+        let is_script =
+            start == block.start && (text.starts_with("import") || text.starts_with("export"));
+        if is_action && site.has(Pattern::QuickAction) || is_script && site.has(Pattern::Script) {
+            mends.escape(source, start + line.len() - text.len());
+        }
+        start += line.len();
+    }
+}
+
+/// Where the words end that would close an issue.
+pub(super) struct ClosingWords {
+    ends: Peekable<vec::IntoIter<usize>>,
+    reads_source: bool,
+}
+
+impl ClosingWords {
+    /// With `is_whole`, nothing follows the body on its line.
+    pub(super) fn new(source: &str, site: &Site, is_whole: bool) -> Self {
+        let closing = site.closing.as_ref();
+        let mut ends = closing.map_or(Vec::new(), |it| closing::word_ends(source, it, true));
+        ends.retain(|&end| !is_whole || source[end..].contains(char::is_alphanumeric));
+        Self {
+            ends: ends.into_iter().peekable(),
+            reads_source: closing.is_some_and(|it| it.reads_source),
+        }
+    }
+
+    /// Puts a joiner after those in `range`. The ranges have to come in order.
+    pub(super) fn part(&mut self, range: Range<usize>, is_text: bool, mends: &mut Mends) {
+        while let Some(end) = self.ends.next_if(|&end| end <= range.end) {
+            if end > range.start && is_text {
+                mends.replace(end..end, JOINER_ENTITY);
+            } else if end > range.start && self.reads_source {
+                mends.replace(end..end, JOINER);
+            }
+        }
+    }
+}

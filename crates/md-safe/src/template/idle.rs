@@ -1,0 +1,58 @@
+//! The marks of emphasis and math that have nothing to pair with in their block.
+
+use md_safe_places::{Chars, Place};
+
+use super::page::Kind;
+use super::writer::Writer;
+
+pub(super) const MARKS: Chars = Chars::of(b"*_~$");
+
+/// The marks that can stay as they are in the block of the value at `index`.
+///
+/// Text may be put before a page that starts with a paragraph, so there only a mark that cannot
+/// close stays. Then no two pages make emphasis between them.
+pub(super) fn marks(writer: &mut Writer<'_>, index: usize) -> Chars {
+    let (page, holes, block) = (
+        writer.page,
+        &writer.reading.holes,
+        &writer.hole(index).block,
+    );
+    if let Some((_, idle)) = writer.idle.filter(|(start, _)| *start == block.range.start) {
+        return idle;
+    }
+    let first = holes.partition_point(|hole| hole.at < block.range.start);
+    let indices = (first..holes.len()).take_while(|&it| holes[it].at < block.range.end);
+    let mut idle = Chars::NONE;
+    for mark in ['*', '_', '~', '$']
+        .into_iter()
+        .filter(|&it| !block.loose.has(it))
+    {
+        let (mut runs, mut may_close) = (0, false);
+        for index in indices
+            .clone()
+            .filter(|&it| !matches!(holes[it].place, Place::Code(_)))
+        {
+            let (value, hole) = (page.value(index), &holes[index]);
+            for (at, _) in value
+                .match_indices(mark)
+                .filter(|(at, _)| !value[..*at].ends_with(mark))
+            {
+                let before = if at == 0 {
+                    &page.text[hole.line.start..hole.at]
+                } else {
+                    &value[..at]
+                };
+                let is_own = matches!(page.kind(index), Kind::Title | Kind::Body)
+                    || hole.prose.runs.iter().any(Option::is_some);
+                runs += 1 + usize::from(is_own);
+                may_close |= is_own || before.ends_with(|c| c != ' ');
+            }
+        }
+        idle.add_if(
+            !may_close || runs == 1 && !block.is_continued,
+            &[mark as u8],
+        );
+    }
+    writer.idle = Some((block.range.start, idle));
+    idle
+}

@@ -1,0 +1,115 @@
+//! Writes a page, with each value for its place.
+
+use std::fmt;
+
+use md_safe_places::{Danger, HOLE, Hole, Place, Reading};
+
+use super::error::Error;
+use super::page::Page;
+use super::writer::Writer;
+use super::{adjust, code, front_matter, prose, url};
+use crate::chars;
+use crate::escape::title;
+use crate::target::Site;
+
+/// The text, and the first place where a value had to be left out.
+pub(super) fn page(page: &Page, site: &'static Site) -> (String, Option<Error>) {
+    if page.count() == 0 {
+        return (page.text.clone(), None);
+    }
+    let read = |page: &Page| md_safe_places::read(&page.text, page.count(), site.is_mdx);
+    let (mut adjusted, mut reading) = (None, read(page));
+    let mut error = first_error(page, &reading);
+    for step in adjust::STEPS {
+        let current = adjusted.as_ref().unwrap_or(page);
+        if let Some(next) = step(current, &reading, site).apply(current) {
+            reading = read(&next);
+            error = error.or_else(|| first_error(&next, &reading));
+            adjusted = Some(next);
+        }
+    }
+    let page = adjusted.as_ref().unwrap_or(page);
+    let mut writer = Writer {
+        page,
+        reading: &reading,
+        site,
+        out: String::with_capacity(page.size() + page.size() / 8),
+        copied: 0,
+        window: String::new(),
+        idle: None,
+        url: None,
+    };
+    for (index, hole) in reading.holes.iter().enumerate() {
+        // A code span or a scalar is written with all its values. A string takes any write.
+        if hole.at >= writer.copied {
+            value(&mut writer, index).unwrap_or_default();
+        }
+    }
+    writer.replace(page.text.len(), page.text.len());
+    (writer.out, error)
+}
+
+fn value(writer: &mut Writer<'_>, index: usize) -> fmt::Result {
+    let hole = writer.hole(index);
+    match &hole.place {
+        Place::Code(span) => return code::span(writer, index, span),
+        Place::Scalar(scalar) => return front_matter::scalar(writer, index, scalar),
+        _ => writer.replace(hole.at, hole.at + 1),
+    }
+    let (start, value) = (
+        writer.out.len(),
+        writer.site.visible(writer.page.value(index)),
+    );
+    match &hole.place {
+        Place::Fence(_) | Place::Indented => return code::lines(writer, hole, &value),
+        Place::Info(info) => return code::info(writer, hole, *info, &value),
+        Place::Url(range, kind) => url::write(writer, index, range, *kind)?,
+        Place::Title(end) => title::write(
+            &mut writer.out,
+            chars::trim(&value),
+            writer.site.parser,
+            char::from(*end),
+        )?,
+        // Any other value has had quotes put around it.
+        Place::Unquoted(_) if adjust::is_plain_word(&value) => writer.out.push_str(&value),
+        Place::Prose | Place::Html(_) => prose::write(writer, index, &value)?,
+        _ => writer.out.push(char::REPLACEMENT_CHARACTER),
+    }
+    // The template's own backslash, as in `C:\{}`, would escape what now follows it.
+    let backslashes = writer.out.as_bytes()[..start]
+        .iter()
+        .rev()
+        .take_while(|&&it| it == b'\\');
+    if backslashes.count() % 2 == 1 && !matches!(hole.place, Place::Html(_)) {
+        let next = writer.out[start..]
+            .chars()
+            .chain(writer.page.text[hole.at + 1..].chars())
+            .next();
+        if next.is_some_and(|c| c.is_ascii_punctuation() || c == '\n') {
+            writer.out.insert(start, '\\');
+        }
+    }
+    Ok(())
+}
+
+fn first_error(page: &Page, reading: &Reading) -> Option<Error> {
+    reading.holes.iter().find_map(|hole| match hole.place {
+        Place::Unsafe(danger) => Some(unsafe_place(&page.text, hole, danger)),
+        _ => None,
+    })
+}
+
+fn unsafe_place(text: &str, hole: &Hole, danger: Danger) -> Error {
+    const REACH: usize = 40;
+    let before = text[hole.line.start..hole.at]
+        .char_indices()
+        .rev()
+        .take(REACH)
+        .last();
+    let start = hole.line.start + before.map_or(0, |(at, _)| at);
+    let excerpt: String = text[start..hole.line.end].chars().take(2 * REACH).collect();
+    Error::UnsafePlace {
+        excerpt: excerpt.replace(char::from(HOLE), "{}"),
+        place: danger.to_string(),
+    }
+}
