@@ -3,12 +3,14 @@
 mod md_safe;
 mod place;
 mod recipe;
+mod rewrite;
 
 use std::collections::BTreeSet;
 
 pub use self::md_safe::calls_escaper;
 use md_gate_judge::{Fault, Kind, Markup, Remedy};
 pub(crate) use place::{Circumstances, Place};
+pub use rewrite::in_template_form;
 
 use crate::language::Language;
 
@@ -33,16 +35,30 @@ pub(crate) fn steps(
     let only_breaks = characters.contains(&'\n') && characters.iter().all(|c| c.is_whitespace());
     let own = |step: &str| vec![step.to_owned()];
     let (mut steps, has_lines) = match (place, circumstances.markup, circumstances.language) {
-        (Place::Text | Place::Quote, Markup::Markdown, _) => {
+        (Place::Text | Place::Quote, Markup::Markdown, Language::Other) => {
             let more = circumstances.profile.recipe().markdown.iter();
             let all = std::iter::once(&CONTAIN_MARKDOWN).chain(more);
             (all.map(ToString::to_string).collect(), true)
+        }
+        (Place::Text | Place::Quote | Place::Cell, Markup::Markdown, language)
+            if language != Language::Other =>
+        {
+            (md_safe::template(circumstances), false)
         }
         (Place::Text | Place::Quote, ..) if only_breaks && keep_lines.is_some() => {
             (own("Trim each line of the value."), true)
         }
         (.., Language::Other) => (recipe::steps(place, fault.rule, circumstances), false),
-        _ => (own(&md_safe::step(place, circumstances)), false),
+        _ => {
+            let by_hand = [
+                "Or escape by hand.".to_owned(),
+                md_safe::step(place, circumstances),
+            ];
+            (
+                [md_safe::template(circumstances), by_hand.into()].concat(),
+                false,
+            )
+        }
     };
     steps.extend(keep_lines.filter(|_| has_lines || place == Place::Fence));
     steps

@@ -74,7 +74,10 @@ fn what_is_left(report: &Report) -> String {
     }
 }
 
-fn assert_each_place_is_mended(language: Language, profile: Profile) {
+/// Takes the fix, the page, the place and the value.
+type Follow = fn(&str, &str, &str, &str) -> String;
+
+fn assert_each_place_is_mended(language: Language, profile: Profile, ways: &[Follow]) {
     // Mattermost shows a tag as text.
     let is_there = |page: &str| profile != Profile::Mattermost || !page.contains("href");
     let left = PLACES
@@ -90,23 +93,29 @@ fn assert_each_place_is_mended(language: Language, profile: Profile) {
                 language == Language::Rust,
                 "{fix}"
             );
-            let mended = single(move |value| follow::page(&fix, page, place, value));
-            what_is_left(&check(mended, language, profile))
+            let left = ways.iter().map(|&follow| {
+                let fix = fix.clone();
+                let mended = single(move |value| follow(&fix, page, place, value));
+                what_is_left(&check(mended, language, profile))
+            });
+            left.collect::<String>()
         });
     let left: String = left.collect();
     assert!(left.is_empty(), "{profile}: {left}");
 }
 
 #[test]
-#[ignore = "gates each place twice"]
-fn the_escaper_that_is_named_mends_each_place() {
-    (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Rust, *it));
+#[ignore = "gates each place three times"]
+fn the_template_and_the_escaper_that_are_named_mend_each_place() {
+    let ways = [follow::template, follow::page];
+    (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Rust, *it, &ways));
 }
 
 #[test]
 #[ignore = "gates each place twice"]
 fn the_recipe_mends_each_place() {
-    (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Other, *it));
+    (Profile::ALL.iter())
+        .for_each(|it| assert_each_place_is_mended(Language::Other, *it, &[follow::page]));
 }
 
 #[test]
@@ -122,6 +131,26 @@ fn a_field_that_shows_in_three_places_gets_the_escaper_of_each() {
         fix.contains(".code(value)") && !fix.contains("heading"),
         "{fix}"
     );
+}
+
+#[test]
+fn the_template_comes_first_and_once_in_each_language() {
+    for (language, form) in [
+        (
+            Language::Rust,
+            "`md_safe::markdown!(Escaper::new(Target::Gitlab), \"…\")`",
+        ),
+        (
+            Language::Python,
+            "`md_safe.Escaper(\"gitlab\").format(\"…\", value)`",
+        ),
+        (Language::JavaScript, "`new Escaper(\"gitlab\").format`"),
+    ] {
+        let raw = single(|v| format!("## {v}\n\nRun `{v}`.\n"));
+        let fix = fixes(&check(raw, language, Profile::Gitlab));
+        let (first, rest) = fix.split_once(". Or escape by hand. ").expect(&fix);
+        assert!(first.ends_with(form) && !rest.contains(form), "{fix}");
+    }
 }
 
 #[test]
@@ -265,12 +294,20 @@ fn the_fix_for_a_declared_field_keeps_its_markup() {
         .into_iter()
         .flat_map(|it| pages.map(|page| (it, page)))
     {
-        let raw = declare(single(|value| page.replace('@', value)));
-        let fix = fixes(&check(raw, Language::Rust, profile));
-        assert!(follow::page(&fix, page, "{}", "a `b` *c*").contains("a `b` *c*"));
-        let mended = declare(single(move |value| follow::page(&fix, page, "{}", value)));
-        let left = what_is_left(&check(mended, Language::Rust, profile));
-        assert!(left.is_empty(), "{profile}: {left}");
+        let raw = || declare(single(|value| page.replace('@', value)));
+        let fix = fixes(&check(raw(), Language::Rust, profile));
+        // A body has no escaper, so its other way is the recipe.
+        let by_hand = match fix.contains("by hand") {
+            true => fix.clone(),
+            false => fixes(&check(raw(), Language::Other, profile)),
+        };
+        let ways: [(Follow, _); 2] = [(follow::template, fix), (follow::page, by_hand)];
+        for (follow, fix) in ways {
+            assert!(follow(&fix, page, "{}", "a `b` *c*").contains("a `b` *c*"));
+            let mended = declare(single(move |value| follow(&fix, page, "{}", value)));
+            let left = what_is_left(&check(mended, Language::Rust, profile));
+            assert!(left.is_empty(), "{profile}: {left}");
+        }
     }
 }
 

@@ -93,6 +93,10 @@ pub(crate) fn picture(c: char) -> Option<char> {
 pub(crate) fn without_tags(text: &str) -> Cow<'_, str> {
     const FIRST_TAG: u32 = 0xe0000;
     let is_tag = |c: char| (FIRST_TAG..FIRST_TAG + 0x80).contains(&u32::from(c));
+    // The first byte of each, which is found much faster.
+    if !text.as_bytes().contains(&0xf3) {
+        return Cow::Borrowed(text);
+    }
     let (mut kept, mut rest) = (String::new(), text);
     while let Some(start) = rest.find(is_tag) {
         let after = rest[start..].trim_start_matches(is_tag);

@@ -172,6 +172,7 @@ impl Target {
                     "mdx-code-block",
                 ],
                 backslashed: Some(PORTABLE),
+                reads_hidden_text: true,
                 ..Site::PLAIN
             },
         }

@@ -4,6 +4,7 @@
 
 #![expect(clippy::print_stderr, reason = "a task talks to its user")]
 
+mod bodies;
 mod disarming;
 mod generate;
 mod page;
@@ -50,6 +51,7 @@ fn run(args: &[OsString]) -> Result<ExitCode> {
     let mut passed = writers::check(&renderers, &values)?;
     let seeded = generate::documents(&mut rng, args.cases * 3);
     passed &= disarming::check(&renderers, "seeded", &seeded)?;
+    passed &= bodies::check(&renderers, &seeded[..args.cases])?;
     passed &= verdicts::check(&renderers, &verdicts::GITHUB, &mut rng, args.cases * 4)?;
     passed &= verdicts::check(
         &renderers.of_mdx(),

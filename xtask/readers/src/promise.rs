@@ -18,10 +18,12 @@ pub(super) struct Promise {
     /// The tags that a value may make, and the marks that those take from its text.
     tags: &'static [&'static str],
     marks: &'static str,
+    /// Whether a value's blank lines may part paragraphs.
+    keeps_lines: bool,
 }
 
 impl Promise {
-    /// For the functions of `md_safe::escape`, which have no target.
+    /// For `Target::Any`.
     pub(super) const STRICT: Self = Self {
         unlike: &[],
         links_to_itself: false,
@@ -30,6 +32,7 @@ impl Promise {
         has_issue_numbers: false,
         tags: &[],
         marks: "",
+        keeps_lines: false,
     };
 
     pub(super) fn of(target: Target) -> Self {
@@ -74,6 +77,15 @@ impl Promise {
             has_issue_numbers: true,
             tags,
             marks,
+            ..self
+        }
+    }
+
+    /// The same, for a value in a template.
+    pub(super) fn for_template(self) -> Self {
+        let keeps_lines = true;
+        Self {
+            keeps_lines,
             ..self
         }
     }
@@ -137,7 +149,8 @@ impl Promise {
                 }
                 links.push(target.as_str());
             }
-            if !self.tags.contains(&tag.trim_start_matches('/')) {
+            let name = tag.trim_start_matches('/');
+            if !(self.tags.contains(&name) || self.keeps_lines && name == "p") {
                 tags.push(tag.as_str());
             }
         }

@@ -37,6 +37,8 @@ impl Renderers {
             "render.mjs",
             "render-mdx.mjs",
             "render.py",
+            "render-docs.py",
+            "render-docs.rb",
         ] {
             fs::copy(source.join(name), folder.join(name))?;
         }
@@ -59,9 +61,18 @@ impl Renderers {
 
     /// The MDX compiler alone, which would refuse most of what the others are given.
     pub(super) fn of_mdx(&self) -> Self {
+        self.with(&[("node", "render-mdx.mjs")])
+    }
+
+    /// Those of MkDocs and Jekyll, which are not CommonMark.
+    pub(super) fn of_documentation(&self) -> Self {
+        self.with(&[("python3", "render-docs.py"), ("ruby", "render-docs.rb")])
+    }
+
+    fn with(&self, scripts: &'static [(&'static str, &'static str)]) -> Self {
         Self {
             folder: self.folder.clone(),
-            scripts: &[("node", "render-mdx.mjs")],
+            scripts,
             rendered: RefCell::default(),
         }
     }

@@ -11,7 +11,8 @@ use super::tally::Tally;
 /// Harmless values, which take the place of `{a}` and `{b}` on the page to compare with.
 const MARKERS: [&str; 2] = ["Qfirst", "Qsecond"];
 
-const TARGETS: [Target; 7] = [
+const TARGETS: [Target; 8] = [
+    Target::Any,
     Target::Github,
     Target::GithubFile,
     Target::Commonmark,
@@ -25,18 +26,8 @@ struct Writer {
     name: &'static str,
     /// Markdown with a place for each of two values.
     template: &'static str,
-    /// With no target, it uses the functions of `escape`.
-    write: fn(Option<Target>, &str) -> String,
-}
-
-/// Calls the target's method, or the function of the same name.
-macro_rules! escaped {
-    ($target:expr, $function:ident($($value:expr),*)) => {
-        match $target {
-            Some(target) => Escaper::new(target).$function($($value),*),
-            None => escape::$function($($value),*),
-        }
-    };
+    /// What it gives is finished as a template, so it may be a mark.
+    write: fn(Target, &str) -> String,
 }
 
 macro_rules! writers {
@@ -44,7 +35,7 @@ macro_rules! writers {
         [$(Writer {
             name: stringify!($function),
             template: $template,
-            write: |target, value| escaped!(target, $function(value)).to_string(),
+            write: |target, value| Escaper::new(target).$function(value).to_string(),
         }),*]
     };
 }
@@ -70,13 +61,17 @@ const COMPOSITES: [Writer; 4] = [
         template: "{a} and {b}",
         write: |target, value| {
             let url = format!("https://ok.example/{value}");
-            escaped!(target, link(value, &url)).to_string()
+            Escaper::new(target).link(value, &url).to_string()
         },
     },
     Writer {
         name: "fence_with_language",
         template: "{a}\n{b}end",
-        write: |target, value| escaped!(target, fence_with_language(value, value)).to_string(),
+        write: |target, value| {
+            Escaper::new(target)
+                .fence_with_language(value, value)
+                .to_string()
+        },
     },
     Writer {
         name: "Table",
@@ -84,7 +79,7 @@ const COMPOSITES: [Writer; 4] = [
         write: |target, value| {
             let row = [Inline::from(value), escape::code(value).into()];
             let table = Table::new([value, "h"]).row(row);
-            target.into_iter().fold(table, Table::target).to_string()
+            table.target(target).to_string()
         },
     },
     Writer {
@@ -95,26 +90,47 @@ const COMPOSITES: [Writer; 4] = [
             let table = DynTable::new([value]).row([value, value]);
             let card = Card::new(value).field(value, value).section(value);
             let card = card.quote(value).dyn_table(&table).card(nested).note(value);
-            target.into_iter().fold(card, Card::target).to_string()
+            card.target(target).to_string()
         },
     },
 ];
 
-/// Methods that have no function.
 const TITLE: Writer = Writer {
     name: "inline",
     template: "{a}\n\n- {b} by [l](/p)\n\n# {a}\n\n|h|i|\n|-|-|\n|{b}|{a}{b}|\n\n{a}{b}[l](/p) {a}",
-    write: |target, value| with(target, |md| md.inline(value).to_string()),
+    write: |target, value| Escaper::new(target).inline(value).to_string(),
 };
 const LINK_TITLE: Writer = Writer {
     name: "link_title",
     template: "[l](/p \"{a}\") and [l](/p \"{b}{a}\")\n\n|h|i|\n|-|-|\n|[l](/p \"{b}\")|x|",
-    write: |target, value| with(target, |md| md.link_title(value).to_string()),
+    write: |target, value| Escaper::new(target).link_title(value).to_string(),
 };
 
-fn with(target: Option<Target>, write: impl Fn(Escaper) -> String) -> String {
-    target.map(Escaper::new).map(write).unwrap_or_default()
-}
+const TEMPLATES: [Writer; 5] = writers![
+    mark: "{a}\n\nline {b}\n\n- {a} and {b} end\n- [l](/p) {b}\n\n> {a}:{b}[l](/p){a}\n\n# {a}\n\n## {b} {a} end",
+    mark: "x **{a}** and _{b}_, **l**: {a}\n\nx**{b}**y ({a}) \"{b}\", {a}.{b}/{a}!\n\nC:\\{a} &{b}; x",
+    mark: "| {a} | h |\n|-|-|\n|`{b}`|{a}|\n| **{a}** [{b}](/p) | x `x{a}{b}` |",
+    mark: "x [{a}](https://ok.example/{b} \"{a}\") [l]({a}) **`{b}`**\n\n[`{a}`](/p?q={b}) end",
+    mark: "```\n{a}\nx {b}\n```\n\n<details>\n<summary>{a}</summary>\n\nx <b title=\"t{b}\">{b}</b>\n\n</details>",
+];
+
+/// Old marked has no fence in a list or a quote that holds every value.
+const NESTED_FENCES: [Writer; 1] = writers![
+    mark: "1. step\n\n   ```\n   {a}\n   ```\n2. end\n\n> ~~~\n> {b}{a}\n> ~~~",
+];
+
+const MARKED_TITLE: Writer = Writer {
+    name: "title",
+    template: "{a}\n\n- {b} by [l](/p)\n\n# {a}\n\n|h|i|\n|-|-|\n|{b}|x [{a}](/p)|\n\nx **{a}** ({b}) `c`",
+    write: |target, value| Escaper::new(target).mark(Escaper::new(target).title(value)),
+};
+
+/// What `Target::Any` promises on documentation sites: prose and cells.
+const ON_DOCUMENTATION: [Writer; 3] = writers![
+    text: "{a}\n\nline\n{b}\n\n- {a}\n- [l](/p) {b} end\n\nx\n\n> {a}{b}[l](/p)\n\n**{a}** and *{b}*",
+    cell: "|{a}|h|\n|-|-|\n|{b}|{a}|\n| {a}{b} | end |",
+    mark: "x {a} and {b}\n\n{a} end\n\n| h | i |\n|-|-|\n| {b} | x {a}. |",
+];
 
 pub(super) fn check(renderers: &Renderers, values: &[[String; 2]]) -> Result<bool> {
     // A blank value drops its delimiters, so it has no page to compare with.
@@ -125,48 +141,72 @@ pub(super) fn check(renderers: &Renderers, values: &[[String; 2]]) -> Result<boo
         .filter(|pair| !pair.map(shown).contains(&String::new()))
         .collect();
     let (mut passed, mdx) = (true, renderers.of_mdx());
-    for target in [None].into_iter().chain(TARGETS.map(Some)) {
-        let renderers = if target == Some(Target::Mdx) {
+    for target in TARGETS {
+        let promise = Promise::of(target);
+        let shared = ESCAPERS.iter().chain(&COMPOSITES).chain([&LINK_TITLE]);
+        let mut writers: Vec<_> = shared.map(|writer| (writer, promise)).collect();
+        let in_template = promise.for_template();
+        writers.extend(TEMPLATES.iter().map(|writer| (writer, in_template)));
+        writers.extend([
+            (&TITLE, promise.for_title()),
+            (&MARKED_TITLE, promise.for_title()),
+        ]);
+        if promise.unlike.contains(&"marked 0.3.6") {
+            writers.push((&NESTED_FENCES[0], in_template));
+        }
+        let renderers = if target == Target::Mdx {
             &mdx
         } else {
             renderers
         };
-        let promise = target.map_or(Promise::STRICT, Promise::of);
-        let shared = ESCAPERS.iter().chain(&COMPOSITES);
-        let mut writers: Vec<_> = shared.map(|writer| (writer, promise)).collect();
-        if target.is_some() {
-            writers.extend([(&TITLE, promise.for_title()), (&LINK_TITLE, promise)]);
-        }
-        let documents = writers
-            .iter()
-            .map(|(writer, _)| documents(writer, target, &values));
-        let documents: Vec<_> = documents.collect();
-        // Starting the renderers is slow, so they get all of a target's documents at once.
-        renderers.render(&documents.concat())?;
-        for ((writer, promise), documents) in writers.into_iter().zip(documents) {
-            let tally = tally(&documents, &renderers.render(&documents)?, promise, &values);
-            passed &= match target {
-                Some(target) => tally.report(&format!("{target:?} {}", writer.name)),
-                None => tally.report(writer.name),
-            };
-        }
+        passed &= check_writers(renderers, target, &format!("{target:?}"), &writers, &values)?;
+    }
+    let writers = ON_DOCUMENTATION
+        .each_ref()
+        .map(|writer| (writer, Promise::STRICT.for_template()));
+    let name = "Any, on Python-Markdown and kramdown,";
+    Ok(passed
+        & check_writers(
+            &renderers.of_documentation(),
+            Target::Any,
+            name,
+            &writers,
+            &values,
+        )?)
+}
+
+fn check_writers(
+    renderers: &Renderers,
+    target: Target,
+    name: &str,
+    writers: &[(&Writer, Promise)],
+    values: &[[&str; 2]],
+) -> Result<bool> {
+    let documents = writers
+        .iter()
+        .map(|(writer, _)| documents(writer, target, values));
+    let documents = documents.collect::<Result<Vec<_>>>()?;
+    // Starting the renderers is slow, so they get all of a target's documents at once.
+    renderers.render(&documents.concat())?;
+    let mut passed = true;
+    for ((writer, promise), documents) in writers.iter().zip(documents) {
+        let tally = tally(&documents, &renderers.render(&documents)?, *promise, values);
+        passed &= tally.report(&format!("{name} {}", writer.name));
     }
     Ok(passed)
 }
 
 /// The clean document, then one for each pair of values, then some with the values left raw.
-fn documents(writer: &Writer, target: Option<Target>, values: &[[&str; 2]]) -> Vec<String> {
-    let write = |pair: [&str; 2]| {
+fn documents(writer: &Writer, target: Target, values: &[[&str; 2]]) -> Result<Vec<String>> {
+    let write = |pair: [&str; 2]| -> Result<String> {
         let pair = pair.map(|value| (writer.write)(target, value));
-        fill(writer.template, ["{a}", "{b}"], pair)
+        let marked = fill(writer.template, ["{a}", "{b}"], pair);
+        Ok(Escaper::new(target).finish(&marked)?.render()?)
     };
-    let clean = write(MARKERS);
+    let clean = write(MARKERS)?;
     let escaped = values.iter().copied().map(write);
-    let raw = values
-        .iter()
-        .take(200)
-        .map(|&pair| fill(&clean, MARKERS, pair));
-    [clean.clone()]
+    let raw = (values.iter().take(200)).map(|&pair| Ok(fill(&clean, MARKERS, pair)));
+    [Ok(clean.clone())]
         .into_iter()
         .chain(escaped)
         .chain(raw)
@@ -200,7 +240,7 @@ fn tally(documents: &[String], pages: &[Pages], promise: Promise, values: &[[&st
     tally
 }
 
-fn covered(pages: &Pages, promise: Promise) -> Pages {
+pub(super) fn covered(pages: &Pages, promise: Promise) -> Pages {
     let is_covered = |name: &str| !promise.unlike.contains(&name);
     pages
         .iter()

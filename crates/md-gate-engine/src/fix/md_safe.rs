@@ -5,6 +5,38 @@ use md_gate_judge::{Markup, Profile};
 use super::place::{Circumstances, Place};
 use crate::language::Language;
 
+/// The sentences that name the template form. They are the same for every place of a field.
+pub(super) fn template(circumstances: Circumstances) -> Vec<String> {
+    let (profile, language) = (profile_for_text(circumstances), circumstances.language);
+    let form = match language {
+        Language::Python => format!(
+            "Make the string a template, with {}.",
+            method(profile, "format(\"…\", value)", language)
+        ),
+        Language::JavaScript => format!(
+            "Tag the template literal with {}.",
+            method(profile, "format", language)
+        ),
+        _ => format!(
+            "Make the string a template, with `md_safe::markdown!(Escaper::new(Target::{}), \"…\")`.",
+            target(profile)
+        ),
+    };
+    let kept = match (circumstances.markup, language) {
+        (Markup::Text, _) => None,
+        (Markup::Markdown, Language::Rust) => Some(
+            "Pass the value through the escaper's `markdown`, which needs the feature `disarm`.",
+        ),
+        (Markup::Markdown, _) => Some("Pass the value through the escaper's `markdown`."),
+        _ => Some("Pass the value through the escaper's `title`."),
+    };
+    let reason = (profile != circumstances.profile)
+        .then_some("That target keeps a URL from linking to itself, which `origins` forbids.");
+    let rest = kept.into_iter().chain(reason).map(str::to_owned);
+    std::iter::once(form).chain(rest).collect()
+}
+
+/// The sentence that names the escaper of one place.
 pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
     let keeps_markup = circumstances.markup != Markup::Text;
     let (call, remark) = match place {
@@ -49,31 +81,36 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
         place,
         Place::Text | Place::Quote | Place::Cell | Place::Heading
     );
-    let (profile, reason) = match circumstances.profile {
-        Profile::GithubFile | Profile::Model | Profile::Commonmark
-            if is_text && circumstances.has_origins =>
-        {
-            (
-                Profile::Github,
-                " That target keeps a URL from linking to itself, which `origins` forbids.",
-            )
-        }
-        own => (own, ""),
+    let profile = match is_text {
+        true => profile_for_text(circumstances),
+        false => circumstances.profile,
     };
-    let code = match circumstances.language {
-        Language::Python => format!("`md_safe.Escaper(\"{profile}\").{call}`"),
-        Language::JavaScript => {
-            format!(
-                "md-safe's `new Escaper(\"{profile}\").{}`",
-                camel_case(call)
-            )
+    let code = method(profile, call, circumstances.language);
+    format!("{}, write it with {code}{remark}.", place.lead())
+}
+
+/// The profile whose target keeps text from breaking the declared origins.
+fn profile_for_text(circumstances: Circumstances) -> Profile {
+    match circumstances.profile {
+        Profile::GithubFile | Profile::Model | Profile::Commonmark if circumstances.has_origins => {
+            Profile::Github
         }
+        own => own,
+    }
+}
+
+fn method(profile: Profile, call: &str, language: Language) -> String {
+    match language {
+        Language::Python => format!("`md_safe.Escaper(\"{profile}\").{call}`"),
+        Language::JavaScript => format!(
+            "md-safe's `new Escaper(\"{profile}\").{}`",
+            camel_case(call)
+        ),
         _ => format!(
             "`md_safe::Escaper::new(Target::{}).{call}`",
             target(profile)
         ),
-    };
-    format!("{}, write it with {code}{remark}.{reason}", place.lead())
+    }
 }
 
 /// Whether `step` names one of the calls above.

@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 /// `page` with `value` in its `place`, written as `fix` says.
 pub(super) fn page(fix: &str, page: &str, place: &str, value: &str) -> String {
     let is_blank = fix.contains("or write a placeholder") && md_gate_judge::is_blank(value);
-    let mut written = match fix.split_once("Escaper::new(Target::") {
+    let mut written = match fix.split_once("md_safe::Escaper::new(Target::") {
         _ if is_blank => "none".to_owned(),
         Some((_, call)) => escaped(call, place, value),
         None if fix.contains("with a Markdown parser") => contained(&kept_from_site(fix, value)),
@@ -26,9 +26,40 @@ pub(super) fn page(fix: &str, page: &str, place: &str, value: &str) -> String {
     }
 }
 
-fn escaped(call: &str, place: &str, value: &str) -> String {
-    let (target, call) = call.split_once(").").unwrap();
-    let md = Escaper::new(match target {
+/// `page` as the template that `fix` starts with.
+pub(super) fn template(fix: &str, page: &str, place: &str, value: &str) -> String {
+    let start = "Make the string a template, with `md_safe::markdown!(Escaper::new(Target::";
+    let md = escaper(
+        fix.strip_prefix(start)
+            .expect(fix)
+            .split_once(')')
+            .unwrap()
+            .0,
+    );
+    let value = match value {
+        _ if fix.contains("or write a placeholder") && md_gate_judge::is_blank(value) => {
+            md.mark("none")
+        }
+        _ if fix.contains("the escaper's `title`") => md.mark(md.title(value)),
+        _ if fix.contains("the escaper's `markdown`") => md.mark(md.markdown(value)),
+        _ => md.mark(value),
+    };
+    let page = match fix.contains("Write the block after the list") {
+        true => format!(
+            "{}\n\n{}",
+            page.replace('@', "below"),
+            place.replace("\n  ", "\n")
+        ),
+        false => page.replace('@', place),
+    };
+    md.finish(&page.replace("{}", &value))
+        .unwrap()
+        .render()
+        .unwrap()
+}
+
+fn escaper(target: &str) -> Escaper {
+    Escaper::new(match target {
         "Github" => Target::Github,
         "GithubFile" => Target::GithubFile,
         "Gitlab" => Target::Gitlab,
@@ -37,7 +68,12 @@ fn escaped(call: &str, place: &str, value: &str) -> String {
         "Mattermost" => Target::Mattermost,
         "Model" => Target::Model,
         other => panic!("no target {other}"),
-    });
+    })
+}
+
+fn escaped(call: &str, place: &str, value: &str) -> String {
+    let (target, call) = call.split_once(").").unwrap();
+    let md = escaper(target);
     let within = |text: String| place.replace("{}", &text);
     match call.split_once('(').unwrap().0 {
         "text" => within(md.text(value).to_string()),

@@ -40,7 +40,7 @@ fn a_finding_has_the_keys_of_the_contract() {
     let finding = outcome.finding("cell", "text-lost");
     let expected = json!({
         "formatter": "issue", "context": "table-cell", "level": "error", "severity": "medium", "input": "a|b",
-        "readers": ["comrak", "pulldown-cmark"], "fix": "In the cell, write it with `md_safe::Escaper::new(Target::Github).cell(value)`.",
+        "readers": ["comrak", "pulldown-cmark"], "fix": "Make the string a template, with `md_safe::markdown!(Escaper::new(Target::Github), \"…\")`. Or escape by hand. In the cell, write it with `md_safe::Escaper::new(Target::Github).cell(value)`.",
     });
     expected
         .as_object()

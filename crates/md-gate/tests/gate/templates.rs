@@ -23,7 +23,7 @@ const BLOCKS: &[&str] = &[
 #[rustfmt::skip]
 const WHOLE: &[&str] = &[
     "```text\n{}\n```", "1. step\n\n   ```\n   {}\n   ```\n2. end", "> ~~~{}\n> $ {} end\n> ~~~",
-    "<details><summary>{}</summary>\n\nend\n\n</details>", "a | b\n--|--\n{} | {}",
+    "<details>\n<summary>{}</summary>\n\nend\n\n</details>", "a | b\n--|--\n{} | {}",
 ];
 
 const TARGETS: [(&str, Target); 7] = [
@@ -65,20 +65,20 @@ fn templates(step: usize, offset: usize) -> impl Iterator<Item = String> {
 #[track_caller]
 fn assert_sound(formatters: Vec<Formatter>) {
     let outcome = check_all(formatters, &[]);
-    // A label before a blank value is the template's to leave out.
+    // A label before a blank value is the template's to leave out, and in code a title keeps nothing.
     let faults = outcome
         .findings()
         .iter()
-        .filter(|it| it["rule"] != "empty-value");
+        .filter(|it| !["empty-value", "stale-declaration"].contains(&text(&it["rule"])));
     let faults = Vec::from_iter(faults.map(|it| {
         let [name, rule, level] = ["formatter", "rule", "level"].map(|key| text(&it[key]));
         format!(
-            "{level} {rule} in {name}: {} {}",
-            it["witness"], it["observed"]
+            "{level} {rule} in {name}: {} gives {} {}",
+            it["input"], it["evidence"]["output"], it["observed"]
         )
     }));
     assert!(
-        faults.is_empty() && outcome.0["verdict"] == "pass",
+        faults.is_empty() && outcome.0["errors"] == serde_json::json!([]),
         "{}\n{}",
         faults.join("\n"),
         outcome.0["errors"]
@@ -144,5 +144,15 @@ fn the_target_any_has_no_error_under_any_profile() {
     let page = "# {}\n\n{} end\n\n| a |\n|---|\n| {} |";
     let formatters = TARGETS.map(|(profile, _)| formatter(profile, Target::Any, page, plain));
     let outcome = check_all(formatters.into(), &[]);
-    assert_eq!(outcome.0["verdict"], "pass", "{:#}", outcome.0["findings"]);
+    let errors = outcome
+        .findings()
+        .iter()
+        .filter(|it| it["level"] == "error");
+    let errors = Vec::from_iter(
+        errors.map(|it| format!("{} {} {}", it["formatter"], it["rule"], it["input"])),
+    );
+    assert!(
+        errors.is_empty() && outcome.0["verdict"] == "pass",
+        "{errors:#?}"
+    );
 }

@@ -65,8 +65,16 @@ pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::
         _ => " ",
     };
     // The escaper guards these only where it does not know what follows.
-    let is_guarded = matches!(core.as_bytes(), [.., b'\\' | b'#'])
-        && (ends_line || trail.starts_with('|'))
+    let is_guarded = core.ends_with('\\') && (ends_line || trail.starts_with('|'))
+        || ends_line
+            && hole.block.kind == BlockKind::Heading
+            && core.ends_with('#')
+            && (writer.site.parser == Parser::OldMarked
+                || core
+                    .trim_end_matches('#')
+                    .chars()
+                    .next_back()
+                    .map_or(true, chars::is_space))
         || matches!(
             (core.as_bytes(), trail.as_bytes()),
             ([.., b'!'], [b'[', ..]) | ([.., b'w' | b'W'], [b'.', ..])
