@@ -32,7 +32,9 @@ pub(crate) enum Escape {
 }
 
 /// The types that escape what they are given.
-pub(crate) const BUILDERS: [&str; 3] = ["Card", "DynTable", "Table"];
+pub(crate) const BUILDERS: [&str; 4] = ["Card", "DynTable", "Markdown", "Table"];
+/// The methods of an `Escaper` that put their values in a template.
+pub(crate) const FRAGMENTS: [&str; 4] = ["join", "lines", "markdown", "title"];
 /// The functions that hand a value on without escaping it.
 pub(crate) const CLEANERS: [&str; 2] = ["clip", "strip_controls"];
 

@@ -200,7 +200,9 @@ impl<'a> Fill<'a> {
         let scope = self.scope.borrow();
         self.mode.with_shape(|shape| {
             let mixed = shape.iter().filter(|(_, arm)| *arm == MIXED);
-            mixed.filter_map(|(list, _)| scope.position_in(list)).next_back()
+            mixed
+                .filter_map(|(list, _)| scope.position_in(list))
+                .next_back()
         })
     }
 
@@ -236,7 +238,8 @@ impl<'a> Fill<'a> {
         if let Some(literal) = self.arm(
             |scope| [scope.field(), HELD].concat(),
             |arm| arm.map(str::to_owned),
-        ) && self.turn().is_none_or(|it| it % 2 == 0) {
+        ) && self.turn().is_none_or(|it| it % 2 == 0)
+        {
             return literal;
         }
         let scope = self.scope.borrow();
@@ -326,7 +329,9 @@ impl<'a> Fill<'a> {
             arms.position(|(arm, _)| arm == taken)
         };
         let taken = self.arm(|scope| scope.branch(suffix), position);
-        taken.or_else(|| self.turn()?.checked_rem(count)).unwrap_or(0)
+        taken
+            .or_else(|| self.turn()?.checked_rem(count))
+            .unwrap_or(0)
     }
 
     /// Gives `read` what the shape has under `name`.
@@ -348,12 +353,8 @@ impl<'a> Fill<'a> {
             .map(|it| (it.as_ref().to_owned(), Basis::Guess));
         self.note_branch("", || arms.collect());
         let is_number = |arm: &&str| arm.parse::<f64>().is_ok();
-let first = &usual[self.turn().unwrap_or(0) % usual.len().min(3)];
-        let taken = |arm: Option<&str>| {
-            arm.filter(is_number)
-                .unwrap_or(first.as_ref())
-                .to_owned()
-        };
+        let first = &usual[self.turn().unwrap_or(0) % usual.len().min(3)];
+        let taken = |arm: Option<&str>| arm.filter(is_number).unwrap_or(first.as_ref()).to_owned();
         self.arm(|scope| scope.branch(""), taken)
     }
 

@@ -127,7 +127,7 @@ pub(crate) fn pair(
                 this.left.start - width..this.left.start,
             ]);
             for hole in within(holes, opener.left.end..this.left.start) {
-                hole.prose.is_emphasized = true;
+                hole.prose.emphasis.add_if(true, &[this.run.mark]);
             }
             open.truncate(depth + usize::from(!opener.left.is_empty()));
         }

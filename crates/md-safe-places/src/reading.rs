@@ -137,12 +137,19 @@ pub struct Prose {
     pub is_bracketed: bool,
     /// The text between them, if they are a link's or an image's.
     pub label: Option<Range<usize>>,
-    /// Whether it is in emphasis or strikethrough.
-    pub is_emphasized: bool,
+    /// The marks of the emphasis and strikethrough that it is in.
+    pub emphasis: Chars,
     /// A `<` earlier in its word that starts no tag.
     pub angle: Option<usize>,
     /// The runs of `*`, `_` or `~` that touch it, before and after.
     pub runs: [Option<Run>; 2],
+}
+
+impl Prose {
+    /// Whether it is in emphasis or strikethrough.
+    pub fn is_emphasized(&self) -> bool {
+        self.emphasis != Chars::NONE
+    }
 }
 
 /// A run of delimiters.

@@ -72,7 +72,7 @@ const ROUNDS_OF_BREAKING: usize = 3;
 ///
 /// [`Error::LimitExceeded`] if the input is past one of the [`Limit`]s.
 pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, Error> {
-    options.limits.check_source(markdown)?;
+    options.check_source(markdown)?;
     let visible = strip_controls(markdown);
     let mut text = visible.clone();
     let mut found = Found::default();

@@ -317,7 +317,8 @@ mod body {
     #[rustfmt::skip]
     fn it_neither_fetches_nor_notifies_nor_acts() {
         check(Github, Escaper::markdown, &[
-            ("{}", "![a](b) @c fixes #1", "`![a](b)` @^c fixes^ #1"),
+            ("{}", "![a](b) @c fixes #1", "&#33;[a](b) @^c fixes^ #1"),
+            ("{}", "[a](javascript:b) <b style=c>d</b>", "[a]&#40;javascript:b) &lt;b style=c>d&lt;/b>"),
             ("{}", "```suggestion\na\n```", "```\na\n```"),
             ("{}", "[a] [b][a]\n\n[a]: /c 'd'", "[a](/c \"d\") [b](/c \"d\")"),
         ]);

@@ -69,6 +69,10 @@ impl Walker<'_, '_> {
             ("format" | "format_args", _) => {
                 self.format(&arguments).map_or(Value::Unknown, Value::Text)
             }
+            ("markdown", [_, rest @ ..]) => {
+                self.summary.fills_builder |= self.format(rest).is_some_and(|it| it.is_runtime());
+                Value::Builder
+            }
             ("print" | "println", _) => {
                 let text = self
                     .format(&arguments)

@@ -7,7 +7,7 @@ use super::hole::Content;
 use super::text::{Piece, Text};
 use super::value::{Plain, Value};
 use super::walker::Walker;
-use crate::escaper::Escape;
+use crate::escaper::{Escape, FRAGMENTS};
 use crate::index::{FunctionId, name_of};
 use syn::Expr;
 
@@ -110,7 +110,13 @@ impl Walker<'_, '_> {
             arguments.insert(0, receiver);
             return self.invoke(id, arguments, call);
         }
-        if matches!(receiver.value, Value::Builder) && name != "to_string" {
+        if matches!(receiver.value, Value::Builder | Value::Escaper) && name.ends_with("trusted") {
+            // This text is the template's own, and is judged as a string's would be.
+            (arguments.iter()).for_each(|it| self.emit(&it.value, Exit::Passed));
+            return Value::Builder;
+        }
+        let is_fragment = matches!(receiver.value, Value::Escaper) && FRAGMENTS.contains(&name);
+        if is_fragment || matches!(receiver.value, Value::Builder) && name != "to_string" {
             return self.escape(Escape::Builder, &arguments);
         }
         if let (Value::Escaper, Some(escape)) = (&receiver.value, Escape::of_escaper(name)) {

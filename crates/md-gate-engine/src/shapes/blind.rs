@@ -43,8 +43,16 @@ impl<'s> Search<'s> {
         let mixed = Vec::from_iter(mixed.all.into_iter().map(Shape::from_iter));
         // Items differ by a literal only where one is held.
         let literals = arms.iter().filter(|it| is_guessed(it));
-        let with_literals = literals.flat_map(|literal| mixed.iter().map(move |it| batches::joined([literal, it].into_iter())));
-        let pairs = [batches::pairs(arms), Vec::from_iter(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS))].concat();
+        let with_literals = literals.flat_map(|literal| {
+            mixed
+                .iter()
+                .map(move |it| batches::joined([literal, it].into_iter()))
+        });
+        let pairs = [
+            batches::pairs(arms),
+            Vec::from_iter(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS)),
+        ]
+        .concat();
         if pairs.is_empty() && constants.is_empty() {
             return Ok(());
         }

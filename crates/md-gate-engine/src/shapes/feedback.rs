@@ -252,12 +252,11 @@ impl Feedback {
             }
         }
         let input = Changes::new(&requests, &run.declared, "");
-        let keys = trace
-            .asked
-            .iter()
-            .filter(|it| {
+        let keys = trace.asked.iter().filter(|it| {
             // A key that is itself a part of the input is data, which the tests lead to.
-            !it.key.contains(['.', '[', '{']) && requests.markers_in(&it.key).is_empty() && input.paths_of(&it.key.as_str().into()).is_empty()
+            !it.key.contains(['.', '[', '{'])
+                && requests.markers_in(&it.key).is_empty()
+                && input.paths_of(&it.key.as_str().into()).is_empty()
         });
         let asked = keys.flat_map(|asked| {
             let path = |object: &str| match object {

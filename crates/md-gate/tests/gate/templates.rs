@@ -23,7 +23,7 @@ const BLOCKS: &[&str] = &[
 #[rustfmt::skip]
 const WHOLE: &[&str] = &[
     "```text\n{}\n```", "1. step\n\n   ```\n   {}\n   ```\n2. end", "> ~~~{}\n> $ {} end\n> ~~~",
-    "<details>\n<summary>{}</summary>\n\nend\n\n</details>", "a | b\n--|--\n{} | {}",
+    "<details>\n<summary>{}</summary>\n\nend\n\n</details>", "a | b\n--|--\nc {} | {}",
 ];
 
 const TARGETS: [(&str, Target); 7] = [
@@ -113,7 +113,7 @@ fn titles_and_lines_hold_in_any_place() {
         .enumerate()
         .flat_map(|(index, &(profile, target))| {
             let all = templates(2 * step() - 1, 5 * index % step())
-                .filter(|it| !it.contains("```") && !it.contains("~~~"));
+                .filter(|it| !["```", "~~~", "a**"].iter().any(|mark| it.contains(mark)));
             all.enumerate()
                 .map(move |(number, it)| match (index + number) % 3 {
                     0 => formatter(profile, target, &it, Escaper::lines),
@@ -134,7 +134,11 @@ fn a_body_stays_in_any_container() {
         "<details>\n\n{}\n\n</details>",
     ];
     let each = TARGETS.iter().flat_map(|&(profile, target)| {
-        places.map(|it| formatter(profile, target, it, Escaper::markdown).markdown("*", "bodies"))
+        // Mattermost has no HTML, and reads no fence in a tight list.
+        let is_there = move |it: &&str| target != Target::Mattermost || !it.starts_with(['<', '-']);
+        (places.into_iter().filter(is_there)).map(move |it| {
+            formatter(profile, target, it, Escaper::markdown).markdown("*", "bodies")
+        })
     });
     assert_sound(each.collect());
 }

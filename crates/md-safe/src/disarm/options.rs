@@ -60,8 +60,13 @@ impl Options {
         self
     }
 
+    /// Checks the limits that have to hold before `source` is parsed.
+    pub(crate) fn check_source(&self, source: &str) -> Result<(), Error> {
+        self.limits.check_source(source)
+    }
+
     /// Whether a link to `url`, decoded or not, is disarmed unless its origin is allowed.
-    pub(super) fn distrusts(&self, url: &str) -> bool {
+    pub(crate) fn distrusts(&self, url: &str) -> bool {
         self.untrusted || scheme::is_unsafe(url)
     }
 

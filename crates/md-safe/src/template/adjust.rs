@@ -5,7 +5,7 @@ use md_safe_places::{BlockKind, Fence, Hole, Markup, Place, Reading, opens_block
 use super::blank;
 use super::edits::Edits;
 use super::page::{Kind, Page};
-use crate::chars::{self, JOINER};
+use crate::chars::{self, JOINER, NEWLINE_SYMBOL};
 use crate::escape::WIDEST_FENCE;
 use crate::target::Site;
 
@@ -74,7 +74,10 @@ fn widen(page: &Page, index: usize, fence: &Fence, edits: &mut Edits) {
     let (body, _) = page.filled(fence.body.clone(), index);
     // Old marked takes any line that ends in the marker.
     let closer = &page.text[fence.opener.clone()];
-    if body.contains(closer) && chars::lines(&body).any(|line| chars::trim(line).ends_with(closer))
+    if body.contains(closer)
+        && chars::lines(&body)
+            .flat_map(|it| it.split(NEWLINE_SYMBOL))
+            .any(|line| chars::trim(line).ends_with(closer))
     {
         let width = (chars::runs(&body, mark).fold(0, usize::max) + 1).min(WIDEST_FENCE);
         for run in [&fence.opener, &fence.closer]
@@ -138,7 +141,7 @@ fn settle_angle(
 
 /// Whether a body at `hole` can be blocks, and not only a part of a line.
 pub(super) fn holds_blocks(hole: &Hole) -> bool {
-    let is_nested = hole.prose.is_bracketed || hole.prose.is_emphasized || hole.block.has_tags;
+    let is_nested = hole.prose.is_bracketed || hole.prose.is_emphasized() || hole.block.has_tags;
     hole.block.kind == BlockKind::Paragraph && !is_nested && !hole.block.loose.has('|')
 }
 

@@ -1,4 +1,4 @@
-//! A value that is Markdown on purpose. It is disarmed and contained until neither changes it.
+//! A value that is Markdown on purpose. It is contained and disarmed until neither changes it.
 
 mod contain;
 mod mends;
@@ -11,14 +11,15 @@ use md_safe_places::{BlockKind, Chars, Hole, opens_block};
 
 use super::adjust;
 use super::writer::Writer;
-use crate::chars::{self, JOINER};
+use crate::chars::{self, JOINER, NEWLINE_SYMBOL};
+use crate::controls::strip_controls;
 use crate::disarm::{Limit, Options, disarm};
 use crate::escape::{Context, Fence, Prose};
 use crate::target::{Parser, Pattern, Site};
 use contain::{Ending, Setting};
 
 /// A mend can change how the text around it is read, and so call for another.
-const ROUNDS: usize = 6;
+const ROUNDS: usize = 10;
 
 pub(super) fn write(writer: &mut Writer<'_>, index: usize) -> fmt::Result {
     let (hole, text) = (writer.hole(index), &writer.page.text);
@@ -96,8 +97,10 @@ fn in_a_line(writer: &mut Writer<'_>, hole: &Hole, body: &str) -> fmt::Result {
     let is_in_row = hole.block.kind == BlockKind::Cell || loose.has('|');
     let mut escaped = Chars::of(b"`[]<\\");
     for mark in *b"*_~$" {
-        escaped.add_if(hole.prose.is_emphasized || loose.has(mark), &[mark]);
+        escaped.add_if(hole.prose.is_emphasized() || loose.has(mark), &[mark]);
     }
+    // Each line is read alone, and a formula could run from one to the next.
+    escaped.add_if(body.contains(chars::is_line_break), b"$");
     let setting = Setting {
         site,
         is_nested: true,
@@ -186,14 +189,21 @@ fn normalized(body: &str, is_nested: bool) -> String {
 /// `None` if the body is too intricate, or a mend keeps calling for another.
 fn made_safe(source: &str, setting: Setting) -> Option<(String, Ending)> {
     let options = options(setting.site);
-    let mut text = source.to_owned();
+    let mut text = strip_controls(source).into_owned();
+    if setting.site.parser == Parser::OldMarked {
+        text = text.replace(NEWLINE_SYMBOL, " ");
+    }
+    options.check_source(&text).ok()?;
     for _ in 0..ROUNDS {
-        let disarmed = disarm(&text, &options).ok()?.into_text();
-        let (mends, ending) = contain::find(&disarmed, setting);
-        match mends.apply(&disarmed) {
-            Some(mended) => text = mended,
-            None => return Some((disarmed, ending)),
+        let (mends, ending) = contain::find(&text, setting);
+        // That is one parser's view. `disarm` sees to what the others could make live.
+        let mended = mends
+            .apply(&text)
+            .or_else(|| Some(disarm(&text, &options).ok()?.into_text()))?;
+        if mended == text {
+            return Some((text, ending));
         }
+        text = mended;
     }
     None
 }

@@ -1,18 +1,19 @@
 //! Values in code, where only the delimiters protect them.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
 use md_safe_places::{BlockKind, Chars, HOLE, Hole, Place};
 
 use super::writer::Writer;
-use crate::chars;
+use crate::chars::{self, JOINER, NEWLINE_SYMBOL};
 use crate::escape::{code, language, write_code_line};
 use crate::target::Parser;
 
 /// Writes the code span `range`, whose first value is at `index`, with other delimiters if it needs them.
 pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) -> fmt::Result {
-    const MAY_ACT: Chars = Chars::of(b"`|]>)*_~$");
+    const MAY_ACT: Chars = Chars::of(b"`|[]>)*_~$");
     let (page, site, hole) = (writer.page, writer.site, writer.hole(index));
     writer.replace(range.start, range.end);
     let whole = &page.text[range.clone()];
@@ -54,13 +55,13 @@ pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) 
     let (loose, is_old) = (hole.block.loose, site.parser == Parser::OldMarked);
     let has_any = |wanted: &str| wanted.bytes().any(|it| marks.has(it));
     // These are found before code is: a definition's label, a tag, a link, and all that old marked nests.
-    let is_exposed =
-        hole.prose.is_bracketed && marks.has(']') && (is_old || content.contains("]:"))
-            || is_old && hole.prose.is_emphasized && has_any("*_~")
-            || is_old && (loose.has('[') || loose.has('$')) && has_any("]$")
-            || [b"``", b"<>", b"()"]
-                .iter()
-                .any(|[open, close]| loose.has(*open) && marks.has(*close));
+    let is_exposed = hole.prose.is_bracketed
+        && (marks.has('`') || is_old && has_any("[]") || marks.has(']') && content.contains("]:"))
+        || is_old && hole.prose.is_emphasized() && has_any("*_~")
+        || is_old && (loose.has('[') || loose.has('$')) && has_any("]$")
+        || [b"``", b"<>", b"()"]
+            .iter()
+            .any(|[open, close]| loose.has(*open) && marks.has(*close));
     let closes = marks.has('`')
         && (content.starts_with('`')
             || content.ends_with('`')
@@ -99,11 +100,24 @@ pub(super) fn lines(writer: &mut Writer<'_>, hole: &Hole, value: &str) -> fmt::R
     let Place::Fence(fence) = &hole.place else {
         return indented(writer, hole, value);
     };
-    let mut lines = chars::lines(value).peekable();
-    let mut last = lines.next().unwrap_or_default();
-    write_code_line(&mut writer.out, last, text[fence.opener.start].into())?;
-    while let Some(line) = lines.next() {
-        writer.new_line(hole, line.is_empty() && lines.peek().is_some());
+    let is_old = writer.site.parser == Parser::OldMarked;
+    let value = if is_old {
+        value.replace(NEWLINE_SYMBOL, "\n").into()
+    } else {
+        Cow::from(value)
+    };
+    let (mut lines, mut last) = (chars::lines(&value).enumerate().peekable(), "");
+    while let Some((number, line)) = lines.next() {
+        let is_blank = line.is_empty() && lines.peek().is_some();
+        // Old marked finds a container's end before its fences, at blank lines, rules and definitions.
+        let may_end = is_old
+            && hole.block.prefix.is_some()
+            && (is_blank
+                || !line.is_empty() && !line.trim_start().starts_with(char::is_alphabetic));
+        if number > 0 {
+            writer.new_line(hole, is_blank && !may_end);
+        }
+        writer.out.extend(may_end.then_some(JOINER));
         write_code_line(&mut writer.out, line, text[fence.opener.start].into())?;
         last = line;
     }

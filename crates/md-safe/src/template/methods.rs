@@ -56,7 +56,7 @@ impl Escaper {
     /// let md = md_safe::Escaper::new(md_safe::Target::Github);
     /// let body = md.markdown("*See* ![a](/a)\n\n~~~\nlog");
     /// let page = md_safe::markdown!(md, "> {body}\n");
-    /// assert_eq!(page.to_string(), "> *See* `![a](/a)`\n>\n> ~~~\n> log\n> ~~~\n");
+    /// assert_eq!(page.to_string(), "> *See* &#33;[a](/a)\n>\n> ~~~\n> log\n> ~~~\n");
     /// ```
     #[cfg(feature = "disarm")]
     pub fn markdown(self, body: &str) -> Markdown {

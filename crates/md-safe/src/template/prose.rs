@@ -9,7 +9,7 @@ use super::writer::Writer;
 use super::{adjust, idle};
 use crate::chars::{self, JOINER, JOINER_ENTITY};
 use crate::escape::{Around, Context, Prose};
-use crate::target::{Parser, Site};
+use crate::target::{Parser, Pattern, Site};
 
 /// How much of the template on either side is shown to the escaper. It takes the rest as unknown.
 const REACH: usize = 12;
@@ -60,12 +60,19 @@ pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::
     let trailing = edge(&value[start + core.len()..], !ends_line && !is_closer);
 
     let lead = match leading {
-        _ if may_start_block || leading.is_empty() && lead.ends_with(']') => "",
+        _ if may_start_block => "",
+        "" if lead.ends_with(']')
+            || left.is_some_and(|it| core.starts_with(char::from(it.mark))) =>
+        {
+            ""
+        }
         "" => last_bytes(lead),
         _ => " ",
     };
     // The escaper guards these only where it does not know what follows.
-    let is_guarded = core.ends_with('\\') && (ends_line || trail.starts_with('|'))
+    let is_guarded = right.is_some_and(|it| core.ends_with(char::from(it.mark)))
+        || core.ends_with('<') && writer.site.has(Pattern::Script)
+        || core.ends_with('\\') && (ends_line || trail.starts_with('|'))
         || ends_line
             && hole.block.kind == BlockKind::Heading
             && core.ends_with('#')
@@ -80,6 +87,7 @@ pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::
             ([.., b'!'], [b'[', ..]) | ([.., b'w' | b'W'], [b'.', ..])
         );
     let trail = match trailing {
+        _ if is_guarded && core.ends_with('<') => "",
         "" if is_guarded || hole.at + 1 == text.len() => "",
         "" if !ends_line => first_bytes(trail),
         _ => " ",
@@ -271,7 +279,7 @@ fn line(
     }
     writer.window.clear();
     writer.window.extend([lead, value, trail]);
-    let site = if hole.prose.is_emphasized {
+    let site = if hole.prose.is_emphasized() {
         writer.site.in_bold()
     } else {
         writer.site
@@ -307,7 +315,10 @@ fn around(writer: &mut Writer<'_>, index: usize, value: &str) -> Around {
     );
     live.add_if(loose.has('<'), b">\"'");
     live.add_if(loose.has('('), b"()\"'");
-    live.add_if(is_old && hole.prose.is_emphasized, b"*~");
+    if is_old {
+        // It ends emphasis at the first mark, escaped or in a word.
+        *live = *live | hole.prose.emphasis;
+    }
     let is_in_row = hole.block.kind == BlockKind::Cell || loose.has('|');
     match hole.place {
         Place::Html(Markup::Attribute(quote)) => {
@@ -322,7 +333,7 @@ fn around(writer: &mut Writer<'_>, index: usize, value: &str) -> Around {
     if hole.place != Place::Prose {
         idle.add_if(value.split('&').skip(1).all(|it| it.starts_with(' ')), b"&");
     }
-    if !is_old && !hole.prose.is_emphasized && value.bytes().any(|it| idle::MARKS.has(it)) {
+    if !is_old && !hole.prose.is_emphasized() && value.bytes().any(|it| idle::MARKS.has(it)) {
         *idle = *idle | idle::marks(writer, index);
     }
     around
@@ -331,10 +342,12 @@ fn around(writer: &mut Writer<'_>, index: usize, value: &str) -> Around {
 /// The marks that a title keeps: those that cannot touch or pair with the template's.
 fn kept(hole: &Hole, [lead, value, trail]: [&str; 3], site: &Site) -> Chars {
     let loose = hole.block.loose;
-    let is_nested = hole.prose.is_emphasized || hole.prose.is_bracketed;
+    let is_nested = hole.prose.is_emphasized() || hole.prose.is_bracketed;
     let is_exposed =
         is_nested && site.parser == Parser::OldMarked && value.contains(['*', '_', '~']);
-    let touches = value.starts_with(['*', '_']) && lead.ends_with(|c| !" ([|".contains(c))
+    let touches = hole.prose.runs.iter().any(Option::is_some)
+        && (value.starts_with(['*', '_']) || value.ends_with(['*', '_']))
+        || value.starts_with(['*', '_']) && lead.ends_with(|c| !" ([|".contains(c))
         || value.ends_with(['*', '_']) && trail.starts_with(|c| !" .,:;)]|".contains(c));
     let mut kept = Chars::NONE;
     kept.add_if(

@@ -87,7 +87,7 @@ pub(super) fn write(
             .add_if(!url.match_indices('_').all(is_in_word), b"_");
         part.encoded.add_if(
             hole.block.loose.has('~')
-                || hole.prose.is_emphasized
+                || hole.prose.is_emphasized()
                 || !url.starts_with('~') && !url.contains("/~")
                 || url.matches('~').count() > 1,
             b"~",

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use crate::declare::Declared;
 use crate::form::Form;
-use crate::input::{Basis, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held};
+use crate::input::{
+    Basis, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held,
+};
 use crate::pattern;
 use crate::trace::{Operation, Test};
 
@@ -99,8 +101,8 @@ impl<'a> Changes<'a> {
     /// Each other arm, or only those of the branches that the test names.
     pub(super) fn add_arms(&mut self, is_named: bool) {
         if !is_named {
- self.add_mixed_lists();
- }
+            self.add_mixed_lists();
+        }
         for branch in self.base.branches.iter().filter(|it| it.name != SAMPLE) {
             if !is_named || self.is_named(&branch.name) {
                 let small = branch.others.iter().filter(|(_, it)| *it != Basis::Large);
@@ -309,7 +311,11 @@ impl<'a> Changes<'a> {
 
     /// As an arm, if the field has a list of values.
     fn add_word(&mut self, field: &str, word: &str) {
-        let mut arms = self.base.branch(field).into_iter().flat_map(|it| &it.others);
+        let mut arms = self
+            .base
+            .branch(field)
+            .into_iter()
+            .flat_map(|it| &it.others);
         if !self.is_free(field) && arms.any(|(arm, _)| arm == word) {
             self.add((field.to_owned(), word.to_owned()));
         } else if self.is_free(field) && self.allows(field, word) {

@@ -8,8 +8,9 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 use super::mends::Mends;
 use super::tags::Tags;
 use super::text;
+use crate::disarm;
 use crate::escape::{Destination, Fence, language, title};
-use crate::target::{Pattern, Site};
+use crate::target::{self, Pattern, Site};
 
 #[derive(Clone, Copy)]
 pub(super) struct Setting {
@@ -81,6 +82,15 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
                             CodeBlockKind::Indented => {}
                         }
                     }
+                    // On GitLab, that line opens a quote which only another closes.
+                    Tag::BlockQuote(_)
+                        if site.has(Pattern::QuickAction)
+                            && source[range.clone()].starts_with(">>>") =>
+                    {
+                        mends.escape(source, range.start)
+                    }
+                    // It becomes a link, which fetches nothing.
+                    Tag::Image { .. } => mends.escape(source, range.start),
                     Tag::Link {
                         link_type,
                         dest_url,
@@ -148,8 +158,11 @@ fn fence(
     let block = source[range.clone()].trim_end_matches('\n');
     let delimiter = &block[..block.len() - block.trim_start_matches(&block[..1]).len()];
     let first_end = range.start + block.find('\n').unwrap_or(block.len());
-    if language(info, site).is_empty() && info.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        mends.replace(range.start + delimiter.len()..first_end, "");
+    let name = language(info, site);
+    let is_live = name.is_empty() && info.starts_with(|c: char| c.is_ascii_alphabetic());
+    // To old marked, a line with more than a name opens no fence.
+    if is_live || name != info && site.parser == target::Parser::OldMarked {
+        mends.replace(range.start + delimiter.len()..first_end, name);
     }
     let prefix = prefix_at(source, range.start);
     // The parser gives every line as code but the two with delimiters.
@@ -189,7 +202,7 @@ fn as_fence(
     );
 }
 
-/// Gives a link by reference its address, and opens an autolink that the site cannot have.
+/// Gives a link by reference its address, and makes text of one that the site cannot have.
 fn link(
     source: &str,
     range: Range<usize>,
@@ -199,14 +212,22 @@ fn link(
     mends: &mut Mends,
 ) {
     let whole = &source[range.clone()];
+    let is_unsafe = disarm::Options::new().distrusts(url);
     let label_end = match kind {
         LinkType::Reference => whole
             .rmatch_indices('[')
             .map(|(at, _)| at)
             .find(|&at| !whole[..at].ends_with('\\')),
         LinkType::Collapsed | LinkType::Shortcut => Some(whole.trim_end_matches("[]").len()),
-        LinkType::Autolink | LinkType::Email if !site.closes_urls || site.has(Pattern::AnyUrl) => {
-            return mends.replace(range, &whole[1..whole.len() - 1]);
+        LinkType::Autolink | LinkType::Email
+            if is_unsafe || !site.closes_urls || site.has(Pattern::AnyUrl) =>
+        {
+            mends.escape(source, range.start);
+            return mends.escape(source, range.end - 1);
+        }
+        LinkType::Inline if is_unsafe => {
+            let openers = whole.match_indices("](");
+            return openers.for_each(|(at, _)| mends.escape(source, range.start + at + 1));
         }
         _ => None,
     };

@@ -6,6 +6,7 @@ use std::ops::Range;
 use md_safe_places::tag;
 
 use super::mends::Mends;
+use crate::disarm::{Options, disarm};
 use crate::target::Site;
 
 const VOID: &str = "br hr wbr";
@@ -90,6 +91,11 @@ impl Tags {
                 .eq_ignore_ascii_case(parent)
                 .then(|| self.open.pop())
                 .map(|_| tag.len);
+        }
+        let whole = &source[range.start..range.start + tag.len];
+        if whole.contains('=') && !disarm(whole, &Options::new()).is_ok_and(|it| it.text() == whole)
+        {
+            return None;
         }
         let fits = match PARTS.iter().find(|(names, _)| is_in(names, tag.name)) {
             Some((_, parents)) => is_in(parents, parent),

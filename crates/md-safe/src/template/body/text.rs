@@ -31,7 +31,16 @@ pub(super) fn mend(
         );
         let acts = match c {
             '{' if has_scripts => true,
-            '<' => (has_scripts || escaped.has(c)) && !after.starts_with(' '),
+            '<' if has_scripts => true,
+            '<' => {
+                after.starts_with(|next: char| {
+                    next.is_ascii_alphabetic()
+                        || "/!?".contains(next)
+                        || escaped.has(c) && next != ' '
+                }) || escaped.has(c) && after.is_empty()
+            }
+            // The page may define an image of that name.
+            '!' if after.starts_with('[') => true,
             // A footnote is the whole page's.
             '[' if after.starts_with('^') => true,
             // MDX lets a fence be indented.
