@@ -61,6 +61,9 @@ struct Reader<'a> {
     settled: usize,
     /// The last line of an open paragraph.
     last_line: Range<usize>,
+    /// Room to spell a prefix, and the last one, which the next block is likely to share.
+    prefix: String,
+    last_prefix: Option<Rc<str>>,
     has_lines: bool,
     has_margin: bool,
 }
@@ -344,14 +347,16 @@ impl Reader<'_> {
         let mut start = line.start;
         for at in line.start..=line.end {
             if at == line.end || bytes[at] == b'|' && (at == line.start || bytes[at - 1] != b'\\') {
-                self.add_holes(start..at, &line);
-                (self.block.kind, self.block.range) = (BlockKind::Cell, start..at);
-                self.read_inline();
-                self.settle();
+                if start < at {
+                    self.add_holes(start..at, &line);
+                    (self.block.kind, self.block.range) = (BlockKind::Cell, start..at);
+                    self.read_inline();
+                    self.settle();
+                }
                 start = at + 1;
             }
         }
-        self.leaf = Leaf::Table;
+        (self.leaf, self.block) = (Leaf::Table, Block::default());
     }
 
     fn read_inline(&mut self) {
@@ -385,7 +390,8 @@ impl Reader<'_> {
                     self.carried.open_script(bytes, at);
                 }
             }
-            Leaf::None | Leaf::Table | Leaf::Indented => {}
+            Leaf::None | Leaf::Table => return self.leaf = Leaf::None,
+            Leaf::Indented => {}
         }
         self.leaf = Leaf::None;
         self.settle();
@@ -396,14 +402,18 @@ impl Reader<'_> {
         let mut block = std::mem::take(&mut self.block);
         let holes = &mut self.reading.holes[self.settled..];
         if !holes.is_empty() && !self.containers.is_empty() && block.kind != BlockKind::Cell {
-            let mut prefix = String::new();
+            let prefix = &mut self.prefix;
+            prefix.clear();
             for container in &self.containers {
                 match *container {
                     Container::Quote => prefix.push_str("> "),
                     Container::Item(width) => prefix.extend(std::iter::repeat(' ').take(width)),
                 }
             }
-            block.prefix = Some(prefix.into());
+            if self.last_prefix.as_deref() != Some(prefix) {
+                self.last_prefix = Some(prefix.as_str().into());
+            }
+            block.prefix.clone_from(&self.last_prefix);
         }
         holes.iter_mut().for_each(|hole| hole.block = block.clone());
         self.settled = self.reading.holes.len();

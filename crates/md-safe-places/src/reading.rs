@@ -147,6 +147,7 @@ pub struct Prose {
 
 impl Prose {
     /// Whether it is in emphasis or strikethrough.
+    #[inline]
     pub fn is_emphasized(&self) -> bool {
         self.emphasis != Chars::NONE
     }
@@ -210,6 +211,7 @@ impl Chars {
     pub const NONE: Self = Self([0; 2]);
 
     /// The set of these, which are all ASCII.
+    #[inline]
     pub const fn of(chars: &[u8]) -> Self {
         let (mut bits, mut index) = ([0; 2], 0);
         while index < chars.len() {
@@ -220,12 +222,14 @@ impl Chars {
     }
 
     /// Whether `c` is one of them.
+    #[inline]
     pub fn has(self, c: impl Into<u32>) -> bool {
         let c = c.into();
         c < 128 && self.0[c as usize / 64] >> (c % 64) & 1 == 1
     }
 
-    /// Adds `c` if `condition` holds.
+    /// Adds `chars` if `condition` holds.
+    #[inline]
     pub fn add_if(&mut self, condition: bool, chars: &[u8]) {
         if condition {
             *self = *self | Self::of(chars);
@@ -236,6 +240,7 @@ impl Chars {
 impl BitOr for Chars {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
     }

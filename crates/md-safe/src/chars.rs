@@ -30,11 +30,30 @@ pub(crate) fn is_blank(value: &str) -> bool {
     value.chars().all(is_space)
 }
 
+/// Whether `text` may hold a line break, a tab, or a character that has a [`picture`].
+pub(crate) fn may_fold(text: &str) -> bool {
+    // With no branch, many bytes are tested at once.
+    let starts_one =
+        |byte: u8| u8::from(byte < b' ') | u8::from(byte == 0x7f) | u8::from(byte | 0x20 == 0xe2);
+    text.bytes().fold(0, |any, byte| any | starts_one(byte)) > 0
+}
+
 /// The lines of `value`, whatever ends them.
 pub(crate) fn lines(value: &str) -> impl Iterator<Item = &str> {
-    value
-        .split("\r\n")
-        .flat_map(|part| part.split(is_line_break))
+    let mut rest = Some(value);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let Some((at, end)) = text.match_indices(is_line_break).next() else {
+            return rest.take();
+        };
+        let len = if text[at..].starts_with("\r\n") {
+            2
+        } else {
+            end.len()
+        };
+        rest = Some(&text[at + len..]);
+        Some(&text[..at])
+    })
 }
 
 /// Writes `value` on one line, with nothing escaped, as a code span holds it.

@@ -104,14 +104,16 @@ pub(crate) enum Pattern {
     QuickAction,
     /// `{`, a `<` that touches what follows it, and a leading `import` or `export`.
     Script,
+    /// A `^` that starts the value, as kramdown drops a line of it.
+    EndOfBlock,
 }
 
 impl Target {
     #[rustfmt::skip]
     pub(crate) const fn site(self) -> &'static Site {
         use Pattern::*;
-        // Python-Markdown knows no others, and Liquid reads a brace first.
-        const PORTABLE: Chars = Chars::of(b"`*[]()#>+-.!");
+        // Python-Markdown knows few others. Liquid reads a brace first, and kramdown a row's backticks.
+        const PORTABLE: Chars = Chars::of(b"*[]()#>+-.!");
         match self {
             Self::Github => &Site {
                 parser: Parser::CommonMark { marks: "*_~$" },
@@ -165,7 +167,7 @@ impl Target {
             Self::Any => &Site {
                 parser: Parser::OldMarked,
                 joined: &[AnyUrl, Mention, IssueNumber, Shortcode],
-                escaped: &[QuickAction, Script],
+                escaped: &[QuickAction, Script, EndOfBlock],
                 closing: Some(Closing::GITLAB),
                 live_fences: &[
                     "mermaid", "math", "geojson", "topojson", "stl", "suggestion", "latex", "tex", "plantuml", "glql",

@@ -1,6 +1,6 @@
 //! What a value needs of the template's own text. The page is read again after each step.
 
-use md_safe_places::{BlockKind, Fence, Hole, Markup, Place, Reading, opens_block};
+use md_safe_places::{BlockKind, Fence, HOLE, Hole, Markup, Place, Reading, opens_block};
 
 use super::blank;
 use super::edits::Edits;
@@ -71,7 +71,14 @@ pub(super) fn is_plain_word(value: &str) -> bool {
 /// Makes a fence longer than any run in it, if a line could close it.
 fn widen(page: &Page, index: usize, fence: &Fence, edits: &mut Edits) {
     let mark = page.text.as_bytes()[fence.opener.start];
-    let (body, _) = page.filled(fence.body.clone(), index);
+    let own = &page.text.as_bytes()[fence.body.clone()];
+    let mut values = (index..)
+        .zip(own.iter().filter(|&&it| it == HOLE))
+        .map(|(it, _)| page.value(it));
+    if !own.contains(&mark) && !values.any(|it| it.as_bytes().contains(&mark)) {
+        return;
+    }
+    let body = page.filled(fence.body.clone(), index);
     // Old marked takes any line that ends in the marker.
     let closer = &page.text[fence.opener.clone()];
     if body.contains(closer)

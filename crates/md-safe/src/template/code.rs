@@ -17,6 +17,12 @@ pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) 
     let (page, site, hole) = (writer.page, writer.site, writer.hole(index));
     writer.replace(range.start, range.end);
     let whole = &page.text[range.clone()];
+    let only = page.value(index);
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !MAY_ACT.has(byte);
+    if whole.len() == "`a`".len() && !chars::is_blank(only) && only.bytes().all(is_plain) {
+        writer.out.extend(["`", only, "`"]);
+        return Ok(());
+    }
     let delimiter = &whole[..whole.len() - whole.trim_start_matches('`').len()];
     let inside = range.start + delimiter.len()..range.end - delimiter.len();
     let is_on_one_line = range.start >= hole.line.start && range.end <= hole.line.end;

@@ -14,7 +14,7 @@ pub(super) fn scalar(writer: &mut Writer<'_>, index: usize, range: &Range<usize>
     writer.replace(range.start, range.end);
     let (whole, is_toml) = (&page.text[range.clone()], page.text.starts_with('+'));
     let quote = whole.chars().next().filter(|it| matches!(it, '"' | '\''));
-    let (filled, _) = page.filled(range.clone(), index);
+    let filled = page.filled(range.clone(), index);
     let values = || {
         (index..)
             .take(whole.matches(char::from(HOLE)).count())

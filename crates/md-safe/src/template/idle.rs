@@ -5,7 +5,7 @@ use md_safe_places::{Chars, Place};
 use super::page::Kind;
 use super::writer::Writer;
 
-pub(super) const MARKS: Chars = Chars::of(b"*_~$");
+pub(super) const MARKS: [u8; 4] = *b"*_~$";
 
 /// The marks that can stay as they are in the block of the value at `index`.
 ///
@@ -23,7 +23,8 @@ pub(super) fn marks(writer: &mut Writer<'_>, index: usize) -> Chars {
     let first = holes.partition_point(|hole| hole.at < block.range.start);
     let indices = (first..holes.len()).take_while(|&it| holes[it].at < block.range.end);
     let mut idle = Chars::NONE;
-    for mark in ['*', '_', '~', '$']
+    for mark in MARKS
+        .map(char::from)
         .into_iter()
         .filter(|&it| !block.loose.has(it))
     {

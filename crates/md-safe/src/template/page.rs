@@ -34,7 +34,7 @@ impl Page {
     pub(super) fn with_capacity(text: usize, values: usize) -> Self {
         Self {
             text: String::with_capacity(text),
-            values: String::with_capacity(values * 32),
+            values: String::with_capacity(values * 64),
             slots: Vec::with_capacity(values),
         }
     }
@@ -122,14 +122,14 @@ impl Page {
         &self.values[start..self.slots[index].end]
     }
 
-    /// `range` with its values as they are. They start at `index`, and the index after them is returned too.
-    pub(super) fn filled(&self, range: Range<usize>, mut index: usize) -> (String, usize) {
+    /// `range` with its values as they are. They start at `index`.
+    pub(super) fn filled(&self, range: Range<usize>, mut index: usize) -> String {
         let mut parts = self.text[range].split(char::from(HOLE));
         let mut filled = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             filled.extend([self.value(index), part]);
             index += 1;
         }
-        (filled, index)
+        filled
     }
 }

@@ -182,12 +182,7 @@ fn lines(
     let shows_breaks = kind == Kind::Lines
         && writer.site.reads_tags
         && matches!(hole.place, Place::Prose | Place::Html(Markup::Text));
-    let may_break = || {
-        value
-            .bytes()
-            .any(|it| it < b' ' || it == 0xc2 || it == 0xe2)
-            && value.contains(chars::is_line_break)
-    };
+    let may_break = || chars::may_fold(value) && value.contains(chars::is_line_break);
     if !((is_preformatted || shows_breaks || is_free()) && may_break()) {
         return line(writer, index, [lead, value, trail], starts_line);
     }
@@ -252,22 +247,6 @@ fn line(
     [lead, value, trail]: [&str; 3],
     starts_line: bool,
 ) -> fmt::Result {
-    // Most values are words, which no target changes past the start of a line.
-    if !lead.is_empty()
-        && writer
-            .site
-            .closing
-            .as_ref()
-            .map_or(true, |it| !it.reads_source)
-        && trail.starts_with(' ')
-        && writer.page.kind(index) == Kind::Text
-        && value
-            .bytes()
-            .all(|it| it.is_ascii_alphanumeric() || it == b' ')
-    {
-        writer.out.push_str(value);
-        return Ok(());
-    }
     let hole = writer.hole(index);
     let is_title =
         matches!(writer.page.kind(index), Kind::Title | Kind::Body) && hole.place == Place::Prose;
@@ -278,19 +257,41 @@ fn line(
         around.kept = kept(hole, [lead, value, trail], writer.site);
     }
     writer.window.clear();
+    writer.window.reserve(value.len() + 2 * REACH);
     writer.window.extend([lead, value, trail]);
     let site = if hole.prose.is_emphasized() {
         writer.site.in_bold()
     } else {
         writer.site
     };
-    Prose {
-        value: &writer.window,
-        context,
-        site,
-        around,
+    let start = writer.out.len();
+    let write = |writer: &mut Writer<'_>, around| {
+        let value = &writer.window;
+        Prose {
+            value,
+            context,
+            site,
+            around,
+        }
+        .write(&mut writer.out)
+    };
+    write(writer, around)?;
+
+    // Few values have a mark, so its block is searched only once something was escaped.
+    let may_idle = site.parser != Parser::OldMarked && !hole.prose.is_emphasized();
+    if may_idle && writer.out.len() - start > value.len() {
+        let mut marks = idle::MARKS
+            .into_iter()
+            .filter(|it| value.as_bytes().contains(it))
+            .peekable();
+        let idle = marks.peek().map(|_| idle::marks(writer, index));
+        if let Some(idle) = idle.filter(|idle| marks.any(|it| idle.has(it))) {
+            writer.out.truncate(start);
+            around.idle = around.idle | idle;
+            return write(writer, around);
+        }
     }
-    .write(&mut writer.out)
+    Ok(())
 }
 
 fn context(hole: &Hole, is_title: bool, starts_line: bool) -> Context {
@@ -305,7 +306,7 @@ fn context(hole: &Hole, is_title: bool, starts_line: bool) -> Context {
     }
 }
 
-fn around(writer: &mut Writer<'_>, index: usize, value: &str) -> Around {
+fn around(writer: &Writer<'_>, index: usize, value: &str) -> Around {
     let (hole, is_old) = (writer.hole(index), writer.site.parser == Parser::OldMarked);
     let (loose, mut around) = (hole.block.loose, Around::default());
     let Around { idle, live, .. } = &mut around;
@@ -333,9 +334,7 @@ fn around(writer: &mut Writer<'_>, index: usize, value: &str) -> Around {
     if hole.place != Place::Prose {
         idle.add_if(value.split('&').skip(1).all(|it| it.starts_with(' ')), b"&");
     }
-    if !is_old && !hole.prose.is_emphasized() && value.bytes().any(|it| idle::MARKS.has(it)) {
-        *idle = *idle | idle::marks(writer, index);
-    }
+
     around
 }
 

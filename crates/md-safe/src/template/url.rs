@@ -25,8 +25,11 @@ pub(super) fn write(
         _ => writer.out.len().saturating_sub(hole.at - range.start),
     };
     writer.url = Some((range.start, start));
-    let written = &writer.out.as_bytes()[start..];
-    let lead = String::from_utf8_lossy(&written[..written.len().min(REACH)]);
+    let written = writer.out.get(start..).unwrap_or_default();
+    let lead = (0..=written.len().min(REACH))
+        .rev()
+        .find_map(|end| written.get(..end))
+        .unwrap_or_default();
     let (url, trail) = (
         chars::trim(page.value(index)),
         &page.text[hole.at + 1..range.end],
@@ -42,16 +45,17 @@ pub(super) fn write(
     };
     let mut guard = "";
     let after_scheme = lead
-        .find([':', '/', '?', '#'])
+        .bytes()
+        .position(|it| b":/?#".contains(&it))
         .map(|at| lead[at..].trim_start_matches(':'));
     match after_scheme {
         // A bare `www.` has no scheme.
         None if lead.starts_with('.') && kind == UrlKind::Bare => {
-            guard = in_host(&lead, next, &mut part)
+            guard = in_host(lead, next, &mut part)
         }
         None if url.is_empty() && range.len() == 1 => guard = "#",
         None => {
-            let head = [&lead, url].concat();
+            let head = [lead, url].concat();
             part.breaks_scheme = unsafe_colon(&head).is_some();
             // The template's own colon would end a scheme that the value names.
             let own = &trail[..trail
@@ -67,10 +71,12 @@ pub(super) fn write(
         // Another slash would start a host.
         Some("/") if url.starts_with('/') || url.is_empty() && next == Some(b'/') => guard = ".",
         Some(rest) => match rest.strip_prefix("//") {
-            Some(host) if !host.contains(['/', '?', '#']) => guard = in_host(host, next, &mut part),
+            Some(host) if !host.bytes().any(|it| b"/?#".contains(&it)) => {
+                guard = in_host(host, next, &mut part)
+            }
             _ => part
                 .encoded
-                .add_if(written.ends_with(b"=") && rest.contains('?'), b"&#"),
+                .add_if(written.ends_with('=') && rest.contains('?'), b"&#"),
         },
     }
 

@@ -33,7 +33,7 @@ pub(super) fn page(page: &Page, site: &'static Site) -> (String, Option<Error>) 
         page,
         reading: &reading,
         site,
-        out: String::with_capacity(page.size() + page.size() / 8),
+        out: String::with_capacity(page.size() + page.size() / 8 + 16),
         copied: 0,
         window: String::new(),
         idle: None,

@@ -43,7 +43,7 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
     }
     let (mut tags, mut open) = (Tags::default(), Vec::new());
     let mut words = text::ClosingWords::new(source, site, setting.escaped == Chars::NONE);
-    let mut events = events.peekable();
+    let (mut events, mut url_end) = (events.peekable(), 0);
     while let Some((event, range)) = events.next() {
         match event {
             Event::Start(tag) => {
@@ -89,6 +89,7 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
                     {
                         mends.escape(source, range.start)
                     }
+                    Tag::Item => text::after_task_box(source, range.clone(), &mut mends),
                     // It becomes a link, which fetches nothing.
                     Tag::Image { .. } => mends.escape(source, range.start),
                     Tag::Link {
@@ -130,6 +131,10 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
                     setting.escaped,
                     &mut mends,
                 );
+                if !is_linked && range.end > url_end {
+                    url_end =
+                        text::end_urls(source, range.start.max(url_end)..range.end, &mut mends);
+                }
                 words.part(range, true, &mut mends);
             }
             Event::Code(_) => words.part(range, false, &mut mends),

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::ops::Range;
 use std::vec;
 
-use md_safe_places::Chars;
+use md_safe_places::{Chars, opens_block};
 
 use super::mends::Mends;
 use crate::chars::{JOINER, JOINER_ENTITY};
@@ -64,6 +64,42 @@ pub(super) fn mend(
         {
             mends.replace(at + 1..at + 1, JOINER_ENTITY);
         }
+    }
+}
+
+/// Puts a space after each bare URL of `range` that would take in a backtick or an escape, and so
+/// set free what that guards. Returns where the last one ends, or else the range.
+pub(super) fn end_urls(source: &str, range: Range<usize>, mends: &mut Mends) -> usize {
+    let (bytes, mut at) = (source.as_bytes(), range.start);
+    while at < range.end {
+        let is_www = at >= 3 && bytes[at] == b'.' && bytes[at - 3..at].eq_ignore_ascii_case(b"www");
+        if is_www || bytes[at..].starts_with(b"://") {
+            while bytes
+                .get(at)
+                .is_some_and(|it| !it.is_ascii_whitespace() && *it != b'<')
+            {
+                if matches!(bytes[at..], [b'`', ..] | [b'\\', b'<' | b'`' | b'{', ..]) {
+                    mends.replace(at..at, " ");
+                    break;
+                }
+                at += 1;
+            }
+        }
+        at += 1;
+    }
+    at
+}
+
+/// Some readers let a block start after the box of a task.
+pub(super) fn after_task_box(source: &str, item: Range<usize>, mends: &mut Mends) {
+    let line = source[item.clone()].lines().next().unwrap_or_default();
+    let content = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t-+*.)".contains(c));
+    let rest = ["[ ]", "[x]", "[X]"]
+        .iter()
+        .find_map(|it| content.strip_prefix(it));
+    if let Some(rest) = rest.map(str::trim_start).filter(|it| opens_block(it)) {
+        let at = item.start + line.len() - rest.len();
+        mends.replace(at..at, JOINER_ENTITY);
     }
 }
 
