@@ -1,20 +1,13 @@
 //! What a regular expression says about a string: its characters, and some that match.
 
-use std::ops::RangeInclusive;
+mod parts;
 
-use regex_syntax::hir::{Class, Hir, HirKind, Look};
+pub(crate) use parts::{Part, Pattern};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
-/// The characters that a match can hold. `None` if the pattern leaves either end open, or uses
-/// a syntax that is not read here, such as a look-ahead: the string may then hold anything.
-pub(crate) fn characters(pattern: &str) -> Option<Vec<RangeInclusive<char>>> {
-    let hir = regex_syntax::parse(pattern).ok()?;
-    let ends = hir.properties();
-    let is_anchored =
-        ends.look_set_prefix().contains(Look::Start) && ends.look_set_suffix().contains(Look::End);
-    is_anchored.then(|| ranges(&hir))
-}
+pub(crate) type Characters = Vec<std::ops::RangeInclusive<char>>;
 
-fn ranges(hir: &Hir) -> Vec<RangeInclusive<char>> {
+fn ranges(hir: &Hir) -> Characters {
     match hir.kind() {
         HirKind::Literal(literal) => {
             let text = String::from_utf8_lossy(&literal.0);
@@ -29,11 +22,6 @@ fn ranges(hir: &Hir) -> Vec<RangeInclusive<char>> {
         }
         other => other.subs().iter().flat_map(ranges).collect(),
     }
-}
-
-/// A short string that matches.
-pub(crate) fn example(pattern: &str) -> Option<String> {
-    Some(shortest(&regex_syntax::parse(pattern).ok()?))
 }
 
 /// Strings that a pattern from the formatter's code matches.
@@ -81,7 +69,7 @@ fn add_pieces(hir: &Hir, pieces: &mut Vec<(String, bool)>) {
                 .filter(char::is_ascii_punctuation)
                 .filter(is_allowed);
             let is_open =
-                it.max.is_none_or(|most| most > 20) && is_allowed(&'z') && marks.count() > 0;
+                it.max.is_none_or(|most| most > 20) && is_allowed(&'z') && marks.count() > 1;
             pieces.push((shortest(hir), is_open));
         }
         _ => pieces.push((shortest(hir), false)),
@@ -89,7 +77,6 @@ fn add_pieces(hir: &Hir, pieces: &mut Vec<(String, bool)>) {
 }
 
 fn shortest(hir: &Hir) -> String {
-    const MOST_REPEATS: u32 = 256;
     match hir.kind() {
         HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0).into_owned(),
         HirKind::Class(_) => {
@@ -105,14 +92,16 @@ fn shortest(hir: &Hir) -> String {
                 .or(ranges.first().map(|range| *range.start()));
             first.into_iter().collect()
         }
-        HirKind::Repetition(it) => {
-            let once = shortest(&it.sub);
-            let times = it.min.min(MOST_REPEATS / once.len().max(1) as u32 + 1);
-            once.repeat(times as usize)
-        }
+        HirKind::Repetition(it) => repeated(&it.sub, it.min),
         HirKind::Alternation(arms) => shortest(&arms[0]),
         other => other.subs().iter().map(shortest).collect(),
     }
+}
+
+fn repeated(hir: &Hir, times: u32) -> String {
+    const MOST_BYTES: usize = 256;
+    let once = shortest(hir);
+    once.repeat((times as usize).min(MOST_BYTES / once.len().max(1) + 1))
 }
 
 #[cfg(test)]

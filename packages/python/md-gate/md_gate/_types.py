@@ -26,7 +26,7 @@ SPELLED: Final[dict[Any, tuple[dict[str, str], Callable[[str], object]]]] = {
     date: ({"format": "date"}, date.fromisoformat),
     time: ({"format": "time"}, lambda it: time.fromisoformat(_with_offset(it))),
     UUID: ({"format": "uuid"}, UUID),
-    Decimal: ({"pattern": "^[0-9]+$", "default": "1"}, Decimal),
+    Decimal: ({"pattern": r"^-?[0-9]+(\.[0-9]+)?$", "default": "1"}, Decimal),
     Path: ({}, Path),
     PurePath: ({}, PurePath),
 }
@@ -48,6 +48,32 @@ def parts(kind: Any) -> tuple[Any, tuple[Any, ...]]:
         return parts(arguments[0])
     is_open = origin is object or isinstance(origin, typing.TypeVar)
     return (Any if is_open else type(None) if origin is None else origin), arguments
+
+
+def metadata(kind: Any) -> tuple[Any, ...]:
+    """What `Annotated` adds to a type."""
+    return typing.get_args(kind)[1:] if typing.get_origin(kind) is typing.Annotated else ()
+
+
+def like(default: object) -> Any:
+    """The type of a parameter that has only a default. `None` if that is no data."""
+    if default is None:
+        return str
+    if type(default) in (list, tuple, set, frozenset):
+        return list[str]
+    return (
+        dict[str, str]
+        if type(default) is dict
+        else type(default)
+        if type(default) in PLAIN
+        else None
+    )
+
+
+def is_bare_map(kind: Any) -> bool:
+    """Nothing is said of its values, so it may well be a record."""
+    origin, arguments = parts(kind)
+    return origin in MAPS and (not arguments or parts(arguments[1])[0] is Any)
 
 
 def is_pydantic(kind: Any) -> bool:
