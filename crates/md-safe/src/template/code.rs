@@ -63,6 +63,7 @@ pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) 
     // These are found before code is: a definition's label, a tag, a link, and all that old marked nests.
     let is_exposed = hole.prose.is_bracketed
         && (marks.has('`') || is_old && has_any("[]") || marks.has(']') && content.contains("]:"))
+        || is_old && marks.has(']') && content.contains("](")
         || is_old && hole.prose.is_emphasized() && has_any("*_~")
         || is_old && (loose.has('[') || loose.has('$')) && has_any("]$")
         || [b"``", b"<>", b"()"]
