@@ -23,6 +23,9 @@ pub(crate) fn steps(
     characters: &BTreeSet<char>,
     circumstances: Circumstances,
 ) -> Vec<String> {
+    if fault.remedy == Remedy::KEEP_FROM_MDX && circumstances.language != Language::Other {
+        return md_safe::template(circumstances);
+    }
     let (Remedy::Escape, Some(placement)) = (fault.remedy, &fault.placement) else {
         return vec![in_words(fault.remedy, circumstances.language)];
     };

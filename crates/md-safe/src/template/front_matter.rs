@@ -29,6 +29,7 @@ pub(super) fn scalar(writer: &mut Writer<'_>, index: usize, range: &Range<usize>
         acts(c)
             || chars::picture(c).is_some()
             || chars::is_line_break(c)
+            || c == chars::NEWLINE_SYMBOL
             || !c.is_ascii()
                 && writer
                     .site

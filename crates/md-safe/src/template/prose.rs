@@ -82,10 +82,7 @@ pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::
                     .chars()
                     .next_back()
                     .map_or(true, chars::is_space))
-        || matches!(
-            (core.as_bytes(), trail.as_bytes()),
-            ([.., b'!'], [b'[', ..]) | ([.., b'w' | b'W'], [b'.', ..])
-        );
+        || core.ends_with('!') && trail.starts_with('[');
     let trail = match trailing {
         _ if is_guarded && core.ends_with('<') => "",
         "" if is_guarded || hole.at + 1 == text.len() => "",
@@ -102,6 +99,11 @@ pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::
     }
     lines(writer, index, [lead, core, trail], may_start_block)?;
     writer.out.push_str(trailing);
+    // The template's dot would start an address, which takes in the escapes after it.
+    let tail = writer.out.as_bytes().rchunks(3).next().unwrap_or_default();
+    if trail.starts_with('.') && tail.eq_ignore_ascii_case(b"www") {
+        writer.out.push_str(JOINER_ENTITY);
+    }
     if left.is_some() || right.is_some() {
         keep_flanks(writer, hole, before);
     }
@@ -316,6 +318,11 @@ fn around(writer: &Writer<'_>, index: usize, value: &str) -> Around {
     );
     live.add_if(loose.has('<'), b">\"'");
     live.add_if(loose.has('('), b"()\"'");
+    // An e-mail address would take in the underscore before it.
+    live.add_if(
+        hole.prose.emphasis.has('_') && !writer.site.has(Pattern::Mention),
+        b"@",
+    );
     if is_old {
         // It ends emphasis at the first mark, escaped or in a word.
         *live = *live | hole.prose.emphasis;

@@ -9,7 +9,7 @@ use super::mends::Mends;
 use super::tags::Tags;
 use super::text;
 use crate::disarm;
-use crate::escape::{Destination, Fence, language, title};
+use crate::escape::{Destination, Escaped, Fence, Style, language, title};
 use crate::target::{self, Pattern, Site};
 
 #[derive(Clone, Copy)]
@@ -137,6 +137,11 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
                 }
                 words.part(range, true, &mut mends);
             }
+            // MDX lets an indented line start a block, which would end the span.
+            Event::Code(content) if site.is_mdx && source[range.clone()].contains('\n') => {
+                let span = Escaped::new(&content, Style::Code, site);
+                mends.replace(range, format!(" {span} "));
+            }
             Event::Code(_) => words.part(range, false, &mut mends),
             Event::Html(_) => words.part(range, true, &mut mends),
             _ => {}
@@ -170,6 +175,19 @@ fn fence(
         mends.replace(range.start + delimiter.len()..first_end, name);
     }
     let prefix = prefix_at(source, range.start);
+    // MDX lets a line close the fence however far it is indented.
+    if site.is_mdx
+        && code
+            .lines()
+            .any(|it| it.trim_start().starts_with(delimiter))
+    {
+        let fence = Fence::new(code, name, site).to_string();
+        let end = range.start + block.len();
+        return mends.replace(
+            range.start..end,
+            fence.trim_end().replace('\n', &format!("\n{prefix}")),
+        );
+    }
     // The parser gives every line as code but the two with delimiters.
     let (end, lines) = (
         range.start + block.len(),
