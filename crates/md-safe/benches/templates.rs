@@ -18,6 +18,9 @@ const ENGLISH: &str = "Fix a crash when the file isn't there (it was moved), and
 const CHINESE: &str = "修复文件不存在时的崩溃（已被移动），并给出提示。";
 const HOSTILE: &str = "a|b *c* `d` [e](f) <g> @h\n```\n";
 
+/// Two ways to write a page.
+type Ways<'a> = [&'a dyn Fn() -> String; 2];
+
 fn main() -> ExitCode {
     let mut holds = true;
     for (name, text) in [
@@ -27,7 +30,7 @@ fn main() -> ExitCode {
     ] {
         for (size, value) in [("short", text.trim().to_owned()), ("long", text.repeat(60))] {
             let value = value.as_str();
-            let pages: [(&str, [&dyn Fn() -> String; 2]); 3] = [
+            let pages: [(&str, Ways<'_>); 3] = [
                 ("row", [&|| row(value).into(), &|| row_by_hand(value)]),
                 (
                     "100 rows",
@@ -79,7 +82,7 @@ fn main() -> ExitCode {
 }
 
 /// The least time of each, in µs. They take turns, so that a busy machine slows both.
-fn best(ways: [&dyn Fn() -> String; 2]) -> [f64; 2] {
+fn best(ways: Ways<'_>) -> [f64; 2] {
     let (mut best, start, mut rounds) = ([f64::MAX; 2], Instant::now(), 0);
     while rounds < 3 || start.elapsed() < Duration::from_millis(300) {
         for (best, way) in best.iter_mut().zip(ways) {

@@ -49,8 +49,8 @@ fn template(text: &str, map: fn(&str) -> Option<String>) -> Option<(String, usiz
             _ => one(rest),
         };
         mapped.push_str(&rest[..len]);
-        if rest.starts_with("${") {
-            len += first_outside(&rest[2..], literal, |it| it.starts_with('}'))?;
+        if let Some(inside) = rest.strip_prefix("${") {
+            len += first_outside(inside, literal, |it| it.starts_with('}'))?;
             mapped.push_str(&map(&rest[2..len])?);
         }
         rest = &rest[len..];

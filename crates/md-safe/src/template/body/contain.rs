@@ -162,7 +162,7 @@ fn fence(
     source: &str,
     range: Range<usize>,
     [info, code]: [&str; 2],
-    site: &Site,
+    site: &'static Site,
     mends: &mut Mends,
 ) {
     let block = source[range.clone()].trim_end_matches('\n');
