@@ -115,11 +115,11 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
                 }
                 open.push(tag);
             }
-            Event::End(_) => {
-                if open.pop() != Some(Tag::HtmlBlock) {
-                    tags.leave(source, &mut mends);
-                }
-            }
+            Event::End(_) => match open.pop() {
+                // An element may go on in a later block of HTML.
+                Some(Tag::HtmlBlock) => {}
+                _ => tags.leave(source, &mut mends),
+            },
             Event::InlineHtml(_) => tags.read(source, range, site, &mut mends),
             Event::Text(_) => {
                 let is_linked = open.iter().any(|it| matches!(it, Tag::Link { .. }));
