@@ -320,9 +320,11 @@ impl Reader<'_> {
                     })),
                 );
             }
-            self.containers.push(Container::Item(indent));
+            let depth = self.containers.len();
+            self.containers
+                .extend((indent > 0).then_some(Container::Item(indent)));
             self.settle();
-            self.containers.pop();
+            self.containers.truncate(depth);
         }
     }
 

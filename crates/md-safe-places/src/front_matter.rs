@@ -35,7 +35,7 @@ impl FrontMatter {
         let indent = span(&page[line.start..], is_space);
         let mut at = line.start + indent;
         if at == line.end || self.text_under.is_some_and(|key| indent > key) {
-            return assign(holes, line, &Place::Indented);
+            return assign(holes, line, &Place::Remark);
         }
         self.text_under = None;
         let mut depth = 0_usize;
@@ -51,7 +51,7 @@ impl FrontMatter {
                     || page[at..].starts_with(b" #")
             };
             let end = match byte {
-                b'#' => return assign(holes, at..line.end, &Place::Indented),
+                b'#' => return assign(holes, at..line.end, &Place::Remark),
                 b'|' | b'>' if !page[at..].contains(&HOLE) => {
                     return self.text_under = Some(indent);
                 }

@@ -93,6 +93,8 @@ pub enum Place {
     Unquoted(Range<usize>),
     /// This scalar of front matter, with its quotes if it has any.
     Scalar(Range<usize>),
+    /// A comment or a block of text in front matter.
+    Remark,
     /// Where no spelling of a value is safe.
     Unsafe(Danger),
 }

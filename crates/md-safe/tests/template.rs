@@ -103,6 +103,7 @@ fn a_value_is_escaped_for_its_place_and_its_neighbours() {
     check(GithubFile, text, &[
         ("---\ntitle: {}\n---\n", "a: \"b\"\nc", "---\ntitle: \"a: \\\"b\\\" c\"\n---\n"),
         ("---\ntags: [a, {}]\n---\n", "1.0", "---\ntags: [a, \"1.0\"]\n---\n"),
+        ("---\na: |\n  {}\n# {}\n---\n", "b\nc: d", "---\na: |\n  b c: d\n# b c: d\n---\n"),
         ("+++\ntitle = 'A {}'\n+++\n", "b's", "+++\ntitle = \"A b's\"\n+++\n"),
     ]);
 }
@@ -125,6 +126,10 @@ fn code_is_widened_and_later_lines_stay_in_their_containers() {
         ("<pre>{}</pre>", "a\n\n  <b>", "<pre>a\n\n  &lt;b&gt;</pre>"),
     ]);
     check(Github, Escaper::lines, &[("- {}\n", "a\nb", "- a  \n  b\n"), ("| {} |", "a|\nb", "| a\\|<br>b |")]);
+    check(Mattermost, text, &[
+        ("```\n{}\n```", "[a]\n\nb", "```\n[a]\n\nb\n```"),
+        ("- ```\n  {}\n  ```", "[a]\n\nb", "- ```\n  ^[a]\n  ^\n  b\n  ```"),
+    ]);
     check(Mdx, Escaper::lines, &[("| {} |", "a\nb", "| a<br />b |")]);
 }
 

@@ -7,6 +7,8 @@ use md_safe_places::HOLE;
 
 use super::writer::Writer;
 use crate::chars;
+use crate::escape::{Context, Escaped};
+use crate::target::Site;
 
 /// Writes the scalar `range`, whose first value is at `index`, in double quotes if it needs them.
 pub(super) fn scalar(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) -> fmt::Result {
@@ -20,8 +22,7 @@ pub(super) fn scalar(writer: &mut Writer<'_>, index: usize, range: &Range<usize>
             .take(whole.matches(char::from(HOLE)).count())
             .map(|it| page.value(it))
     };
-    // A comment is no file, so its site may read the block as Markdown.
-    let may_be_markdown = !writer.site.leaves_urls();
+    let may_be_markdown = may_be_markdown(writer.site);
     let acts = |c: char| {
         may_be_markdown && "<[]`*_~$@#&|:!".contains(c) || matches!(c, '\u{fffe}' | '\u{ffff}')
     };
@@ -70,6 +71,23 @@ pub(super) fn scalar(writer: &mut Writer<'_>, index: usize, range: &Range<usize>
     writer.out.push('"');
     chars::write_verbatim(&mut writer.out, &quoted)?;
     writer.out.write_char('"')
+}
+
+/// Writes a value in a comment or a block of text, where only a line break acts.
+pub(super) fn remark(writer: &mut Writer<'_>, value: &str) -> fmt::Result {
+    match may_be_markdown(writer.site) {
+        true => write!(
+            writer.out,
+            "{}",
+            Escaped::prose(value, Context::Anywhere, writer.site)
+        ),
+        false => chars::write_verbatim(&mut writer.out, chars::trim(value)),
+    }
+}
+
+/// A comment or a post is no file, so its site may read the block as Markdown.
+fn may_be_markdown(site: &Site) -> bool {
+    !site.leaves_urls()
 }
 
 fn escaped(text: &str) -> String {

@@ -63,6 +63,7 @@ fn value(writer: &mut Writer<'_>, index: usize) -> fmt::Result {
     match &hole.place {
         Place::Fence(_) | Place::Indented => return code::lines(writer, hole, &value),
         Place::Info(info) => return code::info(writer, hole, *info, &value),
+        Place::Remark => return front_matter::remark(writer, &value),
         Place::Url(range, kind) => url::write(writer, index, range, *kind)?,
         Place::Title(end) => title::write(
             &mut writer.out,
