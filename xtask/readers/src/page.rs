@@ -28,7 +28,7 @@ pub(super) struct Page {
     pub(super) prose: String,
     /// The target of each link.
     pub(super) links: Vec<String>,
-    /// The text that each link starts with, by the place of its tag in `shape`.
+    /// The text of each link outside code, by the place of its tag in `shape`.
     pub(super) labels: BTreeMap<usize, String>,
     /// What is fetched with no click.
     pub(super) fetches: Vec<String>,
@@ -51,8 +51,8 @@ impl Page {
                 }
                 Token::String(text) => {
                     let text = decode(&text);
-                    let is_span = |tag: &String| tag.trim_start_matches('/') == "span";
-                    let around = page.shape.iter().rposition(|tag| !is_span(tag));
+                    let is_link = |tag: &String| tag.trim_start_matches('/') == "a";
+                    let around = page.shape.iter().rposition(is_link).filter(|_| !in_code);
                     if let Some(link) = around.filter(|at| page.shape[*at] == "a") {
                         let label = page.labels.entry(link).or_default();
                         if link + 1 < page.shape.len() {

@@ -112,7 +112,7 @@ impl Walker<'_, '_> {
         }
         if matches!(receiver.value, Value::Builder | Value::Escaper) && name.ends_with("trusted") {
             // This text is the template's own, and is judged as a string's would be.
-            (arguments.iter()).for_each(|it| self.emit(&it.value, Exit::Passed));
+            (arguments.iter()).for_each(|it| self.emit(&it.value, Exit::Result));
             return Value::Builder;
         }
         let is_fragment = matches!(receiver.value, Value::Escaper) && FRAGMENTS.contains(&name);

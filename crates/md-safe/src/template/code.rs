@@ -8,13 +8,14 @@ use md_safe_places::{BlockKind, Chars, HOLE, Hole, Place};
 
 use super::writer::Writer;
 use crate::chars::{self, JOINER, NEWLINE_SYMBOL};
-use crate::escape::{code, language, write_code_line};
+use crate::escape::{WIDEST_FENCE, code, language, write_code_line};
 use crate::target::Parser;
 
 /// Writes the code span `range`, whose first value is at `index`, with other delimiters if it needs them.
 pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) -> fmt::Result {
     const MAY_ACT: Chars = Chars::of(b"`|[]>)*_~$");
-    let (page, site, hole) = (writer.page, writer.site, writer.hole(index));
+    let (page, hole) = (writer.page, writer.hole(index));
+    let site = writer.site_at(hole);
     writer.replace(range.start, range.end);
     let whole = &page.text[range.clone()];
     let only = page.value(index);
@@ -108,6 +109,11 @@ pub(super) fn lines(writer: &mut Writer<'_>, hole: &Hole, value: &str) -> fmt::R
         return indented(writer, hole, value);
     };
     let is_old = writer.site.parser == Parser::OldMarked;
+    let is_glued = fence.closer.start == hole.at + 1 && !fence.closer.is_empty();
+    if !is_old && !is_glued && value.len() < WIDEST_FENCE && !chars::may_fold(value) {
+        writer.out.push_str(value);
+        return Ok(());
+    }
     let value = if is_old {
         value.replace(NEWLINE_SYMBOL, "\n").into()
     } else {
@@ -128,7 +134,7 @@ pub(super) fn lines(writer: &mut Writer<'_>, hole: &Hole, value: &str) -> fmt::R
         write_code_line(&mut writer.out, line, text[fence.opener.start].into())?;
         last = line;
     }
-    if fence.closer.start == hole.at + 1 && !fence.closer.is_empty() && !last.is_empty() {
+    if is_glued && !last.is_empty() {
         writer.new_line(hole, false);
     }
     Ok(())

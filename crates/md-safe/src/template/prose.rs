@@ -261,11 +261,7 @@ fn line(
     writer.window.clear();
     writer.window.reserve(value.len() + 2 * REACH);
     writer.window.extend([lead, value, trail]);
-    let site = if hole.prose.is_emphasized() {
-        writer.site.in_bold()
-    } else {
-        writer.site
-    };
+    let site = writer.site_at(hole);
     let start = writer.out.len();
     let write = |writer: &mut Writer<'_>, around| {
         let value = &writer.window;
@@ -318,6 +314,8 @@ fn around(writer: &Writer<'_>, index: usize, value: &str) -> Around {
     );
     live.add_if(loose.has('<'), b">\"'");
     live.add_if(loose.has('('), b"()\"'");
+    // To marked, these count even between spaces.
+    live.add_if(hole.prose.is_emphasized() && value.contains("** "), b"*");
     // An e-mail address would take in the underscore before it.
     live.add_if(
         hole.prose.emphasis.has('_') && !writer.site.has(Pattern::Mention),

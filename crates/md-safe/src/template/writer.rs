@@ -25,6 +25,14 @@ impl<'a> Writer<'a> {
         &self.reading.holes[index]
     }
 
+    /// The site, which in emphasis has to mind stars even if it is a model.
+    pub(super) fn site_at(&self, hole: &Hole) -> &'static Site {
+        match hole.prose.is_emphasized() {
+            true => self.site.in_bold(),
+            false => self.site,
+        }
+    }
+
     /// Writes the template's text up to `start`, and passes over the rest up to `end`.
     pub(super) fn replace(&mut self, start: usize, end: usize) {
         self.out.push_str(&self.page.text[self.copied..start]);
