@@ -18,8 +18,10 @@
 //!
 //! Data flows one way. `source` parses the files, `index` names their items, `flow` works out what
 //! text each function builds, `markdown` places the holes of that text, and `judge` rules on them.
+//! For the gate binary, `coverage` finds the code that writes a value and never ran.
 
 mod context;
+mod coverage;
 mod escaper;
 mod flow;
 mod index;
@@ -30,8 +32,11 @@ mod output;
 mod source;
 
 pub use context::{Context, UnknownContext};
+pub use coverage::{Entered, Region, Unreached};
 pub use input::{Escaper, Options, SourceFile};
 pub use output::{Audit, Finding, Freedom, Function, Hole, Origin, ParseError, Rule, Safety};
+
+use std::collections::BTreeMap;
 
 /// Room for the deepest syntax that `source` accepts, in an unoptimised build. Only the pages
 /// that a run touches are ever backed by memory.
@@ -45,13 +50,33 @@ const STACK_BYTES: usize = 512 << 20;
 ///
 /// If the operating system refuses to start a thread.
 pub fn audit(files: &[SourceFile], options: &Options) -> Audit {
+    on_own_thread(|| run(files, options))
+}
+
+/// The functions of `files` that ran, going by the `regions` of each path.
+///
+/// # Errors
+///
+/// If a file in which code ran cannot be parsed.
+///
+/// # Panics
+///
+/// If the operating system refuses to start a thread.
+pub fn entered(
+    files: &[SourceFile],
+    regions: &BTreeMap<String, Vec<Region>>,
+) -> Result<Vec<Entered>, ParseError> {
+    on_own_thread(|| coverage::entered(files, regions))
+}
+
+fn on_own_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     // A thread of its own gives the parser a stack of known size, and frees the copy of the source
     // that proc-macro2 keeps in a thread-local.
     std::thread::scope(|scope| {
         std::thread::Builder::new()
             .name("audit".into())
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || run(files, options))
+            .spawn_scoped(scope, work)
             .expect("the audit's thread should start")
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))

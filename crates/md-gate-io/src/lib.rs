@@ -23,7 +23,7 @@ pub use inputs::{Inputs, resolved};
 pub use interrupt::{INTERRUPT, interrupt, is_interrupted};
 pub use output::{is_stream, write_file};
 pub use owner::{CheckId, Owner};
-pub use sources::{SOURCE_BYTES, package_sources, read_source, shown_file};
+pub use sources::{SOURCE_BYTES, add_rust_files, package_sources, read_source, shown_file};
 pub use stderr_tail::StderrTail;
 pub use text::read_text;
 pub use version::check_version;

@@ -65,7 +65,7 @@ fn shown(path: &Path, workspace: Option<&Path>) -> PathBuf {
 }
 
 /// Leaves out other packages, build output and hidden folders, and follows no link to a folder.
-fn add_rust_files(folder: &Path, paths: &mut Vec<PathBuf>) {
+pub fn add_rust_files(folder: &Path, paths: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let (path, name) = (entry.path(), entry.file_name());
         if entry.file_type().is_ok_and(|it| it.is_dir()) {

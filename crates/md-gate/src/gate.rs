@@ -7,6 +7,8 @@ mod stores;
 mod task;
 mod unjudged;
 mod unmatched;
+#[cfg(feature = "coverage")]
+mod unreached;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -68,6 +70,8 @@ pub(crate) fn run(
             let mut accepted = stores.baseline.entries.iter();
             !accepted.any(|it| it.formatter == finding.formatter && it.field == finding.field)
         };
+        #[cfg(feature = "coverage")]
+        let (tasks, measurement) = unreached::start(&tasks, &formatters, options);
         let results = parallel::examine_all(&tasks, &settings, options, is_news, &mut report);
         for (task, result) in tasks.iter().zip(results) {
             let Some(examined) = result else {
@@ -82,6 +86,12 @@ pub(crate) fn run(
             if let Some(replayed) = examined.replayed {
                 stores.note_finished(task, replayed, &mut report);
             }
+        }
+        #[cfg(feature = "coverage")]
+        if let Some(Err(why)) =
+            measurement.map(|it| it?.finish(&stores, options, &settings, &mut report))
+        {
+            report.note_unmeasured(&why);
         }
         report.findings.extend(stores.orphans());
         if report.errors.is_empty() && !settings.is_replay {

@@ -37,6 +37,8 @@
 mod cli;
 #[cfg(feature = "binary")]
 mod client;
+#[cfg(feature = "coverage")]
+mod coverage;
 #[cfg(test)]
 mod fix_tests;
 mod formatter;

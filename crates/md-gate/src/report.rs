@@ -189,6 +189,12 @@ impl Report {
         own.and_then(|it| it.profile).unwrap_or(self.profile)
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn note_unmeasured(&mut self, why: &str) {
+        let note = format!("coverage of the Rust formatters was not measured: {why}");
+        self.notes.push(note);
+    }
+
     /// Orders the findings, and works out the causes, the summary and the verdict.
     pub(crate) fn conclude(&mut self) {
         self.findings.sort_by(Finding::order);

@@ -125,6 +125,10 @@ impl Walker<'_, '_> {
 
     pub(super) fn add_element(&mut self, target: &Expr, value: Value, expr: Option<&Expr>) {
         if let Some(field) = self.record_field(target) {
+            let value = match expr {
+                Some(expr) => self.passing(value, expr),
+                None => value,
+            };
             return self.fill(field, &value);
         }
         match self

@@ -110,7 +110,7 @@ impl Walker<'_, '_> {
         {
             self.bind(pattern, value);
         }
-        let result = self.returning(|this| this.eval(&closure.body));
+        let result = self.returning(|this| this.yielded(&closure.body));
         self.close_scope(length);
         self.hidden.pop();
         result

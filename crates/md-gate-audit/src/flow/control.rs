@@ -18,7 +18,8 @@ impl Walker<'_, '_> {
                     (Value::Nothing, false)
                 }
                 Stmt::Expr(Expr::Block(block), _) if is_test(&block.attrs) => continue,
-                Stmt::Expr(expr, semicolon) => (self.eval(expr), semicolon.is_none()),
+                Stmt::Expr(expr, None) => (self.yielded(expr), true),
+                Stmt::Expr(expr, Some(_)) => (self.eval(expr), false),
                 Stmt::Macro(call) if !is_test(&call.attrs) => {
                     (self.expand(&call.mac), call.semi_token.is_none())
                 }
@@ -102,7 +103,7 @@ impl Walker<'_, '_> {
             if is_literal(&arm.pat) {
                 this.mark_checked(&expr.expr);
             }
-            this.eval(&arm.body)
+            this.yielded(&arm.body)
         })
     }
 

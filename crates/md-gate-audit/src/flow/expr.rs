@@ -17,6 +17,9 @@ impl Walker<'_, '_> {
         self.program.depth += 1;
         let value = self.value_of(expr).bounded();
         self.program.depth -= 1;
+        if let (Expr::If(_) | Expr::Match(_), Value::Text(_)) = (expr, &value) {
+            self.know_as_text(expr);
+        }
         value
     }
 
@@ -27,7 +30,8 @@ impl Walker<'_, '_> {
         if matches!(peeled(expr), Expr::Lit(_) | Expr::Macro(_)) && !text.has_holes() {
             text
         } else {
-            text.through(self.site(expr))
+            let site = self.site(expr);
+            self.written(&text, site)
         }
     }
 
@@ -115,7 +119,8 @@ impl Walker<'_, '_> {
                 let value = exit
                     .expr
                     .as_ref()
-                    .map_or(Value::Nothing, |expr| self.eval(expr));
+                    .map_or(Value::Nothing, |expr| self.yielded(expr));
+                self.know_as_result(exit.expr.as_deref());
                 self.returns.push(value);
                 self.diverge()
             }
@@ -123,7 +128,7 @@ impl Walker<'_, '_> {
                 let value = exit
                     .expr
                     .as_ref()
-                    .map_or(Value::Nothing, |expr| self.eval(expr));
+                    .map_or(Value::Nothing, |expr| self.yielded(expr));
                 self.emit(&value, Exit::Passed);
                 // What was written or assigned before a `break` is still there after the loop.
                 Value::Nothing
@@ -233,7 +238,7 @@ impl Walker<'_, '_> {
     }
 
     fn assign(&mut self, assign: &syn::ExprAssign) -> Value {
-        let value = self.eval(&assign.right);
+        let value = self.yielded(&assign.right);
         match (&*assign.left, self.place(&assign.left)) {
             (Expr::Field(field), _) => match self.eval(&field.base) {
                 Value::Record(owner) => self.fill(
@@ -247,6 +252,9 @@ impl Walker<'_, '_> {
             },
             (Expr::Index(index), _) => self.add_element(&index.expr, value, None),
             (left, Some(place)) if place.fields.is_empty() => {
+                if matches!(self.locals.get(place.local).value, Value::Text(_)) {
+                    self.know_as_text(&assign.right);
+                }
                 self.reset(place.local, value);
                 // `*out = …` changes the caller's buffer.
                 self.locals.get_mut(place.local).is_written |= matches!(left, Expr::Unary(_));

@@ -6,7 +6,7 @@ use super::locals::Target;
 use super::text::Text;
 use super::value::Value;
 use super::walker::Walker;
-use super::{Call, Exit};
+use super::Call;
 use crate::escaper::Escape;
 use crate::index::{FunctionId, TypeId};
 use syn::Expr;
@@ -29,7 +29,8 @@ impl Walker<'_, '_> {
                 .cloned()
                 .unwrap_or_else(|| Value::Unknown.into());
             if parameter.as_text().has_holes() {
-                self.emit(&argument.value, Exit::Passed);
+                let exit = self.exit_of_arguments(callee);
+                exit.into_iter().for_each(|exit| self.emit(&argument.value, exit));
             }
             self.lend_list(&argument);
             self.fill_slots(
@@ -70,7 +71,8 @@ impl Walker<'_, '_> {
         for (target, text) in &summary.writes {
             let mut text = substitute(text);
             if let Some(call) = call.filter(|_| text.has_holes()) {
-                text = text.through(self.site(call));
+                let site = self.site(call);
+                text = self.written(&text, site);
             }
             match target {
                 Target::Stdout => self.print(&text),

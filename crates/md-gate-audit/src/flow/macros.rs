@@ -32,6 +32,12 @@ const DIAGNOSTIC: [&str; 14] = [
 
 impl Walker<'_, '_> {
     pub(super) fn expand(&mut self, call: &syn::Macro) -> Value {
+        if self.is_tracing() && self.resolve(&call.path) == "md_safe::markdown" {
+            // The template escapes each value for its place, on any branch.
+            let arguments = parse_arguments(&call.tokens).unwrap_or_default();
+            self.discard(arguments.get(1..).unwrap_or_default());
+            return Value::text(Content::Plain);
+        }
         self.expand_named(
             &segments(&call.path).pop().unwrap_or_default(),
             &call.tokens,
@@ -40,13 +46,7 @@ impl Walker<'_, '_> {
 
     fn expand_named(&mut self, name: &str, tokens: &TokenStream) -> Value {
         if DIVERGING.contains(&name) || DIAGNOSTIC.contains(&name) || name.contains("assert") {
-            self.diagnostic(|this| {
-                if let Some(text) =
-                    parse_arguments(tokens).and_then(|arguments| this.format(&arguments))
-                {
-                    this.emit_text(&text, Exit::Diagnostic);
-                }
-            });
+            self.discard(&parse_arguments(tokens).unwrap_or_default());
             return if DIVERGING.contains(&name) {
                 self.diverge()
             } else {
@@ -88,6 +88,15 @@ impl Walker<'_, '_> {
                 self.opaque(&arguments)
             }
         }
+    }
+
+    /// Walks a template and its arguments, whose text is of no concern.
+    fn discard(&mut self, arguments: &[Expr]) {
+        self.diagnostic(|this| {
+            if let Some(text) = this.format(arguments) {
+                this.emit_text(&text, Exit::Diagnostic);
+            }
+        });
     }
 
     /// Finds the macros inside one whose syntax is its own, such as `json!`.
@@ -156,7 +165,8 @@ impl Walker<'_, '_> {
             };
             // Padding is kept because it tells a table for a terminal from one in Markdown.
             text.append(&if is_padded { "  " } else { "" }.into());
-            text.append(&self.styled(&value, style).through(site));
+            let styled = self.styled(&value, style);
+            text.append(&self.written(&styled, site));
         }
         Some(text)
     }
@@ -183,7 +193,7 @@ impl Walker<'_, '_> {
     }
 }
 
-fn parse_arguments(tokens: &TokenStream) -> Option<Vec<Expr>> {
+pub(crate) fn parse_arguments(tokens: &TokenStream) -> Option<Vec<Expr>> {
     let arguments = Punctuated::<Expr, Token![,]>::parse_terminated
         .parse2(tokens.clone())
         .ok()?;

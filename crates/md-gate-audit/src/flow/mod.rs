@@ -21,10 +21,13 @@ mod text;
 mod types;
 mod value;
 mod walker;
+mod writes;
 
 pub(crate) use hole::{Content, FieldId, Hole};
-pub(crate) use site::{Site, SiteId};
+pub(crate) use macros::parse_arguments;
+pub(crate) use site::{Site, SiteId, on_one_line};
 pub(crate) use text::{Piece, Text};
+pub(crate) use writes::writes;
 
 use crate::Escaper;
 use crate::index::{FunctionId, Index};
@@ -94,14 +97,7 @@ pub(crate) enum Stored {
 }
 
 pub(crate) fn follow(index: &Index<'_>, escapers: &[Escaper]) -> Flow {
-    let mut program = Program {
-        index,
-        escapers,
-        flow: Flow::default(),
-        started: HashMap::new(),
-        parameters: HashMap::new(),
-        depth: 0,
-    };
+    let mut program = Program::new(index, escapers);
     // A constant is walked only if something uses it: data tables are large and write nothing.
     for id in index
         .function_ids()
@@ -120,9 +116,23 @@ struct Program<'a> {
     started: HashMap<FunctionId, Option<Rc<Summary>>>,
     parameters: HashMap<FunctionId, Rc<[Value]>>,
     depth: usize,
+    /// Set if the walk is for [`writes()`], and not for an audit.
+    trace: Option<writes::Trace>,
 }
 
-impl Program<'_> {
+impl<'a> Program<'a> {
+    fn new(index: &'a Index<'a>, escapers: &'a [Escaper]) -> Self {
+        Self {
+            index,
+            escapers,
+            flow: Flow::default(),
+            started: HashMap::new(),
+            parameters: HashMap::new(),
+            depth: 0,
+            trace: None,
+        }
+    }
+
     fn parameters(&mut self, id: FunctionId) -> Rc<[Value]> {
         self.parameters
             .entry(id)

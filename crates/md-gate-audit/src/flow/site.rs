@@ -62,7 +62,7 @@ impl std::ops::Index<SiteId> for Sites {
 }
 
 /// Undoes rustfmt's wrapping, so that a baseline entry outlives it.
-fn on_one_line(source: &str) -> String {
+pub(crate) fn on_one_line(source: &str) -> String {
     let mut joined = String::new();
     for line in source
         .lines()

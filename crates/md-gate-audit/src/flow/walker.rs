@@ -43,7 +43,11 @@ pub(super) fn summarise(program: &mut Program<'_>, id: FunctionId) -> Summary {
     };
     let parameters = walker.declare_parameters();
     let result = match walker.index[id].body {
-        Body::Block(block) => walker.block(block),
+        Body::Block(block) => {
+            let result = walker.block(block);
+            walker.know_as_result(super::writes::tail(block));
+            result
+        }
         Body::Constant(_, expr) => walker.eval(expr),
     };
     walker.finish(result, &parameters)
@@ -184,7 +188,8 @@ impl Walker<'_, '_> {
 
     pub(super) fn close_scope(&mut self, length: usize) {
         for local in self.locals.close(length) {
-            if local.is_written {
+            // A trace asks where a buffer goes, which may be into an error.
+            if local.is_written && !self.is_tracing() {
                 self.emit(&local.value, Exit::Passed);
             }
             local

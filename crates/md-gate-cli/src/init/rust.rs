@@ -92,15 +92,7 @@ fn keep_out(root: &mut TomlFile, folder: &str) -> Result<(), Error> {
             .iter()
             .any(|it| WildMatch::new(it.trim_start_matches("./")).matches(folder))
     {
-        let list = root
-            .table(&["workspace"])?
-            .entry("exclude")
-            .or_insert(value(Array::new()));
-        let refusal = || Error::at("Cargo.toml", "`workspace.exclude` is not an array");
-        let list = list.as_array_mut().ok_or_else(refusal)?;
-        if list.iter().all(|it| it.as_str() != Some(folder)) {
-            list.push(folder);
-        }
+        root.add_to_list(&["workspace"], "exclude", folder)?;
     }
     Ok(())
 }
@@ -155,6 +147,7 @@ fn add_gate_crate(
             value(dependency.entry(package, folder)),
         )?;
     }
+    manifest.add_to_list(&["dependencies", "md-gate"], "features", "coverage")?;
     if !folder.exists() {
         optimise(&mut manifest)?;
         plan.create(&format!("{GATE}/.gitignore"), "/target\n".to_owned());
@@ -213,41 +206,47 @@ fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error>
         },
         "",
     )?;
-    let has_xtask = Path::new("xtask").exists() || config.get(&["alias", "xtask"]).is_some();
-    let knows_the_gate =
-        std::fs::read_to_string("xtask/src/main.rs").is_ok_and(|text| text.contains(GATE));
-    let task = if !has_xtask || knows_the_gate {
-        plan.create(
-            "xtask/Cargo.toml",
-            include_str!("templates/xtask-manifest.txt").to_owned(),
-        );
-        plan.create(
-            "xtask/src/main.rs",
-            include_str!("templates/xtask-main.txt").to_owned(),
-        );
-        if !has_xtask {
-            plan.create("xtask/.gitignore", "/Cargo.lock\n/target\n".to_owned());
+    let alias_of = |folder| format!("run --quiet --manifest-path {folder}/Cargo.toml --");
+    let alias = config.get(&["alias", "xtask"]);
+    let is_free = !Path::new("xtask").exists()
+        && alias.is_none_or(|it| it.as_str() == Some(&alias_of("xtask")));
+    let main = std::fs::read_to_string("xtask/src/main.rs").unwrap_or_default();
+    let task = if is_free || main.contains(GATE) {
+        if is_free || main.contains("mod gate;") {
+            add_xtask(plan, "xtask", "..");
+        } else {
+            plan.notes.push("your xtask runs the gate without coverage. Move `xtask/` away, and run `md-gate init` again.".to_owned());
         }
         keep_out(root, "xtask")?;
-        config.add(
-            &["alias"],
-            "xtask",
-            value("run --quiet --manifest-path xtask/Cargo.toml --"),
-        )?;
+        config.add(&["alias"], "xtask", value(alias_of("xtask")))?;
         "xtask md-gate"
     } else {
-        config.add(
-            &["alias"],
-            "md-gate",
-            value(format!("run --manifest-path {GATE}/Cargo.toml --")),
-        )?;
-        plan.notes.push(format!(
-            "your xtask is left as it is, and the gate runs as `cargo md-gate`. For `cargo xtask md-gate`, have that task run `cargo run --manifest-path {GATE}/Cargo.toml -- ARGS` in the workspace root."
-        ));
+        let folder = &format!("{GATE}/xtask");
+        add_xtask(plan, folder, "../..");
+        let alias = alias_of(folder) + " md-gate";
+        let known = config.get(&["alias", "md-gate"]);
+        if known.is_some_and(|it| it.as_str() != Some(&alias)) {
+            plan.notes.push(format!("for coverage, set the alias `md-gate` to \"{alias}\"."));
+        }
+        config.add(&["alias"], "md-gate", value(alias))?;
+        plan.notes.push("your xtask is left as it is, and the gate runs as `cargo md-gate`. For `cargo xtask md-gate`, have that task run `cargo md-gate ARGS` in the workspace root.".to_owned());
         "md-gate"
     };
     plan.save(config);
     Ok(task)
+}
+
+/// `root` is the way back from `folder`.
+fn add_xtask(plan: &mut Plan, folder: &str, root: &str) {
+    let main = include_str!("templates/xtask-main.txt").replace("%ROOT%", root);
+    for (file, text) in [
+        ("Cargo.toml", include_str!("templates/xtask-manifest.txt")),
+        ("src/main.rs", &main),
+        ("src/gate.rs", include_str!("templates/gate.rs")),
+        (".gitignore", "/Cargo.lock\n/target\n"),
+    ] {
+        plan.create(&format!("{folder}/{file}"), text.to_owned());
+    }
 }
 
 fn optimise(manifest: &mut TomlFile) -> Result<(), Error> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use md_gate::__private::host::{Error, Location};
-use toml_edit::{DocumentMut, Item, Table, TableLike};
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
 const BOM: &str = "\u{feff}";
 
@@ -54,8 +54,22 @@ impl TomlFile {
         Ok(())
     }
 
+    /// Adds `word` to the array `key` of the table at `tables`, unless it is there.
+    pub(super) fn add_to_list(&mut self, tables: &[&str], key: &str, word: &str) -> Result<(), Error> {
+        let keys = [tables, &[key]].concat();
+        let words = self.get(&keys).and_then(Item::as_array).into_iter().flatten();
+        if Vec::from_iter(words.filter_map(|it| it.as_str())).contains(&word) {
+            return Ok(());
+        }
+        let refusal = Error::at(self.path.display(), format_args!("`{}` is not an array", keys.join(".")));
+        let table = self.table(tables)?;
+        let list = table.entry(key).or_insert(value(Array::new()));
+        list.as_array_mut().ok_or(refusal)?.push(word);
+        Ok(())
+    }
+
     /// The table at `keys`, to be changed. It is made if it is not there.
-    pub(super) fn table(&mut self, keys: &[&str]) -> Result<&mut dyn TableLike, Error> {
+    fn table(&mut self, keys: &[&str]) -> Result<&mut dyn TableLike, Error> {
         self.is_changed = true;
         let mut table: &mut dyn TableLike = self.document.as_table_mut();
         for key in keys {

@@ -9,11 +9,11 @@ use md_gate_io::config::Config;
 use super::args::CheckArgs;
 use super::progress_bar::ProgressBar;
 use crate::gate::{self, Options};
-use crate::isolation::Isolation;
-use crate::registry::registered;
+use crate::registry::{has_registrations, registered};
 use crate::report::{Job, Report};
 
 const NEEDS_CONSENT: &str = "it runs a program; pass `--allow-exec` if you trust this config";
+const NEEDS_FEATURE: &str = "the gate binary lacks md-gate's feature `coverage`; `md-gate init` adds it, and the xtask that it needs";
 
 /// Runs `check` on `formatters` and writes nothing, for the benchmark.
 pub fn check_quietly(args: &CheckArgs, formatters: Vec<crate::Formatter>) -> Result<Report, Error> {
@@ -24,14 +24,14 @@ pub fn check_quietly(args: &CheckArgs, formatters: Vec<crate::Formatter>) -> Res
     Ok(report)
 }
 
-pub(super) fn run(args: &CheckArgs, config: &Config, job: Job, isolation: Isolation) -> Report {
+pub(super) fn run(args: &CheckArgs, config: &Config, mut options: Options) -> Report {
     let bar = ProgressBar::start();
-    let options = Options {
-        on_progress: Some(bar.on_progress()),
-        isolation,
-        ..args.options(job)
-    };
-    check(args, config, options, registered())
+    options.on_progress = Some(bar.on_progress());
+    let mut report = check(args, config, options, registered());
+    if cfg!(not(feature = "coverage")) && report.command == Job::Check && has_registrations() {
+        report.note_unmeasured(NEEDS_FEATURE);
+    }
+    report
 }
 
 fn check(

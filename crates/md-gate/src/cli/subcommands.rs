@@ -12,6 +12,7 @@ use super::args::{CheckArgs, ConfigArgs};
 use super::exit::{exit_code, report_on};
 use super::output::print;
 use super::{check, explain};
+use crate::gate::Options;
 use crate::isolation::{Relaunch, isolated};
 use crate::registry::has_registrations;
 use crate::report::Job;
@@ -77,9 +78,22 @@ impl GateCommand {
         catch_signals();
         // A command is a process of its own already.
         let relaunch = Relaunch::of_program().filter(|_| has_registrations());
+        #[cfg(feature = "coverage")]
+        let folder = crate::coverage::Folder::new();
+        #[cfg(feature = "coverage")]
+        let relaunch = relaunch.map(|mut it| {
+            it.variables = folder.variables();
+            it
+        });
         let code = isolated(relaunch, give_up, |isolation| {
+            let options = Options {
+                isolation,
+                #[cfg(feature = "coverage")]
+                counters: (job == Job::Check).then(|| folder.counters()),
+                ..args.options(job)
+            };
             report_on(&args.report, matches, job, is_list, &[], |config| {
-                Ok(check::run(args, &config, job, isolation))
+                Ok(check::run(args, &config, options))
             })
         });
         if is_interrupted() { INTERRUPTED } else { code }.into()

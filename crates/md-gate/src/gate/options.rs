@@ -41,6 +41,9 @@ pub(crate) struct Options {
     pub(crate) owner: Option<Owner>,
     pub(crate) on_progress: Option<OnProgress>,
     pub(crate) isolation: Isolation,
+    /// Set for a check in a gate binary: its counters, or why it has none.
+    #[cfg(feature = "coverage")]
+    pub(crate) counters: Option<Result<crate::coverage::Counters, String>>,
 }
 
 impl Options {

@@ -42,6 +42,7 @@ pub(crate) enum Isolation {
 pub(crate) struct Relaunch {
     program: PathBuf,
     args: Vec<OsString>,
+    pub(crate) variables: Vec<(&'static str, OsString)>,
     /// Whether a child that does the job writes to this process's stdout.
     shares_stdout: bool,
 }
@@ -51,6 +52,7 @@ impl Relaunch {
         Some(Self {
             program: env::current_exe().ok()?,
             args: env::args_os().skip(1).collect(),
+            variables: Vec::new(),
             shares_stdout: true,
         })
     }
@@ -78,6 +80,7 @@ impl Relaunch {
         let mut command = Command::new(&self.program);
         command
             .args(&self.args)
+            .envs(self.variables.iter().cloned())
             .env(CHILD_OF, &self.program)
             .stdin(Stdio::piped());
         command

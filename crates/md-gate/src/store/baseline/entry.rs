@@ -23,7 +23,7 @@ pub(crate) struct Entry {
     pub(crate) rule: RuleId,
     /// The function, the condition and the line of code that never ran.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) code: Option<String>,
+    pub(crate) code: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     input: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
