@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use md_gate::__private::host::{Error, Location};
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, value};
 
 const BOM: &str = "\u{feff}";
 
@@ -65,6 +65,9 @@ impl TomlFile {
         let table = self.table(tables)?;
         let list = table.entry(key).or_insert(value(Array::new()));
         list.as_array_mut().ok_or(refusal)?.push(word);
+        // The space before an inline table's brace belongs to what was its last value.
+        let table = tables.iter().try_fold(self.document.as_item_mut(), |it, key| it.get_mut(key));
+        table.and_then(Item::as_inline_table_mut).into_iter().for_each(InlineTable::fmt);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! A real cargo project adopts the gate: `init`, a failing property, `--record`, a fix, `replay`.
 
 use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{Project, Run, repository};
 
@@ -49,7 +50,7 @@ impl Project {
         cargo
     }
 
-    fn xtask(&self, args: &str) -> Run {
+    pub(crate) fn xtask(&self, args: &str) -> Run {
         Run::of(&mut self.cargo(&format!("xtask md-gate {args}")), "")
     }
 
@@ -66,8 +67,14 @@ impl Project {
     }
 }
 
+/// The projects share a build folder, and with it the paths of their xtask and their gate binary.
+pub(crate) fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// A package on which `init` has run.
-fn adopter() -> Project {
+pub(crate) fn adopter() -> Project {
     let project = Project::new();
     let md_safe = format!("md-safe.path = {:?}\n", repository().join("crates/md-safe"));
     project
@@ -97,7 +104,7 @@ fn adopter() -> Project {
 #[test]
 #[ignore = "builds a project of its own"]
 fn the_whole_story() {
-    let project = adopter();
+    let (project, _turn) = (adopter(), take_turn());
     for seed in ["1", "2"] {
         let run = project.test(
             "row_holds",
@@ -193,9 +200,11 @@ fn the_whole_story() {
 #[test]
 #[ignore = "builds every dependency again"]
 fn a_panic_that_aborts_is_a_finding_with_its_input() {
-    let project = adopter();
+    let (project, _turn) = (adopter(), take_turn());
+    let manifest = "markdown-gate/Cargo.toml";
+    project.write(manifest, project.read(manifest).replace("\"coverage\"", ""));
     project.with_cell(r#"{ assert!(title != "|", "no pipes"); cell }"#);
-    let mut gate = project.cargo("run --manifest-path markdown-gate/Cargo.toml -- --format json");
+    let mut gate = project.cargo(&format!("run --manifest-path {manifest} -- --format json"));
     let run = Run::of(gate.env("CARGO_PROFILE_DEV_PANIC", "abort"), "").exits(1);
     let finding = &run.findings("panic")[0];
     assert_eq!(
@@ -204,6 +213,7 @@ fn a_panic_that_aborts_is_a_finding_with_its_input() {
     );
     assert!(finding["observed"].as_str().unwrap().ends_with("no pipes"));
     assert_eq!(run.json()["summary"]["formatters"], 2);
+    run.says("not measured: the gate binary lacks md-gate's feature `coverage`");
 }
 
 #[test]

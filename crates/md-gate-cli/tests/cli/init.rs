@@ -46,6 +46,24 @@ fn a_package_keeps_every_line_and_a_second_run_changes_nothing() {
 }
 
 #[test]
+fn an_xtask_without_coverage_is_kept_until_it_is_moved_away() {
+    let project = Project::new();
+    project.write("Cargo.toml", PACKAGE).write("src/lib.rs", "");
+    project.run(INIT).exits(0);
+    let (before, manifest) = (snapshot(&project), "markdown-gate/Cargo.toml");
+    project
+        .write(manifest, project.read(manifest).replace(", features = [\"coverage\"]", ""))
+        .write("xtask/src/main.rs", "// Runs markdown-gate.");
+    project.run(INIT).exits(0).says("Move `xtask/` away");
+    assert_eq!(project.read("xtask/src/main.rs"), "// Runs markdown-gate.");
+
+    std::fs::remove_dir_all(project.path("xtask")).unwrap();
+    project.run(INIT).exits(0);
+    assert_eq!(snapshot(&project), before);
+    assert!(project.read(manifest).contains("\", features = [\"coverage\"] }"));
+}
+
+#[test]
 fn a_workspace_with_an_xtask_keeps_it() {
     let project = Project::new();
     let alias = "[alias]\nxtask = \"run -p xtask --\" # ours\n";
@@ -76,8 +94,9 @@ fn a_workspace_with_an_xtask_keeps_it() {
     assert_eq!(project.read("xtask/src/main.rs"), "fn main() {}");
     assert_eq!(
         project.read(".cargo/config.toml"),
-        format!("{alias}md-gate = \"run --manifest-path markdown-gate/Cargo.toml --\"\n")
+        format!("{alias}md-gate = \"run --quiet --manifest-path markdown-gate/xtask/Cargo.toml -- md-gate\"\n")
     );
+    assert!(project.read("markdown-gate/xtask/src/main.rs").contains("\"../..\""));
     assert!(
         project
             .read("crates/tools/Cargo.toml")

@@ -23,6 +23,7 @@ mod secrets;
 mod stopping;
 mod stores;
 mod terminal;
+mod unreached;
 mod version_1;
 
 use std::fs;

@@ -96,7 +96,7 @@ fn next_step(finding: &Finding, job: Job) -> String {
     match job {
         Job::Lint => format!("note: {explain}."),
         _ if !finding.can_be_accepted() => format!("note: {explain}."),
-        Job::Check | Job::Replay if is_plain => {
+        Job::Check | Job::Replay if is_plain && !finding.is(Rule::Unreached) => {
             format!("note: `--only {name}` repeats the first error, {explain}, and {ACCEPT}.")
         }
         Job::Check | Job::Replay | Job::Audit => format!("note: {explain}, and {ACCEPT}."),
