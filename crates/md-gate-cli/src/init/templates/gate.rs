@@ -79,6 +79,8 @@ fn own_packages(tree: &str, root: &Path) -> Vec<(String, PathBuf)> {
 /// Tries the flag on an empty crate, with the compiler, target and sysroot of `args`.
 fn has_profiler(args: &[OsString]) -> bool {
     let mut trial = Command::new(&args[0]);
+    // A workspace's own wrapper comes before the compiler.
+    trial.args(args[1..].iter().take_while(|it| !it.to_string_lossy().starts_with('-')));
     for (before, arg) in args.iter().zip(&args[1..]) {
         let names_toolchain = |option: &&str| {
             before == *option || arg.to_string_lossy().split('=').next() == Some(option)
