@@ -17,9 +17,11 @@ fn main() -> ExitCode {
     }
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
     let outcome = match args.split_first() {
-        Some((task, rest)) if task == "md-gate" => gate::command(ROOT.as_ref(), ["--package", "gate"])
-            .map_err(|why| format!("cannot start cargo: {why}"))
-            .and_then(|mut gate| run(gate.args(with_gate_defaults(rest)))),
+        Some((task, rest)) if task == "md-gate" => {
+            gate::command(ROOT.as_ref(), ["--package", "gate"])
+                .map_err(|why| format!("cannot start cargo: {why}"))
+                .and_then(|mut gate| run(gate.args(with_gate_defaults(rest))))
+        }
         Some((task, rest)) if task == "bench" => {
             cargo("bench --package md-gate --bench speed", rest)
         }

@@ -149,7 +149,9 @@ impl Visit<'_> for Walk<'_> {
 
     fn visit_expr_if(&mut self, it: &syn::ExprIf) {
         let head = it.then_branch.brace_token.span.open().start().line;
-        self.branch(head, statements(&it.then_branch), || format!("if {}", text(&it.cond)));
+        self.branch(head, statements(&it.then_branch), || {
+            format!("if {}", text(&it.cond))
+        });
         self.visit_expr(&it.cond);
         self.visit_block(&it.then_branch);
         if let Some((word, otherwise)) = &it.else_branch {
@@ -242,7 +244,10 @@ fn otherwise_of(it: &syn::ExprIf) -> String {
 }
 
 fn head_of(closure: &syn::ExprClosure) -> String {
-    format!("|{}| …", Vec::from_iter(closure.inputs.iter().map(text)).join(", "))
+    format!(
+        "|{}| …",
+        Vec::from_iter(closure.inputs.iter().map(text)).join(", ")
+    )
 }
 
 /// Without the braces of a block: the compiler counts an `else` that is left out at the last one.

@@ -5,9 +5,9 @@ use crate::source::{Layout, Parsed};
 use quote::ToTokens;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
+use syn::Attribute;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::Attribute;
 
 #[derive(Default)]
 pub(super) struct Excuses {
@@ -30,7 +30,10 @@ pub(super) fn has_mark(line: &str, kind: &str) -> bool {
 
 impl Excuses {
     pub(super) fn of(files: &[Parsed<'_>]) -> Self {
-        let (mut excuses, paths) = (Self::default(), HashSet::<_>::from_iter(files.iter().map(|it| it.path)));
+        let (mut excuses, paths) = (
+            Self::default(),
+            HashSet::<_>::from_iter(files.iter().map(|it| it.path)),
+        );
         for file in files {
             let mut stretches = Vec::new();
             let mut lines = file.lines.iter().zip(1..);
@@ -54,7 +57,9 @@ impl Excuses {
         let owner = function.name.rsplit("::").nth(1).unwrap_or_default();
         let is_error = owner.ends_with("Error") || self.error_types.contains(owner);
         (is_error && function.trait_name() == Some("Display"))
-            || self.lines[function.file].iter().any(|it| it.contains(&line))
+            || self.lines[function.file]
+                .iter()
+                .any(|it| it.contains(&line))
             || self.modules.iter().any(|it| function.scope.starts_with(it))
     }
 
@@ -76,7 +81,8 @@ fn is_off(attributes: &[Attribute]) -> bool {
 impl Visit<'_> for Excuses {
     fn visit_item_mod(&mut self, item: &syn::ItemMod) {
         let inner = format!("{}{}::", self.scope, item.ident);
-        self.modules.extend(is_off(&item.attrs).then(|| inner.clone()));
+        self.modules
+            .extend(is_off(&item.attrs).then(|| inner.clone()));
         let outer = std::mem::replace(&mut self.scope, inner);
         visit::visit_item_mod(self, item);
         self.scope = outer;

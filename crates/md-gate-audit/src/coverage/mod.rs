@@ -31,7 +31,9 @@ pub(crate) fn entered(
         open_registrations(&mut file.syntax.items);
     }
     let index = Index::of(&parsed);
-    let regions = parsed.iter().map(|it| Regions::new(of_file(it.path), &it.lines));
+    let regions = parsed
+        .iter()
+        .map(|it| Regions::new(of_file(it.path), &it.lines));
     let regions: Vec<_> = regions.collect();
     let bodies = index.function_ids().filter_map(|id| match index[id].body {
         Body::Block(body) => Some((id, body)),

@@ -30,14 +30,18 @@ impl Regions {
             LineColumn { line, column }
         };
         let each = regions.iter();
-        let mut all = Vec::from_iter(each.map(|it| (position(it.start)..position(it.end), it.has_run)));
+        let mut all =
+            Vec::from_iter(each.map(|it| (position(it.start)..position(it.end), it.has_run)));
         all.sort_by_key(|(extent, _)| extent.start);
         Self(all)
     }
 
     pub(super) fn has_run_within(&self, body: &Block) -> bool {
         let span = body.brace_token.span.join();
-        let (first, past) = (self.count_before(span.start()), self.count_before(span.end()));
+        let (first, past) = (
+            self.count_before(span.start()),
+            self.count_before(span.end()),
+        );
         self.0[first..past].iter().any(|(_, has_run)| *has_run)
     }
 

@@ -265,6 +265,9 @@ impl Walker<'_, '_> {
         }
         if escape == Escape::Builder {
             self.summary.fills_builder |= text.is_runtime();
+            if self.is_tracing() {
+                self.emit_text(&text, Exit::Diagnostic);
+            }
             Value::Builder
         } else {
             Value::Text(text.escaped(escape))

@@ -1,12 +1,12 @@
 //! Calls of the audited source's own functions, `Display` implementations included.
 
+use super::Call;
 use super::call::Argument;
 use super::hole::Content;
 use super::locals::Target;
 use super::text::Text;
 use super::value::Value;
 use super::walker::Walker;
-use super::Call;
 use crate::escaper::Escape;
 use crate::index::{FunctionId, TypeId};
 use syn::Expr;
@@ -30,7 +30,8 @@ impl Walker<'_, '_> {
                 .unwrap_or_else(|| Value::Unknown.into());
             if parameter.as_text().has_holes() {
                 let exit = self.exit_of_arguments(callee);
-                exit.into_iter().for_each(|exit| self.emit(&argument.value, exit));
+                exit.into_iter()
+                    .for_each(|exit| self.emit(&argument.value, exit));
             }
             self.lend_list(&argument);
             self.fill_slots(
@@ -40,6 +41,7 @@ impl Walker<'_, '_> {
                 &mut slots,
             );
         }
+        let adds_no_value = self.adds_no_value(callee, &arguments);
         let exprs: Vec<_> = arguments
             .into_iter()
             .map(|argument| argument.expr)
@@ -70,7 +72,7 @@ impl Walker<'_, '_> {
         };
         for (target, text) in &summary.writes {
             let mut text = substitute(text);
-            if let Some(call) = call.filter(|_| text.has_holes()) {
+            if let Some(call) = call.filter(|_| text.has_holes() && !adds_no_value) {
                 let site = self.site(call);
                 text = self.written(&text, site);
             }

@@ -32,12 +32,6 @@ const DIAGNOSTIC: [&str; 14] = [
 
 impl Walker<'_, '_> {
     pub(super) fn expand(&mut self, call: &syn::Macro) -> Value {
-        if self.is_tracing() && self.resolve(&call.path) == "md_safe::markdown" {
-            // The template escapes each value for its place, on any branch.
-            let arguments = parse_arguments(&call.tokens).unwrap_or_default();
-            self.discard(arguments.get(1..).unwrap_or_default());
-            return Value::text(Content::Plain);
-        }
         self.expand_named(
             &segments(&call.path).pop().unwrap_or_default(),
             &call.tokens,
@@ -54,6 +48,12 @@ impl Walker<'_, '_> {
             };
         }
         match name {
+            // md-safe's template escapes each value for its place, on any branch.
+            "markdown" if self.is_tracing() => {
+                let arguments = parse_arguments(tokens).unwrap_or_default();
+                self.discard(arguments.get(1..).unwrap_or_default());
+                return Value::Builder;
+            }
             "env" | "file" | "include_str" | "module_path" | "stringify" => {
                 return Value::text(Content::Plain);
             }

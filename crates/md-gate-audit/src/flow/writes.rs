@@ -3,6 +3,7 @@
 //! The walk is the audit's. It also notes what each branch yields, as the branch that picks a raw
 //! value is often not the one that writes it.
 
+use super::call::Argument;
 use super::hole::{Content, Hole};
 use super::text::Text;
 use super::value::Value;
@@ -15,6 +16,7 @@ use syn::{Block, Expr, Stmt};
 
 #[derive(Default)]
 pub(super) struct Trace {
+    entered: BTreeSet<FunctionId>,
     /// Sites that build text from a runtime value, wherever it goes.
     building: BTreeSet<SiteId>,
     /// Sites that yield a value whose type is not known.
@@ -25,7 +27,10 @@ pub(super) struct Trace {
 /// error, a log or an md-safe template, or if its callers only give it constants and numbers.
 pub(crate) fn writes(index: &Index<'_>, entered: &BTreeSet<FunctionId>) -> Vec<Site> {
     let mut program = Program::new(index, &[]);
-    program.trace = Some(Trace::default());
+    program.trace = Some(Trace {
+        entered: entered.clone(),
+        ..Trace::default()
+    });
     let summaries = entered.iter().map(|id| Some((*id, program.summary(*id)?)));
     let summaries: Vec<_> = summaries.flatten().collect();
     let calls = summaries.iter().flat_map(|(id, summary)| {
@@ -152,6 +157,18 @@ impl Walker<'_, '_> {
         {
             self.know_as_text(expr);
         }
+    }
+
+    /// Whether the call gives only constants to a method that has run. What that writes of its
+    /// receiver, such as an indent, is then its own matter.
+    pub(super) fn adds_no_value(&self, callee: FunctionId, arguments: &[Argument<'_>]) -> bool {
+        let has_run = |trace: &Trace| trace.entered.contains(&callee);
+        let is_method = self.index[callee]
+            .signature
+            .is_some_and(|it| it.receiver().is_some());
+        self.program.trace.as_ref().is_some_and(has_run)
+            && is_method
+            && (arguments.iter().skip(1)).all(|it| !it.value.as_text().is_runtime())
     }
 
     /// How the strings that are given to `callee` leave, unless they only come back.

@@ -226,7 +226,9 @@ fn add_task(plan: &mut Plan, root: &mut TomlFile) -> Result<&'static str, Error>
         let alias = alias_of(folder) + " md-gate";
         let known = config.get(&["alias", "md-gate"]);
         if known.is_some_and(|it| it.as_str() != Some(&alias)) {
-            plan.notes.push(format!("for coverage, set the alias `md-gate` to \"{alias}\"."));
+            plan.notes.push(format!(
+                "for coverage, set the alias `md-gate` to \"{alias}\"."
+            ));
         }
         config.add(&["alias"], "md-gate", value(alias))?;
         plan.notes.push("your xtask is left as it is, and the gate runs as `cargo md-gate`. For `cargo xtask md-gate`, have that task run `cargo md-gate ARGS` in the workspace root.".to_owned());

@@ -55,19 +55,36 @@ impl TomlFile {
     }
 
     /// Adds `word` to the array `key` of the table at `tables`, unless it is there.
-    pub(super) fn add_to_list(&mut self, tables: &[&str], key: &str, word: &str) -> Result<(), Error> {
+    pub(super) fn add_to_list(
+        &mut self,
+        tables: &[&str],
+        key: &str,
+        word: &str,
+    ) -> Result<(), Error> {
         let keys = [tables, &[key]].concat();
-        let words = self.get(&keys).and_then(Item::as_array).into_iter().flatten();
+        let words = self
+            .get(&keys)
+            .and_then(Item::as_array)
+            .into_iter()
+            .flatten();
         if Vec::from_iter(words.filter_map(|it| it.as_str())).contains(&word) {
             return Ok(());
         }
-        let refusal = Error::at(self.path.display(), format_args!("`{}` is not an array", keys.join(".")));
+        let refusal = Error::at(
+            self.path.display(),
+            format_args!("`{}` is not an array", keys.join(".")),
+        );
         let table = self.table(tables)?;
         let list = table.entry(key).or_insert(value(Array::new()));
         list.as_array_mut().ok_or(refusal)?.push(word);
         // The space before an inline table's brace belongs to what was its last value.
-        let table = tables.iter().try_fold(self.document.as_item_mut(), |it, key| it.get_mut(key));
-        table.and_then(Item::as_inline_table_mut).into_iter().for_each(InlineTable::fmt);
+        let table = tables
+            .iter()
+            .try_fold(self.document.as_item_mut(), |it, key| it.get_mut(key));
+        table
+            .and_then(Item::as_inline_table_mut)
+            .into_iter()
+            .for_each(InlineTable::fmt);
         Ok(())
     }
 

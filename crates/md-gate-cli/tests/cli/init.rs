@@ -52,7 +52,12 @@ fn an_xtask_without_coverage_is_kept_until_it_is_moved_away() {
     project.run(INIT).exits(0);
     let (before, manifest) = (snapshot(&project), "markdown-gate/Cargo.toml");
     project
-        .write(manifest, project.read(manifest).replace(", features = [\"coverage\"]", ""))
+        .write(
+            manifest,
+            project
+                .read(manifest)
+                .replace(", features = [\"coverage\"]", ""),
+        )
         .write("xtask/src/main.rs", "// Runs markdown-gate.");
     project.run(INIT).exits(0).says("Move `xtask/` away");
     assert_eq!(project.read("xtask/src/main.rs"), "// Runs markdown-gate.");
@@ -60,7 +65,11 @@ fn an_xtask_without_coverage_is_kept_until_it_is_moved_away() {
     std::fs::remove_dir_all(project.path("xtask")).unwrap();
     project.run(INIT).exits(0);
     assert_eq!(snapshot(&project), before);
-    assert!(project.read(manifest).contains("\", features = [\"coverage\"] }"));
+    assert!(
+        project
+            .read(manifest)
+            .contains("\", features = [\"coverage\"] }")
+    );
 }
 
 #[test]
@@ -94,9 +103,15 @@ fn a_workspace_with_an_xtask_keeps_it() {
     assert_eq!(project.read("xtask/src/main.rs"), "fn main() {}");
     assert_eq!(
         project.read(".cargo/config.toml"),
-        format!("{alias}md-gate = \"run --quiet --manifest-path markdown-gate/xtask/Cargo.toml -- md-gate\"\n")
+        format!(
+            "{alias}md-gate = \"run --quiet --manifest-path markdown-gate/xtask/Cargo.toml -- md-gate\"\n"
+        )
     );
-    assert!(project.read("markdown-gate/xtask/src/main.rs").contains("\"../..\""));
+    assert!(
+        project
+            .read("markdown-gate/xtask/src/main.rs")
+            .contains("\"../..\"")
+    );
     assert!(
         project
             .read("crates/tools/Cargo.toml")

@@ -18,8 +18,15 @@ fn a_write_that_never_ran_is_named_and_can_be_accepted() {
         .exits(0)
         .says("not measured: the gate binary was not built for it");
 
-    let found = project.xtask("--format json").exits(1).findings("unreached");
-    let mut lines = Vec::from_iter(found.iter().map(|it| it["location"]["line"].as_u64().unwrap()));
+    let found = project
+        .xtask("--format json")
+        .exits(1)
+        .findings("unreached");
+    let mut lines = Vec::from_iter(
+        found
+            .iter()
+            .map(|it| it["location"]["line"].as_u64().unwrap()),
+    );
     lines.sort();
     let named = (SOURCE.lines().zip(1..)).filter(|(line, _)| line.ends_with("// named"));
     assert_eq!(lines, Vec::from_iter(named.map(|(_, number)| number)));
@@ -49,7 +56,10 @@ fn a_write_that_never_ran_is_named_and_can_be_accepted() {
     project.xtask("").exits(0).says("Branches that ran: ");
     for (part, why) in [
         ("--only long", "a run of every Rust formatter"),
-        ("--only writes --update-baseline", "a run of every Rust formatter"),
+        (
+            "--only writes --update-baseline",
+            "a run of every Rust formatter",
+        ),
         ("--shard 1/2", "a run of every Rust formatter"),
         ("--contexts paragraph", "a run without `--contexts`"),
     ] {
@@ -57,7 +67,10 @@ fn a_write_that_never_ran_is_named_and_can_be_accepted() {
         run.says("0 errors and 0 warnings").says(why);
     }
     let cut = project.xtask("--calls 2 --format json").exits(1);
-    assert_eq!(cut.findings("unreached").len() + cut.findings("stale-declaration").len(), 0);
+    assert_eq!(
+        cut.findings("unreached").len() + cut.findings("stale-declaration").len(),
+        0
+    );
     cut.says("did not reach its end");
     Run::of(&mut project.cargo(PLAIN_RUN), "")
         .exits(0)

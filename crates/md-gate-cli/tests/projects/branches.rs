@@ -136,9 +136,29 @@ fn harmless(job: &Job) -> Result<String, Refusal> {
     }
     let key = if never() { &job.name } else { "" };
     if key == "x" {
-        out += &md_safe::Card::new(&job.name).to_string();
+        out += &md_safe::Card::new(format!("Job {}", job.name)).to_string();
     }
-    Ok(out + &badge("new"))
+    let mut page = Page { text: out, indent: String::new() };
+    page.line("!");
+    if never() {
+        page.line("---");
+    }
+    if never() {
+        page.line(&job.name); // named
+    }
+    Ok(page.text + &badge("new"))
+}
+
+struct Page {
+    text: String,
+    indent: String,
+}
+
+impl Page {
+    fn line(&mut self, line: &str) {
+        self.text.push_str(&self.indent);
+        self.text.push_str(line);
+    }
 }
 
 fn warn(message: &str) {

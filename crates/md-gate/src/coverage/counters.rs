@@ -64,7 +64,9 @@ impl Counters {
         let files = fs::read_dir(&self.folder).map_err(unreadable)?.flatten();
         let files = Vec::from_iter(files.map(|it| it.path()));
         if files.is_empty() {
-            return Err("this toolchain has no profiler runtime; rustup's toolchains have one".into());
+            return Err(
+                "this toolchain has no profiler runtime; rustup's toolchains have one".into(),
+            );
         }
         guarded(|| merge_profiles(&files)).map(Counts)
     }
@@ -76,9 +78,12 @@ impl Counts {
         let mut gained = InstrumentationProfile::new(self.0.version(), false, false, false);
         gained.symtab = self.0.symtab.clone();
         for record in self.0.records() {
-            let before = record.name().and_then(|it| earlier.0.find_record_by_name(it));
+            let before = record
+                .name()
+                .and_then(|it| earlier.0.find_record_by_name(it));
             let mut record = record.clone();
-            let pairs = (record.record.counts.iter_mut()).zip(before.map_or(&[][..], |it| it.counts()));
+            let pairs =
+                (record.record.counts.iter_mut()).zip(before.map_or(&[][..], |it| it.counts()));
             pairs.for_each(|(count, before)| *count = count.saturating_sub(*before));
             gained.push_record(record);
         }
@@ -126,5 +131,8 @@ fn guarded<T, E: ToString>(read: impl FnOnce() -> Result<T, E>) -> Result<T, Str
 }
 
 fn unreadable(why: impl ToString) -> String {
-    format!("this compiler's counters cannot be read: {}", why.to_string())
+    format!(
+        "this compiler's counters cannot be read: {}",
+        why.to_string()
+    )
 }

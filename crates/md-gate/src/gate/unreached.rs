@@ -170,7 +170,13 @@ impl Measurement {
             });
             each.collect()
         };
-        match supervise(1, &options.isolation, settings.limits.render_time, drop, job) {
+        match supervise(
+            1,
+            &options.isolation,
+            settings.limits.render_time,
+            drop,
+            job,
+        ) {
             Ok(Ok(entered)) => entered,
             Ok(Err(hang)) => Err(hang.observed),
             Err(error) => Err(error.to_string()),

@@ -14,7 +14,10 @@ const NEXT_WRAPPER: &str = "MD_GATE_RUSTC_WRAPPER";
 /// Marks the crates that get counters. It also makes cargo store them apart from their usual builds.
 const MARK: &str = "codegen-units=251";
 /// The second lets the gate read its counters while it runs.
-const FLAGS: [&str; 2] = ["-Cinstrument-coverage", "-Cllvm-args=-runtime-counter-relocation"];
+const FLAGS: [&str; 2] = [
+    "-Cinstrument-coverage",
+    "-Cllvm-args=-runtime-counter-relocation",
+];
 /// There, that takes sections which start at a page.
 const APPLE_FLAG: &str = "-Clink-arg=-Wl,-sectalign,__DATA,__llvm_prf_cnts,0x4000,-sectalign,__DATA,__llvm_prf_bits,0x4000,-sectalign,__DATA,__llvm_prf_data,0x4000";
 
@@ -26,7 +29,11 @@ pub(crate) fn command(root: &Path, package: [&str; 2]) -> io::Result<Command> {
         cargo
     };
     let tree = cargo("tree")
-        .args(["--edges=normal,no-proc-macro", "--prefix=none", "--color=never"])
+        .args([
+            "--edges=normal,no-proc-macro",
+            "--prefix=none",
+            "--color=never",
+        ])
         .output()?;
     // If that failed, `cargo run` says why.
     let own = own_packages(&String::from_utf8_lossy(&tree.stdout), root);
@@ -40,7 +47,10 @@ pub(crate) fn command(root: &Path, package: [&str; 2]) -> io::Result<Command> {
         .env(NEXT_WRAPPER, wrapper.unwrap_or_default())
         .env("RUSTC_WRAPPER", env::current_exe()?)
         // The gate gives its child a temporary file. Any other process would leave one behind.
-        .env("LLVM_PROFILE_FILE", if cfg!(windows) { "NUL" } else { "/dev/null" })
+        .env(
+            "LLVM_PROFILE_FILE",
+            if cfg!(windows) { "NUL" } else { "/dev/null" },
+        )
         .arg("--");
     Ok(run)
 }
@@ -53,7 +63,10 @@ pub(crate) fn compiler() -> Option<Command> {
         args.extend(FLAGS.map(OsString::from));
         args.extend(cfg!(target_vendor = "apple").then(|| APPLE_FLAG.into()));
     }
-    let mut words = [wrapper].into_iter().filter(|it| !it.is_empty()).chain(args);
+    let mut words = [wrapper]
+        .into_iter()
+        .filter(|it| !it.is_empty())
+        .chain(args);
     let mut command = Command::new(words.next()?);
     command.args(words);
     Some(command)
@@ -80,12 +93,21 @@ fn own_packages(tree: &str, root: &Path) -> Vec<(String, PathBuf)> {
 fn has_profiler(args: &[OsString]) -> bool {
     let mut trial = Command::new(&args[0]);
     // A workspace's own wrapper comes before the compiler.
-    trial.args(args[1..].iter().take_while(|it| !it.to_string_lossy().starts_with('-')));
+    trial.args(
+        args[1..]
+            .iter()
+            .take_while(|it| !it.to_string_lossy().starts_with('-')),
+    );
     for (before, arg) in args.iter().zip(&args[1..]) {
         let names_toolchain = |option: &&str| {
             before == *option || arg.to_string_lossy().split('=').next() == Some(option)
         };
-        trial.args(["--target", "--sysroot"].iter().any(names_toolchain).then_some(arg));
+        trial.args(
+            ["--target", "--sysroot"]
+                .iter()
+                .any(names_toolchain)
+                .then_some(arg),
+        );
     }
     trial.args([FLAGS[0], "--crate-type=lib", "--emit=dep-info=-", "-"]);
     (trial.stdin(Stdio::null()).output()).is_ok_and(|it| it.status.success())
