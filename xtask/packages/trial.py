@@ -9,6 +9,8 @@ from dist import ROOT, TYPE_TOOLS, WORK, build, emptied, environment, run
 
 PYTHON_TOOLS = [
     "pytest==8.4.2",
+    "pytest-cov==7.0.0",
+    "jinja2==3.1.6",
     "pydantic==2.12.5",
     "pyyaml==6.0.5",
     "pipx==1.22.0",
@@ -18,6 +20,7 @@ JAVASCRIPT_TOOLS = [
     "vitest@3.2.4",
     "vite@6.4.1",
     "zod@4.2.1",
+    "ts-json-schema-generator@2.4.0",
     "jest@30.5.2",
     "publint@0.3.25",
     "@arethetypeswrong/cli@0.18.5",

@@ -5,25 +5,30 @@ mod guess;
 mod invent;
 mod markers;
 mod requests;
+mod room;
 mod sample;
 mod scope;
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::sync::Arc;
 
 use arbitrary::Unstructured;
 pub(crate) use branch::{
-    Basis, LONG_LENGTHS, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
+    Basis, LONG_LENGTHS, MIXED, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
 };
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
-pub(crate) use guess::{Guess, Part, Supply, Unit, between, held, is_guessed, with_guesses};
+pub(crate) use guess::{
+    Guess, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed, with_guesses,
+};
 pub use invent::Inventor;
 pub use markers::Markers;
 pub(crate) use markers::{Finder, Found};
 pub use requests::Requests;
 pub(crate) use requests::{Gap, InputString, Scouting};
-pub use sample::{DEEPEST, Json, NotJson, Samples, Unusable, resolve};
+pub(crate) use room::Room;
+pub use sample::{DEEPEST, Json, NotJson, Samples, Unusable, Validator, resolve};
 use scope::{Scope, Step};
 
 use crate::declare::Declared;
@@ -63,6 +68,7 @@ pub struct Fill<'a> {
     /// As [`InputString::is_repeat`], for the strings that are asked for now.
     is_repeat: Cell<bool>,
     is_untyped: Cell<bool>,
+    room: Cell<Option<Arc<Room>>>,
     /// The shape puts a value of its own at some path.
     has_supplies: bool,
 }
@@ -143,15 +149,14 @@ impl<'a> Fill<'a> {
     }
 
     fn new(declared: &'a Declared, mode: Mode<'a>) -> Self {
-        let has_supplies =
-            mode.with_shape(|it| it.keys().any(|name| name.ends_with(guess::SUPPLIED)));
         Self {
-            has_supplies,
+            has_supplies: mode.with_shape(has_supplies),
             declared,
             mode,
             scope: RefCell::default(),
             is_repeat: Cell::new(false),
             is_untyped: Cell::new(false),
+            room: Cell::new(None),
         }
     }
 
@@ -195,6 +200,17 @@ impl<'a> Fill<'a> {
         result
     }
 
+    /// Which arm the branches at the current path take, if they lie in an item of a mixed list.
+    fn turn(&self) -> Option<usize> {
+        let scope = self.scope.borrow();
+        self.mode.with_shape(|shape| {
+            let mixed = shape.iter().filter(|(_, arm)| *arm == MIXED);
+            mixed
+                .filter_map(|(list, _)| scope.position_in(list))
+                .next_back()
+        })
+    }
+
     fn path_len(&self) -> usize {
         self.scope.borrow().path_len()
     }
@@ -227,7 +243,8 @@ impl<'a> Fill<'a> {
         if let Some(literal) = self.arm(
             |scope| [scope.field(), HELD].concat(),
             |arm| arm.map(str::to_owned),
-        ) {
+        ) && self.turn().is_none_or(|it| it % 2 == 0)
+        {
             return literal;
         }
         let scope = self.scope.borrow();
@@ -251,14 +268,17 @@ impl<'a> Fill<'a> {
                     .or_insert(next);
                 if index == next {
                     let field = scope.field();
-                    let markers = Markers::new(index, self.declared.charset(field));
+                    let (room, own) = (self.room.take(), form());
+                    let charset = self.declared.charset(field);
+                    let markers = Markers::within(index, charset, room.as_deref(), &own);
                     let guessed = guess::form_in(&requests.shape, field, markers.head.len());
                     let marks = requests
                         .scouting
                         .as_ref()
-                        .and_then(|it| it.value(field, &markers));
+                        .and_then(|it| it.value(field, &markers))
+                        .filter(|it| room.iter().all(|room| room.takes(it)));
                     let sample = sample.filter(|_| guessed.is_none() && marks.is_none());
-                    let form = match (guessed.as_ref().or(self.declared.wrap(field)), form()) {
+                    let form = match (guessed.as_ref().or(self.declared.wrap(field)), own) {
                         (Some(wrap), _) => wrap.clone(),
                         (None, Form::Text) if self.declared.is_address(field) => {
                             Form::address(&self.declared.origins)
@@ -267,7 +287,9 @@ impl<'a> Fill<'a> {
                     };
                     let word = marks.as_ref().unwrap_or(&markers.head);
                     let invented = || match form {
-                        Form::Text if *padded => Form::padded(&markers.head).holding(word),
+                        Form::Text if *padded && room.is_none() => {
+                            Form::padded(&markers.head).holding(word)
+                        }
                         _ => form.holding(word),
                     };
                     requests.strings.push(InputString {
@@ -275,6 +297,7 @@ impl<'a> Fill<'a> {
                         resting: sample.map_or_else(invented, str::to_owned),
                         markers,
                         form,
+                        room,
                         is_sampled: sample.is_some(),
                         is_untyped: self.is_untyped.get() || guessed.is_some(),
                         is_repeat: self.is_repeat.get(),
@@ -311,11 +334,14 @@ impl<'a> Fill<'a> {
     ) -> usize {
         let owned = |(arm, basis): (&str, Basis)| (arm.to_owned(), basis);
         self.note_branch(suffix, || arms.clone().map(owned).collect());
+        let count = arms.clone().count();
         let position = |taken: Option<&str>| {
             let taken = taken?;
             arms.position(|(arm, _)| arm == taken)
         };
-        self.arm(|scope| scope.branch(suffix), position)
+        let taken = self.arm(|scope| scope.branch(suffix), position);
+        taken
+            .or_else(|| self.turn()?.checked_rem(count))
             .unwrap_or(0)
     }
 
@@ -338,11 +364,8 @@ impl<'a> Fill<'a> {
             .map(|it| (it.as_ref().to_owned(), Basis::Guess));
         self.note_branch("", || arms.collect());
         let is_number = |arm: &&str| arm.parse::<f64>().is_ok();
-        let taken = |arm: Option<&str>| {
-            arm.filter(is_number)
-                .unwrap_or(usual[0].as_ref())
-                .to_owned()
-        };
+        let first = &usual[self.turn().unwrap_or(0) % usual.len().min(3)];
+        let taken = |arm: Option<&str>| arm.filter(is_number).unwrap_or(first.as_ref()).to_owned();
         self.arm(|scope| scope.branch(""), taken)
     }
 

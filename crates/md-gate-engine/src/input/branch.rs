@@ -33,6 +33,9 @@ pub(super) const SIGNED: usize = 6;
 pub(super) const FINITE: usize = 7;
 
 const EQUAL: &str = "equal";
+/// A list whose items take the arms of their branches in turn.
+pub(crate) const MIXED: &str = "mixed";
+const MIXED_ITEMS: usize = 6;
 /// Past ten and past a hundred, where an item's number grows wider.
 pub(crate) const LONG_LENGTHS: [usize; 2] = [11, 101];
 pub(crate) const MOST_ITEMS: usize = 10_000;
@@ -75,6 +78,7 @@ pub(super) struct Length {
     pub(super) count: usize,
     /// Every item is the first.
     pub(super) is_equal: bool,
+    pub(super) is_mixed: bool,
 }
 
 impl Size {
@@ -93,6 +97,10 @@ impl Size {
     pub(super) fn arms(&self, is_list: bool) -> Vec<(String, Basis)> {
         let usual = self.usual();
         let first = self.given.map_or(usual.to_string(), |_| "all".to_owned());
+        // A list that is itself a guess gets the lengths that the code asks for.
+        if self.basis == Basis::Guess {
+            return vec![(first, Basis::Vouched), ("2".to_owned(), Basis::Guess)];
+        }
         let short = [2, 1, 0].map(|count| (count, self.basis));
         let long = LONG_LENGTHS.map(|count| (count.min(*self.allowed.end()), Basis::Large));
         let long = long.into_iter().filter(|(count, _)| *count > usual.max(2));
@@ -110,11 +118,16 @@ impl Size {
     /// `arm` may be any length, as the one that passes a size cap depends on the formatter.
     pub(super) fn length(&self, arm: Option<&str>) -> Length {
         let is_equal = arm == Some(EQUAL);
-        let asked = arm.and_then(|arm| if is_equal { Some(2) } else { arm.parse().ok() });
+        let asked = arm.and_then(|arm| match arm {
+            EQUAL => Some(2),
+            MIXED => Some(MIXED_ITEMS.min(*self.allowed.end())),
+            _ => arm.parse().ok(),
+        });
         let allowed = asked.filter(|count| self.allowed.contains(count));
         Length {
             count: allowed.unwrap_or_else(|| self.usual()),
             is_equal,
+            is_mixed: arm == Some(MIXED),
         }
     }
 }
@@ -124,6 +137,7 @@ impl Length {
         Self {
             count,
             is_equal: false,
+            is_mixed: false,
         }
     }
 
@@ -134,7 +148,7 @@ impl Length {
 
     /// Whether a formatter has no cause to single out the item at `index` by its position.
     pub(super) fn is_inner(self, index: usize) -> bool {
-        index >= 2 && index + 1 < self.count
+        !self.is_mixed && index >= 2 && index + 1 < self.count
     }
 }
 

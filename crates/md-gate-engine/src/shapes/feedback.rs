@@ -13,7 +13,7 @@ use guesses::{Change, Changes, below};
 use reach::Reach;
 use serde_json::Value;
 
-use crate::input::{Requests, Scouting, Shape, Supply, held, with_guesses};
+use crate::input::{Requests, Scouting, Shape, Supply, has_supplies, held, is_form, with_guesses};
 use crate::run::{Answer, Run, Stop};
 use crate::trace::{Code, Operation, Test, Tracing};
 
@@ -23,11 +23,14 @@ const MOST_GUESSES: usize = 40;
 /// The calls that leads may take in all, and those for code that no lead reached.
 const MOST_CALLS: usize = 5000;
 const MOST_BLIND_CALLS: usize = 400;
-/// How deep supplied values may lie in each other, for code that walks a tree.
-const MOST_SUPPLIED: usize = 8;
+/// At how many paths one key is supplied, and at how many of those it need only show. Code that
+/// walks a tree asks every object for the same keys.
+const MOST_PATHS: usize = 8;
+const MOST_SHOWN: usize = 3;
 
 enum Lead {
-    Test(Test),
+    /// With how many guesses it gets.
+    Test(Test, usize),
     /// A path with no value, and the default that the code has for it.
     Missing(String, Value),
     /// Nothing says which change would do.
@@ -38,13 +41,20 @@ enum Lead {
 pub(crate) struct Feedback {
     pub(crate) reach: Reach,
     leads: VecDeque<(Arc<Requests>, Lead)>,
-    /// By test and outcome, the inputs that it is followed from.
-    bases: HashMap<(usize, bool), Vec<Arc<Requests>>>,
-    missing: HashSet<String>,
-    traced: HashSet<Shape>,
+    followed: HashMap<usize, Followed>,
+    /// By key, the paths that lack it.
+    missing: HashMap<String, Vec<String>>,
+    traced: HashSet<(Shape, bool)>,
     searched_blind: HashSet<Shape>,
     calls: usize,
     blind_calls: usize,
+}
+
+/// What is known of one test.
+struct Followed {
+    first_seen: Value,
+    /// Inputs that came to it. The last has come the furthest.
+    bases: Vec<Arc<Requests>>,
 }
 
 /// What came of one traced call.
@@ -53,6 +63,7 @@ struct Tried {
     requests: Arc<Requests>,
     markdown: Option<String>,
     is_new: bool,
+    outcomes: Vec<(usize, bool)>,
 }
 
 impl Feedback {
@@ -71,7 +82,9 @@ impl Feedback {
                 break;
             };
             match lead {
-                Lead::Test(test) => self.follow_test(run, code, &base, &test, &mut found)?,
+                Lead::Test(test, guesses) => {
+                    found = self.follow_test(run, code, &base, &test, guesses)?
+                }
                 Lead::Missing(path, default) => {
                     self.supply(run, &base, &path, &default, &mut found)?
                 }
@@ -87,11 +100,11 @@ impl Feedback {
         code: &Code,
         base: &Requests,
         test: &Test,
-        found: &mut Vec<Shape>,
-    ) -> Result<(), Stop> {
-        let is_lookup = test.op == Operation::Lookup;
-        if !is_lookup && self.reach.has_seen(test.at, !test.outcome) {
-            return Ok(());
+        guesses: usize,
+    ) -> Result<Vec<Shape>, Stop> {
+        let (is_lookup, mut found) = (test.op == Operation::Lookup, Vec::new());
+        if guesses == 0 || (!is_lookup && self.reach.has_seen(test.at, !test.outcome)) {
+            return Ok(found);
         }
         let source = code.lock().points.get(test.at).map(|it| it.text.clone());
         let mut changes = Changes::new(base, &run.declared, &source.unwrap_or_default());
@@ -100,19 +113,22 @@ impl Feedback {
         for change in changes
             .all
             .into_iter()
-            .take(MOST_GUESSES * (1 + usize::from(is_lookup)))
+            .take(guesses << usize::from(is_lookup))
         {
+            // Each place where a pattern takes any text is probed.
+            let is_place = test.op == Operation::Matches && change.iter().any(is_form);
+            if !is_lookup && !is_place && self.reach.has_seen(test.at, !test.outcome) {
+                break;
+            }
             let tried = self.try_change(run, base, change)?;
             // A table may hold templates, which no branch tells apart.
             let is_other_entry = |it: &String| is_lookup && outputs.insert(marks_of(it));
-            if tried.markdown.as_ref().is_some_and(is_other_entry) || tried.is_new {
+            let is_met = is_place && !test.outcome && tried.outcomes.contains(&(test.at, true));
+            if tried.markdown.as_ref().is_some_and(is_other_entry) || tried.is_new || is_met {
                 found.push(tried.requests.shape.clone());
             }
-            if !is_lookup && self.reach.has_seen(test.at, !test.outcome) {
-                break;
-            }
         }
-        Ok(())
+        Ok(found)
     }
 
     /// Tries each kind of value at `path`, or only the kind of its default.
@@ -144,7 +160,8 @@ impl Feedback {
         if base.has_branch(&[map, "{}"].concat()) {
             changes.insert(0, vec![held(&[map, "{key}"].concat(), key)]);
         }
-        let mut has_shown = false;
+        let first = &self.missing[key];
+        let mut has_shown = !first.iter().take(MOST_SHOWN).any(|it| it == path);
         for change in changes {
             let tried = self.try_change(run, base, change)?;
             let shows = tried
@@ -169,11 +186,16 @@ impl Feedback {
             let is_beside = |test: &usize| code.points[*test].parent == ran;
             // The later operands of a condition are the nearer to its arm.
             let tests = Vec::from_iter((0..start).rev().filter(is_beside).take(MOST_BASES));
+            let is_open = |test: &usize| {
+                [false, true]
+                    .iter()
+                    .any(|it| !self.reach.has_seen(*test, *it))
+            };
             let open = tests
                 .into_iter()
-                .flat_map(|test| [(test, false), (test, true)]);
-            let open = open.filter(|(test, outcome)| !self.reach.has_seen(*test, !outcome));
-            let bases = open.filter_map(|key| self.bases.get(&key)?.first());
+                .filter(is_open)
+                .filter_map(|it| self.followed.get(&it));
+            let bases = open.flat_map(|it| it.bases.last().into_iter().chain(it.bases.first()));
             bases.chain(ran.map(|it| &self.reach.ran[&it]))
         });
         let mut near = near.filter(|it| !self.searched_blind.contains(&it.shape));
@@ -218,12 +240,33 @@ impl Feedback {
         change: Change,
     ) -> Result<Tried, Stop> {
         let shape = with_guesses(&base.shape, change);
-        self.calls += usize::from(!self.traced.contains(&shape));
+        self.calls += usize::from(!self.traced.contains(&(shape.clone(), base.is_padded)));
         self.trace(run, shape, base.is_padded)
     }
 
+    /// `is_new` if the call that met `test` ran new code.
+    fn note_test(&mut self, requests: &Arc<Requests>, test: Test, is_new: bool) {
+        let known = self.followed.entry(test.at).or_insert_with(|| Followed {
+            first_seen: test.left.clone(),
+            bases: Vec::new(),
+        });
+        // A test of a default has nothing to go by, until a value is supplied there.
+        let has_value = test.left != known.first_seen && has_supplies(&requests.shape);
+        let guesses = match known.bases.len() {
+            0 => MOST_GUESSES,
+            _ if test.op == Operation::Lookup => return,
+            count if has_value && count < 2 * MOST_BASES => MOST_GUESSES,
+            count if is_new && count < MOST_BASES => MOST_GUESSES / 4,
+            _ if is_new => 0,
+            _ => return,
+        };
+        known.bases.truncate(2 * MOST_BASES);
+        known.bases.push(Arc::clone(requests));
+        (self.leads).push_back((Arc::clone(requests), Lead::Test(test, guesses)));
+    }
+
     fn trace(&mut self, run: &Run<'_>, shape: Shape, is_padded: bool) -> Result<Tried, Stop> {
-        if !self.traced.insert(shape.clone()) {
+        if !self.traced.insert((shape.clone(), is_padded)) {
             return Ok(Tried::default());
         }
         let scouting = Scouting {
@@ -234,28 +277,19 @@ impl Feedback {
         let has_ended = !matches!(answer, Answer::Crashed(_) | Answer::Unfillable(_));
         let is_new = has_ended && self.reach.add(&requests, &trace);
 
+        let outcomes = trace.tests.iter().map(|it| (it.at, it.outcome)).collect();
         // A call that crashed leads on only by what it lacked.
-        for test in trace
-            .tests
-            .into_iter()
-            .filter(|it| has_ended || it.op == Operation::Lookup)
-        {
-            let is_lookup = test.op == Operation::Lookup;
-            let bases = self
-                .bases
-                .entry((test.at, test.outcome || is_lookup))
-                .or_default();
-            if bases.is_empty() || (is_new && !is_lookup && bases.len() < MOST_BASES) {
-                bases.push(Arc::clone(&requests));
-                self.leads
-                    .push_back((Arc::clone(&requests), Lead::Test(test)));
-            }
+        let is_lead = |test: &Test| has_ended || test.op == Operation::Lookup;
+        for test in trace.tests.into_iter().filter(is_lead) {
+            self.note_test(&requests, test, is_new);
         }
         let input = Changes::new(&requests, &run.declared, "");
-        let keys = trace
-            .asked
-            .iter()
-            .filter(|it| !it.key.contains(['.', '[', '{']));
+        let keys = trace.asked.iter().filter(|it| {
+            // A key that is itself a part of the input is data, which the tests lead to.
+            !it.key.contains(['.', '[', '{'])
+                && requests.markers_in(&it.key).is_empty()
+                && input.paths_of(&it.key.as_str().into()).is_empty()
+        });
         let asked = keys.flat_map(|asked| {
             let path = |object: &str| match object {
                 "." => asked.key.clone(),
@@ -271,10 +305,10 @@ impl Feedback {
         for (path, default) in asked.chain(gaps) {
             // A key that the schema knows is one of its arms.
             let is_open = !requests.has_branch(&[&path, "?"].concat());
-            if is_open
-                && path.matches('.').count() < MOST_SUPPLIED
-                && self.missing.insert(path.clone())
-            {
+            let key = path.rsplit('.').next().unwrap_or_default().to_owned();
+            let paths = self.missing.entry(key).or_default();
+            if is_open && paths.len() < MOST_PATHS && !paths.contains(&path) {
+                paths.push(path.clone());
                 (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
             }
         }
@@ -283,6 +317,7 @@ impl Feedback {
             requests,
             is_new: is_new && markdown.is_some(),
             markdown,
+            outcomes,
         })
     }
 }
