@@ -6,6 +6,7 @@ use super::value::Value;
 use super::walker::{Walker, member_name};
 use super::{Exit, Stored};
 use crate::index::{TypeId, name_of, segments};
+use quote::ToTokens;
 use syn::Pat;
 
 /// A struct, or one variant of an enum.
@@ -154,6 +155,11 @@ impl Walker<'_, '_> {
         let Some(field) = self.index[id.owner].fields.get(&*id.name) else {
             return Value::Unknown;
         };
+        // The gate probes no `char`, so nothing would come of reaching the write of one.
+        let ty = || field.ty.to_token_stream().to_string().replace(' ', "");
+        if self.is_tracing() && matches!(ty().as_str(), "char" | "Option<char>") {
+            return Value::PLAIN;
+        }
         let mut source = |is_string| {
             if is_string {
                 Content::Field(id.clone())

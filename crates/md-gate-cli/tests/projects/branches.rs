@@ -138,10 +138,11 @@ fn harmless(job: &Job) -> Result<String, Refusal> {
     if key == "x" {
         out += &md_safe::Card::new(format!("Job {}", job.name)).to_string();
     }
-    let mut page = Page { text: out, indent: String::new() };
+    let mut page = Page { text: out, indent: String::new(), bullet: '-' };
     page.line("!");
     if never() {
         page.line("---");
+        page.text.push(page.bullet);
     }
     if never() {
         page.line(&job.name); // named
@@ -152,6 +153,7 @@ fn harmless(job: &Job) -> Result<String, Refusal> {
 struct Page {
     text: String,
     indent: String,
+    bullet: char,
 }
 
 impl Page {
