@@ -61,7 +61,7 @@ fn a_write_that_never_ran_is_named_and_can_be_accepted() {
             "a run of every Rust formatter",
         ),
         ("--shard 1/2", "a run of every Rust formatter"),
-        ("--contexts paragraph", "a run without `--contexts`"),
+        ("--contexts prose", "a run without `--contexts`"),
     ] {
         let run = project.xtask(part).exits(0);
         run.says("0 errors and 0 warnings").says(why);
