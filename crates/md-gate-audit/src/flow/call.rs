@@ -110,7 +110,7 @@ impl Walker<'_, '_> {
         {
             self.bind(pattern, value);
         }
-        let result = self.returning(|this| this.eval(&closure.body));
+        let result = self.returning(|this| this.yielded(&closure.body));
         self.close_scope(length);
         self.hidden.pop();
         result
@@ -265,6 +265,9 @@ impl Walker<'_, '_> {
         }
         if escape == Escape::Builder {
             self.summary.fills_builder |= text.is_runtime();
+            if self.is_tracing() {
+                self.emit_text(&text, Exit::Diagnostic);
+            }
             Value::Builder
         } else {
             Value::Text(text.escaped(escape))
