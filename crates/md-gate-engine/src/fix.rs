@@ -5,14 +5,14 @@ mod place;
 mod recipe;
 mod rewrite;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::md_safe::calls_escaper;
 use md_gate_judge::{Fault, Kind, Markup, Remedy};
 pub(crate) use place::{Circumstances, Place};
-pub use rewrite::in_template_form;
 
 use crate::language::Language;
+use crate::location::Location;
 
 const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown parser. Put a backslash before a rule on its first line, each `<` that starts HTML and each link that has an unsafe scheme, until it finds none. Then close a fence that is left open.";
 
@@ -78,4 +78,24 @@ pub fn in_words(remedy: Remedy, language: Language) -> String {
         Some(name) => format!("{} See {name}.", remedy.text()),
         None => remedy.text().to_owned(),
     }
+}
+
+/// If `steps` start with the template form, shows the first few of `lines` in it.
+pub(crate) fn add_rewritten(
+    steps: &mut Vec<String>,
+    lines: &BTreeMap<Location, String>,
+    circumstances: Circumstances,
+) {
+    const MOST_LINES: usize = 3;
+    if circumstances.markup != Markup::Text || !steps.starts_with(&md_safe::template(circumstances))
+    {
+        return;
+    }
+    let rewritten = lines.iter().filter_map(|(at, line)| {
+        let line = rewrite::in_template_form(Language::of_file(&at.file), line)?;
+        Some(format!(
+            "As a template of the escaper `md`, {at} becomes: {line}"
+        ))
+    });
+    steps.extend(rewritten.take(MOST_LINES));
 }

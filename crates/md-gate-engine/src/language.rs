@@ -21,6 +21,15 @@ impl Language {
         }
     }
 
+    pub(crate) fn of_file(name: &str) -> Self {
+        match name.rsplit('.').next() {
+            Some("rs") => Self::Rust,
+            Some("py") => Self::Python,
+            Some("js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx") => Self::JavaScript,
+            _ => Self::Other,
+        }
+    }
+
     /// That of a command: the one that it names, or else a guess from what it runs.
     pub fn of_command(named: Option<&str>, run: &[String]) -> Self {
         let program = Path::new(run.first().map_or("", String::as_str));

@@ -116,6 +116,16 @@ def test_each_raw_line_of_a_field_is_named_and_no_sound_one():
     assert lines_named(failure(page)) == [line_in(page, 2), line_in(page, 4)]
 
 
+def test_the_fix_shows_the_line_as_a_template_unless_it_has_an_escaper():
+    def page(title: str, note: str):
+        first = f"- One {title} here\n"
+        return first + f"- Two {md.text(title)} of {note} here"
+
+    report = failure(page)
+    assert '''becomes: first = md.format("- One {} here\\n", title)''' in report
+    assert report.count("becomes: ") == 1
+
+
 def debug_page(title: str):
     if os.environ.get("NEVER_SET"):
         return f"Debug {title} here"

@@ -178,7 +178,8 @@ fn of_note(note: &Value) -> Value {
 #[test]
 fn no_input_is_sent_that_the_schema_forbids() {
     let word = |it: &Value| it.as_str().unwrap().to_owned();
-    let cases: [(Value, &dyn Fn(&Value) -> bool); 9] = [
+    type IsValid<'a> = &'a dyn Fn(&Value) -> bool;
+    let cases: [(Value, IsValid<'_>); 9] = [
         (json!({"minLength": 40, "maxLength": 41}), &|it| {
             (40..=41).contains(&word(it).chars().count())
         }),

@@ -11,7 +11,22 @@ use crate::language::Language;
 ///
 /// It is `None` if the line has no such string, or does not show enough to be sure of the result,
 /// as when a call goes on past it.
-pub fn in_template_form(language: Language, line: &str) -> Option<String> {
+pub(super) fn in_template_form(language: Language, line: &str) -> Option<String> {
+    // A template would escape again what an escaper has written.
+    const ESCAPERS: [&str; 9] = [
+        "escape",
+        ".text(",
+        ".cell(",
+        ".heading(",
+        ".inline(",
+        ".code(",
+        ".link(",
+        ".html(",
+        ".fence(",
+    ];
+    if ESCAPERS.iter().any(|it| line.contains(it)) {
+        return None;
+    }
     let rewritten = match language {
         Language::Rust => rust::rewrite(line),
         Language::Python => python::rewrite(line),

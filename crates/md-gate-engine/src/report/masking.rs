@@ -1,7 +1,5 @@
 //! Takes the secrets out of a finding.
 
-use md_gate_judge::Rule;
-
 use super::{Finding, Underlined};
 use crate::secrets::Secrets;
 
@@ -21,9 +19,9 @@ impl Finding {
         let mask = |text: &mut String| *text = masked(text);
         mask(&mut self.observed);
         self.code.iter_mut().for_each(mask);
-        if self.is(Rule::Unresolved) {
-            mask(&mut self.fix);
-        }
+        // A fix may quote a route, or a line of the source.
+        let steps = self.leak.iter_mut().flat_map(|it| &mut it.steps);
+        steps.chain([&mut self.fix]).for_each(mask);
         if let Some(evidence) = &mut self.evidence {
             let texts = [&mut evidence.excerpt, &mut evidence.output];
             texts.into_iter().chain(&mut evidence.clean).for_each(mask);

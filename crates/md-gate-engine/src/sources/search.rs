@@ -2,6 +2,8 @@
 //!
 //! No language is parsed, so this serves templates too. It is a hint, and no verdict rests on it.
 
+use std::collections::BTreeMap;
+
 use super::{SourceFile, Sources};
 use crate::location::Location;
 
@@ -16,7 +18,12 @@ const CLOSERS: [char; 5] = ['}', 's', '"', '\'', '`'];
 
 impl Sources {
     /// Where `name` is written between `before` and `after`, the two parts of its line of output.
-    pub(crate) fn lines_writing(&self, name: &str, before: &str, after: &str) -> Vec<Location> {
+    pub(crate) fn lines_writing(
+        &self,
+        name: &str,
+        before: &str,
+        after: &str,
+    ) -> BTreeMap<Location, String> {
         let each = self.files.iter().filter(|file| file.text.contains(name));
         let mut found: Vec<_> = each
             .flat_map(|file| mentions(file, name, before, after))
@@ -33,7 +40,15 @@ impl Sources {
         let has_text = best.is_some_and(|(characters, _)| characters > 0);
         let is_clear = found.len() <= if has_text { MOST_LINES } else { 1 };
         let locations = found.into_iter().map(|(_, location)| location);
-        locations.filter(|_| is_clear).collect()
+        let with_text = locations.filter(|_| is_clear).filter_map(|at| {
+            let file = self
+                .files
+                .iter()
+                .find(|it| Location::new(&it.name, at.line) == at)?;
+            let text = file.text.lines().nth(at.line - 1)?.trim().to_owned();
+            Some((at, text))
+        });
+        with_text.collect()
     }
 }
 
@@ -88,7 +103,7 @@ mod tests {
             text: text.to_owned(),
         };
         let found = Sources::new(vec![file]).lines_writing(name, before, after);
-        found.iter().map(|location| location.line).collect()
+        found.keys().map(|location| location.line).collect()
     }
 
     #[test]

@@ -17,8 +17,8 @@ use crate::stage::{Edit, Judged, Stage, edited};
 /// A witness that shrinks to no fewer pieces than this needs its length.
 const MOST_PIECES: usize = 8;
 
-/// The lines that wrote a field, by the field and the context of its fault.
-pub(crate) type Lines = BTreeMap<(String, Context), BTreeSet<Location>>;
+/// The lines that wrote a field and their text, by the field and the context of its fault.
+pub(crate) type Lines = BTreeMap<(String, Context), BTreeMap<Location, String>>;
 
 /// What tells two faults of one field apart. Each kind gets a witness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -177,8 +177,12 @@ impl Case {
         // Where no escaper is missing, no character is to blame.
         let lacks_escaper = [Remedy::Escape, Remedy::KEEP_FROM_MDX].contains(&self.fault.remedy);
         characters.retain(|c| is_in_whole_output || (lacks_escaper && !is_control(*c)));
+        let sources =
+            (self.sources(run, lines).filter(|_| !is_in_whole_output)).unwrap_or_default();
+        let mut steps = fix::steps(&self.fault, &characters, circumstances);
+        fix::add_rewritten(&mut steps, &sources, circumstances);
         Leak {
-            steps: fix::steps(&self.fault, &characters, circumstances),
+            steps,
             characters,
             is_in_whole_output,
             shown_in: self
@@ -188,21 +192,15 @@ impl Case {
                 .map(|at| at.context)
                 .collect(),
             needs_witness: matches!(self.source, Source::Stored | Source::Grammar),
-            sources: (self.sources(run, lines).filter(|_| !is_in_whole_output)).unwrap_or_default(),
+            sources: sources.into_keys().collect(),
         }
     }
 
     /// The lines that write the faulty showing. Without a trace, they are those that seem to.
-    fn sources(&self, run: &Run<'_>, lines: &Lines) -> Option<Vec<Location>> {
+    fn sources(&self, run: &Run<'_>, lines: &Lines) -> Option<BTreeMap<Location, String>> {
         let (string, context) = (self.stage.page.string(self.stage.slot(0)), self.context()?);
         if run.formatter.code.is_some() {
-            return Some(
-                lines
-                    .get(&(string.field.clone(), context))?
-                    .iter()
-                    .cloned()
-                    .collect(),
-            );
+            return lines.get(&(string.field.clone(), context)).cloned();
         }
         let showing = self
             .stage

@@ -107,7 +107,12 @@ pub(super) fn find(
         // Another branch may hand the same line a value that is escaped.
         let mut givers = givers.iter().filter_map(|it| code.points.get(*it));
         let giver = givers.find(|it| point.is_some_and(|own| own.parent != it.parent));
-        own.extend(point.into_iter().chain(giver).map(|it| it.location.clone()));
+        own.extend(
+            point
+                .into_iter()
+                .chain(giver)
+                .map(|it| (it.location.clone(), it.text.clone())),
+        );
     }
     Ok(lines)
 }
