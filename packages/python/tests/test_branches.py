@@ -122,7 +122,7 @@ def test_the_fix_shows_the_line_as_a_template_unless_it_has_an_escaper():
         return first + f"- Two {md.text(title)} of {note} here"
 
     report = failure(page)
-    assert '''becomes: first = md.format("- One {} here\\n", title)''' in report
+    assert """becomes: first = md.format("- One {} here\\n", title)""" in report
     assert report.count("becomes: ") == 1
 
 
@@ -209,6 +209,20 @@ def test_an_imported_module_is_followed_and_left_as_it_was(tmp_path, monkeypatch
     report = failure(lambda it: page().render(md, it), samples=[{"name": "a", "mode": "all"}])
     assert lines_named(report) == ["imported_page.py:3", "imported_page.py:4"]
     assert page.render.__code__ is code and sys.getprofile() is None
+
+
+def test_a_library_in_a_folder_of_any_name_is_not_the_users_own(tmp_path, monkeypatch):
+    (tmp_path / "some_library-1.0.dist-info").mkdir()
+    source = "def note(text, is_loud=False):\n    if is_loud:\n        return f'{text}!'\n"
+    (tmp_path / "some_library.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    library = importlib.import_module("some_library")
+
+    def page(title: str):
+        library.note(title)
+        return f"Title {md.text(title)} here"
+
+    md_gate.check(page)
 
 
 @dataclass

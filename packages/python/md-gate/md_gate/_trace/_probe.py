@@ -231,7 +231,11 @@ class Probe:
             # The input may have been laid over some defaults.
             for part in Probe.record.within(table):
                 self._ask(part, key, table[key])
-        if at >= 0 and isinstance(table, Mapping) and isinstance(key, str | int | tuple | os.PathLike):
+        if (
+            at >= 0
+            and isinstance(table, Mapping)
+            and isinstance(key, str | int | tuple | os.PathLike)
+        ):
             self._note(at, key in table, "lookup", key, table.keys())
 
     def _ask(self, table: object, key: object, default: object = None) -> None:

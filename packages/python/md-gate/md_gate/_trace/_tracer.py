@@ -41,9 +41,15 @@ def _copies(file: str, source: str, is_quiet: bool) -> Copies | None:
 
 def _package_of(file: str) -> Path | None:
     """The folder or the one file of an installed package."""
-    path = Path(file)
-    is_installed = (it for it in (path, *path.parents) if it.parent.name.endswith("-packages"))
-    return next(is_installed, None)
+    path = Path(file).absolute()
+    return next((it for it in (path, *path.parents) if _holds_packages(it.parent)), None)
+
+
+@functools.cache
+def _holds_packages(folder: Path) -> bool:
+    """`pip install --target` fills a folder of any name."""
+    is_on_path = any(Path(it).absolute() == folder for it in sys.path)
+    return folder.name.endswith("-packages") or (is_on_path and any(folder.glob("*.dist-info")))
 
 
 class Tracer:
