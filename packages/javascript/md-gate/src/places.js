@@ -1,16 +1,12 @@
 // Where a test and a function are in the source.
-import { Session } from "node:inspector";
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import { runInThisContext } from "node:vm";
+import { Inspector } from "./inspector.js";
+import { pathOf, Source } from "./source.js";
 
 /**
- * @typedef {{ file: string, line: number }} Place
- * @typedef {{ place: Place, owner: string | undefined }} Origin `owner` is a class or an object.
+ * @typedef {import("./source.js").Place} Place
+ * @typedef {{ place: Place, script: string, owner: string | undefined }} Origin `script` is the file
+ *   that runs, and `owner` a class or an object.
  */
-
-/** @type {(name: string) => string} */
-const pathOf = (name) => resolve(name.startsWith("file:") ? fileURLToPath(name) : name);
 
 /** @type {(callee: Function) => Place} */
 export const callerOf = (callee) => {
@@ -20,51 +16,30 @@ export const callerOf = (callee) => {
   return { file: pathOf(file), line: Number(line) };
 };
 
-/**
- * Only the inspector knows. A session in its own thread answers at once, and opens no port.
- * @type {(render: Function) => Origin | undefined}
- */
+/** Only the inspector knows. @type {(render: Function) => Origin | undefined} */
 export const originOf = (render) => {
-  const key = "__mdGateRender";
-  const session = new Session();
-  /** @type {(method: string, params?: object) => any} */
-  const ask = (method, params = {}) => {
-    let answer;
-    session.post(method, params, (_, result) => {
-      answer = result;
-    });
-    return answer;
-  };
-  /** @type {(object: { objectId?: string } | undefined, name: string) => any} */
-  const slot = (object, name) => {
-    /** @type {{ name: string, value: unknown }[] | undefined} */
-    const all = ask("Runtime.getProperties", { objectId: object?.objectId })?.internalProperties;
-    return all?.find((it) => it.name === `[[${name}]]`)?.value;
-  };
-  /** @type {Map<string, string>} */
+  /** @type {Map<string, import("./inspector.js").Loaded>} */
   const scripts = new Map();
-  session.on("Debugger.scriptParsed", ({ params }) => scripts.set(params.scriptId, params.url));
-  session.connect();
-  // Under Jest, `globalThis` is a sandbox's, where the inspector does not look.
-  const main = runInThisContext("globalThis");
-  Reflect.set(main, key, render);
+  const inspector = new Inspector((script) => scripts.set(script.scriptId, script));
   try {
-    ask("Debugger.enable");
-    const given = ask("Runtime.evaluate", { expression: key })?.result;
-    const at = slot(slot(given, "TargetFunction") ?? given, "FunctionLocation")?.value;
-    const url = at && scripts.get(at.scriptId);
-    if (!url) return undefined;
-    const { scriptSource } = ask("Debugger.getScriptSource", { scriptId: at.scriptId });
+    const given = inspector.handle(render);
+    const target = inspector.slot(given, "TargetFunction") ?? given;
+    const at = inspector.slot(target, "FunctionLocation")?.value;
+    const script = at && scripts.get(at.scriptId);
+    if (!script?.url) return undefined;
+    const { scriptSource } = inspector.ask("Debugger.getScriptSource", { scriptId: at.scriptId });
     const lines = scriptSource.split("\n").slice(0, at.lineNumber + 1);
     lines.push(lines.pop().slice(0, at.columnNumber));
     // Two classes may inherit one method.
-    const bound = slot(given, "BoundThis")?.className;
+    const bound = inspector.slot(given, "BoundThis")?.className;
     const owner =
       bound && !["Object", "Function"].includes(bound) ? bound : ownerAfter(lines.join("\n"));
-    return { place: { file: pathOf(url), line: at.lineNumber + 1 }, owner };
+    const source = new Source(script);
+    const unmapped = { file: source.file, line: at.lineNumber + 1 };
+    const place = source.placeOf(at.lineNumber, at.columnNumber) ?? unmapped;
+    return { place, script: source.file, owner };
   } finally {
-    Reflect.deleteProperty(main, key);
-    session.disconnect();
+    inspector.close();
   }
 };
 
