@@ -20,8 +20,8 @@ pub(crate) use branch::{
 use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
 pub(crate) use guess::{
-    Guess, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed, shared,
-    with_guesses,
+    Guess, MOST_CHARACTERS, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed,
+    shared, with_guesses,
 };
 pub use invent::Inventor;
 pub use markers::Markers;
@@ -248,16 +248,12 @@ impl<'a> Fill<'a> {
         {
             return literal;
         }
-        let is_shared = self.arm(
+        let shared = self.arm(
             |scope| [scope.field(), guess::SHARED].concat(),
-            |it| it.is_some(),
+            |it| it.map(|it| [it, guess::SHARED].concat()),
         );
         let scope = self.scope.borrow();
-        let place = if is_shared {
-            scope.field()
-        } else {
-            scope.place()
-        };
+        let place = shared.as_deref().unwrap_or(scope.place());
         match &self.mode {
             Mode::Replay(requests, values) => match requests.places.get(place) {
                 Some(&index) => {

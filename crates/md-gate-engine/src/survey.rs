@@ -10,8 +10,8 @@ use crate::form::Form;
 use crate::input::{Basis, Requests, Shape, held_fields, shared, with_guesses};
 use crate::probes;
 use crate::run::{Run, Stop};
+use crate::shapes::changes::OTHER_WORD;
 use crate::shapes::feedback::Feedback;
-use crate::shapes::feedback::guesses::OTHER_WORD;
 use crate::shapes::literals::{self, Field};
 use crate::shapes::{Shapes, Visit, blind, joined};
 use crate::sources::Sources;
@@ -215,7 +215,7 @@ impl Survey {
             if self.habits.is_apart(field, &Form::Text) && *count < MOST_SHAPES {
                 *count += 1;
                 self.shapes
-                    .add_guess(with_guesses(&requests.shape, [shared(field)]));
+                    .add_guess(with_guesses(&requests.shape, [shared(field, field)]));
             }
         }
     }

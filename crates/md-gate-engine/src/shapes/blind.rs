@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::batches;
-use super::feedback::guesses::{Change, Changes};
+use super::changes::{Change, Changes};
 use crate::classes::fingerprints::{MILD, ways};
 use crate::form::Form;
 use crate::input::{Part, Requests, Scouting, Shape, held, is_guessed, with_guesses};
@@ -55,7 +55,8 @@ impl<'s> Search<'s> {
             (input, _) = self.scout(self.first.shape.clone())?;
         }
         let mut changes = Changes::new(&input, &self.run.declared, "");
-        if input.strings.len() <= MOST_STRINGS {
+        // A trace tells when they are needed.
+        if input.strings.len() <= MOST_STRINGS && self.run.code().is_none() {
             changes.add_mixed_lists();
         }
         let changed = |change: Change| with_guesses(&input.shape, change);
