@@ -63,9 +63,9 @@ cases! {
         r#"pub fn page(md: md_safe::Escaper, i: &Issue) -> String {
             let rows = i.labels.iter().map(|label| md_safe::markdown!(md, "| {label} | {} |", md.title(&i.title)));
             let mut page = md_safe::markdown!(md, "[a]({})\n\n{}", i.url, md.join("\n", rows));
-            page.push_trusted(&format!("| {} | a |\n", i.url));
+            page.push_trusted(&format!("\n\n## Page\n\n[it]({})\n", i.url));
             format!("{}\n{page}", md_safe::markdown!(md, "- `{}`", i.title).to_string())
-        }"# => ["unescaped-value table-cell i.url"];
+        }"# => ["unescaped-value link-destination i.url"];
     imports_renames_and_globs_are_followed:
         r###"mod util { pub use md_safe::escape::heading as tidy; }
         use md_safe::{self as safe, escape::*};
