@@ -36,8 +36,11 @@ pub(super) fn write(
     );
     let next = trail.as_bytes().first().copied();
 
-    let is_closed =
-        !next.is_some_and(|it| it.is_ascii_alphanumeric() || b"#;_".contains(&it) || it == HOLE);
+    let is_markdown =
+        !matches!(hole.block.kind, BlockKind::Html | BlockKind::Verbatim) && !hole.block.has_tags;
+    // In an attribute, an entity needs no semicolon.
+    let is_closed = is_markdown
+        && !next.is_some_and(|it| it.is_ascii_alphanumeric() || b"#;_".contains(&it) || it == HOLE);
     let mut part = UrlPart {
         url,
         is_closed,
@@ -80,8 +83,6 @@ pub(super) fn write(
         },
     }
 
-    let is_markdown =
-        !matches!(hole.block.kind, BlockKind::Html | BlockKind::Verbatim) && !hole.block.has_tags;
     if kind == UrlKind::Bare {
         // A reader that makes no link of it sees text.
         part.encoded = part.encoded | Chars::of(b"*$';");
