@@ -52,7 +52,13 @@ impl Page {
                 Token::String(text) => {
                     let text = decode(&text);
                     let is_link = |tag: &String| tag.trim_start_matches('/') == "a";
-                    let around = page.shape.iter().rposition(is_link).filter(|_| !in_code);
+                    let is_own_code =
+                        |at: &usize| in_code && page.shape[*at..].iter().any(|tag| tag == "code");
+                    let around = page
+                        .shape
+                        .iter()
+                        .rposition(is_link)
+                        .filter(|at| !is_own_code(at));
                     if let Some(link) = around.filter(|at| page.shape[*at] == "a") {
                         let label = page.labels.entry(link).or_default();
                         if link + 1 < page.shape.len() {
