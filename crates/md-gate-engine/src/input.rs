@@ -274,20 +274,22 @@ impl<'a> Fill<'a> {
                     let (room, own) = (self.room.take(), form());
                     let charset = self.declared.charset(field);
                     let markers = Markers::within(index, charset, room.as_deref(), &own);
-                    let guessed = guess::form_in(&requests.shape, field, markers.head.len());
-                    let marks = requests
-                        .scouting
-                        .as_ref()
-                        .and_then(|it| it.value(field, &markers))
-                        .filter(|it| room.iter().all(|room| room.takes(it)));
-                    let sample = sample.filter(|_| guessed.is_none() && marks.is_none());
-                    let form = match (guessed.as_ref().or(self.declared.wrap(field)), own) {
+                    let own = match (self.declared.wrap(field), own) {
                         (Some(wrap), _) => wrap.clone(),
                         (None, Form::Text) if self.declared.is_address(field) => {
                             Form::address(&self.declared.origins)
                         }
                         (None, own) => own,
                     };
+                    let guessed = guess::form_in(&requests.shape, field, &own, markers.head.len());
+                    let is_guessed = guessed.is_some();
+                    let marks = requests
+                        .scouting
+                        .as_ref()
+                        .and_then(|it| it.value(field, &markers))
+                        .filter(|it| room.iter().all(|room| room.takes(it)));
+                    let sample = sample.filter(|_| !is_guessed && marks.is_none());
+                    let form = guessed.unwrap_or(own);
                     let word = marks.as_ref().unwrap_or(&markers.head);
                     let invented = || match form {
                         Form::Text if *padded && room.is_none() => {
@@ -302,7 +304,7 @@ impl<'a> Fill<'a> {
                         form,
                         room,
                         is_sampled: sample.is_some(),
-                        is_untyped: self.is_untyped.get() || guessed.is_some(),
+                        is_untyped: self.is_untyped.get() || is_guessed,
                         is_repeat: self.is_repeat.get(),
                     });
                 }

@@ -61,6 +61,17 @@ register!(raw_if("mixed", |it| {
 }));
 register!(raw_if("never", |_| false));
 
+// A long address is still an address.
+register!(Formatter::from_fn("address", |f| {
+    let address = f.text("note");
+    let label = if address.len() > 300 {
+        "- long"
+    } else {
+        "short"
+    };
+    format!("{label} {}", md_safe::escape::link("here", &address))
+}));
+
 #[test]
 fn each_rare_arm_is_found_and_no_other() {
     let failure = std::panic::catch_unwind(md_gate::assert_all).unwrap_err();

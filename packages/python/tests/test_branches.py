@@ -105,6 +105,13 @@ def test_a_value_that_two_fields_must_share_is_probed_in_both():
     assert "gets through" in failure(page)
 
 
+def test_an_address_with_a_suffix_is_still_an_address():
+    def page(url: str):
+        return f"See {md.link('the diff' if url.endswith('diff') else 'the page', url)} now"
+
+    md_gate.check(page)
+
+
 def test_each_raw_line_of_a_field_is_named_and_no_sound_one():
     def page(title: str, is_short: bool):
         lines = [f"- One {md.text(title)} here"]

@@ -37,6 +37,8 @@ pub(crate) struct Forms {
     pub(crate) crashes: BTreeMap<String, Finding>,
     /// Forms that hold a literal which the field steers on.
     pub(crate) affixes: BTreeMap<String, Vec<Form>>,
+    /// The fields that are a link's whole destination.
+    addresses: HashSet<String>,
     /// The forms of a value, by a hash of it and of how it was seen to show.
     known: HashMap<u64, Vec<Slot>>,
 }
@@ -197,7 +199,12 @@ impl Forms {
             let is_address = |it: &Showing| slot.form != Form::Text || it.is_destination(page);
             chosen.push(match (text, address) {
                 (text, _) if matches!(slot.form, Form::Wrapped { .. }) => {
-                    Vec::from_iter(text.map(|it| it.slot.clone()))
+                    Vec::from_iter(text.map(|it| {
+                        match it.is_destination(page) || self.addresses.contains(page.field(slot)) {
+                            true => as_address(it),
+                            false => it.slot.clone(),
+                        }
+                    }))
                 }
                 (text, Some(address)) if is_address(address) => {
                     let text = text
@@ -216,6 +223,8 @@ impl Forms {
                 }
             });
         }
+        let addresses = chosen.iter().flatten().filter(|it: &&Slot| it.is_address);
+        (self.addresses).extend(addresses.map(|it| page.field(it).to_owned()));
         let padded = try_all(run, page, padded, habits)?;
         for ((slot, seen), (index, address)) in padded.iter().zip(fallbacks) {
             chosen[index].extend(seen.showing().map(|_| slot.clone()).or(address));

@@ -137,12 +137,21 @@ pub(crate) fn with_guesses(shape: &Shape, guesses: impl IntoIterator<Item = Gues
     shape
 }
 
-/// The form that `shape` gives the strings of `field`, whose marker has `marker_length`.
-pub(super) fn form_in(shape: &Shape, field: &str, marker_length: usize) -> Option<Form> {
+/// The form that `shape` gives the strings of `field` in place of their `own`. Their marker has `marker_length`.
+pub(super) fn form_in(
+    shape: &Shape,
+    field: &str,
+    own: &Form,
+    marker_length: usize,
+) -> Option<Form> {
     let [form, length] = [FORM, LENGTH].map(|it| shape.get(&[field, it].concat()));
     let (before, after) = match form {
         Some(form) => form.split_once("{}")?,
-        None => length.map(|_| ("", ""))?,
+        None => match (length?, own) {
+            (_, Form::Address(before)) => (&**before, ""),
+            (_, Form::Wrapped { before, after }) => (&**before, &**after),
+            _ => ("", ""),
+        },
     };
     let filler = length.and_then(|it| filler(it, before.len() + marker_length + after.len()));
     let address = Form::address_like(before).filter(|it| it.holding("") == before);
@@ -155,14 +164,8 @@ fn filler(length: &str, written: usize) -> Option<String> {
     let (count, unit) = length.split_once(' ')?;
     let count = count.parse::<usize>().ok()?.min(MOST_CHARACTERS);
     Some(match unit {
-        "characters" => {
-            let mut words = " qqq".repeat(count / 4 + 1);
-            words.truncate(count.saturating_sub(written));
-            match words.pop() {
-                Some(_) => words + "q",
-                None => words,
-            }
-        }
+        // With no space, which would end a link.
+        "characters" => "q".repeat(count.saturating_sub(written)),
         "words" => " q".repeat(count.saturating_sub(1)),
         _ => "\nq".repeat(count.saturating_sub(1)),
     })
@@ -176,7 +179,7 @@ mod tests {
     fn a_length_is_met_exactly_inside_a_form() {
         for count in [9, 10, 11, 12, 8001] {
             let guesses = [between("a", "v1 ", "!"), Unit::Characters.times(count, "a")];
-            let form = form_in(&with_guesses(&Shape::new(), guesses), "a", 5);
+            let form = form_in(&with_guesses(&Shape::new(), guesses), "a", &Form::Text, 5);
             let value = form.map(|it| it.holding("zwbbb")).unwrap_or_default();
             assert_eq!(value.len(), count);
             assert!(
