@@ -29,6 +29,7 @@ jobs:
           node-version: 22
           package-manager-cache: false
       - run: rustup update stable --no-self-update
+      - run: rustup target add wasm32-unknown-unknown
       - run: cargo xtask dist
       - run: cargo xtask packages dist
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0

@@ -1,4 +1,4 @@
-"""`cargo xtask dist`: builds the wheels and the npm tarballs for this machine."""
+"""`cargo xtask dist`: builds the wheels, md-safe's sdist and the npm tarballs."""
 
 import argparse
 import io
@@ -13,12 +13,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "packages"
-BUILD_TOOLS = ["maturin==1.9.6", "flit_core==3.12.0"]
+BUILD_TOOLS = ["maturin==1.17.3"]
+BINDINGS = ROOT / "packages" / "bindings" / "Cargo.toml"
+WASM_TARGET = "wasm32-unknown-unknown"
 # Optimising this crate takes longer than it saves in the packages' tests.
 QUICK_BUILD = ["--config", "profile.dev.package.md-gate.opt-level=0"]
-TYPE_TOOLS = ["typescript@5.9.3", "@types/node@20.9.5"]
+TYPE_TOOLS = ["typescript@5.9.3", "@types/node@20.9.5", "handlebars@4.7.10"]
+ENTRIES = ["index", "handlebars", "precompiled"]
 TYPE_OPTIONS = (
-    "--allowJs --checkJs --strict --skipLibCheck --target es2022 --lib esnext --types node"
+    "--allowJs --checkJs --strict --skipLibCheck --target es2022 --lib esnext,dom --types node"
 )
 
 
@@ -61,14 +64,31 @@ def _staged(package: str) -> Path:
     return folder
 
 
-def _build_wheels(out: Path, cargo_options: list[str]) -> None:
+def _build_wheel(name: str, manifest: Path, *options: str | Path) -> None:
     tools = environment(WORK / "build-tools", *BUILD_TOOLS)
-    manifest = ROOT / "crates" / "md-gate-cli" / "Cargo.toml"
-    folder = _staged("python/md-gate")
+    folder = _staged(f"python/{name}")
     with (folder / "pyproject.toml").open("a", encoding="utf-8") as project:
         project.write(f"manifest-path = {json.dumps(str(manifest))}\n")
-    run(tools / "maturin", "build", "--locked", *cargo_options, "--out", out, cwd=folder)
-    run(tools / "python", "-m", "flit_core.wheel", "--outdir", out, _staged("python/md-safe"))
+    run(tools / "maturin", "build", "--locked", *options, cwd=folder)
+
+
+def _add_wasm(package: Path, is_optimised: bool) -> None:
+    """`WASM_RUSTC` names a compiler that has the target, where rustup cannot add it."""
+    rustc = os.environ.get("WASM_RUSTC") or os.environ.get("RUSTC") or "rustc"
+    asked = [rustc, "--print", "target-libdir", "--target", WASM_TARGET]
+    if not Path(subprocess.check_output(asked, text=True).strip()).is_dir():
+        sys.exit(f"error: md-safe's npm package needs: rustup target add {WASM_TARGET}")
+    profile, folder = ("wasm", "wasm") if is_optimised else ("dev", "debug")
+    options = ["--locked", "--profile", profile, "--target", WASM_TARGET]
+    env = {**os.environ, "RUSTC": rustc, "CARGO_TARGET_DIR": str(WORK / "wasm")}
+    run("cargo", "build", "--manifest-path", BINDINGS, *options, env=env)
+    wasm = (WORK / "wasm" / WASM_TARGET / folder / "md_safe_bindings.wasm").read_bytes()
+    key = "md-safe " + json.loads((package / "package.json").read_bytes())["version"]
+    out = emptied(package / "wasm")
+    (out / "md_safe.wasm").write_bytes(wasm)
+    # Unlike Base64, hexadecimal compresses almost as well as the bytes do.
+    (out / "hex.js").write_bytes(f'globalThis[Symbol.for("{key}")] = "{wasm.hex()}";\n'.encode())
+    (out / "package.json").write_bytes(b'{"type": "commonjs"}')
 
 
 def _pack(folder: Path, out: Path) -> None:
@@ -78,12 +98,13 @@ def _pack(folder: Path, out: Path) -> None:
 def compile_javascript(package: Path, tools: Path) -> None:
     """Adds the types of the ES modules in `src`, and a CommonJS copy with types of its own."""
     tsc = tools / "node_modules" / "typescript" / "bin" / "tsc"
+    sources = [f"src/{it.name}" for it in package.glob("src/*.js") if it.stem in ENTRIES]
     for output in (
         "--module nodenext --emitDeclarationOnly --outDir types",
         "--module commonjs --esModuleInterop --outDir cjs",
     ):
         options = f"{TYPE_OPTIONS} --declaration {output}"
-        run("node", tsc, *options.split(), "src/index.js", cwd=package)
+        run("node", tsc, *options.split(), *sources, cwd=package)
     manifest = json.loads((package / "package.json").read_bytes())
     inner = {"type": "commonjs", "sideEffects": manifest.get("sideEffects", True)}
     (package / "cjs" / "package.json").write_text(json.dumps(inner), encoding="utf-8")
@@ -99,18 +120,26 @@ def _add_binary(package: Path, wheel_file: Path) -> None:
     binary.chmod(0o755)
 
 
+def build_md_safe(out: Path, is_optimised: bool) -> None:
+    # The wheel is built from the sdist, which shows that the sdist is whole.
+    options = ["--sdist", "--profile", "release" if is_optimised else "dev"]
+    _build_wheel("md-safe", BINDINGS, *options, "--target-dir", WORK / "python", "--out", out)
+    folder = _staged("javascript/md-safe")
+    compile_javascript(folder, WORK / "stage")
+    _add_wasm(folder, is_optimised)
+    _pack(folder, out)
+
+
 def build(out: Path, is_optimised: bool) -> None:
-    _build_wheels(emptied(out), ["--release", "--strip"] if is_optimised else QUICK_BUILD)
     run("npm", "install", "--silent", "--prefix", WORK / "stage", *TYPE_TOOLS)
-    for name in ("md-gate", "md-safe"):
-        folder = _staged(f"javascript/{name}")
-        compile_javascript(folder, WORK / "stage")
-        if name == "md-gate":
-            _add_binary(folder, next(out.glob("md_gate-*.whl")))
-        _pack(folder, out)
-    # flit leaves its wheel for the owner alone.
-    for package in out.iterdir():
-        package.chmod(0o644)
+    build_md_safe(emptied(out), is_optimised)
+    options = ["--release", "--strip"] if is_optimised else QUICK_BUILD
+    manifest = ROOT / "crates" / "md-gate-cli" / "Cargo.toml"
+    _build_wheel("md-gate", manifest, *options, "--out", out)
+    folder = _staged("javascript/md-gate")
+    compile_javascript(folder, WORK / "stage")
+    _add_binary(folder, next(out.glob("md_gate-*.whl")))
+    _pack(folder, out)
 
 
 def join(folders: list[Path], out: Path) -> None:
@@ -121,7 +150,7 @@ def join(folders: list[Path], out: Path) -> None:
             sys.exit(f"error: {folder} has to hold one md-gate tarball, of the others' version")
     gathered = emptied(WORK / "joined")
     for folder in reversed(folders):
-        for file in [*folder.glob("md_*.whl"), *folder.glob("md-safe-*.tgz")]:
+        for file in [*folder.glob("md_*"), *folder.glob("md-safe-*.tgz")]:
             shutil.copy(file, gathered)
     members: dict[str, tuple[tarfile.TarInfo, bytes]] = {}
     for (file,) in tarballs:

@@ -10,6 +10,8 @@ from dist import ROOT, TYPE_TOOLS, WORK, build, emptied, environment, run
 PYTHON_TOOLS = [
     "pytest==8.4.2",
     "pydantic==2.12.5",
+    "mcp==2.4.1",
+    "jinja2==3.1.6",
     "pyyaml==6.0.5",
     "pipx==1.22.0",
     "zizmor==1.34.0",
@@ -19,6 +21,10 @@ JAVASCRIPT_TOOLS = [
     "vite@6.4.1",
     "zod@4.2.1",
     "jest@30.5.2",
+    "jest-environment-jsdom@30.5.2",
+    "esbuild@0.28.2",
+    "marked@18.4.2",
+    "markdown-it@15.0.3",
     "publint@0.3.25",
     "@arethetypeswrong/cli@0.18.5",
     *TYPE_TOOLS,
@@ -31,13 +37,13 @@ def install(packages: Path) -> tuple[Path, Path]:
     environment(scripts.parent, "--force-reinstall", "--no-index", *packages.glob("*.whl"))
     project = emptied(WORK / "users-project")
     for folder in (
+        "adapters",
         "examples",
         "packages/python/tests",
         "packages/javascript/tests",
         "xtask/packages",
     ):
         shutil.copytree(ROOT / folder, project / folder)
-    shutil.copy(ROOT / "packages" / "vectors.jsonl", project / "packages")
     (project / "package.json").write_text('{"type": "module"}', encoding="utf-8")
     run("npm", "install", "--silent", *JAVASCRIPT_TOOLS, *packages.glob("*.tgz"), cwd=project)
     return scripts / "python", project
@@ -67,7 +73,9 @@ def main() -> None:
     run("npx", "vitest", "run", "in-vitest.spec", cwd=project)
     for tarball in packages.glob("*.tgz"):
         run("npx", "--no", "publint", "run", tarball, "--strict", cwd=project)
-        run("npx", "--no", "attw", tarball, "--no-definitely-typed", cwd=project)
+        # `precompiled` is for bundlers alone.
+        options = ["--no-definitely-typed", "--exclude-entrypoints", "precompiled"]
+        run("npx", "--no", "attw", tarball, *options, cwd=project)
     installs = ["-p", "no:cacheprovider", "xtask/packages/test_installs.py"]
     run(python, "-m", "pytest", "-q", *installs, env={**os.environ, "PACKAGES": str(packages)})
 

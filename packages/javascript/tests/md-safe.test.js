@@ -1,27 +1,74 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { test } from "node:test";
-import { clip, Escaper, Markdown, stripControls } from "md-safe";
+import { clip, disarm, Escaper, Markdown, split, stripControls } from "md-safe";
 
-const lines = readFileSync(new URL("../../vectors.jsonl", import.meta.url), "utf8").trimEnd();
-const [header, ...vectors] = lines.split("\n").map((line) => JSON.parse(line));
+test("each method is the crate's", () => {
+  for (const [method, values, expected] of [
+    ["text", ["*a*|#"], "\\*a\\*|#"],
+    ["cell", ["a|b"], "a\\|b"],
+    ["heading", ["a #"], "a \\#"],
+    ["inline", ["`a` <b>"], "`a` \\<b>"],
+    ["label", [null], "…"],
+    ["html", ['"<'], "&quot;&lt;"],
+    ["code", ["a|`"], "`` a|` ``"],
+    ["codeCell", ["a|b"], "`a\\|b`"],
+    ["fence", ["a"], "```\na\n```\n"],
+    ["fence", [1, "sh"], "```sh\n1\n```\n"],
+    ["quote", ["a\nb"], "> a\n> b\n\n"],
+    ["link", ["]", "/a b"], "[\\]](/a%20b)"],
+    ["destination", ["a b"], "a%20b"],
+    ["linkTitle", ['"'], "&quot;"],
+    ["frontMatter", ['"'], '"\\""'],
+  ]) {
+    assert.equal(new Escaper("commonmark")[method](...values), expected);
+  }
+  assert.equal(stripControls("\ufeff\x1b\n"), "\ufeff␛\n");
+  assert.deepEqual(
+    [-1, 3.5, Infinity].map((size) => clip("abcd", size)),
+    ["", "ab…", "abcd"],
+  );
+});
 
-for (const [index, method] of header.methods.entries()) {
-  const name = method.replace(/_(.)/, (_, initial) => initial.toUpperCase());
-  test(`${name} writes what Rust does`, () => {
-    for (const { target, value, other, results } of vectors) {
-      const input = name === "table" ? [[value], [[other, value]]] : [value, other];
-      const result = new Escaper(target)[name](...input);
-      assert.deepEqual([target, value, result], [target, value, results[index]]);
-    }
+test("a value of 20 MB is written whole, and its memory is given back", () => {
+  const md = new Escaper("github");
+  const { Instance } = WebAssembly;
+  assert.ok(md.cell("語|".repeat(5e6)) === "語\\|".repeat(5e6));
+  let made = 0;
+  WebAssembly.Instance = new Proxy(Instance, {
+    construct: (_, it) => ++made && new Instance(...it),
   });
-}
+  assert.deepEqual([md.cell("|"), md.cell("|"), made], ["\\|", "\\|", 1]);
+  WebAssembly.Instance = Instance;
+});
 
-test("the functions write what Rust does", () => {
-  for (const vector of vectors) {
-    assert.equal(clip(vector.value, vector.length), vector.clip);
-    assert.equal(stripControls(vector.value), vector.strip_controls);
+test("a value's `toString` may itself use md-safe", () => {
+  const md = new Escaper("github");
+  assert.equal(md.link("a", { toString: () => md.text("/b") }), "[a](/b)");
+});
+
+test("disarm and split", () => {
+  const reply = "See [this](https://docs.example/a) and [that](https://e.invalid/).";
+  const options = { untrusted: true, allowOrigins: ["https://docs.example"] };
+  const safe = disarm(reply, options);
+  assert.equal(safe.text, "See [this](https://docs.example/a) and `[that](https://e.invalid/)`.");
+  assert.deepEqual([safe.disarmedLink, safe.disarmedImage], [true, false]);
+  assert.deepEqual(split(reply, 200, { ...options, notice: "_Off._" }), [`${safe}\n\n_Off._`]);
+  assert.equal(split("word ".repeat(100), 200).length, 3);
+  assert.notEqual(disarm("@here", { quietMentions: true }).text, "@here");
+});
+
+test("disarm names what it refuses", () => {
+  for (const [options, message] of [
+    [{ maxInputSize: 3 }, /input size limit of 3/],
+    [{ maxNesting: 1 }, /nesting limit of 1/],
+    [{ maxTableCells: 1 }, /table cells limit of 1/],
+    [{ maxNesting: "deep" }, /maxNesting has to be a number/],
+    [{ allowOrigins: ["docs.example"] }, /"docs.example" is not an origin/],
+    [{ allowOrigins: "https://docs.example" }, /allowOrigins has to be an array/],
+    [{ untrustd: true }, /unknown option "untrustd"/],
+  ]) {
+    assert.throws(() => disarm("> > a\n\na|b\n-|-\n", options), message);
   }
 });
 

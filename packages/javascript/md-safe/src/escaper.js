@@ -1,24 +1,34 @@
-import { asText, LINE_BREAK, trimmed, verbatim, withoutTags } from "./chars.js";
-import { fence, span, spanInCell } from "./code.js";
-import { Prose } from "./prose.js";
-import { SITES } from "./sites.js";
-import { table } from "./table.js";
-import { destination, hasUnsafeScheme, linkTitle } from "./url.js";
+import { asCount, asText, call } from "./engine.js";
+import { cellsOf, isMarkdown } from "./table.js";
+
+/** @typedef {"github" | "github-file" | "gitlab" | "mdx" | "commonmark" | "mattermost" | "model"} Target */
+
+/**
+ * The value, or its start and `…` within `maxChars` code points. Clip first, then escape.
+ * The cut never falls inside a surrogate pair, an escape or an emoji, nor before a combining accent.
+ * @type {(value: unknown, maxChars: number) => string}
+ */
+export const clip = (value, maxChars) =>
+  call(["clip", asText(value), asCount(maxChars, "maxChars")])[0];
+
+/**
+ * Finished output with a picture for each control character, bidi override and hidden tag.
+ * @type {(markdown: unknown) => string}
+ */
+export const stripControls = (markdown) => call(["stripControls", asText(markdown)])[0];
 
 /**
  * Changes only what would act on the target, in the place that each method names.
  * A value may be of any type. `null` and `undefined` are blank.
  */
 export class Escaper {
-  #site;
+  #target;
 
-  /** @param {import("./sites.js").Target} target */
+  /** @param {Target} target */
   constructor(target) {
-    if (!Object.hasOwn(SITES, target)) {
-      const known = Object.keys(SITES).join(", ");
-      throw new RangeError(`unknown target "${target}", expected one of: ${known}`);
-    }
-    this.#site = SITES[target];
+    this.#target = String(target);
+    // This throws if the target is unknown.
+    this.#write("text", "");
   }
 
   /**
@@ -26,17 +36,17 @@ export class Escaper {
    * @param {unknown} value
    */
   text(value) {
-    return this.#prose(value, "text");
+    return this.#write("text", value);
   }
 
   /** @param {unknown} value */
   cell(value) {
-    return this.#prose(value, "cell");
+    return this.#write("cell", value);
   }
 
   /** @param {unknown} value */
   heading(value) {
-    return this.#prose(value, "heading");
+    return this.#write("heading", value);
   }
 
   /**
@@ -44,7 +54,7 @@ export class Escaper {
    * @param {unknown} value
    */
   inline(value) {
-    return this.#prose(value, "inline");
+    return this.#write("inline", value);
   }
 
   /**
@@ -52,7 +62,7 @@ export class Escaper {
    * @param {unknown} value
    */
   label(value) {
-    return this.#prose(trimmed(value) || "…", "label");
+    return this.#write("label", value);
   }
 
   /**
@@ -60,7 +70,7 @@ export class Escaper {
    * @param {unknown} value
    */
   html(value) {
-    return this.#prose(value, "html");
+    return this.#write("html", value);
   }
 
   /**
@@ -68,7 +78,7 @@ export class Escaper {
    * @param {unknown} value
    */
   code(value) {
-    return span(this.#visible(value), this.#site);
+    return this.#write("code", value);
   }
 
   /**
@@ -76,7 +86,7 @@ export class Escaper {
    * @param {unknown} value
    */
   codeCell(value) {
-    return spanInCell(this.#visible(value), this.#site);
+    return this.#write("codeCell", value);
   }
 
   /**
@@ -85,7 +95,7 @@ export class Escaper {
    * @param {unknown} [language]
    */
   fence(body, language) {
-    return fence(asText(body), asText(language), this.#site);
+    return this.#write("fence", body, language);
   }
 
   /**
@@ -93,9 +103,7 @@ export class Escaper {
    * @param {unknown} body
    */
   quote(body) {
-    const lines = Array.from(trimmed(body).split(LINE_BREAK), (line) => this.text(line));
-    const kept = lines.filter((line, index) => line || lines[index - 1]);
-    return kept.length > 0 ? `${kept.map((it) => (it ? `> ${it}\n` : ">\n")).join("")}\n` : "";
+    return this.#write("quote", body);
   }
 
   /**
@@ -104,10 +112,7 @@ export class Escaper {
    * @param {unknown} url
    */
   link(label, url) {
-    const address = trimmed(url);
-    const shown = trimmed(label) || address;
-    if (!address || hasUnsafeScheme(address)) return this.#prose(shown, "anywhere");
-    return `[${this.label(shown)}](${this.destination(address)})`;
+    return this.#write("link", label, url);
   }
 
   /**
@@ -115,7 +120,7 @@ export class Escaper {
    * @param {unknown} url
    */
   destination(url) {
-    return destination(trimmed(url), this.#site.isOldMarked);
+    return this.#write("destination", url);
   }
 
   /**
@@ -123,7 +128,7 @@ export class Escaper {
    * @param {unknown} value
    */
   linkTitle(value) {
-    return linkTitle(this.#visible(value), this.#site.isOldMarked);
+    return this.#write("linkTitle", value);
   }
 
   /**
@@ -131,8 +136,7 @@ export class Escaper {
    * @param {unknown} value
    */
   frontMatter(value) {
-    const escaped = this.#visible(value).replace(/["\\]/g, "\\$&");
-    return `"${verbatim(escaped.replace(/[\ufffe\uffff]/g, "\ufffd"))}"`;
+    return this.#write("frontMatter", value);
   }
 
   /**
@@ -143,19 +147,19 @@ export class Escaper {
    * @param {readonly ("left" | "center" | "right" | null)[]} [align]
    */
   table(header, rows, align = []) {
-    return table(header, rows, align, (value) => this.cell(value));
+    const { alignments, lines } = cellsOf(header, rows, align);
+    const cells = lines.map((line) =>
+      line.map((it) => (isMarkdown(it) ? it.source : this.cell(it))),
+    );
+    const lists = [alignments, ...cells].flatMap((it) => [String(it.length), ...it]);
+    return call(["table", ...lists])[0];
   }
 
   /**
-   * @param {unknown} value
-   * @param {import("./parsers.js").Context} context
+   * @param {string} method
+   * @param {unknown[]} values
    */
-  #prose(value, context) {
-    return new Prose(this.#site, context).write(this.#visible(value));
-  }
-
-  /** @param {unknown} value */
-  #visible(value) {
-    return this.#site.readsHiddenText ? withoutTags(trimmed(value)) : trimmed(value);
+  #write(method, ...values) {
+    return call([method, this.#target, ...values.map(asText)])[0];
   }
 }

@@ -1,6 +1,5 @@
-// Lays out a table whose rows are lists of cells or records.
+// Reads a table whose rows are lists of cells or records.
 
-const DELIMITERS = { none: "---", left: ":---", center: ":---:", right: "---:" };
 // A program may load both module forms, and so two classes of this name.
 const IS_MARKDOWN = Symbol.for("md-safe.Markdown");
 
@@ -14,7 +13,7 @@ export class Markdown {
 }
 
 /** @type {(value: unknown) => value is Markdown} */
-const isMarkdown = (value) => IS_MARKDOWN in Object(value);
+export const isMarkdown = (value) => IS_MARKDOWN in Object(value);
 
 /**
  * Unlike `instanceof`, it also knows a value from a test runner's sandbox.
@@ -22,28 +21,16 @@ const isMarkdown = (value) => IS_MARKDOWN in Object(value);
  */
 const typeOf = (value) => Object.prototype.toString.call(value).slice("[object ".length, -1);
 
-/** @type {(header: unknown, rows: unknown, align: unknown, write: (value: unknown) => string) => string} */
-export const table = (header, rows, align, write) => {
+/**
+ * The first of the `lines` is the header.
+ * @type {(header: unknown, rows: unknown, align: unknown) => { alignments: string[], lines: unknown[][] }}
+ */
+export const cellsOf = (header, rows, align) => {
   const titles = listed(header, "header");
   const names = titles.map((it) => String(isMarkdown(it) ? it.source : it));
-  const delimiters = listed(align, "align").map(delimiter);
+  const alignments = listed(align, "align").map((it) => String(it ?? "none"));
   const body = listed(rows, "rows").map((row, at) => cells(row, names, `rows[${at}]`));
-  const width = body.reduce((widest, row) => Math.max(widest, row.length), titles.length);
-  if (body.length === 0 || width === 0) return "";
-  /** @type {(row: string[], blank?: string) => string} */
-  const line = (row, blank = "") =>
-    `| ${Array.from({ length: width }, (_, column) => row[column] ?? blank).join(" | ")} |\n`;
-  const lines = [titles, ...body].map((row) =>
-    line(row.map((it) => (isMarkdown(it) ? it.source : write(it)))),
-  );
-  return `${lines.toSpliced(1, 0, line(delimiters, DELIMITERS.none)).join("")}\n`;
-};
-
-/** @type {(align: unknown) => string} */
-const delimiter = (align) => {
-  const known = Object.entries(DELIMITERS).find(([name]) => name === (align ?? "none"));
-  if (known) return known[1];
-  throw new RangeError(`unknown alignment "${align}", expected left, center, right or null`);
+  return { alignments, lines: [titles, ...body] };
 };
 
 /** @type {(value: unknown, what: string) => unknown[]} */

@@ -1,9 +1,18 @@
 """Writes untrusted text into Markdown so that it stays text."""
 
-from ._chars import strip_controls
-from ._clip import clip
-from ._escaper import Escaper, Markdown
-from ._sites import Target
+from ._disarm import Disarmed, disarm, split
+from ._escaper import Escaper, Markdown, Target
+from ._native import clip, strip_controls
 from ._table import Align
 
-__all__ = ["Align", "Escaper", "Markdown", "Target", "clip", "strip_controls"]
+__all__ = [
+    "Align",
+    "Disarmed",
+    "Escaper",
+    "Markdown",
+    "Target",
+    "clip",
+    "disarm",
+    "split",
+    "strip_controls",
+]

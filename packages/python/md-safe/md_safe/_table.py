@@ -1,13 +1,13 @@
-"""Lays out a table whose rows are lists of cells or records."""
+"""Reads a table whose rows are lists of cells or records."""
 
 import dataclasses
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Final, Literal
+from typing import Any, Literal
+
+from . import _native
 
 Align = Literal["left", "center", "right"] | None
-
-_DELIMITERS: Final = {None: "---", "left": ":---", "center": ":---:", "right": "---:"}
 
 
 def table(
@@ -17,21 +17,9 @@ def table(
     write: Callable[[object], str],
 ) -> str:
     names = _listed(header, "header")
-    delimiters = [_delimiter(it) for it in _listed(align, "align")]
+    alignments = [str(it or "none") for it in _listed(align, "align")]
     body = [_cells(row, names, f"rows[{at}]") for at, row in enumerate(_listed(rows, "rows"))]
-    lines = [[write(it) for it in row] for row in (names, *body)]
-    width = max(map(len, lines))
-    if not body or width == 0:
-        return ""
-    padded = [row + [""] * (width - len(row)) for row in lines]
-    padded.insert(1, (delimiters + [_DELIMITERS[None]] * width)[:width])
-    return "".join(f"| {' | '.join(row)} |\n" for row in padded) + "\n"
-
-
-def _delimiter(align: Any) -> str:
-    if align not in tuple(_DELIMITERS):
-        raise ValueError(f"unknown alignment {align!r}, expected left, center, right or None")
-    return _DELIMITERS[align]
+    return _native.table([[write(it) for it in row] for row in (names, *body)], alignments)
 
 
 def _listed(value: object, what: str) -> list[Any]:

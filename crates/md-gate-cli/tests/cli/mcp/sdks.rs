@@ -1,10 +1,10 @@
-//! Servers on the official SDKs.
+//! A server on the official TypeScript SDK. The packages' tests have one on the Python SDK.
 
 use std::path::PathBuf;
 use std::process::Command;
 
 use super::ISSUES;
-use crate::{Project, Run, repository};
+use crate::{Project, Run};
 
 /// Runs `installer` with the folder as its last argument.
 fn installed(name: &str, installer: &str) -> PathBuf {
@@ -16,45 +16,6 @@ fn installed(name: &str, installer: &str) -> PathBuf {
     )
     .exits(0);
     folder
-}
-
-#[test]
-#[ignore = "needs python3, and installs the Python SDK"]
-fn the_example_on_the_python_sdk_passes_and_fails_without_its_escaper() {
-    let sdk = installed(
-        "mcp-python",
-        "python3 -m pip install --upgrade mcp==2.4.1 --target",
-    );
-    let project = Project::new();
-    for file in ["server.py", "issue.json", "md-gate.toml"] {
-        project.write(
-            file,
-            std::fs::read(repository().join("examples/mcp").join(file)).unwrap(),
-        );
-    }
-    let md_safe = repository().join("packages/python/md-safe");
-    let path = format!(
-        "env = {{ PYTHONPATH = \"{}:{}\",",
-        sdk.display(),
-        md_safe.display()
-    );
-    project.write(
-        "md-gate.toml",
-        project.read("md-gate.toml").replace("env = {", &path),
-    );
-    project
-        .run("--allow-exec")
-        .exits(0)
-        .says("passed with 0 errors and 0 warnings in 1 formatter (2 fields, 0 unresolved)");
-    project.write(
-        "server.py",
-        project.read("server.py").replace("md.heading", ""),
-    );
-    project
-        .run("--allow-exec")
-        .exits(1)
-        .says("`/issues/*.title`, heading")
-        .says("md_safe.Escaper(\"model\").heading(value)");
 }
 
 #[test]

@@ -1,0 +1,123 @@
+//! The WebAssembly module. It imports nothing, so it needs no generated glue and loads anywhere.
+//!
+//! A call is a list of strings in one buffer, each after its length in four bytes. So is its
+//! answer, whose first string says how it went. `engine.js` is the other side.
+#![allow(unsafe_code, reason = "only for the names of the exports")]
+
+use std::cell::RefCell;
+
+use md_safe::disarm::{self, Options};
+
+use crate::{Result, names, table};
+
+thread_local! {
+    static BUFFERS: RefCell<(Vec<u8>, Vec<u8>)> = const { RefCell::new((Vec::new(), Vec::new())) };
+}
+
+/// Gives the address at which to write a call of up to `size` bytes.
+#[unsafe(no_mangle)]
+extern "C" fn reserve(size: usize) -> *mut u8 {
+    BUFFERS.with_borrow_mut(|(input, _)| {
+        if input.len() < size {
+            *input = vec![0; size];
+        }
+        input.as_mut_ptr()
+    })
+}
+
+/// Gives the address of the answer, which starts with the number of its strings.
+#[unsafe(no_mangle)]
+extern "C" fn call(size: usize) -> *const u8 {
+    BUFFERS.with_borrow_mut(|(input, output)| {
+        let (is_error, strings) = match read(&input[..size]).and_then(|it| answer(&it)) {
+            Ok(strings) => (false, strings),
+            Err(error) => (true, vec![error.to_string()]),
+        };
+        output.clear();
+        output.push(is_error.into());
+        output.extend(strings.len().to_le_bytes());
+        for string in strings {
+            output.extend(string.len().to_le_bytes());
+            output.extend(string.as_bytes());
+        }
+        output.as_ptr()
+    })
+}
+
+fn read(mut bytes: &[u8]) -> Result<Vec<&str>> {
+    let mut strings = Vec::new();
+    while let Some((length, rest)) = bytes.split_first_chunk() {
+        let string;
+        (string, bytes) = rest.split_at(usize::from_le_bytes(*length));
+        strings.push(str::from_utf8(string)?);
+    }
+    Ok(strings)
+}
+
+fn answer(call: &[&str]) -> Result<Vec<String>> {
+    let text = match *call {
+        ["clip", value, max] => md_safe::clip(value, max.parse()?).into_owned(),
+        ["stripControls", value] => md_safe::strip_controls(value).into_owned(),
+        ["disarm", markdown, ref rest @ ..] => {
+            let safe = disarm::disarm(markdown, &options(rest)?)?;
+            let flags = [safe.disarmed_link(), safe.disarmed_image()].map(|it| it.to_string());
+            return Ok([safe.into_text()].into_iter().chain(flags).collect());
+        }
+        ["split", markdown, max, notice, ref rest @ ..] => {
+            let options = options(rest)?;
+            return Ok(disarm::split(
+                markdown,
+                max.parse()?,
+                Some(notice),
+                &options,
+            )?);
+        }
+        ["table", ref rest @ ..] => {
+            let lists = lists(rest)?;
+            let (align, rows) = lists.split_first().ok_or("a table has no alignments")?;
+            table::table(rows, align)?
+        }
+        [method, target, ref values @ ..] => escaped(names::escaper(target)?, method, values)?,
+        _ => return Err("the call is empty".into()),
+    };
+    Ok(vec![text])
+}
+
+fn escaped(md: md_safe::Escaper, method: &str, values: &[&str]) -> Result<String> {
+    Ok(match (method, values) {
+        ("text", [value]) => md.text(value).to_string(),
+        ("cell", [value]) => md.cell(value).to_string(),
+        ("heading", [value]) => md.heading(value).to_string(),
+        ("inline", [value]) => md.inline(value).to_string(),
+        ("label", [value]) => md.label(value).to_string(),
+        ("html", [value]) => md.html(value).to_string(),
+        ("code", [value]) => md.code(value).to_string(),
+        ("codeCell", [value]) => md.code_cell(value).to_string(),
+        ("fence", [body, language]) => md.fence_with_language(body, language).to_string(),
+        ("quote", [body]) => md.quote(body).to_string(),
+        ("link", [label, url]) => md.link(label, url).to_string(),
+        ("destination", [url]) => md.destination(url).to_string(),
+        ("linkTitle", [value]) => md.link_title(value).to_string(),
+        ("frontMatter", [value]) => md.front_matter(value).to_string(),
+        _ => return Err(format!("md-safe has no {method:?}").into()),
+    })
+}
+
+fn options(strings: &[&str]) -> Result<Options> {
+    let [untrusted, quiet, size, nesting, cells, ref origins @ ..] = *strings else {
+        return Err("an option is missing".into());
+    };
+    let limits = [size, nesting, cells].map(|it| it.parse().ok());
+    names::options(untrusted == "true", quiet == "true", origins, limits)
+}
+
+/// Each list follows its length.
+fn lists<'a>(mut strings: &[&'a str]) -> Result<Vec<Vec<&'a str>>> {
+    let mut lists = Vec::new();
+    while let Some((length, rest)) = strings.split_first() {
+        let list;
+        (list, strings) = rest.split_at(length.parse()?);
+        lists.push(list.to_vec());
+    }
+    Ok(lists)
+}
