@@ -23,6 +23,8 @@ JAVASCRIPT_TOOLS = [
     "jest@30.5.2",
     "jest-environment-jsdom@30.5.2",
     "esbuild@0.28.2",
+    "mdast-util-to-markdown@2.2.6",
+    "mdast-util-gfm-table@2.0.1",
     "marked@18.4.2",
     "markdown-it@15.0.3",
     "publint@0.3.25",
@@ -63,6 +65,8 @@ def main() -> None:
     if task == "bench":
         run(python, "xtask/packages/bench.py", cwd=project)
         run("node", "xtask/packages/bench.mjs", cwd=project)
+        run(python, "xtask/packages/bench_md_safe.py", cwd=project)
+        run("node", "xtask/packages/bench-md-safe.mjs", cwd=project)
         return
     run(python, "-m", "pytest", "-q", "packages/python/tests", "examples/python", cwd=project)
     tests = [

@@ -14,6 +14,7 @@ pub(crate) fn escaper(target: &str) -> Result<Escaper> {
         ("commonmark", Target::Commonmark),
         ("mattermost", Target::Mattermost),
         ("model", Target::Model),
+        ("any", Target::Any),
     ];
     find("target", target, &targets).map(Escaper::new)
 }

@@ -1,71 +1,19 @@
 //! The module `md_safe._native`. `_native.pyi` has its types.
 
-use std::fmt::{Display, Write};
+mod page;
+mod text;
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::names;
-
-/// Other threads run while a text of more bytes is written.
-const LONG: usize = 1 << 16;
-
-type Str<'py> = Bound<'py, PyString>;
+use page::Page;
+use text::{Str, Text, detached, raised};
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{Escaper, clip, disarm, split, strip_controls, table};
-}
-
-/// Any object as its string, and `None` as nothing. It holds no lone surrogate.
-struct Text<'py>(Str<'py>);
-
-impl<'py> FromPyObject<'_, 'py> for Text<'py> {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let text = match value.is_none() {
-            true => PyString::new(value.py(), ""),
-            false => value.str()?,
-        };
-        if text.to_str().is_ok() {
-            return Ok(Self(text));
-        }
-        // Unlike a lossy conversion to UTF-8, this joins a pair, and gives one U+FFFD for a half.
-        let units = text.call_method1("encode", ("utf-16-le", "surrogatepass"))?;
-        let mended = units.call_method1("decode", ("utf-16-le", "replace"))?;
-        Ok(Self(mended.cast_into()?))
-    }
-}
-
-impl<'py> Text<'py> {
-    fn get(&self) -> &str {
-        self.0.to_str().unwrap_or_default()
-    }
-
-    /// What `write` makes of the text. Most values need no change, and so no copy.
-    fn written<'a, T: Display>(&'a self, write: impl Send + FnOnce(&'a str) -> T) -> Str<'py> {
-        let (py, value) = (self.0.py(), self.get());
-        let written = detached(py, value.len(), || {
-            let mut written = String::with_capacity(value.len() + value.len() / 8 + 16);
-            write!(written, "{}", write(value)).expect("a string takes any text");
-            written
-        });
-        match written == value && self.0.is_exact_instance_of::<PyString>() {
-            true => self.0.clone(),
-            false => PyString::new(py, &written),
-        }
-    }
-}
-
-fn detached<T: Send>(py: Python<'_>, size: usize, work: impl Send + FnOnce() -> T) -> T {
-    if size > LONG { py.detach(work) } else { work() }
-}
-
-fn raised(error: impl Display) -> PyErr {
-    PyValueError::new_err(error.to_string())
 }
 
 #[pyclass(subclass, module = "md_safe._native")]
@@ -77,12 +25,59 @@ impl Escaper {
     #[new]
     #[pyo3(signature = (*_args, **_kwargs))]
     fn new(_args: &Bound<'_, PyTuple>, _kwargs: Option<&Bound<'_, PyDict>>) -> Self {
-        Self(md_safe::Escaper::new(md_safe::Target::Github))
+        Self(md_safe::Escaper::new(md_safe::Target::Any))
     }
 
     fn __init__(&mut self, target: &str) -> PyResult<()> {
         self.0 = names::escaper(target).map_err(raised)?;
         Ok(())
+    }
+
+    /// Writes each value for its place in `template`, which is a format string or a t-string.
+    #[pyo3(signature = (template, /, *args, **kwargs))]
+    fn format<'py>(
+        &self,
+        template: &Bound<'py, PyAny>,
+        args: &Bound<'py, PyTuple>,
+        kwargs: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Str<'py>> {
+        let mut page = Page::new(self.0);
+        page.push_template(template, args, kwargs)?;
+        page.rendered(template.py())
+    }
+
+    /// Values or fragments, with your own Markdown between them.
+    fn join<'py>(&self, separator: &Str<'py>, items: &Bound<'py, PyAny>) -> PyResult<Str<'py>> {
+        let mut page = Page::new(self.0);
+        page.push_joined(separator, items)?;
+        page.rendered(items.py())
+    }
+
+    /// A template's value that keeps its code spans, emphasis and issue numbers, as `inline` does.
+    fn title<'py>(&self, value: Text<'py>) -> PyResult<Str<'py>> {
+        Page::from(self.0.title(value.get())).rendered(value.0.py())
+    }
+
+    /// A template's value of plain text whose line breaks show, in a cell too.
+    fn lines<'py>(&self, value: Text<'py>) -> PyResult<Str<'py>> {
+        Page::from(self.0.lines(value.get())).rendered(value.0.py())
+    }
+
+    /// A value that is Markdown on purpose. It does not fetch, ping or leave its place.
+    fn markdown<'py>(&self, body: Text<'py>) -> PyResult<Str<'py>> {
+        Page::from(self.0.markdown(body.get())).rendered(body.0.py())
+    }
+
+    /// A stand-in for a value or a fragment, to put in any string that then goes to `finish`.
+    fn mark(&self, value: &Bound<'_, PyAny>) -> PyResult<String> {
+        let mut page = Page::new(self.0);
+        page.push(value)?;
+        Ok(self.0.mark(&page.markdown))
+    }
+
+    /// Writes each marked value of `page` for its place. All else in it is trusted.
+    fn finish<'py>(&self, page: Text<'py>) -> PyResult<Str<'py>> {
+        Page::from(self.0.finish(page.get()).map_err(raised)?).rendered(page.0.py())
     }
 
     /// For a paragraph, a list item or emphasis.

@@ -7,6 +7,7 @@
 use std::cell::RefCell;
 
 use md_safe::disarm::{self, Options};
+use md_safe::{Escaper, Markdown};
 
 use crate::{Result, names, table};
 
@@ -77,13 +78,18 @@ fn answer(call: &[&str]) -> Result<Vec<String>> {
             let (align, rows) = lists.split_first().ok_or("a table has no alignments")?;
             table::table(rows, align)?
         }
+        ["render", target, ref parts @ ..] => page(names::escaper(target)?, parts)?.render()?,
+        ["mark", target, ref parts @ ..] => {
+            let md = names::escaper(target)?;
+            md.mark(page(md, parts)?)
+        }
         [method, target, ref values @ ..] => escaped(names::escaper(target)?, method, values)?,
         _ => return Err("the call is empty".into()),
     };
     Ok(vec![text])
 }
 
-fn escaped(md: md_safe::Escaper, method: &str, values: &[&str]) -> Result<String> {
+fn escaped(md: Escaper, method: &str, values: &[&str]) -> Result<String> {
     Ok(match (method, values) {
         ("text", [value]) => md.text(value).to_string(),
         ("cell", [value]) => md.cell(value).to_string(),
@@ -101,6 +107,23 @@ fn escaped(md: md_safe::Escaper, method: &str, values: &[&str]) -> Result<String
         ("frontMatter", [value]) => md.front_matter(value).to_string(),
         _ => return Err(format!("md-safe has no {method:?}").into()),
     })
+}
+
+/// Each part follows its kind.
+fn page(md: Escaper, parts: &[&str]) -> Result<Markdown> {
+    let mut page = md.trusted("");
+    for part in parts.chunks(2) {
+        match *part {
+            ["o", markdown] => page.push_trusted(markdown),
+            ["t", value] => page.push(md.title(value)),
+            ["l", value] => page.push(md.lines(value)),
+            ["b", body] => page.push(md.markdown(body)),
+            ["m", marked] => page.push(md.finish(marked)?),
+            ["v", value] => page.push(value),
+            _ => return Err("a template has a part of no known kind".into()),
+        }
+    }
+    Ok(page)
 }
 
 fn options(strings: &[&str]) -> Result<Options> {

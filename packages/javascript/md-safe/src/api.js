@@ -4,4 +4,4 @@
 
 export { disarm, split } from "./disarm.js";
 export { clip, Escaper, stripControls } from "./escaper.js";
-export { Markdown } from "./table.js";
+export { Markdown } from "./markdown.js";

@@ -1,7 +1,10 @@
 import { asCount, asText, call } from "./engine.js";
-import { cellsOf, isMarkdown } from "./table.js";
+import { fragment, hole, isMarkdown, run, stateOf } from "./markdown.js";
+import { cellsOf, listed } from "./table.js";
 
-/** @typedef {"github" | "github-file" | "gitlab" | "mdx" | "commonmark" | "mattermost" | "model"} Target */
+/** @typedef {"github" | "github-file" | "gitlab" | "mdx" | "commonmark" | "mattermost" | "model" | "any"} Target */
+/** @typedef {import("./markdown.js").Markdown} Markdown */
+/** @typedef {import("./markdown.js").Part} Part */
 
 /**
  * The value, or its start and `…` within `maxChars` code points. Clip first, then escape.
@@ -29,6 +32,89 @@ export class Escaper {
     this.#target = String(target);
     // This throws if the target is unknown.
     this.#write("text", "");
+  }
+
+  /**
+   * A tag that writes each value for its place in the template: md.format`| ${title} |`.
+   * @param {TemplateStringsArray} strings
+   * @param {unknown[]} values
+   * @returns {Markdown}
+   */
+  format(strings, ...values) {
+    if (!Array.isArray(strings?.raw)) {
+      throw new TypeError("format is a tag: write md.format`…`, with no parentheses");
+    }
+    /** @type {Part[]} */
+    const parts = [];
+    for (let at = 0; at < strings.length; at++) {
+      if (at > 0) parts.push(hole(values[at - 1]));
+      parts.push({ kind: "o", content: strings[at] ?? strings.raw[at] });
+    }
+    return fragment(this.#target, parts);
+  }
+
+  /**
+   * Values or fragments, with your own Markdown between them.
+   * @param {string | Markdown} separator
+   * @param {Iterable<unknown>} items
+   * @returns {Markdown}
+   */
+  join(separator, items) {
+    if (typeof separator !== "string" && !isMarkdown(separator)) {
+      throw new TypeError("join takes the separator first, and then the items");
+    }
+    /** @type {Part[]} */
+    const parts = [];
+    for (const item of listed(items, "items")) {
+      if (parts.length > 0) parts.push({ kind: "o", content: separator });
+      parts.push(hole(item));
+    }
+    return fragment(this.#target, parts);
+  }
+
+  /**
+   * A template's value that keeps its code spans, emphasis and issue numbers, as `inline` does.
+   * @param {unknown} value
+   * @returns {Markdown}
+   */
+  title(value) {
+    return fragment(this.#target, [{ kind: "t", content: asText(value) }]);
+  }
+
+  /**
+   * A template's value of plain text whose line breaks show, in a cell too.
+   * @param {unknown} value
+   * @returns {Markdown}
+   */
+  lines(value) {
+    return fragment(this.#target, [{ kind: "l", content: asText(value) }]);
+  }
+
+  /**
+   * A value that is Markdown on purpose. It keeps its lists, code, emphasis and links, but does not
+   * fetch, ping or leave its place.
+   * @param {unknown} body
+   * @returns {Markdown}
+   */
+  markdown(body) {
+    return fragment(this.#target, [{ kind: "b", content: asText(body) }]);
+  }
+
+  /**
+   * A stand-in for a value or a fragment, to put in any string that then goes to `finish`.
+   * @param {unknown} value
+   */
+  mark(value) {
+    return run("mark", this.#target, fragment(this.#target, [hole(value)]));
+  }
+
+  /**
+   * Writes each marked value of `page` for its place. All else in it is trusted.
+   * @param {string} page
+   * @returns {Markdown}
+   */
+  finish(page) {
+    return fragment(this.#target, [{ kind: "m", content: asText(page) }]);
   }
 
   /**
@@ -148,11 +234,15 @@ export class Escaper {
    */
   table(header, rows, align = []) {
     const { alignments, lines } = cellsOf(header, rows, align);
-    const cells = lines.map((line) =>
-      line.map((it) => (isMarkdown(it) ? it.source : this.cell(it))),
-    );
+    const cells = lines.map((line) => line.map((it) => this.#tableCell(it)));
     const lists = [alignments, ...cells].flatMap((it) => [String(it.length), ...it]);
     return call(["table", ...lists])[0];
+  }
+
+  /** @param {unknown} value */
+  #tableCell(value) {
+    if (!isMarkdown(value)) return this.cell(value);
+    return stateOf(value).target ? this.format`| ${value} |`.source.slice(2, -2) : value.source;
   }
 
   /**

@@ -1,20 +1,5 @@
 // Reads a table whose rows are lists of cells or records.
 
-// A program may load both module forms, and so two classes of this name.
-const IS_MARKDOWN = Symbol.for("md-safe.Markdown");
-
-/** A table's cell that is escaped already, such as `new Markdown(md.link(label, url))`. */
-export class Markdown {
-  /** @param {string} source */
-  constructor(source) {
-    this.source = source;
-    Object.defineProperty(this, IS_MARKDOWN, { value: true });
-  }
-}
-
-/** @type {(value: unknown) => value is Markdown} */
-export const isMarkdown = (value) => IS_MARKDOWN in Object(value);
-
 /**
  * Unlike `instanceof`, it also knows a value from a test runner's sandbox.
  * @type {(value: unknown) => string}
@@ -27,14 +12,14 @@ const typeOf = (value) => Object.prototype.toString.call(value).slice("[object "
  */
 export const cellsOf = (header, rows, align) => {
   const titles = listed(header, "header");
-  const names = titles.map((it) => String(isMarkdown(it) ? it.source : it));
+  const names = titles.map(String);
   const alignments = listed(align, "align").map((it) => String(it ?? "none"));
   const body = listed(rows, "rows").map((row, at) => cells(row, names, `rows[${at}]`));
   return { alignments, lines: [titles, ...body] };
 };
 
 /** @type {(value: unknown, what: string) => unknown[]} */
-const listed = (value, what) => {
+export const listed = (value, what) => {
   if (typeOf(value) !== "String" && Symbol.iterator in Object(value)) return [...Object(value)];
   throw new TypeError(`${what} is of type ${typeOf(value)}: put it in an array`);
 };

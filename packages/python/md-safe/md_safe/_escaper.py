@@ -5,12 +5,11 @@ from typing import Any, Literal
 
 from . import _native
 from ._table import Align, table
+from ._template import Markdown
 
-Target = Literal["github", "github-file", "gitlab", "mdx", "commonmark", "mattermost", "model"]
-
-
-class Markdown(str):
-    """A table's cell that is escaped already, such as `Markdown(md.link(label, url))`."""
+Target = Literal[
+    "github", "github-file", "gitlab", "mdx", "commonmark", "mattermost", "model", "any"
+]
 
 
 class Escaper(_native.Escaper):
@@ -44,4 +43,6 @@ class Escaper(_native.Escaper):
         return table(header, rows, align, self._table_cell)
 
     def _table_cell(self, value: object) -> str:
-        return value if isinstance(value, Markdown) else self.cell(value)
+        if not isinstance(value, Markdown):
+            return self.cell(value)
+        return self.format("| {} |", value)[2:-2] if value._page else value

@@ -1,0 +1,132 @@
+//! Builds a template from Python's objects. `_template.py` reads format strings and t-strings.
+
+use md_safe::{Escaper, Markdown};
+use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyInt, PyString, PyTuple};
+
+use super::text::{Str, Text, detached, raised};
+
+/// What a Python `Markdown` keeps beside its string, to be written again for another place.
+#[pyclass(frozen, module = "md_safe._native")]
+pub(super) struct Page {
+    pub(super) markdown: Markdown,
+    /// About how many bytes it holds.
+    size: usize,
+}
+
+/// What `_template.py` defines.
+#[derive(FromPyObject)]
+struct Helpers {
+    #[pyo3(attribute("Markdown"))]
+    markdown: Py<PyAny>,
+    new_str: Py<PyAny>,
+    fields: Py<PyAny>,
+    parts: Py<PyAny>,
+}
+
+fn helpers(py: Python<'_>) -> PyResult<&Helpers> {
+    static HELPERS: PyOnceLock<Helpers> = PyOnceLock::new();
+    HELPERS.get_or_try_init(py, || py.import("md_safe._template")?.extract())
+}
+
+impl From<Markdown> for Page {
+    fn from(markdown: Markdown) -> Self {
+        Self { markdown, size: 0 }
+    }
+}
+
+impl Page {
+    pub(super) fn new(md: Escaper) -> Self {
+        Self::from(md.trusted(""))
+    }
+
+    pub(super) fn push_template(
+        &mut self,
+        template: &Bound<'_, PyAny>,
+        args: &Bound<'_, PyTuple>,
+        kwargs: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<()> {
+        let py = template.py();
+        let fields = helpers(py)?.fields.bind(py).call1((template,))?;
+        for field in fields.cast::<PyTuple>()?.iter_borrowed() {
+            let (text, key): (Text<'_>, Bound<'_, PyAny>) = field.extract()?;
+            self.markdown.push_trusted(text.get());
+            if key.is_none() {
+                continue;
+            }
+            let value = if key.is_exact_instance_of::<PyInt>() {
+                args.get_item(key.extract()?).map_err(|_| {
+                    let count = args.len();
+                    PyIndexError::new_err(format!("the template has a field {key}, but {count} values"))
+                })?
+            } else {
+                let kwargs = kwargs.map_or_else(|| PyDict::new(py), Bound::clone);
+                match key.is_exact_instance_of::<PyString>() {
+                    true => kwargs.as_any().get_item(key)?,
+                    false => key.call1((args, kwargs))?,
+                }
+            };
+            self.push(&value)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn push_joined(&mut self, between: &Str<'_>, items: &Bound<'_, PyAny>) -> PyResult<()> {
+        if items.is_instance_of::<PyString>() {
+            return Err(PyTypeError::new_err("items is a string: put it in a list"));
+        }
+        for (at, item) in items.try_iter()?.enumerate() {
+            if at > 0 {
+                self.push_own(between)?;
+            }
+            self.push(&item?)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn push(&mut self, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        let py = value.py();
+        if value.is_exact_instance_of::<PyString>()
+            || value.is_exact_instance_of::<PyInt>()
+            || value.is_none()
+        {
+            let text: Text<'_> = value.extract()?;
+            self.size += text.get().len();
+            self.markdown.push(text.get());
+        } else if value.is_instance(helpers(py)?.markdown.bind(py))? {
+            self.push_own(value)?;
+        } else {
+            for part in helpers(py)?.parts.bind(py).call1((value,))?.try_iter()? {
+                self.push(&part?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A fragment, or a string that the program trusts.
+    fn push_own(&mut self, text: &Bound<'_, PyAny>) -> PyResult<()> {
+        let page = match text.is_exact_instance_of::<PyString>() {
+            true => None,
+            false => text.getattr_opt(intern!(text.py(), "_page"))?,
+        };
+        match page.as_ref().and_then(|it| it.cast::<Self>().ok()) {
+            Some(page) => {
+                self.size += page.get().size;
+                self.markdown.push(&page.get().markdown);
+            }
+            None => self.markdown.push_trusted(text.extract::<Text<'_>>()?.get()),
+        }
+        Ok(())
+    }
+
+    pub(super) fn rendered(self, py: Python<'_>) -> PyResult<Str<'_>> {
+        let text = detached(py, self.size, || self.markdown.render()).map_err(raised)?;
+        let Helpers { markdown, new_str, .. } = helpers(py)?;
+        let result = new_str.bind(py).call1((markdown, text))?;
+        result.setattr(intern!(py, "_page"), self)?;
+        Ok(result.cast_into()?)
+    }
+}
