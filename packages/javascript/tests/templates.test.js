@@ -60,7 +60,7 @@ const engine = () => {
     quoted(options) {
       return md.format`> a ${options.fn(this)}`;
     },
-    list: (items, { fn, hash }) => `${hash.heading}\n\n${items.map((it) => fn(it)).join("\n")}`,
+    section: (items, { fn, hash }) => `${hash.heading}\n\n${items.map((it) => fn(it)).join("\n")}`,
     trim(options) {
       return options.fn(this).trim();
     },
@@ -99,7 +99,7 @@ const AWKWARD = [
     "\\{{v}} {{! note }}{{v}}",
   ].map((it) => `| A |\n|---|\n| x ${it} y |`),
   "{{#quoted}}`{{v}}`{{/quoted}}",
-  "{{#list list heading='### All'}}- a {{this}}{{/list}}",
+  "{{#section list heading='### All'}}- a {{this}}{{/section}}",
   "- a\n\n  {{> lines}}\n- b",
   "{{#if v}}\n  {{#each list}}\n- a {{this}}\n  {{/each}}\n{{/if}}\n\n{{v}}\n\nend",
 ];
@@ -107,7 +107,9 @@ const context = (v) => ({ v, list: [v], map: { [v]: 1 }, nulls: [null], late: ()
 
 test("with a harmless value, Handlebars gives its own page", () => {
   for (const source of AWKWARD) {
-    const expected = engine().compile(source, { noEscape: true })(context("word"));
+    const plain = engine();
+    plain.registerHelper("quoted", ({ fn }) => `> a ${fn(context("word"))}`);
+    const expected = plain.compile(source, { noEscape: true })(context("word"));
     assert.equal(compile(engine(), md, source)(context("word")), expected, source);
   }
 });
@@ -126,7 +128,7 @@ test("what cannot be made safe is refused by name", () => {
     ["{{html v}}", "`html`"],
     ["{{#echo v}}{{/echo}}", "the helper `echo`"],
     ["{{#upper}}a{{/upper}}", "the helper `upper`"],
-    ["{{#list list heading=v}}{{/list}}", "the helper `list`"],
+    ["{{#section list heading=v}}{{/section}}", "the helper `section`"],
     ["{{> compiled}}", "the partial `compiled`"],
   ]) {
     assert.throws(() => compile(made, md, source)(context("word")), new RegExp(name));
@@ -139,7 +141,7 @@ test("compile keeps its options, and leaves other templates alone", () => {
     strict: true,
   });
   const runtime = { helpers: { own: (it) => it }, partials: { p: compile(made, md, "`{{a}}`") } };
-  assert.equal(page({ a: "*", b: 0 }, runtime), "`*` \\* 0");
+  assert.equal(page({ a: "[", b: 0 }, runtime), "`[` \\[ 0");
   assert.throws(() => page({ a: "*" }, runtime), /"b" not defined/);
   assert.equal(made.compile("{{> code a}}")({ a: "<" }), "`&lt;`");
 });

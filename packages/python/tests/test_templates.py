@@ -19,7 +19,7 @@ md = Escaper("github")
         ("{0.name} {0.tags[1]} {d[k]}", [SimpleNamespace(name="a", tags="bc")], {"d": {"k": 1}}),
         ("{.real} {[0]}", [1, ["a"]], {}),
         ("| {:<8} | {:>6.1%} | {:^5} |", ["ab", 0.25, "c"], {}),
-        ("- {:{}.{digits}f} {} {!r}", [1.234, 7, "b", "c"], {"digits": 2}),
+        ("- a {:{}.{digits}f} {} {!r}", [1.234, 7, "b", "c"], {"digits": 2}),
         ("{:%Y-%m-%d} {}", [datetime.date(2024, 3, 1), True], {}),
         ("{}. step #{} by @{template}", [1, 12], {"template": "ann"}),
     ],

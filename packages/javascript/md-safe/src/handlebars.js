@@ -14,11 +14,8 @@ import { forEachPart, fragment, isMarkdown, stateOf } from "./markdown.js";
 
 const [VALUE, BLOCK] = ["md-safe value", "md-safe block"];
 
-/**
- * The sources of the templates that `compile` has made, which may serve as partials.
- * @type {WeakMap<object, string>}
- */
-const SOURCES = new WeakMap();
+// A template that `compile` has made keeps its source here, so that it can serve as a partial.
+const SOURCE = Symbol.for("md-safe.source");
 
 /**
  * As `Handlebars.compile`. The template throws a `TypeError` that names any helper or partial whose
@@ -57,7 +54,7 @@ export const compile = (Handlebars, md, source, options = {}) => {
     tokens.during(() => {
       const known = Object.entries({ ...Handlebars.partials, ...runtime.partials });
       const partials = known.map(([name, partial]) => {
-        const source = typeof partial === "string" ? partial : SOURCES.get(partial);
+        const source = typeof partial === "string" ? partial : Object(partial)[SOURCE];
         return [name, source === undefined ? partial : templateOf(source)];
       });
       const text = templateOf(source)(context, {
@@ -68,8 +65,7 @@ export const compile = (Handlebars, md, source, options = {}) => {
       // Only a decorator can still have added text.
       return md.finish(tokens.expanded(checked(text, "a decorator", [], tokens))).source;
     });
-  SOURCES.set(page, source);
-  return page;
+  return Object.assign(page, { [SOURCE]: source });
 };
 
 /** Stand-ins for a template's text, and for the marks of one render's values. */

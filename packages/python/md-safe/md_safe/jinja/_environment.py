@@ -123,6 +123,9 @@ class Environment(jinja2.Environment):
             md_title=_marking(md.title), md_lines=_marking(md.lines), markdown=_marking(md.markdown)
         )
 
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, False if name == "autoescape" else value)
+
     def concat(self, pieces: Iterable[object]) -> str:
         is_inside = _IS_RENDERING.get()
         if is_inside:
@@ -143,9 +146,9 @@ class Environment(jinja2.Environment):
         return method(self, obj, attribute, found) if isinstance(obj, str) else found
 
     def _generate(self, source: jinja2.nodes.Template, *args: Any, **kwargs: Any) -> str:
-        """Compiles with an environment that neither escapes nor finalizes, as the tree does both."""
+        """Compiles with an environment that does not finalize, as the tree does that itself."""
         bare = copy.copy(self)
-        bare.autoescape, bare.finalize = False, None
+        bare.finalize = None
         if self.finalize:
             self.filters[_rewrite.FINALIZE] = self.finalize
         tree = _rewrite.Rewrite(bool(self.finalize)).visit(source)
