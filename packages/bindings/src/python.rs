@@ -4,7 +4,7 @@ mod page;
 mod text;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::names;
 use page::Page;
@@ -70,6 +70,9 @@ impl Escaper {
 
     /// A stand-in for a value or a fragment, to put in any string that then goes to `finish`.
     fn mark(&self, value: &Bound<'_, PyAny>) -> PyResult<String> {
+        if value.is_exact_instance_of::<PyString>() {
+            return Ok(self.0.mark(value.extract::<Text<'_>>()?.get()));
+        }
         let mut page = Page::new(self.0);
         page.push(value)?;
         Ok(self.0.mark(&page.markdown))

@@ -1,7 +1,7 @@
 //! The WebAssembly module. It imports nothing, so it needs no generated glue and loads anywhere.
 //!
-//! A call is a list of strings in one buffer, each after its length in four bytes. So is its
-//! answer, whose first string says how it went. `engine.js` is the other side.
+//! A call is a list of strings in one buffer, each after its length in four bytes. Its answer is a
+//! byte that says whether it failed, a count, and that many strings. `engine.js` is the other side.
 #![allow(unsafe_code, reason = "only for the names of the exports")]
 
 use std::cell::RefCell;
@@ -26,7 +26,7 @@ extern "C" fn reserve(size: usize) -> *mut u8 {
     })
 }
 
-/// Gives the address of the answer, which starts with the number of its strings.
+/// Gives the address of the answer.
 #[unsafe(no_mangle)]
 extern "C" fn call(size: usize) -> *const u8 {
     BUFFERS.with_borrow_mut(|(input, output)| {
@@ -38,11 +38,30 @@ extern "C" fn call(size: usize) -> *const u8 {
         output.push(is_error.into());
         output.extend(strings.len().to_le_bytes());
         for string in strings {
-            output.extend(string.len().to_le_bytes());
-            output.extend(string.as_bytes());
+            write(output, &string);
         }
         output.as_ptr()
     })
+}
+
+/// ASCII as it is, and other text as UTF-16, which JavaScript takes in many times faster than UTF-8.
+fn write(output: &mut Vec<u8>, string: &str) {
+    let (start, is_ascii) = (output.len(), string.is_ascii());
+    output.extend([u8::from(is_ascii), 0, 0, 0, 0]);
+    if is_ascii {
+        output.extend(string.as_bytes());
+    } else {
+        output.resize(start + 5 + 2 * string.len(), 0);
+        let room = output[start + 5..].chunks_exact_mut(2);
+        let mut count = 0;
+        for (bytes, unit) in room.zip(string.encode_utf16()) {
+            [bytes[0], bytes[1]] = unit.to_le_bytes();
+            count += 2;
+        }
+        output.truncate(start + 5 + count);
+    }
+    let length = output.len() - start - 5;
+    output[start + 1..][..4].copy_from_slice(&(length as u32).to_le_bytes());
 }
 
 fn read(mut bytes: &[u8]) -> Result<Vec<&str>> {

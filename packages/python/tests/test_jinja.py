@@ -62,6 +62,7 @@ AWKWARD = [
     CELL % "{% autoescape true %}{{ v }}{% endautoescape %}",
     CELL % "{% autoescape false %}{{ v }}{% endautoescape %}",
     CELL % "{% call raw(v) %}{% endcall %}",
+    CELL % "{% macro m() %}{{ caller(v) }}{% endmacro %}{% call(a) m() %}`{{ a }}`{% endcall %}",
     CELL % "{% trans %}for `{{ v }}`{% endtrans %}",
     CELL % "{% import 'macros' as m %}{{ m.star }}a{{ m.star }} {{ m.code(v) }}",
     CELL % "{% from 'macros' import code with context %}{{ code(v) }}",
@@ -76,6 +77,7 @@ AWKWARD = [
         "{% block body %}a {{ self.title() }}{% endblock %}"
     ),
     "{% include 'item' %}",
+    "{% set a %}{% include 'item' %} {% block b %}`{{ v }}`{% endblock %}{% endset %}{{ a }}",
     "{{ '#' * 2 }} a {{ v }}",
     "{% for it in [v] %}{{ loop.index }}. a {{ it }}{% endfor %}",
 ]
@@ -170,6 +172,15 @@ def test_fragments_go_in_and_come_out():
     inner = made.from_string("{{ v | code }} {{ t | md_title }} {{ own }}")
     page = inner.render(v="a|b", t="*c* <d>", own=md_safe.Markdown("<br>"))
     assert md.format("| {} |", page) == r"| `a\|b` *c* \<d> <br> |"
+
+
+def test_a_template_that_another_environment_compiled_is_refused(tmp_path):
+    cache = jinja2.FileSystemBytecodeCache(tmp_path)
+    plain = environment(jinja2.Environment, bytecode_cache=cache).get_template("item")
+    with pytest.raises(jinja2.TemplateRuntimeError, match="'item'.*bytecode cache"):
+        environment(KINDS[0], md, bytecode_cache=cache).get_template("item")
+    with pytest.raises(jinja2.TemplateRuntimeError, match="'item'"):
+        environment(KINDS[0], md).from_string("{% include other %}").render(other=plain)
 
 
 def test_the_sandbox_still_guards_format():

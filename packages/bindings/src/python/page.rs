@@ -24,6 +24,7 @@ struct Helpers {
     markdown: Py<PyAny>,
     new_str: Py<PyAny>,
     fields: Py<PyAny>,
+    any_fields: Py<PyAny>,
     parts: Py<PyAny>,
 }
 
@@ -50,7 +51,9 @@ impl Page {
         kwargs: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<()> {
         let py = template.py();
-        let fields = helpers(py)?.fields.bind(py).call1((template,))?;
+        let Helpers { fields, any_fields, .. } = helpers(py)?;
+        let is_plain = template.is_exact_instance_of::<PyString>();
+        let fields = if is_plain { fields } else { any_fields }.bind(py).call1((template,))?;
         for field in fields.cast::<PyTuple>()?.iter_borrowed() {
             let (text, key): (Text<'_>, Bound<'_, PyAny>) = field.extract()?;
             self.markdown.push_trusted(text.get());

@@ -89,24 +89,30 @@ const write = (at, text) => {
 const read = (start) => {
   const strings = [];
   for (let left = numbers.getUint32(start + 1, true), at = start + 5; left > 0; left--) {
-    const end = at + 4 + numbers.getUint32(at, true);
-    strings.push(decode(bytes.subarray(at + 4, end)));
+    const end = at + 5 + numbers.getUint32(at + 1, true);
+    strings.push(decode(bytes.subarray(at + 5, end), bytes[at] ? "ascii" : "utf-16le"));
     at = end;
   }
   if (bytes[start]) throw new RangeError(strings[0]);
   return strings;
 };
 
-// Jest's jsdom has neither of these, but has `Buffer`.
-const encoder = globalThis.TextEncoder && new TextEncoder();
-const decoder = globalThis.TextDecoder && new TextDecoder("utf-8", { ignoreBOM: true });
+// Jest's jsdom has `Buffer` and no `TextEncoder`. A browser has it the other way round.
+const { Buffer, TextEncoder, TextDecoder } = globalThis;
+const encoder = TextEncoder && new TextEncoder();
+/** @type {Record<string, InstanceType<typeof TextDecoder>>} */
+const decoders = {};
 
 /** @type {(view: Uint8Array) => Buffer} */
-const asBuffer = (view) => globalThis.Buffer.from(view.buffer, view.byteOffset, view.length);
+const asBuffer = (view) => Buffer.from(view.buffer, view.byteOffset, view.length);
 
 /** @type {(text: string, room: Uint8Array) => number} */
 const encode = (text, room) =>
   encoder?.encodeInto(text, room).written ?? asBuffer(room).write(text);
 
-/** @type {(view: Uint8Array) => string} */
-const decode = (view) => decoder?.decode(view) ?? asBuffer(view).toString();
+/** @type {(view: Uint8Array, encoding: "ascii" | "utf-16le") => string} */
+const decode = (view, encoding) => {
+  if (Buffer) return asBuffer(view).toString(encoding);
+  decoders[encoding] ??= new TextDecoder(encoding === "ascii" ? "utf-8" : encoding, { ignoreBOM: true });
+  return decoders[encoding].decode(view);
+};

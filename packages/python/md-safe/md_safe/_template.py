@@ -56,21 +56,19 @@ class _Row(tuple[object, ...]):
     """Parts to write one after another."""
 
 
-def fields(template: object) -> tuple[tuple[str, _Key], ...]:
-    """Each piece of the template's own text, and the field that follows it."""
-    if type(template) is str:
-        return _fields(template)
+def any_fields(template: object) -> tuple[tuple[str, _Key], ...]:
     if isinstance(template, _T_STRINGS):
         return (("", lambda *_: template),)
     if isinstance(template, Markdown):
         raise TypeError("the template is finished Markdown: pass it as a value of `{}`")
     if isinstance(template, str):
-        return _fields(str(template))
+        return fields(str(template))
     raise TypeError(f"the template is of type {type(template).__name__}, not a string")
 
 
 @functools.lru_cache(maxsize=512)
-def _fields(template: str) -> tuple[tuple[str, _Key], ...]:
+def fields(template: str) -> tuple[tuple[str, _Key], ...]:
+    """Each piece of the template's own text, and the field that follows it."""
     numbers = itertools.count()
     ways: set[bool] = set()
 

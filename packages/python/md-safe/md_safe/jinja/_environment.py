@@ -15,28 +15,12 @@ from .._escaper import Escaper
 from .._template import Markdown
 from . import _rewrite
 from ._filters import BUILT_IN, Filters, Function, method, safe
-from ._text import Finished, Own, joined, parts_of
+from ._text import Finished, Own, joined, marked, unmarked
 
 # Outside a render, what a macro or a block gives goes to the program, and so has to be finished.
 _IS_RENDERING: Final = contextvars.ContextVar("md_safe.jinja", default=False)
-
-
-class _Piece(str):
-    """What a template writes. As a string it is marked, so it is inert whoever joins it."""
-
-    parts: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return self
-
-
-def _piece(md: Escaper, value: object) -> _Piece:
-    if isinstance(value, _Piece):
-        return value
-    parts = parts_of(value)
-    piece = _Piece("".join([it if type(it) is Own else md.mark(it) for it in parts]))
-    piece.parts = parts
-    return piece
+# A global of each template that has been through the pass.
+_PROOF: Final = "marks_its_values"
 
 
 @contextlib.contextmanager
@@ -48,11 +32,16 @@ def _rendering() -> Iterator[None]:
         _IS_RENDERING.reset(token)
 
 
+def _page(pieces: Iterable[str]) -> str:
+    """A piece is marked text, but for what `concat` gave, which a recursive loop writes as it is."""
+    return "".join([it if type(it) is str else marked(it) for it in pieces])
+
+
 class _Module(TemplateModule):
     _md: Escaper
 
     def __str__(self) -> str:
-        return self._md.finish("".join(_piece(self._md, it) for it in self._body_stream))
+        return self._md.finish(_page(self._body_stream))
 
     def __html__(self) -> Any:
         return str(self)
@@ -64,12 +53,15 @@ class _Template(jinja2.Template):
     environment: "Environment"
 
     def render(self, *args: Any, **kwargs: Any) -> Markdown:
+        if self.environment.is_async:
+            return Markdown(super().render(*args, **kwargs))
         with _rendering():
-            return self._finished(super().render(*args, **kwargs))
+            return self.environment._md.finish(_page(super().generate(*args, **kwargs)))
 
     async def render_async(self, *args: Any, **kwargs: Any) -> Markdown:
         with _rendering():
-            return self._finished(await super().render_async(*args, **kwargs))
+            pieces = [it async for it in super().generate_async(*args, **kwargs)]
+        return self.environment._md.finish(_page(pieces))
 
     def generate(self, *args: Any, **kwargs: Any) -> Iterator[str]:
         yield self.render(*args, **kwargs)
@@ -90,9 +82,6 @@ class _Template(jinja2.Template):
         vars(module)["_md"] = self.environment._md
         return module
 
-    def _finished(self, text: str) -> Markdown:
-        md = self.environment._md
-        return text if isinstance(text, Markdown) else md.finish(_piece(md, text))
 
 
 class Environment(jinja2.Environment):
@@ -109,16 +98,14 @@ class Environment(jinja2.Environment):
         super().__init__(**options)
         self._md = md
         literal = functools.lru_cache(4096)(lambda text: joined([Own(text)]))
-        data = functools.lru_cache(4096)(lambda text: _piece(md, Own(text)))
-        # Jinja2 would run a filter that takes no context as it compiles, and lose the type.
         hidden: dict[str, Function] = {
-            _rewrite.LITERAL: lambda _, text: literal(text),
-            _rewrite.DATA: lambda _, text: data(text),
-            _rewrite.CONCAT: lambda _, values: joined(values),
-            _rewrite.SHOWN: lambda _, value: _piece(md, value),
+            # Jinja2 would run a filter that takes no context as it compiles, and lose the type.
+            _rewrite.LITERAL: jinja2.pass_context(lambda _, text: literal(text)),
+            _rewrite.CONCAT: jinja2.pass_context(lambda _, values: joined(values)),
+            _rewrite.SHOWN: marked,
         }
         self.filters = Filters(self.filters | BUILT_IN)
-        self.filters.update({name: safe(jinja2.pass_context(it)) for name, it in hidden.items()})
+        self.filters.update({name: safe(it) for name, it in hidden.items()})
         self.filters.update(
             md_title=_marking(md.title), md_lines=_marking(md.lines), markdown=_marking(md.markdown)
         )
@@ -126,20 +113,23 @@ class Environment(jinja2.Environment):
     def __setattr__(self, name: str, value: object) -> None:
         super().__setattr__(name, False if name == "autoescape" else value)
 
-    def concat(self, pieces: Iterable[object]) -> str:
-        is_inside = _IS_RENDERING.get()
-        if is_inside:
-            pieces = list(pieces)
-        else:
-            with _rendering():
-                pieces = list(pieces)
-        text = joined(part for it in pieces for part in _piece(self._md, it).parts)
-        text._is_block = True
-        if is_inside:
-            return text
-        finished = Finished(self._md.finish(_piece(self._md, text)))
-        finished._text = text
+    def concat(self, pieces: Iterable[str]) -> str:
+        if _IS_RENDERING.get():
+            return unmarked(_page(pieces))
+        with _rendering():
+            page = _page(pieces)
+        finished = Finished(self._md.finish(page))
+        finished._text = unmarked(page)
         return finished
+
+    def get_template(self, *args: Any, **kwargs: Any) -> jinja2.Template:
+        return _rewritten(super().get_template(*args, **kwargs))
+
+    def select_template(self, *args: Any, **kwargs: Any) -> jinja2.Template:
+        return _rewritten(super().select_template(*args, **kwargs))
+
+    def get_or_select_template(self, *args: Any, **kwargs: Any) -> jinja2.Template:
+        return _rewritten(super().get_or_select_template(*args, **kwargs))
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         found = super().getattr(obj, attribute)
@@ -152,11 +142,21 @@ class Environment(jinja2.Environment):
         if self.finalize:
             self.filters[_rewrite.FINALIZE] = self.finalize
         tree = _rewrite.Rewrite(bool(self.finalize)).visit(source)
-        return jinja2.Environment._generate(bare, tree.set_environment(bare), *args, **kwargs)
+        code = jinja2.Environment._generate(bare, tree.set_environment(bare), *args, **kwargs)
+        return f"{code}\n{_PROOF} = True"
 
 
 class SandboxedEnvironment(Environment, jinja2.sandbox.SandboxedEnvironment):
     """For templates that you do not trust with your program."""
+
+
+def _rewritten(template: jinja2.Template) -> jinja2.Template:
+    if _PROOF not in template.root_render_func.__globals__:
+        raise jinja2.TemplateRuntimeError(
+            f"md-safe cannot make the template {template.name!r} safe: another environment compiled"
+            " it. Load it by name, and give this environment a bytecode cache of its own."
+        )
+    return template
 
 
 def _marking(write: Function) -> Function:

@@ -198,7 +198,10 @@ def method(environment: jinja2.Environment, subject: str, name: str, found: Any)
     """What stands in for `found`, which is an attribute of a string."""
     if not callable(found) or isinstance(found, jinja2.Undefined):
         return found
-    if name == "format":
+    is_plain = name not in ("join", "replace") and not isinstance(subject, Text | Markdown)
+    if is_plain or name.startswith(("is", "starts", "ends")):
+        return found
+    if name == "format" and isinstance(subject, Text):
         own: Function = lambda *args, **kwargs: _format(environment, *args, **kwargs)
     else:
         own = _METHODS.get(name) or (lambda _, *args, **kwargs: found(*args, **kwargs))

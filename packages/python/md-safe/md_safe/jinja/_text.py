@@ -6,6 +6,7 @@ Any other string is a value. So whatever loses track of the parts escapes too mu
 import html
 import itertools
 import re
+import urllib.parse
 from collections.abc import Callable, Iterable
 from typing import Any, Final, SupportsIndex, final
 
@@ -14,6 +15,7 @@ from .._template import Markdown
 
 _FIELD: Final = re.compile(r"%(?P<key>\([^)]*\))?[^a-zA-Z%]*[hlL]?.", re.DOTALL)
 _GAP: Final = "\ufdd0"
+_MARK: Final = re.compile("([\ufdd0-\ufdd3][^\ufddf]*\ufddf)")
 # What may stand between the pieces of a value, however many it has.
 _BREAK: Final = re.compile(r"(?:<br ?/?>|&#?\w+;)+| *\n[\s>]*")
 _MD: Final = Escaper("any")
@@ -95,6 +97,26 @@ def joined(values: Iterable[object]) -> Text:
     parts = tuple(part for value in values for part in parts_of(value))
     text = str.__new__(Text, "".join(parts))
     text._parts = parts
+    return text
+
+
+def marked(value: object) -> str:
+    """What a template writes for `value`."""
+    if type(value) is str:
+        return _MD.mark(value)
+    return "".join([it if type(it) is Own else _MD.mark(it) for it in parts_of(value)])
+
+
+def unmarked(page: str) -> Text:
+    """What a macro or a block has written, for the template to work on."""
+
+    def value(mark: str) -> str:
+        if mark[0] != "\ufdd0":
+            return _MD.finish(mark)
+        return urllib.parse.unquote(mark[1:-1].replace("\ufdde", "%"))
+
+    text = joined(value(it) if at % 2 else Own(it) for at, it in enumerate(_MARK.split(page)))
+    text._is_block = True
     return text
 
 
