@@ -9,6 +9,7 @@ from dist import ROOT, TYPE_TOOLS, WORK, build, emptied, environment, run
 
 PYTHON_TOOLS = [
     "pytest==8.4.2",
+    "pytest-cov==7.0.0",
     "pydantic==2.12.5",
     "mcp==2.4.1",
     "jinja2==3.1.6",
@@ -20,6 +21,7 @@ JAVASCRIPT_TOOLS = [
     "vitest@3.2.4",
     "vite@6.4.1",
     "zod@4.2.1",
+    "ts-json-schema-generator@2.4.0",
     "jest@30.5.2",
     "jest-environment-jsdom@30.5.2",
     "esbuild@0.28.2",

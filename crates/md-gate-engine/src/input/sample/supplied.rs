@@ -2,7 +2,7 @@
 
 use super::json::Json;
 use super::tree::{Key, Member, Sample, Text};
-use crate::input::branch::{FINITE, NUMBERS, Size};
+use crate::input::branch::{NUMBERS, Size};
 use crate::input::guess::{SUPPLIED, Supply};
 use crate::input::{Basis, Fill};
 
@@ -22,8 +22,12 @@ pub(super) fn value(fill: &Fill<'_>) -> Option<Sample> {
     Some(match supply {
         Supply::Text => text(),
         Supply::List => Sample::list(vec![text()], &[], size),
-        Supply::Object => Sample::Object(Vec::new(), size),
-        Supply::Number => Sample::number(NUMBERS[0], NUMBERS[..FINITE].iter().copied()),
+        // An empty one would be false in Python.
+        Supply::Object => {
+            let (key, value) = (Key::Name("q".to_owned()), Sample::Literal(Json::Bool(true)));
+            Sample::Object(vec![Member { key, value }], size)
+        }
+        Supply::Number => Sample::number(NUMBERS[0], std::iter::empty()),
         Supply::Flag => Sample::flag(true, Basis::Guess),
         Supply::Null => Sample::Literal(Json::Null),
     })
