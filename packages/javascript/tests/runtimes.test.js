@@ -53,6 +53,26 @@ test("under Jest's jsdom, which has no TextEncoder", async () => {
   await run(process.execPath, [resolve("node_modules/jest/bin/jest.js"), "--env=jsdom"], { cwd });
 });
 
+test("the types of both entries hold under TypeScript's old and new module rules", async () => {
+  const cwd = mkdtempSync(resolve("project-"));
+  writeFileSync(join(cwd, "package.json"), "{}");
+  writeFileSync(
+    join(cwd, "a.ts"),
+    `import Handlebars from "handlebars";
+    import { disarm, Escaper, type Markdown } from "md-safe";
+    import { compile } from "md-safe/handlebars";
+    const md = new Escaper("any");
+    const page: Markdown = md.join(" ", [md.format\`\${disarm("a", { untrusted: true }).text}\`]);
+    export const text: string = compile<{ page: Markdown }>(Handlebars, md, "{{page}}")({ page });
+    // @ts-expect-error
+    md.format("a");`,
+  );
+  const options = "--strict --noEmit --esModuleInterop --target es2020 --typeRoots . a.ts".split(" ");
+  const tsc = (module) =>
+    run(process.execPath, [resolve("node_modules/typescript/bin/tsc"), "--module", module, ...options], { cwd });
+  await Promise.all(["commonjs", "nodenext"].map(tsc));
+});
+
 const hasChromium = await run("chromium", ["--version"]).catch(() => false);
 
 test("in Chromium, with no bundler", { skip: !hasChromium }, async (t) => {

@@ -49,7 +49,7 @@ AWKWARD = [
             "'`%s` %d%%' % (v, 1)",
             "'`%(a)s`' | format(a=v)",
             "'`{}` {b:>3}'.format(v, b=code(v) | length > 0)",
-            "'**yes**' if v else '_no_'",
+            "('**yes**' if v else '_no_') ~ ' ' ~ v",
             "{'k': code(v)}['k']",
             "[v]",
         ]
@@ -171,6 +171,8 @@ def test_fragments_go_in_and_come_out():
     made.filters["code"] = lambda it: md.format("`{}`", it)
     inner = made.from_string("{{ v | code }} {{ t | md_title }} {{ own }}")
     page = inner.render(v="a|b", t="*c* <d>", own=md_safe.Markdown("<br>"))
+    made.filters["strong"] = lambda it: md.format("**{}**", it)
+    assert made.from_string(CODE + "{{ code(v) | strong }}").render(v="*") == "**`*`**"
     assert md.format("| {} |", page) == r"| `a\|b` *c* \<d> <br> |"
 
 

@@ -33,15 +33,19 @@ fn helpers(py: Python<'_>) -> PyResult<&Helpers> {
     HELPERS.get_or_try_init(py, || py.import("md_safe._template")?.extract())
 }
 
-impl From<Markdown> for Page {
-    fn from(markdown: Markdown) -> Self {
-        Self { markdown, size: 0 }
-    }
-}
-
 impl Page {
     pub(super) fn new(md: Escaper) -> Self {
-        Self::from(md.trusted(""))
+        let markdown = md.trusted("");
+        Self { markdown, size: 0 }
+    }
+
+    /// What `make` makes of one text.
+    pub(super) fn of<'py>(
+        text: &Text<'py>,
+        make: impl FnOnce(&str) -> Result<Markdown, md_safe::Error>,
+    ) -> PyResult<Str<'py>> {
+        let (markdown, size) = (make(text.get()).map_err(raised)?, text.get().len());
+        Self { markdown, size }.rendered(text.0.py())
     }
 
     pub(super) fn push_template(
@@ -51,9 +55,13 @@ impl Page {
         kwargs: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<()> {
         let py = template.py();
-        let Helpers { fields, any_fields, .. } = helpers(py)?;
+        let Helpers {
+            fields, any_fields, ..
+        } = helpers(py)?;
         let is_plain = template.is_exact_instance_of::<PyString>();
-        let fields = if is_plain { fields } else { any_fields }.bind(py).call1((template,))?;
+        let fields = if is_plain { fields } else { any_fields }
+            .bind(py)
+            .call1((template,))?;
         for field in fields.cast::<PyTuple>()?.iter_borrowed() {
             let (text, key): (Text<'_>, Bound<'_, PyAny>) = field.extract()?;
             self.markdown.push_trusted(text.get());
@@ -63,7 +71,9 @@ impl Page {
             let value = if key.is_exact_instance_of::<PyInt>() {
                 args.get_item(key.extract()?).map_err(|_| {
                     let count = args.len();
-                    PyIndexError::new_err(format!("the template has a field {key}, but {count} values"))
+                    PyIndexError::new_err(format!(
+                        "the template has a field {key}, but {count} values"
+                    ))
                 })?
             } else {
                 let kwargs = kwargs.map_or_else(|| PyDict::new(py), Bound::clone);
@@ -77,7 +87,11 @@ impl Page {
         Ok(())
     }
 
-    pub(super) fn push_joined(&mut self, between: &Str<'_>, items: &Bound<'_, PyAny>) -> PyResult<()> {
+    pub(super) fn push_joined(
+        &mut self,
+        between: &Str<'_>,
+        items: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
         if items.is_instance_of::<PyString>() {
             return Err(PyTypeError::new_err("items is a string: put it in a list"));
         }
@@ -120,14 +134,18 @@ impl Page {
                 self.size += page.get().size;
                 self.markdown.push(&page.get().markdown);
             }
-            None => self.markdown.push_trusted(text.extract::<Text<'_>>()?.get()),
+            None => self
+                .markdown
+                .push_trusted(text.extract::<Text<'_>>()?.get()),
         }
         Ok(())
     }
 
     pub(super) fn rendered(self, py: Python<'_>) -> PyResult<Str<'_>> {
         let text = detached(py, self.size, || self.markdown.render()).map_err(raised)?;
-        let Helpers { markdown, new_str, .. } = helpers(py)?;
+        let Helpers {
+            markdown, new_str, ..
+        } = helpers(py)?;
         let result = new_str.bind(py).call1((markdown, text))?;
         result.setattr(intern!(py, "_page"), self)?;
         Ok(result.cast_into()?)

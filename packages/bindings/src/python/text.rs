@@ -38,7 +38,10 @@ impl<'py> Text<'py> {
     }
 
     /// What `write` makes of the text. Most values need no change, and so no copy.
-    pub(super) fn written<'a, T: Display>(&'a self, write: impl Send + FnOnce(&'a str) -> T) -> Str<'py> {
+    pub(super) fn written<'a, T: Display>(
+        &'a self,
+        write: impl Send + FnOnce(&'a str) -> T,
+    ) -> Str<'py> {
         let (py, value) = (self.0.py(), self.get());
         let written = detached(py, value.len(), || {
             let mut written = String::with_capacity(value.len() + value.len() / 8 + 16);
@@ -59,4 +62,3 @@ pub(super) fn detached<T: Send>(py: Python<'_>, size: usize, work: impl Send + F
 pub(super) fn raised(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
-

@@ -52,8 +52,16 @@ def _restored(kind: type[Markdown], text: str, marked: str | None) -> Markdown:
     return markdown
 
 
-class _Row(tuple[object, ...]):
-    """Parts to write one after another."""
+class Own(str):
+    """A part of the template itself."""
+
+    __slots__ = ()
+
+
+class Parted:
+    """A value that is made of a template's own text and of other values."""
+
+    _parts: tuple[str, ...]
 
 
 def any_fields(template: object) -> tuple[tuple[str, _Key], ...]:
@@ -107,8 +115,8 @@ def _parsed(template: str) -> Iterator[Any]:
 
 def parts(value: Any) -> Iterator[object]:
     """The strings and fragments that show a value of any other type."""
-    if isinstance(value, _Row):
-        yield from value
+    if isinstance(value, Parted):
+        yield from (Markdown(it) if isinstance(it, Own) else it for it in value._parts)
     elif isinstance(value, _T_STRINGS):
         for part in value:
             if isinstance(part, str):
@@ -132,4 +140,6 @@ def _formatted(value: object, conversion: str | None, spec: str) -> object:
         raise ValueError(
             f"the format {spec!r} would cut finished Markdown: clip its values instead"
         )
-    return _Row((before, value, after))
+    padded = Parted()
+    padded._parts = (before, value, after)
+    return padded

@@ -12,10 +12,10 @@ import jinja2.sandbox
 from jinja2.environment import TemplateModule
 
 from .._escaper import Escaper
-from .._template import Markdown
+from .._template import Markdown, Own
 from . import _rewrite
 from ._filters import BUILT_IN, Filters, Function, method, safe
-from ._text import Finished, Own, joined, marked, unmarked
+from ._text import Finished, joined, marked, unmarked
 
 # Outside a render, what a macro or a block gives goes to the program, and so has to be finished.
 _IS_RENDERING: Final = contextvars.ContextVar("md_safe.jinja", default=False)

@@ -11,9 +11,8 @@ import jinja2
 import jinja2.filters
 import jinja2.sandbox
 
-from .._template import Markdown
+from .._template import Markdown, Own
 from ._text import (
-    Own,
     Text,
     around_values,
     is_own,

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Final, SupportsIndex, final
 
 from .._escaper import Escaper
-from .._template import Markdown
+from .._template import Markdown, Own, Parted
 
 _FIELD: Final = re.compile(r"%(?P<key>\([^)]*\))?[^a-zA-Z%]*[hlL]?.", re.DOTALL)
 _GAP: Final = "\ufdd0"
@@ -21,17 +21,10 @@ _BREAK: Final = re.compile(r"(?:<br ?/?>|&#?\w+;)+| *\n[\s>]*")
 _MD: Final = Escaper("any")
 
 
-class Own(str):
-    """A part that stands in the template."""
-
-    __slots__ = ()
-
-
 @final
-class Text(str):
+class Text(str, Parted):
     """As a string it is what plain Jinja2 would have, so that tests and filters see no difference."""
 
-    _parts: tuple[str, ...]
     _is_block = False
 
     # Jinja2's sandbox makes a string of the same type from anything.
