@@ -97,6 +97,8 @@ def _pack(folder: Path, out: Path) -> None:
 
 def compile_javascript(package: Path, tools: Path) -> None:
     """Adds the types of the ES modules in `src`, and a CommonJS copy with types of its own."""
+    # The tarball bundles what this installs, so that a user's install needs no registry.
+    run("npm", "install", "--silent", "--no-package-lock", "--omit=peer", cwd=package)
     tsc = tools / "node_modules" / "typescript" / "bin" / "tsc"
     sources = [f"src/{it.name}" for it in package.glob("src/*.js") if it.stem in ENTRIES]
     for output in (

@@ -17,6 +17,12 @@ pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) 
     let (page, site, hole) = (writer.page, writer.site, writer.hole(index));
     writer.replace(range.start, range.end);
     let whole = &page.text[range.clone()];
+    let only = page.value(index);
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !MAY_ACT.has(byte);
+    if whole.len() == "`a`".len() && !chars::is_blank(only) && only.bytes().all(is_plain) {
+        writer.out.extend(["`", only, "`"]);
+        return Ok(());
+    }
     let delimiter = &whole[..whole.len() - whole.trim_start_matches('`').len()];
     let inside = range.start + delimiter.len()..range.end - delimiter.len();
     let is_on_one_line = range.start >= hole.line.start && range.end <= hole.line.end;
@@ -57,6 +63,7 @@ pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) 
     // These are found before code is: a definition's label, a tag, a link, and all that old marked nests.
     let is_exposed = hole.prose.is_bracketed
         && (marks.has('`') || is_old && has_any("[]") || marks.has(']') && content.contains("]:"))
+        || is_old && marks.has(']') && content.contains("](")
         || is_old && hole.prose.is_emphasized() && has_any("*_~")
         || is_old && (loose.has('[') || loose.has('$')) && has_any("]$")
         || [b"``", b"<>", b"()"]

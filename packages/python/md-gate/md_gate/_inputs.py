@@ -91,7 +91,9 @@ class Inputs:
                 kind = typing.get_type_hints(holder, scope, self._names, include_extras=True)["it"]
             except NameError as error:
                 if not is_optional:
-                    raise TypeError(f"`{parameter.name}` has no type at run time: {error}") from None
+                    raise TypeError(
+                        f"`{parameter.name}` has no type at run time: {error}"
+                    ) from None
         if parameter.kind not in STARRED:
             return kind
         if getattr(typing.get_origin(kind), "_name", None) == "Unpack":
@@ -110,7 +112,8 @@ class Inputs:
     def _optional(self, parameter: Parameter, schemas: Schemas, is_given: bool) -> Schema | None:
         """`None` if it keeps its default."""
         name, kind = parameter.name, self._types[parameter.name]
-        is_guessed = kind in (Any, tuple[Any, ...], dict[str, Any])
+        arms = types.parts(kind)[1] if types.parts(kind)[0] in types.UNIONS else ()
+        is_guessed = kind in (Any, tuple[Any, ...]) or any(map(types.is_bare_map, (kind, *arms)))
         if is_given:
             return schemas.of_known(kind, name)
         if kind is Any and (kind := types.like(parameter.default)) is None:
