@@ -9,9 +9,10 @@ use crate::form::Form;
 /// Each ends the name under which a shape says something of a field.
 pub(super) const FORM: &str = "(form)";
 pub(super) const LENGTH: &str = "(length)";
+pub(super) const SHARED: &str = "(shared)";
 pub(super) const SUPPLIED: &str = "(as)";
 
-const MOST_CHARACTERS: usize = 200_000;
+pub(crate) const MOST_CHARACTERS: usize = 200_000;
 
 /// One entry of a shape.
 pub(crate) type Guess = (String, String);
@@ -99,10 +100,16 @@ pub(crate) fn between(field: &str, before: &str, after: &str) -> Guess {
     ([field, FORM].concat(), [before, "{}", after].concat())
 }
 
+/// Makes one string of all those whose fields have the same `name`, so that they stay equal under
+/// a probe.
+pub(crate) fn shared(field: &str, name: &str) -> Guess {
+    ([field, SHARED].concat(), name.to_owned())
+}
+
 /// Whether a guess, and not only arms, made `shape`.
 pub(crate) fn is_guessed(shape: &Shape) -> bool {
     let is_guess = |name: &String| {
-        [HELD, FORM, LENGTH, SUPPLIED]
+        [HELD, FORM, LENGTH, SHARED, SUPPLIED]
             .iter()
             .any(|it| name.ends_with(it))
     };

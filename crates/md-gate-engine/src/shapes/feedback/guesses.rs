@@ -9,7 +9,8 @@ use serde_json::Value;
 use crate::declare::Declared;
 use crate::form::{Form, is_numeric};
 use crate::input::{
-    Basis, EQUAL, Guess, MIXED, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit, between, held,
+    Basis, EQUAL, Guess, MIXED, MOST_CHARACTERS, MOST_ITEMS, Part, Requests, SAMPLE, Supply, Unit,
+    between, held, shared,
 };
 use crate::literals::literals;
 use crate::pattern;
@@ -30,6 +31,8 @@ const USUAL_WORDS: [&str; 6] = ["", "1", "QQQQ", "2030-01-02T03:04:05", "{}", " 
 /// A Saturday long ago, and a Sunday and a Monday far ahead.
 const USUAL_DATES: [&str; 3] = ["2000-01-01", "2090-01-01", "2090-01-02"];
 const MOST_OPTIONS: usize = 8;
+/// For a list that a test may not be about at all.
+const MOST_GUESSED_ITEMS: f64 = 200.0;
 
 /// Guesses that are tried together.
 pub(crate) type Change = Vec<Guess>;
@@ -70,7 +73,12 @@ impl<'a> Changes<'a> {
             (Operation::In, ..) => {
                 (options(right).take(MOST_OPTIONS)).for_each(|it| self.add_both_ways(left, it));
             }
-            (Operation::Lookup, ..) => options(right).for_each(|it| self.add_toward(left, it)),
+            (Operation::Lookup, ..) => {
+                for key in options(right) {
+                    self.add_equal(left, key);
+                    self.add_toward(left, key);
+                }
+            }
             (Operation::Starts, Value::String(text), _) => {
                 self.add_around(text, &Vec::from_iter(texts().map(|it| (it, ""))));
             }
@@ -141,13 +149,13 @@ impl<'a> Changes<'a> {
                 .map(|it| (it.0.to_owned(), "0".to_owned()))
                 .collect(),
         );
+        self.add_arms(false);
         let texts = self.texts();
         for literal in literals([source].into_iter()).iter().take(MOST_OPTIONS) {
             texts
                 .iter()
                 .for_each(|field| self.add_word(field, &literal.text));
         }
-        self.add_arms(false);
         self.add_usual(&texts);
     }
 
@@ -230,13 +238,23 @@ impl<'a> Changes<'a> {
     }
 
     fn add_both_ways(&mut self, left: &Value, right: &Value) {
-        let [first, second] = [left, right].map(|it| it.as_str().map(|_| self.paths_of(it)));
-        if let (Some([a, ..]), Some([b, ..])) = (first.as_deref(), second.as_deref()) {
-            self.all
-                .push(vec![held(a, OTHER_WORD), held(b, OTHER_WORD)]);
-        }
+        self.add_equal(left, right);
         self.add_toward(left, right);
         self.add_toward(right, left);
+    }
+
+    /// If both are strings of the input.
+    fn add_equal(&mut self, left: &Value, right: &Value) {
+        let field = |text: &Value| {
+            self.fields_with(text.as_str().filter(|it| self.is_data(it))?)
+                .first()
+                .copied()
+        };
+        if let (Some(a), Some(b)) = (field(left), field(right))
+            && a != b
+        {
+            self.all.push(vec![shared(a, a), shared(b, a)]);
+        }
     }
 
     fn add_toward(&mut self, had: &Value, wanted: &Value) {
@@ -311,7 +329,8 @@ impl<'a> Changes<'a> {
         }
         // It may be a sum, a share or a size that some part makes.
         let step = (wanted - had).signum();
-        let mut parts = Vec::from_iter(self.parts(|_| true));
+        let is_size = (2.0..=MOST_CHARACTERS as f64).contains(&wanted);
+        let mut parts = Vec::from_iter(self.parts(|it| is_size || matches!(it, Part::Number(_))));
         // A long list is the dearest to probe.
         parts.sort_by_key(|(_, part)| match part {
             Part::Number(_) => 0,
@@ -324,7 +343,10 @@ impl<'a> Changes<'a> {
             let numbers = match part {
                 Part::Number(_) => vec![moved + step, moved, scaled(0.0), scaled(step)],
                 Part::Text(_) => vec![moved + step],
-                Part::List(_) | Part::Object(_) => vec![scaled(step) + step, moved + step],
+                Part::List(_) | Part::Object(_) => {
+                    let counts = [scaled(step) + step, moved + step].into_iter();
+                    counts.filter(|it| *it <= MOST_GUESSED_ITEMS).collect()
+                }
             };
             for number in numbers.into_iter().filter(|it| it.is_finite()) {
                 self.add_number(path, part, number);
@@ -406,7 +428,10 @@ impl<'a> Changes<'a> {
             .flat_map(|it| &it.others);
         if !self.is_free(field) && arms.any(|(arm, _)| arm == word) {
             self.add((field.to_owned(), word.to_owned()));
-        } else if self.is_free(field) && self.allows(field, word) {
+        } else if self.is_free(field)
+            && self.allows(field, word)
+            && self.base.markers_in(word).is_empty()
+        {
             self.add(held(field, word));
         }
     }
