@@ -67,9 +67,15 @@ test("the types of both entries hold under TypeScript's old and new module rules
     // @ts-expect-error
     md.format("a");`,
   );
-  const options = "--strict --noEmit --esModuleInterop --target es2020 --typeRoots . a.ts".split(" ");
+  const options = "--strict --noEmit --esModuleInterop --target es2020 --typeRoots . a.ts".split(
+    " ",
+  );
   const tsc = (module) =>
-    run(process.execPath, [resolve("node_modules/typescript/bin/tsc"), "--module", module, ...options], { cwd });
+    run(
+      process.execPath,
+      [resolve("node_modules/typescript/bin/tsc"), "--module", module, ...options],
+      { cwd },
+    );
   await Promise.all(["commonjs", "nodenext"].map(tsc));
 });
 

@@ -113,6 +113,8 @@ const encode = (text, room) =>
 /** @type {(view: Uint8Array, encoding: "ascii" | "utf-16le") => string} */
 const decode = (view, encoding) => {
   if (Buffer) return asBuffer(view).toString(encoding);
-  decoders[encoding] ??= new TextDecoder(encoding === "ascii" ? "utf-8" : encoding, { ignoreBOM: true });
+  decoders[encoding] ??= new TextDecoder(encoding === "ascii" ? "utf-8" : encoding, {
+    ignoreBOM: true,
+  });
   return decoders[encoding].decode(view);
 };

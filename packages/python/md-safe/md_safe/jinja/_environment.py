@@ -34,7 +34,10 @@ def _rendering() -> Iterator[None]:
 
 def _page(pieces: Iterable[str]) -> str:
     """A piece is marked text, but for what `concat` gave, which a recursive loop writes as it is."""
-    return "".join([it if type(it) is str else marked(it) for it in pieces])
+    pieces = list(pieces)
+    if not set(map(type, pieces)) <= {str}:
+        pieces = [it if type(it) is str else marked(it) for it in pieces]
+    return "".join(pieces)
 
 
 class _Module(TemplateModule):
@@ -55,8 +58,13 @@ class _Template(jinja2.Template):
     def render(self, *args: Any, **kwargs: Any) -> Markdown:
         if self.environment.is_async:
             return Markdown(super().render(*args, **kwargs))
-        with _rendering():
-            return self.environment._md.finish(_page(super().generate(*args, **kwargs)))
+        context = self.new_context(dict(*args, **kwargs))
+        try:
+            with _rendering():
+                page = _page(self.root_render_func(context))
+        except Exception:  # noqa: BLE001 - It raises it again, with the template's lines.
+            self.environment.handle_exception()
+        return self.environment._md.finish(page)
 
     async def render_async(self, *args: Any, **kwargs: Any) -> Markdown:
         with _rendering():
@@ -81,7 +89,6 @@ class _Template(jinja2.Template):
         module.__class__ = _Module
         vars(module)["_md"] = self.environment._md
         return module
-
 
 
 class Environment(jinja2.Environment):
