@@ -80,8 +80,8 @@ const tables = (language, title) => {
 
 for (const language of ["English", "Chinese"]) {
   const [short, long] = [VALUES[`${language} title`], VALUES[`${language} paragraph`]];
-  text(`short ${language}`, short, 1000);
-  text(`long ${language}`, long.repeat(10_000 / long.length), 20);
+  text(`short ${language}`, short, 50);
+  text(`long ${language}`, long.repeat(10_000 / long.length), 2);
   tables(language, short);
 }
 const one = VALUES["English paragraph"].repeat(1e6 / VALUES["English paragraph"].length);

@@ -67,8 +67,8 @@ def tables(language: str, title: str) -> None:
 
 for language in ("English", "Chinese"):
     short, long = VALUES[f"{language} title"], VALUES[f"{language} paragraph"]
-    text(f"short {language}", short, 1000)
-    text(f"long {language}", long * (10_000 // len(long)), 20)
+    text(f"short {language}", short, 200)
+    text(f"long {language}", long * (10_000 // len(long)), 5)
     tables(language, short)
 one = VALUES["English paragraph"] * (1_000_000 // len(VALUES["English paragraph"]))
 ten = one * 10
