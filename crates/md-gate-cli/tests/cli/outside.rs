@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 use std::net::TcpListener;
 use std::os::unix::fs::MetadataExt;
 
-use crate::reports::hostile_project;
 use crate::Run;
+use crate::reports::hostile_project;
 
 /// The page's witnesses name a listener of this test. A page that does fetch and run shows that
 /// the test would notice, and the report is also tried without its content security policy.

@@ -82,10 +82,7 @@ pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::
                     .chars()
                     .next_back()
                     .map_or(true, chars::is_space))
-        || matches!(
-            (core.as_bytes(), trail.as_bytes()),
-            ([.., b'!'], [b'[', ..]) | ([.., b'w' | b'W'], [b'.', ..])
-        );
+        || core.ends_with('!') && trail.starts_with('[');
     let trail = match trailing {
         _ if is_guarded && core.ends_with('<') => "",
         "" if is_guarded || hole.at + 1 == text.len() => "",
@@ -102,6 +99,11 @@ pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::
     }
     lines(writer, index, [lead, core, trail], may_start_block)?;
     writer.out.push_str(trailing);
+    // The template's dot would start an address, which takes in the escapes after it.
+    let tail = writer.out.as_bytes().rchunks(3).next().unwrap_or_default();
+    if trail.starts_with('.') && tail.eq_ignore_ascii_case(b"www") {
+        writer.out.push_str(JOINER_ENTITY);
+    }
     if left.is_some() || right.is_some() {
         keep_flanks(writer, hole, before);
     }
@@ -259,11 +261,7 @@ fn line(
     writer.window.clear();
     writer.window.reserve(value.len() + 2 * REACH);
     writer.window.extend([lead, value, trail]);
-    let site = if hole.prose.is_emphasized() {
-        writer.site.in_bold()
-    } else {
-        writer.site
-    };
+    let site = writer.site_at(hole);
     let start = writer.out.len();
     let write = |writer: &mut Writer<'_>, around| {
         let value = &writer.window;
@@ -316,6 +314,13 @@ fn around(writer: &Writer<'_>, index: usize, value: &str) -> Around {
     );
     live.add_if(loose.has('<'), b">\"'");
     live.add_if(loose.has('('), b"()\"'");
+    // To marked, these count even between spaces.
+    live.add_if(hole.prose.is_emphasized() && value.contains("** "), b"*");
+    // An e-mail address would take in the underscore before it.
+    live.add_if(
+        hole.prose.emphasis.has('_') && !writer.site.has(Pattern::Mention),
+        b"@",
+    );
     if is_old {
         // It ends emphasis at the first mark, escaped or in a word.
         *live = *live | hole.prose.emphasis;

@@ -9,7 +9,7 @@ use super::mends::Mends;
 use super::tags::Tags;
 use super::text;
 use crate::disarm;
-use crate::escape::{Destination, Fence, language, title};
+use crate::escape::{Destination, Escaped, Fence, Style, language, title};
 use crate::target::{self, Pattern, Site};
 
 #[derive(Clone, Copy)]
@@ -115,11 +115,11 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
                 }
                 open.push(tag);
             }
-            Event::End(_) => {
-                if open.pop() != Some(Tag::HtmlBlock) {
-                    tags.leave(source, &mut mends);
-                }
-            }
+            Event::End(_) => match open.pop() {
+                // An element may go on in a later block of HTML.
+                Some(Tag::HtmlBlock) => {}
+                _ => tags.leave(source, &mut mends),
+            },
             Event::InlineHtml(_) => tags.read(source, range, site, &mut mends),
             Event::Text(_) => {
                 let is_linked = open.iter().any(|it| matches!(it, Tag::Link { .. }));
@@ -136,6 +136,11 @@ pub(super) fn find(source: &str, setting: Setting) -> (Mends, Ending) {
                         text::end_urls(source, range.start.max(url_end)..range.end, &mut mends);
                 }
                 words.part(range, true, &mut mends);
+            }
+            // MDX lets an indented line start a block, which would end the span.
+            Event::Code(content) if site.is_mdx && source[range.clone()].contains('\n') => {
+                let span = Escaped::new(&content, Style::Code, site);
+                mends.replace(range, format!(" {span} "));
             }
             Event::Code(_) => words.part(range, false, &mut mends),
             Event::Html(_) => words.part(range, true, &mut mends),
@@ -157,7 +162,7 @@ fn fence(
     source: &str,
     range: Range<usize>,
     [info, code]: [&str; 2],
-    site: &Site,
+    site: &'static Site,
     mends: &mut Mends,
 ) {
     let block = source[range.clone()].trim_end_matches('\n');
@@ -170,6 +175,19 @@ fn fence(
         mends.replace(range.start + delimiter.len()..first_end, name);
     }
     let prefix = prefix_at(source, range.start);
+    // MDX lets a line close the fence however far it is indented.
+    if site.is_mdx
+        && code
+            .lines()
+            .any(|it| it.trim_start().starts_with(delimiter))
+    {
+        let fence = Fence::new(code, name, site).to_string();
+        let end = range.start + block.len();
+        return mends.replace(
+            range.start..end,
+            fence.trim_end().replace('\n', &format!("\n{prefix}")),
+        );
+    }
     // The parser gives every line as code but the two with delimiters.
     let (end, lines) = (
         range.start + block.len(),
