@@ -1,24 +1,120 @@
-import { asText, LINE_BREAK, trimmed, verbatim, withoutTags } from "./chars.js";
-import { fence, span, spanInCell } from "./code.js";
-import { Prose } from "./prose.js";
-import { SITES } from "./sites.js";
-import { table } from "./table.js";
-import { destination, hasUnsafeScheme, linkTitle } from "./url.js";
+import { asCount, asText, call } from "./engine.js";
+import { fragment, hole, isMarkdown, run, stateOf } from "./markdown.js";
+import { cellsOf, listed } from "./table.js";
+
+/** @typedef {"github" | "github-file" | "gitlab" | "mdx" | "commonmark" | "mattermost" | "model" | "any"} Target */
+/** @typedef {import("./markdown.js").Markdown} Markdown */
+/** @typedef {import("./markdown.js").Part} Part */
+
+/**
+ * The value, or its start and `…` within `maxChars` code points. Clip first, then escape.
+ * The cut never falls inside a surrogate pair, an escape or an emoji, nor before a combining accent.
+ * @type {(value: unknown, maxChars: number) => string}
+ */
+export const clip = (value, maxChars) =>
+  call(["clip", asText(value), asCount(maxChars, "maxChars")])[0];
+
+/**
+ * Finished output with a picture for each control character, bidi override and hidden tag.
+ * @type {(markdown: unknown) => string}
+ */
+export const stripControls = (markdown) => call(["stripControls", asText(markdown)])[0];
 
 /**
  * Changes only what would act on the target, in the place that each method names.
  * A value may be of any type. `null` and `undefined` are blank.
  */
 export class Escaper {
-  #site;
+  #target;
 
-  /** @param {import("./sites.js").Target} target */
+  /** @param {Target} target */
   constructor(target) {
-    if (!Object.hasOwn(SITES, target)) {
-      const known = Object.keys(SITES).join(", ");
-      throw new RangeError(`unknown target "${target}", expected one of: ${known}`);
+    this.#target = String(target);
+    // This throws if the target is unknown.
+    this.#write("text", "");
+  }
+
+  /**
+   * A tag that writes each value for its place in the template: md.format`| ${title} |`.
+   * @param {TemplateStringsArray} strings
+   * @param {unknown[]} values
+   * @returns {Markdown}
+   */
+  format(strings, ...values) {
+    if (!Array.isArray(strings?.raw)) {
+      throw new TypeError("format is a tag: write md.format`…`, with no parentheses");
     }
-    this.#site = SITES[target];
+    /** @type {Part[]} */
+    const parts = [];
+    for (let at = 0; at < strings.length; at++) {
+      if (at > 0) parts.push(hole(values[at - 1]));
+      parts.push({ kind: "o", content: strings[at] ?? strings.raw[at] });
+    }
+    return fragment(this.#target, parts);
+  }
+
+  /**
+   * Values or fragments, with your own Markdown between them.
+   * @param {string | Markdown} separator
+   * @param {Iterable<unknown>} items
+   * @returns {Markdown}
+   */
+  join(separator, items) {
+    if (typeof separator !== "string" && !isMarkdown(separator)) {
+      throw new TypeError("join takes the separator first, and then the items");
+    }
+    /** @type {Part[]} */
+    const parts = [];
+    for (const item of listed(items, "items")) {
+      if (parts.length > 0) parts.push({ kind: "o", content: separator });
+      parts.push(hole(item));
+    }
+    return fragment(this.#target, parts);
+  }
+
+  /**
+   * A template's value that keeps its code spans, emphasis and issue numbers, as `inline` does.
+   * @param {unknown} value
+   * @returns {Markdown}
+   */
+  title(value) {
+    return fragment(this.#target, [{ kind: "t", content: asText(value) }]);
+  }
+
+  /**
+   * A template's value of plain text whose line breaks show, in a cell too.
+   * @param {unknown} value
+   * @returns {Markdown}
+   */
+  lines(value) {
+    return fragment(this.#target, [{ kind: "l", content: asText(value) }]);
+  }
+
+  /**
+   * A value that is Markdown on purpose. It keeps its lists, code, emphasis and links, but does not
+   * fetch, ping or leave its place.
+   * @param {unknown} body
+   * @returns {Markdown}
+   */
+  markdown(body) {
+    return fragment(this.#target, [{ kind: "b", content: asText(body) }]);
+  }
+
+  /**
+   * A stand-in for a value or a fragment, to put in any string that then goes to `finish`.
+   * @param {unknown} value
+   */
+  mark(value) {
+    return run("mark", this.#target, fragment(this.#target, [hole(value)]));
+  }
+
+  /**
+   * Writes each marked value of `page` for its place. All else in it is trusted.
+   * @param {string} page
+   * @returns {Markdown}
+   */
+  finish(page) {
+    return fragment(this.#target, [{ kind: "m", content: asText(page) }]);
   }
 
   /**
@@ -26,17 +122,17 @@ export class Escaper {
    * @param {unknown} value
    */
   text(value) {
-    return this.#prose(value, "text");
+    return this.#write("text", value);
   }
 
   /** @param {unknown} value */
   cell(value) {
-    return this.#prose(value, "cell");
+    return this.#write("cell", value);
   }
 
   /** @param {unknown} value */
   heading(value) {
-    return this.#prose(value, "heading");
+    return this.#write("heading", value);
   }
 
   /**
@@ -44,7 +140,7 @@ export class Escaper {
    * @param {unknown} value
    */
   inline(value) {
-    return this.#prose(value, "inline");
+    return this.#write("inline", value);
   }
 
   /**
@@ -52,7 +148,7 @@ export class Escaper {
    * @param {unknown} value
    */
   label(value) {
-    return this.#prose(trimmed(value) || "…", "label");
+    return this.#write("label", value);
   }
 
   /**
@@ -60,7 +156,7 @@ export class Escaper {
    * @param {unknown} value
    */
   html(value) {
-    return this.#prose(value, "html");
+    return this.#write("html", value);
   }
 
   /**
@@ -68,7 +164,7 @@ export class Escaper {
    * @param {unknown} value
    */
   code(value) {
-    return span(this.#visible(value), this.#site);
+    return this.#write("code", value);
   }
 
   /**
@@ -76,7 +172,7 @@ export class Escaper {
    * @param {unknown} value
    */
   codeCell(value) {
-    return spanInCell(this.#visible(value), this.#site);
+    return this.#write("codeCell", value);
   }
 
   /**
@@ -85,7 +181,7 @@ export class Escaper {
    * @param {unknown} [language]
    */
   fence(body, language) {
-    return fence(asText(body), asText(language), this.#site);
+    return this.#write("fence", body, language);
   }
 
   /**
@@ -93,9 +189,7 @@ export class Escaper {
    * @param {unknown} body
    */
   quote(body) {
-    const lines = Array.from(trimmed(body).split(LINE_BREAK), (line) => this.text(line));
-    const kept = lines.filter((line, index) => line || lines[index - 1]);
-    return kept.length > 0 ? `${kept.map((it) => (it ? `> ${it}\n` : ">\n")).join("")}\n` : "";
+    return this.#write("quote", body);
   }
 
   /**
@@ -104,10 +198,7 @@ export class Escaper {
    * @param {unknown} url
    */
   link(label, url) {
-    const address = trimmed(url);
-    const shown = trimmed(label) || address;
-    if (!address || hasUnsafeScheme(address)) return this.#prose(shown, "anywhere");
-    return `[${this.label(shown)}](${this.destination(address)})`;
+    return this.#write("link", label, url);
   }
 
   /**
@@ -115,7 +206,7 @@ export class Escaper {
    * @param {unknown} url
    */
   destination(url) {
-    return destination(trimmed(url), this.#site.isOldMarked);
+    return this.#write("destination", url);
   }
 
   /**
@@ -123,7 +214,7 @@ export class Escaper {
    * @param {unknown} value
    */
   linkTitle(value) {
-    return linkTitle(this.#visible(value), this.#site.isOldMarked);
+    return this.#write("linkTitle", value);
   }
 
   /**
@@ -131,8 +222,7 @@ export class Escaper {
    * @param {unknown} value
    */
   frontMatter(value) {
-    const escaped = this.#visible(value).replace(/["\\]/g, "\\$&");
-    return `"${verbatim(escaped.replace(/[\ufffe\uffff]/g, "\ufffd"))}"`;
+    return this.#write("frontMatter", value);
   }
 
   /**
@@ -143,19 +233,23 @@ export class Escaper {
    * @param {readonly ("left" | "center" | "right" | null)[]} [align]
    */
   table(header, rows, align = []) {
-    return table(header, rows, align, (value) => this.cell(value));
-  }
-
-  /**
-   * @param {unknown} value
-   * @param {import("./parsers.js").Context} context
-   */
-  #prose(value, context) {
-    return new Prose(this.#site, context).write(this.#visible(value));
+    const { alignments, lines } = cellsOf(header, rows, align);
+    const cells = lines.map((line) => line.map((it) => this.#tableCell(it)));
+    const lists = [alignments, ...cells].flatMap((it) => [String(it.length), ...it]);
+    return call(["table", ...lists])[0];
   }
 
   /** @param {unknown} value */
-  #visible(value) {
-    return this.#site.readsHiddenText ? withoutTags(trimmed(value)) : trimmed(value);
+  #tableCell(value) {
+    if (!isMarkdown(value)) return this.cell(value);
+    return stateOf(value).target ? this.format`| ${value} |`.source.slice(2, -2) : value.source;
+  }
+
+  /**
+   * @param {string} method
+   * @param {unknown[]} values
+   */
+  #write(method, ...values) {
+    return call([method, this.#target, ...values.map(asText)])[0];
   }
 }
