@@ -1,3 +1,4 @@
+import asyncio
 import importlib
 import json
 import logging
@@ -230,6 +231,20 @@ def test_a_library_in_a_folder_of_any_name_is_not_the_users_own(tmp_path, monkey
         return f"Title {md.text(title)} here"
 
     md_gate.check(page)
+
+
+def test_two_checks_at_once_are_each_traced_and_leave_nothing_behind():
+    async def page(title: str, code: int):
+        await asyncio.sleep(0)
+        return f"Lost {title} here" if code == 404 else "Fine"
+
+    async def both():
+        checks = [md_gate.check_async(page, name=it) for it in "ab"]
+        return await asyncio.gather(*checks, return_exceptions=True)
+
+    code = page.__code__
+    assert all("gets through" in str(it) for it in asyncio.run(both()))
+    assert page.__code__ is code and sys.getprofile() is None
 
 
 @dataclass

@@ -102,11 +102,8 @@ impl<'a> Stores<'a> {
         let unmeasured = (report.formatters.iter()).filter(|it| it.branches.is_none());
         let unmeasured = BTreeSet::from_iter(unmeasured.map(|it| it.name.clone()));
         let is_covered = |entry: &Entry| {
-            let needs_coverage = entry.rule.built_in() == Some(Rule::Unreached);
-            probed
-                && self.covers(entry)
-                && !left_out.contains(&entry.formatter)
-                && !(needs_coverage && unmeasured.contains(&entry.formatter))
+            let is_measured = !unmeasured.contains(&entry.formatter);
+            probed && self.covers(entry, is_measured) && !left_out.contains(&entry.formatter)
         };
         let levels = |formatter: &str| self.levels_of(formatter);
         let is_unfinished = |finding: &mut Finding| {
@@ -181,12 +178,15 @@ impl<'a> Stores<'a> {
             .then(|| Finding::new(formatter, field, rule, level, observed, location.clone()))
     }
 
-    /// Whether this run would have met the fault that `entry` accepts.
-    fn covers(&self, entry: &Entry) -> bool {
+    /// Whether this run would have met the fault that `entry` accepts. `is_measured` if its
+    /// formatter's coverage was.
+    fn covers(&self, entry: &Entry, is_measured: bool) -> bool {
         let is_looked_for = match (entry.rule.built_in(), &entry.field) {
             (Some(Rule::Unresolved), Some(field)) => {
-                self.settings.must_resolve(&entry.formatter, field)
+                let is_traced = is_measured && self.options.owner.is_some();
+                is_traced || self.settings.must_resolve(&entry.formatter, field)
             }
+            (Some(Rule::Unreached), _) if !is_measured => false,
             (Some(rule), _) => {
                 !entry.is_from_audit() && self.levels_of(&entry.formatter).of(rule) != Level::Off
             }

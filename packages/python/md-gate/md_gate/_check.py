@@ -7,6 +7,8 @@ import contextlib
 import functools
 import inspect
 import sys
+import threading
+import weakref
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +21,10 @@ if TYPE_CHECKING:
 
 Render = Callable[..., str | None | Awaitable[str | None]]
 
+# Checks take turns, as a traced call changes the code of the whole process.
+_THREADS_TURN = threading.RLock()
+_TASKS_TURNS = weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
+
 
 def check(render: Render, **options: Unpack[Options]) -> None:
     """Calls `render` with hostile values, and raises `AssertionError` if its Markdown breaks.
@@ -28,7 +34,7 @@ def check(render: Render, **options: Unpack[Options]) -> None:
     """
     __tracebackhide__ = True
     request = Request(render, options, sys._getframe(1))
-    with Connection(request) as gate, contextlib.ExitStack() as stack:
+    with _THREADS_TURN, Connection(request) as gate, contextlib.ExitStack() as stack:
         # A loop opens a socket, which a test may forbid, so there is none until one is needed.
         loop = functools.cache(
             lambda: stack.enter_context(contextlib.closing(asyncio.new_event_loop()))
@@ -45,9 +51,10 @@ def check_async(render: Render, **options: Unpack[Options]) -> Coroutine[Any, An
 
 async def _check_on_this_loop(request: Request) -> None:
     __tracebackhide__ = True
-    with Connection(request) as gate:
-        for call in gate.calls():
-            gate.answer(call.start() or await call.finish())
+    async with _TASKS_TURNS.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+        with _THREADS_TURN, Connection(request) as gate:
+            for call in gate.calls():
+                gate.answer(call.start() or await call.finish())
     gate.conclude()
 
 

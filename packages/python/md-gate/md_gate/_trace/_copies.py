@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from types import CodeType
 
-from ._probe import Probe
-from ._rewrite import PROBE, Rewriter
+from ._rewrite import WATCHER, Rewriter
+from ._watcher import Watcher
 
 
 class Copies:
@@ -19,7 +19,7 @@ class Copies:
             self._originals = _by_place(compile(source, file, "exec", dont_inherit=True))
             tree = ast.fix_missing_locations(rewriter.visit(ast.parse(source)))
             module = compile(tree, file, "exec", dont_inherit=True)
-        module = _with_probe(module, Probe(rewriter.points))
+        module = _with_watcher(module, Watcher(rewriter.points))
         self._copies = _by_place(module)
         self.ids = set(map(id, _nested(module)))
 
@@ -48,10 +48,10 @@ def _by_place(module: CodeType) -> defaultdict[tuple[str, int], list[CodeType]]:
     return found
 
 
-def _with_probe(code: CodeType, probe: Probe) -> CodeType:
+def _with_watcher(code: CodeType, watcher: Watcher) -> CodeType:
     def replaced(constant: object) -> object:
         if isinstance(constant, CodeType):
-            return _with_probe(constant, probe)
-        return probe if isinstance(constant, str) and constant == PROBE else constant
+            return _with_watcher(constant, watcher)
+        return watcher if isinstance(constant, str) and constant == WATCHER else constant
 
     return code.replace(co_consts=tuple(map(replaced, code.co_consts)))

@@ -1,4 +1,4 @@
-"""Rewrites the functions of a module, so that they tell a `Probe` what they do."""
+"""Rewrites the functions of a module, so that they tell a `Watcher` what they do."""
 
 import ast
 import contextlib
@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
 from ._numbers import Path
-from ._probe import TELLING
 from ._record import Point
+from ._watcher import TELLING
 from ._writes import (
     Function,
     Texts,
@@ -19,8 +19,8 @@ from ._writes import (
     leaves,
 )
 
-# Stands for the probe until the code is compiled, so that the user's module gains no name.
-PROBE: Final = "<md-gate's probe>"
+# Stands for the watcher until the code is compiled, so that the user's module gains no name.
+WATCHER: Final = "<md-gate's watcher>"
 NO_POINT: Final = -1
 _PRAGMA: Final = re.compile(r"#\s*pragma[:\s]?\s*no\s*cover", re.IGNORECASE)
 _ADDING: Final = ("append", "write")
@@ -29,7 +29,7 @@ _LONGEST_CONDITION: Final = 100
 
 def hook(name: str, at: ast.AST, *given: object) -> ast.Call:
     arguments: list[Any] = [it if isinstance(it, ast.AST) else ast.Constant(it) for it in given]  # type: ignore[arg-type]
-    call = ast.Call(ast.Attribute(ast.Constant(PROBE), name, ast.Load()), arguments, [])
+    call = ast.Call(ast.Attribute(ast.Constant(WATCHER), name, ast.Load()), arguments, [])
     return ast.copy_location(call, at)
 
 
@@ -38,7 +38,7 @@ class Rewriter(ast.NodeTransformer):
 
     def __init__(self, file: str, source: str, is_quiet: bool) -> None:
         self.points: list[Point] = []
-        self._file, self._lines = file, source.splitlines()
+        self._file, self._lines = file, source.split("\n")
         self._parent: Point | None = None
         self._function: Point | None = None
         self._texts: Texts | None = None

@@ -17,9 +17,9 @@ from ._copies import Copies
 from ._jinja import copies_of
 from ._jinja_source import source_of
 from ._numbers import are_numbers
-from ._probe import Probe
 from ._record import Point, Record, objects_of
 from ._rewrite import Rewriter
+from ._watcher import Watcher
 
 _TEMPLATE: Final = "__jinja_template__"
 _MOST_OBJECTS: Final = 30
@@ -70,12 +70,12 @@ class Tracer:
         self._record, self._profiler = Record(False), sys.getprofile()
         self._met[id(gated)] = (gated, None)
         self.follow()
-        self.is_usable = bool(self._swaps)
+        self.is_usable = bool(self._copies.get(gated.co_filename)) and not self._unfollowed
 
     def start(self, data: object, wants_texts: bool) -> None:
         for function, (_, copy) in self._swaps.items():
             function.__code__ = copy
-        Probe.record = self._record = Record(
+        Watcher.record = self._record = Record(
             wants_texts, list(itertools.islice(objects_of(data), _MOST_OBJECTS))
         )
         self._profiler = sys.getprofile()
@@ -83,15 +83,15 @@ class Tracer:
 
     def note_failure(self, error: BaseException) -> None:
         if isinstance(error, KeyError) and error.args and not self._record.asked:
-            Probe.note_missing(error.args[0])
+            Watcher.note_missing(error.args[0])
 
     def stop(self) -> None:
-        if Probe.record is not self._record:
+        if Watcher.record is not self._record:
             return
         sys.setprofile(self._profiler if callable(self._profiler) else None)
         if hasattr(self._profiler, "enable"):
             self._profiler.enable()  # type: ignore[union-attr]
-        Probe.record = None
+        Watcher.record = None
         for function, (original, _) in self._swaps.items():
             function.__code__ = original
 

@@ -51,7 +51,7 @@ TELLING: Final = (
 )
 
 
-class Probe:
+class Watcher:
     """Each method gives what the code that it replaces would have."""
 
     # A closure that a traced call made may outlive it, and then notes nothing.
@@ -67,18 +67,18 @@ class Probe:
             cls([])._ask(part, key)
 
     def entered(self, at: int) -> None:
-        if record := Probe.record:
+        if record := Watcher.record:
             record.ran[self._points[at]] = None
             frames = record.frames.setdefault(self._points[at], [])
             if record.last_frame and len(frames) < MOST_ITEMS:
                 frames.append(record.last_frame)
 
     def ran(self, at: int) -> None:
-        if record := Probe.record:
+        if record := Watcher.record:
             record.ran[self._points[at]] = None
 
     def wrote(self, at: int, value: T, before: str = "", after: str = "") -> T:
-        if record := Probe.record:
+        if record := Watcher.record:
             record.ran[self._points[at]] = None
             is_wanted = record.wants_texts and len(record.written) < _MOST_WRITTEN
             if is_wanted and isinstance(value, str) and len(value) <= _LONGEST_WRITTEN:
@@ -87,13 +87,13 @@ class Probe:
 
     def emitted(self, at: int, value: T, before: str, after: str) -> T:
         """A template writes `value` between two pieces of its own text."""
-        if Probe.record:
-            Probe.record.has_template_written = True
+        if Watcher.record:
+            Watcher.record.has_template_written = True
         return self.wrote(at, value, before, after)
 
     def passed_on(self, at: int, value: T) -> T:
         """The result of a call. If a template made it, that has the better line."""
-        if Probe.record and not Probe.record.has_template_written:
+        if Watcher.record and not Watcher.record.has_template_written:
             return self.wrote(at, value)
         self.ran(at)
         return value
@@ -153,10 +153,10 @@ class Probe:
         *given: Any,
         **named: Any,
     ) -> T:
-        if Probe.record:
+        if Watcher.record:
             self._note_before(at, function, given, named)
         result = caller(function, *given, **named)
-        if Probe.record and not self._note_call(at, function, given, result) and is_tested:
+        if Watcher.record and not self._note_call(at, function, given, result) and is_tested:
             receiver = getattr(function, "__self__", None)
             self._note(at, bool(result), "call", [receiver, *given, *named.values()])
         return result
@@ -193,7 +193,7 @@ class Probe:
                 self._ask_parameters(function, named)
 
     def _ask_parameters(self, function: Any, given: dict[str, Any]) -> None:
-        for part in Probe.record.within(given) if Probe.record else []:
+        for part in Watcher.record.within(given) if Watcher.record else []:
             with contextlib.suppress(ValueError, TypeError):
                 for it in inspect.signature(function).parameters.values():
                     if it.default is not it.empty and it.name not in given:
@@ -227,9 +227,9 @@ class Probe:
 
     def _look_up(self, at: int, table: object, key: object, default: object = None) -> None:
         self._ask(table, key, default)
-        if Probe.record and isinstance(table, dict) and isinstance(key, str) and key in table:
+        if Watcher.record and isinstance(table, dict) and isinstance(key, str) and key in table:
             # The input may have been laid over some defaults.
-            for part in Probe.record.within(table):
+            for part in Watcher.record.within(table):
                 self._ask(part, key, table[key])
         if (
             at >= 0
@@ -239,7 +239,7 @@ class Probe:
             self._note(at, key in table, "lookup", key, table.keys())
 
     def _ask(self, table: object, key: object, default: object = None) -> None:
-        record = Probe.record
+        record = Watcher.record
         if record and isinstance(table, dict) and isinstance(key, str) and key not in table:
             identity = (key, *islice(table, MOST_ITEMS))
             if identity not in record.asked and len(record.asked) < _MOST_WRITTEN:
@@ -247,7 +247,11 @@ class Probe:
                 record.asked[identity] = {name: plain(it) for name, it in found.items()}
 
     def _note(self, at: int, outcome: bool, op: str, left: object, right: object = None) -> None:
-        if (record := Probe.record) and at >= 0 and (self._points[at], outcome) not in record.tests:
+        if (
+            (record := Watcher.record)
+            and at >= 0
+            and (self._points[at], outcome) not in record.tests
+        ):
             seen = {"op": op, "left": plain(left), "right": plain(right)}
             record.tests[self._points[at], outcome] = seen
 
