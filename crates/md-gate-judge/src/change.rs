@@ -71,10 +71,11 @@ impl Change {
                 .for_each(|node| *surplus.entry(*node).or_default() += sign);
         }
         let is_displaced = |(place, more): &(&Place, &isize)| {
-            let holds_value = old
-                .homes
-                .iter()
-                .any(|home| places.lineage(*home).any(|it| it == **place));
+            let holds = |home: &Place| places.lineage(*home).any(|it| it == **place);
+            // A body may make the emphasis that the same value lies in elsewhere.
+            let is_made_elsewhere = places.kind(**place).is_inline()
+                && (old.homes.iter()).any(|home| !holds(home) && may_lie_in(**place, *home));
+            let holds_value = old.homes.iter().any(holds) && !is_made_elsewhere;
             **more < 0 || (**more > 0 && (holds_value || !is_allowed(**place)))
         };
         change.displaced = surplus

@@ -101,6 +101,8 @@ const WRITES = [
   "return md.text(it.note);",
 ];
 const WRITES_NOTHING = [
+  "return Promise.reject(it.note);",
+  "const path = it.note + '.js'; require(path);",
   "return ICONS[it.note];",
   "lines.push(it.note.length + ' more');",
   "if (it.code > 3) lines.push(it.code + ' in all');",
@@ -112,6 +114,10 @@ const WRITES_NOTHING = [
   "cached ??= changelog.load(it.note);",
   "return it.note; /* c8 ignore next */",
 ];
+
+test("a function may return what a template gives", async () => {
+  assert.equal(await reportOf((it) => md.format`Note ${it.note}.`), "passed");
+});
 
 test("only code that would write a value is unreached", () => {
   const arms = [...WRITES, ...WRITES_NOTHING].map((it, n) => `if (process.env.NO${n}) { ${it} }`);

@@ -100,3 +100,12 @@ def test_t_strings_nest_and_take_format_specs():
     names = {"a": "x|y", "n": 0.5, "md": md}
     row = """t"| {t'`{a}`'} | {n:.0%} {a!r} | {md.join(' ', [t'*{a}*'])} |" """
     assert md.format(eval(row, names)) == r"| `x\|y` | 50% 'x\|y' | *x\|y* |"
+
+
+def test_a_body_may_start_with_an_address_where_addresses_link():
+    file = Escaper("github-file")
+
+    def page(body: str):
+        return file.format("*{}*\n\n### Usage\n{}", file.lines(body), file.markdown(body))
+
+    md_gate.check(page, profile="github-file", markdown={"body": "authors write Markdown"})

@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use md_gate_judge::Markup;
+
 use super::fingerprints::{MILD, prints};
 use super::showings::{Habits, Seen, Showing, Tried, locate, page_text, skeleton, try_all};
 use super::words::{self, Unreached};
@@ -301,6 +303,8 @@ fn writes_marks(run: &Run<'_>, page: &Page, slot: &Slot) -> Result<bool, Stop> {
 fn other_form(run: &Run<'_>, page: &Page, slot: &Slot) -> Option<Form> {
     match slot.form {
         Form::Address(_) => Some(Form::Text),
+        // A body may link anywhere, so one that is only an address is no promise of a link to it.
+        Form::Text if run.declared.markup(page.field(slot)) == Markup::Markdown => None,
         Form::Text if run.declared.charset(page.field(slot)).is_none() => {
             Some(Form::address(&run.declared.origins))
         }

@@ -4,6 +4,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
+use md_gate_judge::Markup;
+
 use super::fingerprints::{MILD, prints};
 use super::showings::{Habits, Seen, Showing, Tried, page_text, skeleton, try_all};
 use crate::form::{Form, is_numeric};
@@ -135,7 +137,11 @@ pub(super) fn forms(run: &Run<'_>, string: &InputString, whole: &Seen) -> Vec<Fo
     }
     if !string.is_sampled {
         let usual = USUAL_FORMS.into_iter().filter_map(Form::wrapped);
-        return usual.filter(|_| string.form == Form::Text).collect();
+        // A body may rightly take the text of a form into its own blocks.
+        let is_body = run.declared.markup(&string.field) == Markup::Markdown;
+        return usual
+            .filter(|_| string.form == Form::Text && !is_body)
+            .collect();
     }
     if is_numeric(value) {
         // A parser may read only the start of a date.

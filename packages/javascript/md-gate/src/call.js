@@ -10,6 +10,8 @@ import { createContext, Script } from "node:vm";
 const CALL = new Script("call()");
 const context = createContext({});
 const HUNG = Symbol("hung");
+// What a template of md-safe gives has this.
+const MARKDOWN = Symbol.for("md-safe.Markdown");
 
 /**
  * @param {Function} render
@@ -22,7 +24,8 @@ export const answer = async (render, data, { argumentsOf, rejects }, limit) => {
   try {
     const input = await argumentsOf(data);
     if ("refusal" in input) return { rejected: described(input.refusal) };
-    const result = await within(limit, () => render(...input.list));
+    const given = await within(limit, () => render(...input.list));
+    const result = MARKDOWN in Object(given) ? String(given) : given;
     if (result === HUNG) return { hung: null };
     if (result === null) return { rejected: "it returned null" };
     if (typeof result !== "string")

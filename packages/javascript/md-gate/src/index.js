@@ -13,12 +13,14 @@ import { Tracer } from "./trace/tracer.js";
  * @typedef {import("./request.js").Options<Input>} Options
  */
 
+/** @typedef {string | null | { toString(): string }} Page Text, or what a template of md-safe gives. */
+
 /**
  * Calls `render` with hostile values, and rejects with an `AssertionError` if its Markdown breaks.
  * A result of `null` rejects the input. Warnings are printed, and do not fail the test.
  *
  * @template Input
- * @param {(input: Input, ...others: any[]) => string | null | PromiseLike<string | null>} render
+ * @param {(input: Input, ...others: any[]) => Page | PromiseLike<Page>} render
  * @param {Options<Input>} options
  * @returns {Promise<void>}
  */

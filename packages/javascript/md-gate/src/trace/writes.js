@@ -145,8 +145,9 @@ export const isDropped = (node) => {
   return Boolean(giver && DROPS_RESULT.test(methodOf(giver.parent)));
 };
 
-/** Whether a `throw` is sure to follow. @type {(node: Node) => boolean} */
+/** Whether a `throw` is sure to follow, or a promise is rejected with it. @type {(node: Node) => boolean} */
 const raises = (node) => {
+  if ([node, above(node, isCall)].some((it) => it && isCall(it) && nameOf(calleeOf(it)) === "reject")) return true;
   const block = above(node, (it) => isFunction(it) || /^(Block|SwitchCase|Throw)/.test(it.type));
   if (!block || isFunction(block)) return false;
   if (block.type === "ThrowStatement") return true;
@@ -324,7 +325,7 @@ const mayShow = (node, seen) => {
       return !isSafeTemplate(parent) && mayShow(parent, seen);
     case "CallExpression": {
       const name = nameOf(calleeOf(parent));
-      if (isLogging(parent) || GIVES_NO_TEXT.test(name)) return false;
+      if (isLogging(parent) || GIVES_NO_TEXT.test(name) || LOADER.test(name)) return false;
       if (ONLY_GIVES.test(name) || (parent.callee === node && ADDS.test(name)))
         return mayShow(parent, seen);
       const parameter = functionOf(parent)?.params[parent.arguments.indexOf(node)];

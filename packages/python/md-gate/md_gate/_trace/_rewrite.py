@@ -51,6 +51,8 @@ class Rewriter(ast.NodeTransformer):
         return "".join(self._lines[self.line_of(node) - 1 :][:1]).strip()
 
     def text_of(self, node: ast.AST, form: str = "{}") -> str:
+        if form == "not ({})" and isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            return self.text_of(node.operand)
         return form.format(ast.unparse(node)[:_LONGEST_CONDITION])
 
     def point(self, kind: str, node: ast.AST, text: str) -> int:
