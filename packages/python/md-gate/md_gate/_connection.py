@@ -13,6 +13,9 @@ from typing import Any
 from ._call import Answer, Call
 from ._request import Request
 
+# For a function that makes new code in each call.
+_MOST_REPEATS = 5
+
 
 def _binary() -> str:
     if chosen := os.environ.get("MD_GATE_BINARY"):
@@ -72,7 +75,7 @@ class Connection:
     def _traced(self, line: bytes) -> Iterator[Call]:
         """The call is made again for as long as it leads into code that was not yet traced."""
         tracer = self._request.tracer
-        while True:
+        for _ in range(_MOST_REPEATS):
             yield self._call(json.loads(line))
             tracer.stop()
             if not tracer.follow():

@@ -132,7 +132,7 @@ export class Rewriter {
         : this.#point(
             node,
             "function",
-            nameOf(id ?? parent.id ?? parent.key ?? parent.left),
+            nameOf(id ?? parent.id ?? parent.key ?? parent.left) || "an unnamed function",
             "entry",
           );
     return this.#under(at, () => rewrite(`${$}.enter(${at});`));
