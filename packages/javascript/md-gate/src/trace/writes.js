@@ -147,7 +147,10 @@ export const isDropped = (node) => {
 
 /** Whether a `throw` is sure to follow, or a promise is rejected with it. @type {(node: Node) => boolean} */
 const raises = (node) => {
-  if ([node, above(node, isCall)].some((it) => it && isCall(it) && nameOf(calleeOf(it)) === "reject")) return true;
+  if (
+    [node, above(node, isCall)].some((it) => it && isCall(it) && nameOf(calleeOf(it)) === "reject")
+  )
+    return true;
   const block = above(node, (it) => isFunction(it) || /^(Block|SwitchCase|Throw)/.test(it.type));
   if (!block || isFunction(block)) return false;
   if (block.type === "ThrowStatement") return true;
