@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use fingerprints::{CONSTRUCTS, EXEMPT, LONG, MARKS, Print, prints};
 use md_gate_judge::Markup;
-use showings::{Habits, Showing};
+use showings::{Habits, Showing, Side};
 
 use crate::form::Form;
 use crate::hash::quick_hash;
@@ -38,6 +38,8 @@ pub(crate) struct Class {
     pub(crate) refuses_marks: bool,
     /// One for each side of each place. A class is new if any of them is.
     keys: Vec<u64>,
+    /// The same sides, whatever the field, each with its key.
+    sides: Vec<(u64, u64)>,
     /// One for each context. They take the place of `keys` once the field fails in all of these,
     /// as other text around it then changes no fix.
     rough_keys: Vec<u64>,
@@ -57,6 +59,8 @@ pub(crate) struct Classes {
     /// By key, the length of the shortest candidate that has it.
     shortest: HashMap<u64, usize>,
     probed: HashSet<u64>,
+    /// The sides at which some field has passed.
+    passed: HashSet<u64>,
     writers_met: HashSet<[u64; 2]>,
     pages_met: usize,
 }
@@ -74,19 +78,21 @@ impl Class {
         let slot = &showing.slot;
         let part = |pick: fn(&Print) -> u64| quick_hash(prints.map(|it| it.as_ref().map(pick)));
         let written = part(|it| it.between);
-        let sides = [part(|it| it.before), part(|it| it.after)];
+        let (before, after) = (part(|it| it.before), part(|it| it.after));
         // Without a shortcut, no two strings are of one class.
         let own = (run.settings.exhaustive).then_some((&page.requests.shape, slot.string));
-        let subject = (page.field(slot), slot.is_address, showing.is_taken_out, own);
-        let keys = showing.places.iter().map(|(_, is_after, place)| {
-            quick_hash((
-                &subject,
-                written,
-                is_after,
-                sides[usize::from(*is_after)],
-                place,
-            ))
+        let markup = run.declared.markup(page.field(slot)) as u8;
+        let writer = (slot.is_address, showing.is_taken_out, own, markup, written);
+        let sides = showing.places.iter().map(|place| {
+            let edge = match place.0 {
+                Side::Before => before,
+                Side::After => after,
+                Side::Far => 0,
+            };
+            let side = quick_hash((&writer, edge, place));
+            (side, quick_hash((side, page.field(slot))))
         });
+        let sides = Vec::from_iter(sides);
         let rough = showing
             .placements
             .iter()
@@ -95,10 +101,11 @@ impl Class {
             page: Arc::clone(page),
             written,
             refuses_marks: prints[0].is_none(),
-            keys: keys.collect(),
+            keys: sides.iter().map(|(_, key)| *key).collect(),
+            sides,
             rough_keys: BTreeSet::from_iter(rough)
                 .iter()
-                .map(|it| quick_hash((&subject, written, it)))
+                .map(|it| quick_hash((page.field(slot), &writer, it)))
                 .collect(),
             showing,
         }
@@ -189,12 +196,22 @@ impl Classes {
             .filter(|all| shapes.len() > 1 && !shapes.contains(&all))
     }
 
-    pub(crate) fn note_probed(&mut self, classes: &[Class]) {
+    /// What stands beside a value varies with each optional neighbour. So a field that has passed in
+    /// a context is not tried again at a side where another, which is written alike, has passed.
+    pub(crate) fn note_probed(&mut self, classes: &[Class], passes: impl Fn(&Class) -> bool) {
         (self.probed).extend(
             classes
                 .iter()
                 .flat_map(|it| it.keys.iter().chain(&it.rough_keys)),
         );
+        let sides = classes.iter().filter(|it| passes(it));
+        (self.passed).extend(sides.flat_map(|it| &it.sides).map(|(side, _)| side));
+        for class in self.candidates.iter().flat_map(|(classes, _)| classes) {
+            if class.rough_keys.iter().all(|it| self.probed.contains(it)) && passes(class) {
+                let known = class.sides.iter().filter(|it| self.passed.contains(&it.0));
+                self.probed.extend(known.map(|(_, key)| key));
+            }
+        }
     }
 
     /// Leaves out the classes that are not wanted, and merges those that have failed since.

@@ -28,6 +28,8 @@ pub struct Formatter {
     pub sources: Arc<dyn Fn() -> Arc<Sources> + Send + Sync>,
     /// Set if its host can trace a call.
     pub code: Option<Arc<Code>>,
+    /// Its coverage is measured from outside, as the gate binary does for Rust.
+    pub is_measured: bool,
     /// Those that its samples hold.
     pub secrets: Arc<Secrets>,
     pub budget: Budget,
@@ -60,6 +62,7 @@ impl Formatter {
             language: Language::Rust,
             sources: Arc::new(Arc::default),
             code: None,
+            is_measured: false,
             secrets: Arc::default(),
             budget: Budget::default(),
             skipped: None,

@@ -4,7 +4,7 @@
 //! What was written for each is then judged apart from the others.
 
 pub(crate) mod cache;
-mod company;
+pub(crate) mod company;
 pub(crate) mod relations;
 mod rounds;
 mod verdicts;
@@ -90,6 +90,7 @@ pub(crate) fn plain<'s>(
 pub(crate) fn catalogue(
     run: &Run<'_>,
     classes: &[Class],
+    passed: &mut company::Passed,
     witnesses: &mut Witnesses,
 ) -> Result<(), Stop> {
     let page = &classes[0].page;
@@ -98,14 +99,15 @@ pub(crate) fn catalogue(
         catalogue::fed_back(&page.clean),
     ]
     .concat();
-    for group in company::groups(run, classes)? {
+    company::try_in_groups(run, classes, passed, |group| {
         let showings = group.iter().map(|class| &class.showing).collect();
-        if let Some(mut company) = Company::new(run, page, showings)? {
-            cache::of_shown(run, &company.stage, witnesses)?;
-            company.try_catalogue(&own, witnesses)?;
-        }
-    }
-    Ok(())
+        let Some(mut company) = Company::new(run, page, showings)? else {
+            return Ok(false);
+        };
+        cache::of_shown(run, &company.stage, witnesses)?;
+        company.try_catalogue(&own, witnesses)?;
+        Ok(group.iter().all(|it| witnesses.passes(run, it.field())))
+    })
 }
 
 fn ranked<'p>(

@@ -14,6 +14,7 @@ use md_gate_judge::{
 };
 
 use crate::catalogue::Probe;
+use crate::classes::showings::page_text;
 use crate::input::Markers;
 use crate::page::{Input, Page, Slot};
 use crate::run::{Answer, Run, Stop};
@@ -30,6 +31,7 @@ pub(crate) struct Stage {
     /// What is read to judge each member.
     excerpts: Vec<OnceLock<Arc<Excerpt>>>,
     twins: Mutex<HashMap<Vec<Input>, Twin>>,
+    idle_escapes: Mutex<HashMap<usize, bool>>,
 }
 
 /// What the formatter did with one member's value.
@@ -125,6 +127,7 @@ impl Stage {
             holes,
             placements: OnceLock::new(),
             twins: Mutex::default(),
+            idle_escapes: Mutex::default(),
         }
     }
 
@@ -213,13 +216,22 @@ impl Stage {
             });
         }
         let is_marked = Vec::from_iter(inputs.iter().map(is_marked));
+        let (clean, is_idle) = (self.clean.raw(), |at| self.is_idle_escape(run, at));
         Ok(Ok(carve(
-            self.clean.raw(),
-            &holes,
-            &hostile,
-            &found,
-            &is_marked,
+            clean, &holes, &hostile, &found, &is_marked, is_idle,
         )))
+    }
+
+    /// Whether the clean render shows the same with a backslash before the byte `at`.
+    fn is_idle_escape(&self, run: &Run<'_>, at: usize) -> bool {
+        if let Some(known) = lock(&self.idle_escapes).get(&at) {
+            return *known;
+        }
+        let (before, after) = self.clean.raw().split_at(at);
+        let escaped = run.read([before, after].join("\\"));
+        let is_idle = escaped.is_ok_and(|it| page_text(&it) == page_text(&self.clean));
+        lock(&self.idle_escapes).insert(at, is_idle);
+        is_idle
     }
 
     /// Renders `inputs`, one for each member, and judges them together.
@@ -372,6 +384,7 @@ impl Stage {
                     &hostile,
                     &[],
                     &[false],
+                    |_| false,
                 );
                 Written::Edits(edits.swap_remove(0).unwrap_or_default())
             }

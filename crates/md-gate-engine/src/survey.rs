@@ -132,7 +132,7 @@ impl Survey {
         run: &Run<'_>,
         is_wanted: impl Fn(&Class) -> bool,
     ) -> Result<(), Stop> {
-        let mut joins = HashSet::new();
+        let (mut joins, mut passed) = (HashSet::new(), probes::company::Passed::default());
         loop {
             self.revise(run, &is_wanted);
             let shape = self
@@ -149,8 +149,8 @@ impl Survey {
             if classes.is_empty() {
                 return Ok(());
             }
-            probes::catalogue(run, &classes, &mut self.witnesses)?;
-            self.classes.note_probed(&classes);
+            probes::catalogue(run, &classes, &mut passed, &mut self.witnesses)?;
+            (self.classes).note_probed(&classes, |it| self.witnesses.passes(run, it.field()));
         }
     }
 

@@ -272,6 +272,13 @@ impl Witnesses {
         self.rules(field, &sources).any(|rule| run.is_error(rule))
     }
 
+    /// Whether `field` has shown probes, and none has made an error.
+    pub(crate) fn passes(&self, run: &Run<'_>, field: &str) -> bool {
+        self.exercised.contains(field)
+            && !self.cached.contains(field)
+            && !self.has_fault_alone(run, field)
+    }
+
     /// The lines that wrote the faulty fields, as far as a trace can tell.
     pub(crate) fn lines(
         &self,

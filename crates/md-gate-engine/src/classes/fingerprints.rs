@@ -23,27 +23,36 @@ pub(crate) struct Fingerprint {
     period: usize,
 }
 
+/// Partners for the marks that pair, so that no neighbour decides whether they are escaped.
+const PARTNERS: (&str, usize) = ("q*q_ ~q$q", 2);
+
+/// Line breaks, controls, and what is more than its marks.
+const WHOLE: (&str, usize) = (
+    "\nq\rq\u{1b}q\n\nq\n```\nq\r````\rq\n~~~\n- q\n> q\n===\n\u{202e}q\u{2028}q\u{a0}q\0q\t<T>*x* _x_ `x` \
+     [x](y)\\|&amp;</details>--> @x #1 www.q.invalid https://q.invalid/ :x: q",
+    1,
+);
+
 /// Every ASCII mark, the likeliest to act first, as the value may be clipped.
 pub(super) static MARKS: Fingerprint = Fingerprint {
     before: "1. ",
-    between: &[("|<*`q[_&\\q]>~$q!\"#%q'()+q,-./q:;=?q@^{}", 1)],
+    between: &[("|<*`q[_&\\q]>~$q!\"#%q'()+q,-./q:;=?q@^{}", 1), PARTNERS],
     after: " #\\",
     period: 2,
 };
 
-/// Line breaks, controls, what is more than its marks, and more lines than a formatter may keep.
-pub(crate) static CONSTRUCTS: Fingerprint = Fingerprint {
+/// With more lines than a formatter may keep.
+pub(super) static CONSTRUCTS: Fingerprint = Fingerprint {
     before: "\t# ",
-    between: &[
-        (
-            "\nq\rq\u{1b}q\n\nq\n```\nq\r````\rq\n~~~\n- q\n> q\n===\n\u{202e}q\u{2028}q\u{a0}q\0q\t<T>*x* _x_ `x` \
-         [x](y)\\|&amp;</details>--> @x #1 www.q.invalid https://q.invalid/ :x: q",
-            1,
-        ),
-        ("\nq", 60),
-    ],
+    between: &[WHOLE, PARTNERS, ("\nq", 60)],
     after: ". ",
     period: 3,
+};
+
+/// The same without the partners, to tell whether a neighbour has a say.
+pub(crate) static UNPAIRED: Fingerprint = Fingerprint {
+    between: &[WHOLE, ("\nq", 60)],
+    ..CONSTRUCTS
 };
 
 /// Past where formatters cut or wrap a value, and with more marks than an escaper may count to.

@@ -239,7 +239,8 @@ impl Forms {
                 _ if string.is_sampled_number() => self.note(string, Obstacle::Numeric),
                 Seen::Steers { is_cut } => {
                     self.note(string, Obstacle::Steers);
-                    if run.code().is_some() && (*is_cut || writes_marks(run, page, slot)?) {
+                    let is_code_known = run.code().is_some() || run.formatter.is_measured;
+                    if is_code_known && (*is_cut || writes_marks(run, page, slot)?) {
                         self.leaking.insert(string.field.clone());
                     }
                 }

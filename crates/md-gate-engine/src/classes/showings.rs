@@ -36,11 +36,19 @@ pub(crate) enum Seen {
 pub(crate) struct Showing {
     pub(crate) slot: Slot,
     pub(crate) placements: Arc<[Placement]>,
-    /// For the side before and the side after each place, a hash of all there that bears on how a
-    /// value is read.
-    pub(crate) places: BTreeSet<(Context, bool, u64)>,
+    /// All that bears on how a value is read in each place, as a hash for each part of it.
+    pub(crate) places: BTreeSet<(Side, u64)>,
     /// The formatter parted the marker from the text of its form.
     pub(crate) is_taken_out: bool,
+}
+
+/// A part of what stands around a value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Side {
+    Before,
+    After,
+    /// Whether its block has one of the [`PAIRING`] marks.
+    Far,
 }
 
 /// What fields were seen to do on earlier pages, which spares the search for who does it.
@@ -286,8 +294,8 @@ pub(crate) fn showings(page: &Page, reading: &Reading, slots: &[&Slot]) -> Vec<O
             let block = leaf.block().source_range();
             let marks = *(blocks.entry(block.clone()))
                 .or_insert_with(|| pairing_marks(source.get(block).unwrap_or_default()));
-            let around = quick_hash((at.nesting, marks, names(page, leaf)));
-            placements[index].push((at, around));
+            let around = quick_hash((at.context, at.nesting, names(page, leaf)));
+            placements[index].push((at, (around, marks)));
         }
     }
     // An escaper keeps a form whole on the page, and a formatter with none in the source.
@@ -320,18 +328,19 @@ pub(crate) fn showings(page: &Page, reading: &Reading, slots: &[&Slot]) -> Vec<O
 }
 
 /// Pairs each place in the tree with its sides in the source, or with all if that is in doubt.
-fn places(placements: &[(Placement, u64)], sides: &[[u64; 2]]) -> BTreeSet<(Context, bool, u64)> {
+fn places(placements: &[(Placement, (u64, u32))], sides: &[[u64; 2]]) -> BTreeSet<(Side, u64)> {
     let is_paired = placements.len() == sides.len();
     let all = [0, 1].map(|side| quick_hash(BTreeSet::from_iter(sides.iter().map(|it| it[side]))));
-    let in_tree = placements.iter().map(|(at, around)| (at.context, *around));
-    let each = in_tree
-        .chain(placements.is_empty().then_some((Context::Prose, 0)))
-        .enumerate();
-    let both_sides = each.flat_map(|(index, (context, around))| {
-        let own = if is_paired { sides[index] } else { all };
-        [0, 1].map(|side| (context, side == 1, quick_hash((around, own[side]))))
+    let in_tree = placements.iter().map(|(_, around)| *around);
+    let each = in_tree.chain(placements.is_empty().then_some((0, 0)));
+    let parts = each.enumerate().flat_map(|(index, (around, marks))| {
+        let [before, after] = if is_paired { sides[index] } else { all };
+        let far =
+            (0..PAIRING.len()).map(move |bit| (Side::Far, quick_hash((bit, marks >> bit & 1))));
+        let near = [(Side::Before, before), (Side::After, after)];
+        (near.into_iter().chain(far)).map(move |(side, part)| (side, quick_hash((around, part))))
     });
-    both_sides.collect()
+    parts.collect()
 }
 
 /// The tags, the attribute and the fence's language that `leaf` lies in.
@@ -383,7 +392,7 @@ fn has_form(form: &Form, text_before: &str, text_after: &str) -> bool {
         && text_after.starts_with(&after[..after.len().min(NEAREST)])
 }
 
-pub(super) fn page_text(reading: &Reading) -> String {
+pub(crate) fn page_text(reading: &Reading) -> String {
     reading.reference_tree().root().page_text()
 }
 

@@ -3,9 +3,14 @@
 //! Between any two values lies some of the formatter's own text. Where that is found in just one
 //! place, both renders are cut in its middle. Each value then has a piece, with whatever the
 //! formatter changed for its sake: a longer fence, more padding, a count.
+//!
+//! Values that are escaped as one string, as in a dumped record, change how the marks between them
+//! are escaped. Such a backslash may be for any value's sake. It is left out if the page reads the
+//! same without it, which can only make a value more suspect.
 
 use std::ops::Range;
 
+use md_gate_judge::boundary_before;
 use memchr::memmem;
 
 use crate::input::Found;
@@ -41,13 +46,15 @@ pub(crate) fn edited(clean: &str, edits: &[Edit]) -> String {
 /// The edits of each member, or `None` where they are in doubt. A lone member's never are.
 ///
 /// `found` are the members' markers in `hostile`, each with its member for a string, and
-/// `is_marked` says which values have one.
+/// `is_marked` says which values have one. `is_idle` says whether a backslash before that byte of
+/// `clean` would change nothing.
 pub(super) fn carve(
     clean: &str,
     holes: &[Hole],
     hostile: &str,
     found: &[Found],
     is_marked: &[bool],
+    is_idle: impl Fn(usize) -> bool,
 ) -> Vec<Option<Vec<Edit>>> {
     let is_alone = is_marked.len() == 1;
     let mut all = vec![is_alone.then(Vec::new); is_marked.len()];
@@ -72,7 +79,12 @@ pub(super) fn carve(
             .chain(own.iter().map(|it| it.member));
         let is_whole = !own.is_empty() && (!is_marked[member] || heads >= own.len());
         if is_alone || (is_whole && owners.clone().all(|it| it == member)) {
-            let edit = difference(clean, from.0..to.0, &hostile[from.1..to.1]);
+            let (mut source, mut text) = (from.0..to.0, &hostile[from.1..to.1]);
+            if !is_alone {
+                let values = own[0].source.start..own[own.len() - 1].source.end;
+                (source, text) = without_escapes(clean, source, values, text, &is_idle);
+            }
+            let edit = difference(clean, source, text);
             all[member]
                 .iter_mut()
                 .for_each(|edits| edits.extend(edit.clone()));
@@ -82,6 +94,32 @@ pub(super) fn carve(
         (first, from) = (last + 1, to);
     }
     all
+}
+
+/// Takes off the two ends of a piece, as far as they differ only by idle escapes. One that touches
+/// the piece's `values` stays theirs.
+fn without_escapes<'t>(
+    clean: &str,
+    mut source: Range<usize>,
+    values: Range<usize>,
+    mut text: &'t str,
+    is_idle: impl Fn(usize) -> bool,
+) -> (Range<usize>, &'t str) {
+    for c in clean[source.start..values.start].chars() {
+        let is_far = source.start + 1 < values.start;
+        let escaped = || text.strip_prefix('\\')?.strip_prefix(c);
+        let rest = (text.strip_prefix(c))
+            .or_else(|| escaped().filter(|_| is_far && is_idle(source.start)));
+        let Some(rest) = rest else { break };
+        (source.start, text) = (source.start + c.len_utf8(), rest);
+    }
+    for c in clean[values.end..source.end].chars().rev() {
+        let escaped = || text.strip_suffix('\\')?.strip_suffix(c);
+        let rest = (text.strip_suffix(c)).or_else(|| escaped().filter(|_| is_idle(source.end)));
+        let Some(rest) = rest else { break };
+        (source.end, text) = (source.end - c.len_utf8(), rest);
+    }
+    (source, text)
 }
 
 /// For each hole whose marker is found in its turn, the bytes from its head to its tail.
@@ -130,7 +168,10 @@ fn cuts(
             continue;
         };
         let (own, text) = (&gaps[cuts.len()..hole], &hostile[from..to]);
-        let located = exactly(clean, own, text).or_else(|| roughly(clean, own, text));
+        let middles = || Vec::from_iter(own.iter().map(|gap| middle(clean, gap)));
+        let located = exactly(clean, own, text)
+            .or_else(|| roughly(clean, own, text))
+            .or_else(|| roughly(clean, &middles(), text));
         let located = located.unwrap_or_else(|| vec![None; own.len()]);
         cuts.extend(
             located
@@ -142,10 +183,17 @@ fn cuts(
     cuts
 }
 
+/// `gap` without its ends, where a value's own label or delimiters may be.
+fn middle(clean: &str, gap: &Range<usize>) -> Range<usize> {
+    const LONGEST_LABEL: usize = 64;
+    let end = LONGEST_LABEL.min(gap.len() / 3);
+    boundary_before(clean, gap.start + end)..boundary_before(clean, gap.end - end)
+}
+
 fn exactly(clean: &str, gaps: &[Range<usize>], text: &str) -> Option<Vec<Option<Cut>>> {
     let parts = Vec::from_iter(gaps.iter().map(|gap| &clean.as_bytes()[gap.clone()]));
     let cut = |(gap, start): (&Range<usize>, Option<usize>)| {
-        let middle = md_gate_judge::boundary_before(clean, gap.start + gap.len() / 2);
+        let middle = boundary_before(clean, gap.start + gap.len() / 2);
         Some((middle, start? + middle - gap.start)).filter(|it| text.is_char_boundary(it.1))
     };
     Some(
@@ -156,10 +204,11 @@ fn exactly(clean: &str, gaps: &[Range<usize>], text: &str) -> Option<Vec<Option<
     )
 }
 
-/// Looks past what a formatter fits to its values: padding, delimiters, counts and hashes.
+/// Looks past what a formatter fits to its values: padding, delimiters, escapes, counts and hashes.
 fn roughly(clean: &str, gaps: &[Range<usize>], text: &str) -> Option<Vec<Option<Cut>>> {
     let steady = |text: &str| -> (Vec<usize>, Vec<u8>) {
-        let is_kept = |it: &u8| it.is_ascii() && !it.is_ascii_hexdigit() && !b" `-".contains(it);
+        let is_kept =
+            |it: &u8| it.is_ascii() && !it.is_ascii_hexdigit() && !br#" `-\'"<>"#.contains(it);
         text.bytes()
             .enumerate()
             .filter(|(_, byte)| is_kept(byte))
@@ -228,7 +277,7 @@ fn difference(clean: &str, source: Range<usize>, text: &str) -> Option<Edit> {
         .zip(text.bytes())
         .take_while(|(a, b)| a == b)
         .count();
-    let start = md_gate_judge::boundary_before(old, same);
+    let start = boundary_before(old, same);
     let ends = old[start..].chars().rev().zip(text[start..].chars().rev());
     let end: usize = ends
         .take_while(|(a, b)| a == b)
@@ -260,8 +309,17 @@ mod tests {
             member: it.string,
         };
         let holes = Vec::from_iter(markers(clean).into_iter().map(hole));
-        let each = carve(clean, &holes, hostile, &markers(hostile), &is_marked).into_iter();
-        each.map(|edits| Some(edited(clean, &edits?))).collect()
+        let each = carve(
+            clean,
+            &holes,
+            hostile,
+            &markers(hostile),
+            &is_marked,
+            |_| true,
+        );
+        each.into_iter()
+            .map(|edits| Some(edited(clean, &edits?)))
+            .collect()
     }
 
     #[test]
@@ -284,6 +342,20 @@ mod tests {
             let expected = [first, second].map(|it| Some(it.to_owned()));
             assert_eq!(alone(clean, hostile, [true; 2]), expected);
         }
+    }
+
+    #[test]
+    fn values_that_are_escaped_as_one_string_keep_their_own_bytes() {
+        let pages = alone(
+            "[{'a': 'X', 'b_': ['Y']}]",
+            r#"\[{'a': "X'\`", 'b\_': \['Y\]'\]}\]"#,
+            [true; 2],
+        );
+        let expected = [
+            r#"[{'a': "X'\`", 'b_': ['Y']}]"#,
+            r"[{'a': 'X', 'b_': ['Y\]']}]",
+        ];
+        assert_eq!(pages, expected.map(|it| Some(it.to_owned())));
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub(crate) struct Coverage {
     skipped: BTreeSet<String>,
     /// Fields that were probed, but not in all that shows of them.
     partial: BTreeSet<String>,
-    /// Fields that pass because the code has no branch that shows them.
+    /// Fields of which nothing shows. They pass if all the code was traced.
     unshown: BTreeSet<String>,
     /// Fields that show an earlier call's value, and so hide what a probe would do.
     cached: BTreeSet<String>,
@@ -64,7 +64,7 @@ impl Coverage {
                 .extend(class.showing.contexts());
         }
         let [mut skipped, mut partial, mut unshown] = [const { BTreeSet::new() }; 3];
-        let is_code_known = run.code().is_some_and(|it| it.lock().unfollowed.is_empty());
+        let is_traced = run.code().is_some_and(|it| it.lock().unfollowed.is_empty());
         let is_idle = |path: &&String| {
             run.declared.is_spare(path) && !all_contexts.contains_key(path.as_str())
         };
@@ -75,6 +75,8 @@ impl Coverage {
             // With `wrap`, the user has said what the rest of the value holds.
             let is_described = run.declared.wrap(path).is_some();
             let unreached = forms.unreached.get(path).filter(|_| !is_described);
+            let is_unshown =
+                contexts.is_empty() && unreached.is_none() && !forms.leaking.contains(path);
             let passes = |why: &str| (FieldStatus::Pass, Some(why.to_owned()));
             let unresolved = |why: &str| (FieldStatus::Unresolved, Some(why.to_owned()));
             let (status, reason) = if run.declared.one_of(path).is_some() {
@@ -91,11 +93,7 @@ impl Coverage {
                 passes("it takes only a few letters or digits")
             } else if contexts.is_empty() && unreached.is_none() && obstacle == Some(&Obstacle::Numeric) {
                 passes("it takes only a date, a number or an id")
-            } else if contexts.is_empty()
-                && is_code_known
-                && unreached.is_none()
-                && !forms.leaking.contains(path)
-            {
+            } else if is_unshown && is_traced {
                 unshown.insert(path.clone());
                 passes("no branch shows it")
             } else if !known.contains(path.as_str()) {
@@ -122,6 +120,9 @@ impl Coverage {
                 skipped.insert(path.clone());
                 unresolved(unprobed.unwrap_or("it is outside `--contexts`"))
             };
+            if is_unshown && status == FieldStatus::Unresolved {
+                unshown.insert(path.clone());
+            }
             FieldReport {
                 path: path.clone(),
                 contexts: contexts.into_iter().collect(),
@@ -135,7 +136,7 @@ impl Coverage {
             partial,
             cached: witnesses.cached.clone(),
             unshown,
-            is_code_known,
+            is_code_known: is_traced || run.formatter.is_measured,
             has_clean_render: !shapes.pages.is_empty(),
         }
     }
@@ -185,7 +186,9 @@ impl Coverage {
                 true => Level::Error,
                 false
                     if self.cached.contains(&field.path)
-                        || (self.is_code_known && of_whole.is_none()) =>
+                        || (self.is_code_known
+                            && of_whole.is_none()
+                            && !self.unshown.contains(&field.path)) =>
                 {
                     run.settings.level(Rule::Unresolved)
                 }

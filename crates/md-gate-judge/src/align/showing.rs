@@ -50,7 +50,7 @@ pub(super) fn find(
         .iter()
         .any(|chain| is_framed(chain, pattern, output));
     let [mut owned, agreed] =
-        [&early, &late].map(|chain| owned_in(chain, is_framed, pattern, output));
+        [&early, &late].map(|chain| owned_in(chain, is_framed, pattern, output, model));
     let is_agreed = |offset: usize| {
         let next = agreed.get(agreed.partition_point(|each| each.source.end <= offset));
         next.is_some_and(|next| next.source.start <= offset)
@@ -124,6 +124,7 @@ fn owned_in(
     is_framed: bool,
     pattern: &Pattern,
     output: &Output<'_>,
+    model: &str,
 ) -> Vec<Owned> {
     let token = |found: &Match| &pattern.tokens[found.token];
     let is_values = |found: &Match| token(found).position().is_some();
@@ -152,7 +153,11 @@ fn owned_in(
         match found.spelling {
             _ if !is_values(found) => false,
             _ if is_word(found) => {
-                found.is_certain || is_framed || !is_inside_word(&found.source, output.text)
+                let is_formatters = || {
+                    is_inside_word(&found.source, output.text)
+                        || is_marked_word_of(model, &found.source, output.text)
+                };
+                found.is_certain || is_framed || !is_formatters()
             }
             Spelling::Raw => is_explained[*index],
             Spelling::Escaped | Spelling::Encoded => true,
@@ -204,6 +209,14 @@ fn passed_over(chain: &[Match], pattern: &Pattern, output: &Output<'_>) -> Vec<c
         .map(|it| it.text[0])
         .filter(|mark| gaps.contains(*mark))
         .collect()
+}
+
+/// Whether `model` has the same word between the same marks, as it has the `b` of its own `</b>`.
+fn is_marked_word_of(model: &str, source: &Range<usize>, text: &str) -> bool {
+    let is_mark = |c: char| c.is_ascii_punctuation();
+    let start = text[..source.start].trim_end_matches(is_mark).len();
+    let end = text.len() - text[source.end..].trim_start_matches(is_mark).len();
+    start < source.start && source.end < end && model.contains(&text[start..end])
 }
 
 fn is_inside_word(source: &Range<usize>, text: &str) -> bool {

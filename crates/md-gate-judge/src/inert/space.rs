@@ -170,9 +170,12 @@ fn width(indent: &str) -> usize {
 
 fn ends_in_bare_url(line: &str) -> bool {
     let (before, word) = line.rsplit_once(' ').unwrap_or(("", line));
-    let is_url = ["http://", "https://", "www."]
-        .iter()
-        .any(|start| word.starts_with(start));
+    let is_bare = |start: usize| {
+        let lead = &word[..start];
+        !lead.contains(['<', '"', '\'']) && count(lead, "](") <= count(lead, ")")
+    };
+    let starts = ["http://", "https://", "www."].map(|start| word.rfind(start));
+    let is_url = starts.into_iter().flatten().any(is_bare);
     is_url && !before.ends_with("]:")
 }
 

@@ -60,6 +60,17 @@ fn code_hides_addresses_mentions_and_math() {
 }
 
 #[test]
+fn the_text_between_two_parts_of_a_value_is_the_formatter_s() {
+    let render = |path: &str| {
+        let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
+        let link = format!("<a href=\"/{}\">{name}</a>", "0".repeat(64));
+        format!("<table><tr><td><b>{folder}</b></td><tr>\n<td>{link}</td></table>")
+    };
+    let path = "zwbbb docs/site/a-b_c_d zxbbb";
+    assert_eq!(rules(render, path, Policy::default()), []);
+}
+
+#[test]
 fn escaped_dollars_are_no_math() {
     let beside_code = |text: &str| format!("{} `{text}`", text.replace('$', "\\$"));
     assert_eq!(rules(beside_code, "a$x$b", Policy::default()), []);

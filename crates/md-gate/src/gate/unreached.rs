@@ -91,6 +91,7 @@ impl Measurement {
                     calls: Mutex::default(),
                 });
                 task.formatter.host = noting.clone();
+                task.formatter.is_measured = true;
                 noting
             });
             Ok(Self {

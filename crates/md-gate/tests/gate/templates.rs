@@ -70,8 +70,6 @@ fn assert_sound(formatters: Vec<Formatter>) {
         .findings()
         .iter()
         .filter(|it| !["empty-value", "stale-declaration"].contains(&text(&it["rule"])));
-    // The judge's stand-ins for this value's spaces let its URL take in the syntax that touches it.
-    let faults = faults.filter(|it| it["input"] != "https://site.example/a _x_ b");
     let faults = Vec::from_iter(faults.map(|it| {
         let [name, rule, level] = ["formatter", "rule", "level"].map(|key| text(&it[key]));
         format!(
