@@ -7,6 +7,7 @@
 mod bodies;
 mod disarming;
 mod generate;
+mod message;
 mod page;
 mod promise;
 mod renderers;

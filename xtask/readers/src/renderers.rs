@@ -7,7 +7,10 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 
+use serde::Serialize;
+
 use super::Result;
+use super::message::Message;
 use super::page::Page;
 
 /// What each renderer made of one document. A renderer that threw has no page.
@@ -34,6 +37,8 @@ impl Renderers {
         for name in [
             "package.json",
             "requirements.txt",
+            "parse-discord.py",
+            "parse-telegram.py",
             "render.mjs",
             "render-mdx.mjs",
             "render.py",
@@ -94,16 +99,28 @@ impl Renderers {
             .collect())
     }
 
-    fn run(&self, documents: &BTreeSet<&String>) -> Result<Vec<Pages>> {
-        let input = self
-            .folder
-            .join(format!("input-{}.json", std::process::id()));
-        fs::write(&input, serde_json::to_vec(documents)?)?;
-        let outputs = (self.scripts.iter())
-            .map(|(program, script)| self.output(program, script, File::open(&input)?.into()));
-        let outputs: Vec<_> = outputs.collect();
-        fs::remove_file(&input)?;
+    /// What the real parser of the chat site that `profile` names makes of each message, in order.
+    #[allow(dead_code)]
+    pub(super) fn messages(&self, profile: &str, sources: &[String]) -> Result<Vec<Message>> {
+        let script = match profile {
+            "discord" => "parse-discord.py".to_owned(),
+            _ => format!("parse-telegram.py {profile}"),
+        };
+        let output = self.answer("python3", &script, &sources)?;
+        Ok(serde_json::from_slice(&output)?)
+    }
 
+    fn answer(&self, program: &str, script: &str, input: &impl Serialize) -> Result<Vec<u8>> {
+        let path = (self.folder).join(format!("input-{}.json", std::process::id()));
+        fs::write(&path, serde_json::to_vec(input)?)?;
+        let output = self.output(program, script, File::open(&path)?.into());
+        fs::remove_file(&path)?;
+        output
+    }
+
+    fn run(&self, documents: &BTreeSet<&String>) -> Result<Vec<Pages>> {
+        let outputs =
+            (self.scripts.iter()).map(|(program, script)| self.answer(program, script, documents));
         let mut pages: Vec<Vec<_>> = documents.iter().map(|_| Vec::new()).collect();
         for output in outputs {
             let rendered: BTreeMap<String, Vec<Option<String>>> = serde_json::from_slice(&output?)?;
