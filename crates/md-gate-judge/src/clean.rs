@@ -100,7 +100,7 @@ impl Clean {
         let has_control = || values.clone().any(|value| value.contains(is_control));
         let with_signs = |value: &str| value.replace(is_control, "␀");
         hostile.views().len() == outlines.len()
-            && hostile.reference_tree().refusal.is_none()
+            && hostile.views().all(|view| view.tree.refusal.is_none())
             && (fits(&Skeletons::of(values.clone()))
                 || (has_control()
                     && (fits(&Skeletons::of(values.clone().map(with_signs)))

@@ -21,7 +21,7 @@ use crate::chars::boundary_before;
 use crate::front_matter::FrontMatter;
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
-use crate::tree::{NodeRef, Tree};
+use crate::tree::{NodeRef, Refusal, Tree};
 
 impl Reader {
     pub(crate) fn name_and_version(self) -> (&'static str, &'static str) {
@@ -99,6 +99,20 @@ impl Reading {
         self.is_unanimous = false;
         self.trees.push(tree);
         Ok(())
+    }
+
+    /// Adds that the renderer called `reader` refuses the document.
+    pub fn add_refusal(&mut self, reader: &str, reason: &str) {
+        self.is_unanimous = false;
+        self.trees.push(Tree {
+            reader: reader.to_owned().into(),
+            refusal: Some(Refusal {
+                offset: 0,
+                reason: reason.to_owned(),
+            }),
+            is_compiled: false,
+            ..self.reference_tree().clone()
+        });
     }
 
     /// The document as the formatter wrote it.

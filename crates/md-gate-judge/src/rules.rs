@@ -27,6 +27,7 @@ mod panic;
 mod raw_bool;
 mod raw_html;
 mod raw_time;
+mod refused;
 mod run_on;
 mod shared;
 mod stale_declaration;
@@ -57,6 +58,7 @@ defined_enum! {
         Panic = panic::RULE,
         FrontMatter = front_matter::RULE,
         BuildError = build_error::RULE,
+        Refused = refused::RULE,
         Expression = expression::RULE,
         UnsafeScheme = unsafe_scheme::RULE,
         LiveImage = live_image::RULE,

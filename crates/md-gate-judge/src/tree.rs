@@ -35,8 +35,10 @@ pub struct Tree {
     pub(crate) bare_links: Vec<String>,
     /// The formulas that the reader found. In the tree they are text too.
     pub(crate) formulas: Vec<String>,
-    /// Set if the reader refused the document. The tree is then what CommonMark makes of it.
+    /// Set if the reader refused the document. The tree is then what a lenient one makes of it.
     pub(crate) refusal: Option<Refusal>,
+    /// The reader is a compiler, so that a refusal stops a build, and not one message.
+    pub(crate) is_compiled: bool,
 }
 
 /// Why a parser gave up, and at which byte.

@@ -43,6 +43,7 @@ impl Builder {
                 bare_links: Vec::new(),
                 formulas: Vec::new(),
                 refusal: None,
+                is_compiled: false,
             },
             open: Vec::with_capacity(16),
             markdown: Vec::with_capacity(16),

@@ -65,6 +65,7 @@ fn tree_of(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitE
             return Ok(Tree {
                 reader: NAME.into(),
                 refusal: Some(refusal),
+                is_compiled: true,
                 ..pulldown::read(source, syntax, limits)?
             });
         }

@@ -1,6 +1,7 @@
 //! `build-error`.
 
 use super::definition::{Definition, Observation, STAYS_TEXT};
+use super::shared::refusal::{refused, refused_for_value};
 use crate::level::Level;
 use crate::read::View;
 use crate::remedy::Remedy;
@@ -26,19 +27,16 @@ const OWN_SYNTAX: Remedy = Remedy::advice(
 );
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {
-    let refusal = scene.hostile.tree.refusal.as_ref()?;
-    scene.clean.tree.refusal.is_none().then(|| Observation {
+    Some(Observation {
         marks: "<{",
         remedy: scene.if_markdown(Remedy::KEEP_FROM_MDX),
-        ..Observation::new(refusal.reason.clone())
+        ..refused_for_value(scene).filter(|_| scene.hostile.tree.is_compiled)?
     })
 }
 
 fn check_document(view: View<'_>) -> Vec<Observation> {
-    let refusal = view.tree.refusal.iter();
-    let each =
-        refusal.map(|it| Observation::at(it.offset, it.reason.clone()).mended_by(OWN_SYNTAX));
-    each.collect()
+    let refusal = refused(view).filter(|_| view.tree.is_compiled);
+    Vec::from_iter(refusal.map(|it| it.mended_by(OWN_SYNTAX)))
 }
 
 #[rustfmt::skip]

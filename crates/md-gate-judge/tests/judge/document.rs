@@ -1,6 +1,6 @@
 //! The rules for a document by itself.
 
-use md_gate_judge::{Rule, lint};
+use md_gate_judge::{Profile, Rule, lint};
 
 use crate::read_as;
 
@@ -45,4 +45,20 @@ fn unindented_pipe_rows_in_the_middle_of_a_list_are_a_broken_table() {
         found(&Rule::BrokenTable, "- one\n| a | b |\n| c | d |\n- two\n")
             .contains(&(Rule::BrokenTable, 2))
     );
+}
+
+#[test]
+fn an_outside_reader_may_refuse_a_page_under_any_profile() {
+    for profile in [Profile::Github, Profile::Mdx] {
+        let mut reading = read_as(profile, "One\n");
+        reading.add_refusal("liquid", "a tag is never closed");
+        let faults = lint(&reading).into_iter();
+        let faults = Vec::from_iter(faults.map(|it| (it.rule, it.observed, it.readers)));
+        let expected = (
+            Rule::Refused,
+            "a tag is never closed".into(),
+            vec!["liquid".into()],
+        );
+        assert_eq!(faults, [expected]);
+    }
 }

@@ -61,7 +61,8 @@ fn rules(render: impl Fn(&str) -> String, text: &str, policy: Policy<'_>) -> Vec
 
 #[test]
 fn every_check_has_a_failing_and_a_passing_fixture() {
-    for rule in Rule::ALL {
+    // No built-in reader refuses a message.
+    for rule in Rule::ALL.iter().filter(|it| **it != Rule::Refused) {
         assert_eq!(
             rule.is_about_values(),
             !rule.value_fixtures().is_empty(),
