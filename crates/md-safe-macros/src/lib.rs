@@ -7,7 +7,7 @@ mod literal;
 mod template;
 mod tokens;
 
-use md_safe_places::{HOLE, Place};
+use md_safe_places::{Danger, HOLE, Place};
 use proc_macro::{Delimiter, Literal, Span, TokenStream, TokenTree};
 
 use arguments::Arguments;
@@ -88,6 +88,13 @@ fn check_places(template: &Template) -> Result<(), String> {
     let reading = md_safe_places::read(&page, template.placeholders.len(), false);
     for (hole, placeholder) in reading.holes.iter().zip(&template.placeholders) {
         if let Place::Unsafe(danger) = hole.place {
+            // On a chat site, a fence opens and closes anywhere in a line.
+            if danger == Danger::OpenFence
+                && page.contains("```")
+                && page.matches("```").count() % 2 == 0
+            {
+                continue;
+            }
             return Err(format!(
                 "`{}` cannot be made safe, as it is in {danger}",
                 placeholder.source

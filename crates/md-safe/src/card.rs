@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 use std::time::SystemTime;
 
 use crate::chars;
+use crate::chat::build::Builder;
+use crate::chat::token::Style;
 use crate::dyn_table::DynTable;
 use crate::escape::{self, Context, Quote};
 use crate::inline::{Inline, OptionalText};
@@ -72,8 +74,11 @@ enum Entry {
     Note(Inline),
     Quote(String),
     Table(DynTable),
-    /// Finished Markdown. Its language is the caller's choice, on every target.
-    Fence(String),
+    /// Its language is the caller's choice, on every target.
+    Fence {
+        body: String,
+        language: String,
+    },
 }
 
 impl Card {
@@ -142,8 +147,8 @@ impl Card {
 
     /// Adds a fenced code block. The language may be empty.
     pub fn fence(self, body: impl OptionalText, language: &str) -> Self {
-        let fence = escape::fence_with_language(body.or_empty(), language).to_string();
-        self.with((!fence.is_empty()).then_some(Entry::Fence(fence)))
+        let (body, language) = (body.or_empty().to_owned(), language.to_owned());
+        self.with((!chars::is_blank(&body)).then_some(Entry::Fence { body, language }))
     }
 
     /// Adds a table.
@@ -186,6 +191,34 @@ impl Card {
         self
     }
 
+    pub(crate) fn build(&self, chat: &mut Builder) {
+        let mut after_row = false;
+        for (entry, _) in &self.entries {
+            let is_row = matches!(entry, Entry::Row { .. });
+            chat.gap(if is_row && after_row { 1 } else { 2 });
+            after_row = is_row;
+            match entry {
+                Entry::Heading { depth, title } => {
+                    chat.enter_heading(self.level + depth);
+                    title.build(chat);
+                    chat.leave();
+                }
+                Entry::Row { label, value } => {
+                    chat.enter(Style::Bold, "");
+                    label.build(chat);
+                    chat.leave();
+                    chat.text(if label.is_empty() { "" } else { ": " });
+                    value.build(chat);
+                }
+                Entry::Note(note) => note.build(chat),
+                Entry::Quote(body) => chat.styled(Style::Quote, "", chars::trim(body)),
+                Entry::Table(table) => table.build(chat),
+                Entry::Fence { body, language } => chat.fence(body, language),
+            }
+        }
+        chat.end_block();
+    }
+
     fn with(mut self, entry: Option<Entry>) -> Self {
         if let Some(entry) = entry {
             self.push(entry, None);
@@ -205,6 +238,10 @@ impl Card {
 
 impl Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(text) = (self.site).and_then(|it| Builder::written(it, |chat| self.build(chat)))
+        {
+            return f.write_str(&text);
+        }
         let mut entries = self.entries.iter().peekable();
         while let Some((entry, own_site)) = entries.next() {
             let site = self.site.or(*own_site);
@@ -232,7 +269,10 @@ impl Display for Card {
                 Entry::Note(note) => write!(f, "{}\n\n", note.at(Context::Text, site))?,
                 Entry::Quote(body) => Quote::new(body, site.unwrap_or(Site::ANY)).fmt(f)?,
                 Entry::Table(table) => table.write(f, site)?,
-                Entry::Fence(fence) => writeln!(f, "{}", site.unwrap_or(Site::ANY).visible(fence))?,
+                Entry::Fence { body, language } => {
+                    let fence = escape::fence_with_language(body, language).to_string();
+                    writeln!(f, "{}", site.unwrap_or(Site::ANY).visible(&fence))?
+                }
             }
         }
         Ok(())

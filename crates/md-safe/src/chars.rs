@@ -70,6 +70,14 @@ pub(crate) fn write_verbatim(out: &mut impl Write, value: &str) -> fmt::Result {
     Ok(())
 }
 
+/// What [`write_verbatim`] writes of `value`, with no whitespace at either end.
+pub(crate) fn on_one_line(value: &str) -> String {
+    let mut line = String::with_capacity(value.len());
+    // A string takes any write.
+    write_verbatim(&mut line, trim(value)).unwrap_or_default();
+    line
+}
+
 /// Writes `text`, with what `other` gives in place of a character.
 pub(crate) fn write_replacing(
     out: &mut impl Write,

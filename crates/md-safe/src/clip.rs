@@ -32,7 +32,7 @@ pub fn clip(value: &str, max_chars: usize) -> Cow<'_, str> {
 }
 
 /// The last place at or before `cut` that is not inside what shows as one character.
-fn cluster_start(value: &str, mut cut: usize) -> usize {
+pub(crate) fn cluster_start(value: &str, mut cut: usize) -> usize {
     for last in value[..cut].chars().rev() {
         if last != ZERO_WIDTH_JOINER && !value[cut..].starts_with(extends_previous) {
             break;

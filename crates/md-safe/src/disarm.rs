@@ -24,6 +24,8 @@
 
 mod autolink;
 mod bare;
+mod boundary;
+pub(crate) mod convert;
 mod definition;
 mod entity;
 mod error;
@@ -37,6 +39,7 @@ mod line;
 mod lists;
 mod lookahead;
 mod mention;
+pub(crate) mod messages;
 mod options;
 mod parser;
 mod scheme;
@@ -53,6 +56,7 @@ pub use error::{Error, Limit};
 pub use options::Options;
 pub use split::split;
 
+use crate::chat::{adjust, write};
 use crate::controls::strip_controls;
 use crate::escape;
 use kind::Found;
@@ -68,10 +72,18 @@ const ROUNDS_OF_BREAKING: usize = 3;
 /// Disarming the result changes nothing. The result is parsed before it is returned, and if
 /// anything is still live, the whole input goes into one fence instead. Time is linear in the input.
 ///
+/// For a chat site's [target](Options::target) the result is in that site's syntax, and so is no
+/// input for a second call.
+///
 /// # Errors
 ///
 /// [`Error::LimitExceeded`] if the input is past one of the [`Limit`]s.
 pub fn disarm<'a>(markdown: &'a str, options: &Options) -> Result<Disarmed<'a>, Error> {
+    if let Some(chat) = options.chat() {
+        let (tokens, found) = convert::convert(markdown, &chat, options, convert::LONGEST_URL)?;
+        let text = write::message(&adjust::tokens(tokens, chat.dialect), chat.dialect).into();
+        return Ok(Disarmed { text, found });
+    }
     options.check_source(markdown)?;
     let visible = strip_controls(markdown);
     let mut text = visible.clone();

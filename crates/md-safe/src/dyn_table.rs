@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use crate::chat::build::Builder;
 use crate::escape::Context;
 use crate::inline::Inline;
 use crate::target::{Site, Target};
@@ -92,6 +93,9 @@ impl DynTable {
             return Ok(());
         }
         let (width, site, blank) = (self.width(), site.or(self.site), Inline::default());
+        if let Some(text) = site.and_then(|it| Builder::written(it, |chat| self.build(chat))) {
+            return f.write_str(&text);
+        }
         let write_cells = |f: &mut fmt::Formatter<'_>, cells: &[Inline]| {
             let cell = |at| cells.get(at).unwrap_or(&blank).at(Context::Cell, site);
             write_row(f, (0..width).map(cell))
@@ -101,6 +105,20 @@ impl DynTable {
         write_row(f, (0..width).map(alignment).map(Align::delimiter))?;
         self.rows.iter().try_for_each(|row| write_cells(f, row))?;
         writeln!(f)
+    }
+
+    pub(crate) fn build(&self, chat: &mut Builder) {
+        let cell = |inline: &Inline| {
+            let mut cell = chat.inner();
+            inline.build(&mut cell);
+            cell.finish()
+        };
+        let rows = [&self.header].into_iter().chain(&self.rows);
+        let rows = Vec::from_iter(rows.map(|row| row.iter().map(cell).collect()));
+        if !self.is_empty() {
+            chat.table(rows);
+            chat.end_block();
+        }
     }
 
     fn width(&self) -> usize {

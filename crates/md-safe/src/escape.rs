@@ -25,7 +25,7 @@ mod commonmark;
 mod context;
 mod escaped;
 mod front_matter;
-mod kept;
+pub(crate) mod kept;
 mod old_marked;
 pub(crate) mod pattern;
 mod prose;
@@ -34,15 +34,16 @@ mod spelling;
 mod suspect;
 pub(crate) mod title;
 mod url;
+mod url_part;
 
 pub use block::{Fence, Quote, fence, fence_with_language, quote};
-pub(crate) use block::{WIDEST_FENCE, language, write_code_line};
+pub(crate) use block::{WIDEST_FENCE, write_code_line};
 pub(crate) use context::Context;
 pub use escaped::Escaped;
 pub(crate) use escaped::Style;
 pub(crate) use prose::{Around, Prose};
 pub use url::{Destination, Link, destination, link};
-pub(crate) use url::{UrlPart, unsafe_colon};
+pub(crate) use url_part::{UrlPart, unsafe_colon};
 
 use crate::target::Site;
 

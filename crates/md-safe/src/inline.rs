@@ -5,6 +5,8 @@ use std::fmt::{self, Display, Write};
 use std::time::SystemTime;
 
 use crate::chars;
+use crate::chat::build::Builder;
+use crate::chat::token;
 use crate::escape::{Context, Escaped, Link, Style};
 use crate::target::Site;
 use crate::time;
@@ -65,6 +67,18 @@ impl Inline {
             inline,
             context,
             site,
+        }
+    }
+
+    pub(crate) fn build(&self, chat: &mut Builder) {
+        for (index, (part, _)) in self.parts.iter().enumerate() {
+            chat.text(if index > 0 { " " } else { "" });
+            match part {
+                Part::Text(text) => chat.text(&chars::on_one_line(text)),
+                Part::Title(title) => chat.title(title),
+                Part::Code(code) => chat.styled(token::Style::Code, "", &chars::on_one_line(code)),
+                Part::Link { label, url } => chat.link(label, url),
+            }
         }
     }
 

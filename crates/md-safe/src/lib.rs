@@ -18,6 +18,7 @@
 
 mod card;
 mod chars;
+mod chat;
 mod clip;
 mod controls;
 #[cfg(feature = "disarm")]
@@ -27,6 +28,8 @@ mod dyn_table;
 pub mod escape;
 mod escaper;
 mod inline;
+mod site;
+mod sites;
 mod table;
 mod target;
 mod template;

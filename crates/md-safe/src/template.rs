@@ -9,6 +9,7 @@ mod blank;
 #[clippy::msrv = "1.89"]
 mod body;
 pub(crate) mod capture;
+mod chat;
 mod code;
 mod edits;
 mod error;
@@ -19,6 +20,9 @@ mod markdown;
 mod methods;
 mod page;
 mod prose;
+#[cfg(feature = "disarm")]
+#[clippy::msrv = "1.89"]
+mod split;
 mod url;
 mod value;
 mod write;

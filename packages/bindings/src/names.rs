@@ -5,28 +5,44 @@ use md_safe::{Escaper, Target};
 
 use crate::Result;
 
-pub(crate) fn escaper(target: &str) -> Result<Escaper> {
-    let targets = [
-        ("github", Target::Github),
-        ("github-file", Target::GithubFile),
-        ("gitlab", Target::Gitlab),
-        ("mdx", Target::Mdx),
-        ("commonmark", Target::Commonmark),
-        ("mattermost", Target::Mattermost),
-        ("model", Target::Model),
-        ("any", Target::Any),
-    ];
-    find("target", target, &targets).map(Escaper::new)
+const TARGETS: [(&str, Target); 8] = [
+    ("github", Target::Github),
+    ("github-file", Target::GithubFile),
+    ("gitlab", Target::Gitlab),
+    ("mdx", Target::Mdx),
+    ("commonmark", Target::Commonmark),
+    ("mattermost", Target::Mattermost),
+    ("model", Target::Model),
+    ("any", Target::Any),
+];
+
+/// These read no CommonMark.
+pub(crate) const CHAT_TARGETS: [(&str, Target); 5] = [
+    ("telegram", Target::Telegram),
+    ("telegram-legacy", Target::TelegramLegacy),
+    ("telegram-html", Target::TelegramHtml),
+    ("discord", Target::Discord),
+    ("slack", Target::Slack),
+];
+
+fn target(name: &str) -> Result<Target> {
+    find("target", name, TARGETS.iter().chain(&CHAT_TARGETS))
+}
+
+pub(crate) fn escaper(name: &str) -> Result<Escaper> {
+    target(name).map(Escaper::new)
 }
 
 /// `limits` are the input's size, its nesting and its table cells.
 pub(crate) fn options(
+    target: &str,
     is_untrusted: bool,
     quiets_mentions: bool,
     origins: &[impl AsRef<str>],
     limits: [Option<usize>; 3],
 ) -> Result<Options> {
     let mut options = Options::new()
+        .target(self::target(target)?)
         .untrusted(is_untrusted)
         .quiet_mentions(quiets_mentions);
     for origin in origins {
@@ -39,10 +55,14 @@ pub(crate) fn options(
     Ok(options)
 }
 
-pub(crate) fn find<T: Copy>(what: &str, name: &str, known: &[(&str, T)]) -> Result<T> {
-    let found = known.iter().find(|it| it.0 == name).map(|it| it.1);
+pub(crate) fn find<'a, T: Copy + 'a>(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a (&'a str, T)> + Clone,
+) -> Result<T> {
+    let found = known.clone().find(|it| it.0 == name).map(|it| it.1);
     found.ok_or_else(|| {
-        let names = Vec::from_iter(known.iter().map(|it| it.0)).join(", ");
+        let names = Vec::from_iter(known.map(|it| it.0)).join(", ");
         format!("unknown {what} {name:?}, expected one of: {names}").into()
     })
 }

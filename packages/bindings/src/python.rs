@@ -172,22 +172,26 @@ fn strip_controls(markdown: Text<'_>) -> Str<'_> {
 }
 
 #[pyfunction]
-fn table(rows: Vec<Vec<Text<'_>>>, align: Vec<String>) -> PyResult<String> {
+fn table(target: &str, rows: Vec<Vec<Text<'_>>>, align: Vec<String>) -> PyResult<String> {
     let rows = Vec::from_iter(rows.iter().map(|row| row.iter().map(Text::get).collect()));
-    crate::table::table(&rows, &align).map_err(raised)
+    crate::table::table(target, &rows, &align).map_err(raised)
+}
+
+/// The arguments of [`names::options`].
+#[derive(FromPyObject)]
+struct Settings(String, bool, bool, Vec<String>, [Option<usize>; 3]);
+
+impl Settings {
+    fn options(&self) -> crate::Result<md_safe::disarm::Options> {
+        names::options(&self.0, self.1, self.2, &self.3, self.4)
+    }
 }
 
 #[pyfunction]
-fn disarm(
-    markdown: Text<'_>,
-    untrusted: bool,
-    quiet_mentions: bool,
-    allow_origins: Vec<String>,
-    limits: [Option<usize>; 3],
-) -> PyResult<(String, bool, bool)> {
+fn disarm(markdown: Text<'_>, settings: Settings) -> PyResult<(String, bool, bool)> {
     let text = markdown.get();
     let disarm = || -> crate::Result<_> {
-        let options = names::options(untrusted, quiet_mentions, &allow_origins, limits)?;
+        let options = settings.options()?;
         let safe = md_safe::disarm::disarm(text, &options)?;
         let (link, image) = (safe.disarmed_link(), safe.disarmed_image());
         Ok((safe.into_text(), link, image))
@@ -198,17 +202,19 @@ fn disarm(
 #[pyfunction]
 fn split(
     markdown: Text<'_>,
+    page: Option<&Bound<'_, Page>>,
     max_chars: usize,
     notice: Text<'_>,
-    untrusted: bool,
-    quiet_mentions: bool,
-    allow_origins: Vec<String>,
-    limits: [Option<usize>; 3],
+    settings: Settings,
 ) -> PyResult<Vec<String>> {
     let (text, notice) = (markdown.get(), Some(notice.get()));
+    let page = page.map(|it| &it.get().markdown);
     let split = || -> crate::Result<_> {
-        let options = names::options(untrusted, quiet_mentions, &allow_origins, limits)?;
-        Ok(md_safe::disarm::split(text, max_chars, notice, &options)?)
+        let options = settings.options()?;
+        Ok(match page {
+            Some(page) => page.split(max_chars, notice, &options)?,
+            None => md_safe::disarm::split(text, max_chars, notice, &options)?,
+        })
     };
     detached(markdown.0.py(), text.len(), split).map_err(raised)
 }

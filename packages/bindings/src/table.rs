@@ -10,8 +10,16 @@ const DELIMITERS: [(&str, &str); 4] = [
 ];
 
 /// The first of `rows` is the header.
-pub(crate) fn table(rows: &[Vec<impl AsRef<str>>], align: &[impl AsRef<str>]) -> Result<String> {
-    let delimiter = |name: &str| names::find("alignment", name, &DELIMITERS);
+pub(crate) fn table(
+    target: &str,
+    rows: &[Vec<impl AsRef<str>>],
+    align: &[impl AsRef<str>],
+) -> Result<String> {
+    if names::CHAT_TARGETS.iter().any(|it| it.0 == target) {
+        let advice = "write it for \"commonmark\", and pass that to markdown()";
+        return Err(format!("{target} has no tables: {advice}").into());
+    }
+    let delimiter = |name: &str| names::find("alignment", name, DELIMITERS.iter());
     let delimiters = align.iter().map(|it| delimiter(it.as_ref()));
     let delimiters = delimiters.collect::<Result<Vec<_>>>()?;
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);

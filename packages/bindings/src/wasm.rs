@@ -92,10 +92,18 @@ fn answer(call: &[&str]) -> Result<Vec<String>> {
                 &options,
             )?);
         }
-        ["table", ref rest @ ..] => {
+        ["splitPage", target, max, notice, ref rest @ ..] => {
+            let [settings, parts] = &lists(rest)?[..] else {
+                return Err("a page has no options".into());
+            };
+            let page = page(names::escaper(target)?, parts)?;
+            page.render()?;
+            return Ok(page.split(max.parse()?, Some(notice), &options(settings)?)?);
+        }
+        ["table", target, ref rest @ ..] => {
             let lists = lists(rest)?;
             let (align, rows) = lists.split_first().ok_or("a table has no alignments")?;
-            table::table(rows, align)?
+            table::table(target, rows, align)?
         }
         ["render", target, ref parts @ ..] => page(names::escaper(target)?, parts)?.render()?,
         ["mark", target, ref parts @ ..] => {
@@ -146,11 +154,26 @@ fn page(md: Escaper, parts: &[&str]) -> Result<Markdown> {
 }
 
 fn options(strings: &[&str]) -> Result<Options> {
-    let [untrusted, quiet, size, nesting, cells, ref origins @ ..] = *strings else {
+    let [
+        target,
+        untrusted,
+        quiet,
+        size,
+        nesting,
+        cells,
+        ref origins @ ..,
+    ] = *strings
+    else {
         return Err("an option is missing".into());
     };
     let limits = [size, nesting, cells].map(|it| it.parse().ok());
-    names::options(untrusted == "true", quiet == "true", origins, limits)
+    names::options(
+        target,
+        untrusted == "true",
+        quiet == "true",
+        origins,
+        limits,
+    )
 }
 
 /// Each list follows its length.

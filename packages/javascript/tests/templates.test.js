@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { test } from "node:test";
 import Handlebars from "handlebars";
 import { check } from "md-gate";
-import { Escaper, Markdown } from "md-safe";
+import { disarm, Escaper, Markdown, split } from "md-safe";
 import { compile } from "md-safe/handlebars";
 
 const md = new Escaper("github");
@@ -144,4 +144,16 @@ test("compile keeps its options, and leaves other templates alone", () => {
   assert.equal(page({ a: "[", b: 0 }, runtime), "`[` \\[ 0");
   assert.throws(() => page({ a: "*" }, runtime), /"b" not defined/);
   assert.equal(made.compile("{{> code a}}")({ a: "<" }), "`&lt;`");
+});
+
+test("a chat site has its own syntax", () => {
+  const md = new Escaper("discord");
+  assert.equal(String(md.format`**${"a|b"}** <@${1}>`), "**a\\|b** <@1>");
+  assert.equal(compile(Handlebars, md, "> {{a}}")({ a: "b\n# c" }).toString(), "> b\n> \\# c");
+  assert.equal(disarm("*a*", { target: "discord" }).text, "_a_");
+  const reply = `**${"word ".repeat(499)}end**`;
+  const posts = split(reply, 10_000, { target: "discord" });
+  assert.ok(posts.length === 2 && posts.every((it) => it.length <= 2000 && /^\*\*.*\*\*$/.test(it)));
+  assert.deepEqual(split(md.markdown(reply), 2000), posts);
+  assert.throws(() => md.table(["a"], [["b"]]), /discord has no tables/);
 });

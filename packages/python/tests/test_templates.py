@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import md_gate
 import pytest
-from md_safe import Escaper, Markdown
+from md_safe import Escaper, Markdown, disarm, split
 
 md = Escaper("github")
 
@@ -109,3 +109,15 @@ def test_a_body_may_start_with_an_address_where_addresses_link():
         return file.format("*{}*\n\n### Usage\n{}", file.lines(body), file.markdown(body))
 
     md_gate.check(page, profile="github-file", markdown={"body": "authors write Markdown"})
+
+
+def test_a_chat_site_has_its_own_syntax() -> None:
+    md = Escaper("telegram")
+    assert md.format("*{}* {:.1f}", "v1.2", 0.5) == r"*v1\.2* 0\.5"
+    assert disarm("# a.", target="telegram") == md.markdown("# a.") == r"*a\.*"
+    reply = "**" + "word " * 999 + "end**"
+    posts = split(reply, 10_000, target="telegram")
+    assert [len(it) for it in posts] == [4096, 905]
+    assert split(md.markdown(reply), 4096) == posts
+    with pytest.raises(ValueError, match="telegram has no tables"):
+        md.table(["a"], [["b"]])

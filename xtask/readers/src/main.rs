@@ -5,6 +5,8 @@
 #![expect(clippy::print_stderr, reason = "a task talks to its user")]
 
 mod bodies;
+mod chat_replies;
+mod chat_values;
 mod disarming;
 mod generate;
 mod message;
@@ -53,6 +55,8 @@ fn run(args: &[OsString]) -> Result<ExitCode> {
     let seeded = generate::documents(&mut rng, args.cases * 3);
     passed &= disarming::check(&renderers, "seeded", &seeded)?;
     passed &= bodies::check(&renderers, &seeded[..args.cases])?;
+    passed &= chat_values::check(&renderers, &values, &mut rng.clone())?;
+    passed &= chat_replies::check(&renderers, &seeded[..args.cases], &mut rng.clone())?;
     passed &= verdicts::check(&renderers, &verdicts::GITHUB, &mut rng, args.cases * 4)?;
     passed &= verdicts::check(
         &renderers.of_mdx(),

@@ -32,8 +32,8 @@ impl Kind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Found {
-    pub(super) link: bool,
+pub(crate) struct Found {
+    pub(crate) link: bool,
     pub(super) image: bool,
 }
 

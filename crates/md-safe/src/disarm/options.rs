@@ -4,6 +4,8 @@ use url::{Origin, Url};
 
 use super::limits::Limits;
 use super::{Error, Limit, scheme};
+use crate::chat::build::Builder;
+use crate::target::Target;
 
 /// What [`disarm`](super::disarm) and [`split`](super::split()) let through.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +15,7 @@ pub struct Options {
     pub(super) quiets_mentions: bool,
     pub(super) limits: Limits,
     origins: Vec<Origin>,
+    target: Option<Target>,
 }
 
 impl Options {
@@ -52,6 +55,25 @@ impl Options {
         };
         self.origins.push(url.ok_or_else(invalid)?.origin());
         Ok(self)
+    }
+
+    /// Where the result will be shown. For Telegram, Discord and Slack, the Markdown is turned into
+    /// that site's syntax, and no mention in it notifies. Other targets change nothing.
+    ///
+    /// ```
+    /// use md_safe::disarm::{Options, disarm};
+    ///
+    /// let options = Options::new().target(md_safe::Target::Telegram);
+    /// assert_eq!(disarm("# v1.2\n- **New**", &options)?.text(), "*v1\\.2*\n\n• *New*");
+    /// # Ok::<(), md_safe::disarm::Error>(())
+    /// ```
+    pub fn target(mut self, target: Target) -> Self {
+        self.target = Some(target);
+        self
+    }
+
+    pub(super) fn chat(&self) -> Option<Builder> {
+        Builder::new(self.target?.site(), Vec::new())
     }
 
     /// Changes a limit.

@@ -7,8 +7,9 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag};
 use super::fence::Opener;
 use super::line::{self, Start};
 use super::parser::ParserInput;
-use super::{Error, Limit, Options, disarm};
+use super::{Error, Limit, Options, boundary, convert::convert, disarm, messages};
 use crate::chars;
+use crate::chat::adjust;
 
 /// Room for a fence's two lines around a few characters that were disarmed.
 const SHORTEST_POST: usize = 32;
@@ -21,6 +22,9 @@ const SHORTEST_POST: usize = 32;
 ///
 /// If a link was disarmed, `notice` ends the last post, or is a post of its own if it does not fit
 /// there. It is Markdown, and is disarmed too.
+///
+/// For a chat site's [target](Options::target), each post is in that site's syntax. It is counted as
+/// the site counts it, and is never past the site's own size.
 ///
 /// ```
 /// use md_safe::disarm::{Options, split};
@@ -46,6 +50,15 @@ pub fn split(
     notice: Option<&str>,
     options: &Options,
 ) -> Result<Vec<String>, Error> {
+    if let Some(chat) = options.chat().filter(|_| max_chars >= SHORTEST_POST) {
+        let [_, longest_url] = messages::room(max_chars, chat.dialect);
+        let (tokens, found) = convert(markdown, &chat, options, longest_url)?;
+        let (tokens, notice) = (
+            adjust::tokens(tokens, chat.dialect),
+            notice.filter(|_| found.link),
+        );
+        return messages::cut(tokens, max_chars, notice, &chat, options);
+    }
     let notice = disarm(chars::trim(notice.unwrap_or_default()), options)?.into_text();
     let needed = notice.chars().count().max(SHORTEST_POST);
     if max_chars < needed {
@@ -68,14 +81,9 @@ pub fn split(
             disarmed_link |= post.disarmed_link();
             posts.extend((!chars::is_blank(post.text())).then(|| post.into_text()));
             (start, room) = (end, max_chars);
-        } else if room > 1 {
-            // At least an eighth goes each time, so that the attempts add up to a constant factor.
-            let taken = reply.text[start..end].chars().count().min(room);
-            room = (taken - taken.div_ceil(8))
-                .min(taken.saturating_mul(max_chars) / length)
-                .max(1);
         } else {
-            return Err(Error::PostTooShort { needed: length });
+            let taken = reply.text[start..end].chars().count().min(room);
+            room = boundary::shrunk(taken, length, max_chars)?;
         }
     }
     if disarmed_link && !notice.is_empty() {
@@ -147,21 +155,9 @@ impl<'a> Reply<'a> {
 
     /// Where to end a post that starts at `start` and takes at most `room` characters of the text.
     fn cut(&self, start: usize, room: usize) -> usize {
-        let rest = &self.text[start..];
-        let Some((length, _)) = rest.char_indices().nth(room) else {
-            return self.text.len();
-        };
-        let window = &rest[..length];
-        let last = |separator: &str, from: usize| {
-            let end = window.rfind(separator)? + separator.len();
-            (end > from).then_some(end)
-        };
-        let length = last("\n\n", length / 2)
-            .or_else(|| last("\n", length / 4))
-            .or_else(|| last(" ", length / 4))
-            .unwrap_or(length);
-        let end = start + length;
+        let end = start + boundary::cut(&self.text[start..], room);
         match self.fence_around(end) {
+            _ if end == self.text.len() => end,
             Some(fence) if end <= fence.body.start && start < fence.whole.start => {
                 fence.whole.start
             }

@@ -5,6 +5,8 @@ use std::fmt::{self, Display, Write};
 use super::context::Context;
 use super::escaped::Escaped;
 use crate::chars::{self, JOINER};
+use crate::chat::build::Builder;
+use crate::chat::token::Style;
 use crate::target::{Site, Target};
 
 /// cmark-gfm stores a fence's length in a byte, so a longer one can be closed early.
@@ -65,21 +67,13 @@ pub struct Quote<'a> {
 
 impl<'a> Fence<'a> {
     pub(crate) fn new(body: &'a str, language: &'a str, site: &'static Site) -> Self {
-        let language = self::language(language, site);
+        let language = site.language(language);
         Self {
             body,
             language,
             site,
         }
     }
-}
-
-/// The name that `info` starts with, unless the site would run or draw a fence of that name.
-pub(crate) fn language<'a>(info: &'a str, site: &Site) -> &'a str {
-    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_+.#-".contains(c);
-    let name = chars::trim(info).split(|c| !is_in_name(c)).next();
-    let is_live = |name: &str| (site.live_fences.iter()).any(|it| it.eq_ignore_ascii_case(name));
-    name.filter(|name| !is_live(name)).unwrap_or_default()
 }
 
 impl<'a> Quote<'a> {
@@ -93,6 +87,9 @@ impl Display for Fence<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if chars::is_blank(self.body) {
             return Ok(());
+        }
+        if let Some(text) = Builder::written(self.site, |it| it.fence(self.body, self.language)) {
+            return writeln!(f, "{text}");
         }
         let (mark, width) = delimiter(self.body);
         let write_delimiter =
@@ -138,6 +135,10 @@ impl Display for Quote<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.body.is_empty() {
             return Ok(());
+        }
+        if let Some(text) = Builder::written(self.site, |it| it.styled(Style::Quote, "", self.body))
+        {
+            return write!(f, "{text}\n\n");
         }
         let mut after_text = false;
         for line in chars::lines(self.body) {

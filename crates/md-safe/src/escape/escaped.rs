@@ -6,6 +6,9 @@ use super::context::Context;
 use super::prose::Prose;
 use super::{code, front_matter, title};
 use crate::chars;
+use crate::chat::build::Builder;
+use crate::chat::dialect::Place;
+use crate::chat::{adjust, token};
 use crate::target::Site;
 
 /// A value that is escaped as it is displayed, on one line.
@@ -42,6 +45,24 @@ impl<'a> Escaped<'a> {
         Self::new(value, Style::Prose(context), site)
     }
 
+    fn for_chat(&self) -> Option<String> {
+        let dialect = self.site.chat?;
+        let line = &chars::on_one_line(self.value);
+        match self.style {
+            Style::FrontMatter => None,
+            Style::LinkTitle => Some(dialect.spelled(line, Place::Attribute)),
+            Style::Prose(Context::Label) => {
+                Some(dialect.spelled(&adjust::label(line, dialect), Place::Label))
+            }
+            Style::Prose(Context::Html) => Some(dialect.spelled(line, Place::Quotable)),
+            Style::Prose(Context::Inline) => Builder::written(self.site, |it| it.title(line)),
+            Style::Prose(_) => Builder::written(self.site, |it| it.text(line)),
+            Style::Code | Style::CodeCell => {
+                Builder::written(self.site, |it| it.styled(token::Style::Code, "", line))
+            }
+        }
+    }
+
     /// Whether this writes nothing, because the value is blank.
     pub fn is_empty(&self) -> bool {
         self.value.is_empty() && self.style != Style::FrontMatter
@@ -51,6 +72,9 @@ impl<'a> Escaped<'a> {
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { value, style, site } = *self;
+        if let Some(text) = self.for_chat() {
+            return f.write_str(&text);
+        }
         let value = &*site.visible(value);
         match style {
             Style::Prose(context) => Prose::alone(value, context, site).write(f),

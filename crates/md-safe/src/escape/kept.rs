@@ -4,14 +4,14 @@
 
 use std::ops::Range;
 
-use crate::target::Parser;
+use crate::site::Parser;
 
 /// Three backticks could open a fence.
 const WIDEST_SPAN: usize = 2;
 const WIDEST_EMPHASIS: usize = 3;
 
 /// Each whole code span of `value`, and each delimiter of its emphasis, in order.
-pub(super) fn find(value: &str, parser: Parser) -> Vec<Range<usize>> {
+pub(crate) fn find(value: &str, parser: Parser) -> Vec<Range<usize>> {
     let mut kept = Vec::new();
     let mut openers: Vec<Range<usize>> = Vec::new();
     let mut end = 0;

@@ -1,7 +1,7 @@
 //! Where each pattern has to be broken: before a character, or after it.
 
 use super::shortcodes::SHORTCODES;
-use crate::target::Pattern;
+use crate::site::Pattern;
 
 /// Schemes that every reader with autolinks knows.
 const WEB_SCHEMES: [&str; 3] = ["http", "https", "ftp"];

@@ -1,16 +1,14 @@
 //! Link destinations, and whole links.
 
-use std::fmt::{self, Display, Write};
-
-use md_safe_places::Chars;
+use std::fmt::{self, Display};
 
 use super::context::Context;
 use super::escaped::Escaped;
-use super::spelling::Spelling;
+use super::url_part::{UrlPart, unsafe_colon};
 use crate::chars;
-use crate::target::{Parser, Site};
-
-const SAFE_SCHEMES: [&str; 3] = ["http", "https", "mailto"];
+use crate::chat::build::Builder;
+use crate::chat::dialect::Place;
+use crate::target::Site;
 
 /// A URL, or the end of one, between the parentheses of a link.
 ///
@@ -69,101 +67,27 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// Where the colon of an unsafe scheme is.
-///
-/// Any colon in the first segment counts, however odd the name before it: browsers skip some
-/// characters when they read a scheme.
-pub(crate) fn unsafe_colon(url: &str) -> Option<usize> {
-    let at = url.find([':', '/', '?', '#'])?;
-    let (scheme, rest) = url.split_at(at);
-    let is_safe = SAFE_SCHEMES.iter().any(|s| s.eq_ignore_ascii_case(scheme));
-    (rest.starts_with(':') && !is_safe).then_some(at)
-}
-
 impl Display for Destination<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.url.is_empty() {
-            return f.write_char('#');
+            return f.write_str(if self.site.chat.is_some() { "./" } else { "#" });
         }
         let part = UrlPart {
             url: self.url,
             breaks_scheme: unsafe_colon(self.url).is_some(),
             ..UrlPart::default()
         };
-        part.write(f, self.site)
-    }
-}
-
-/// A URL, or a piece of one.
-#[derive(Default)]
-pub(crate) struct UrlPart<'a> {
-    pub(crate) url: &'a str,
-    /// Whether the colons of its first segment are encoded.
-    pub(crate) breaks_scheme: bool,
-    /// Whether what follows is known to finish no entity.
-    pub(crate) is_closed: bool,
-    /// What is encoded here, though a URL may hold it.
-    pub(crate) encoded: Chars,
-    /// What stays here, though it could end a destination.
-    pub(crate) kept: Chars,
-}
-
-impl UrlPart<'_> {
-    pub(crate) fn write(&self, out: &mut impl Write, site: &Site) -> fmt::Result {
-        const PLAIN: Chars = Chars::of(b"-._~:/?#@!$&*+,;=%");
-        let is_old = site.parser == Parser::OldMarked;
-        let mut encode_colons = self.breaks_scheme;
-        let mut written = 0;
-        for (at, c) in self
+        let Some(dialect) = self.site.chat else {
+            return part.write(f, self.site);
+        };
+        // First between angle brackets, these would make a mention.
+        let (first, rest) = self
             .url
-            .char_indices()
-            .filter(|(_, c)| !c.is_alphanumeric())
-        {
-            let (before, after) = (&self.url[..at], &self.url[at + c.len_utf8()..]);
-            encode_colons &= !matches!(c, '/' | '?' | '#');
-            let starts_entity = || {
-                chars::may_be_entity(after)
-                    && !(self.is_closed && after.bytes().all(|it| it.is_ascii_alphanumeric()))
-            };
-            let is_entity = match c {
-                _ if self.encoded.has(c) || c == ':' && encode_colons => false,
-                // Mattermost drops a link that has a stray one.
-                '%' if !starts_with_hex_pair(after) => false,
-                '&' if starts_entity() => true,
-                _ if is_old && may_close_emphasis(before, c, after) => true,
-                _ if PLAIN.has(c) || self.kept.has(c) => continue,
-                // It means something in a URL, and could end the quotes of an attribute.
-                _ => c == '\'',
-            };
-            out.write_str(&self.url[written..at])?;
-            written = at + c.len_utf8();
-            match is_entity {
-                true => Spelling::Entity.write(out, c)?,
-                false => percent_encode(out, c)?,
-            }
-        }
-        out.write_str(&self.url[written..])
+            .split_at(usize::from(self.url.starts_with(['!', '#', '@'])));
+        let mut url = String::from_iter(first.bytes().map(|it| format!("%{it:02X}")));
+        UrlPart { url: rest, ..part }.write(&mut url, self.site)?;
+        f.write_str(&dialect.spelled(&url, Place::Url))
     }
-}
-
-fn starts_with_hex_pair(text: &str) -> bool {
-    text.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2
-}
-
-/// Whether old marked could close, at `c`, a delimiter that was opened before the link.
-fn may_close_emphasis(before: &str, c: char, after: &str) -> bool {
-    match c {
-        '*' | '$' => true,
-        '~' => before.ends_with('~'),
-        '_' => !after.starts_with(|c: char| c.is_ascii_alphanumeric()),
-        _ => false,
-    }
-}
-
-fn percent_encode(out: &mut impl Write, c: char) -> fmt::Result {
-    c.encode_utf8(&mut [0; 4])
-        .bytes()
-        .try_for_each(|byte| write!(out, "%{byte:02X}"))
 }
 
 impl<'a> Link<'a> {
@@ -174,6 +98,9 @@ impl<'a> Link<'a> {
 
 impl Display for Link<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(text) = Builder::written(self.site, |it| it.link(self.label, self.url)) {
+            return f.write_str(&text);
+        }
         let target = Destination::new(self.url, self.site);
         let shown = if chars::is_blank(self.label) {
             self.url

@@ -8,7 +8,7 @@ use md_safe_places::{BlockKind, Chars, HOLE, Hole, Place};
 
 use super::writer::Writer;
 use crate::chars::{self, JOINER, NEWLINE_SYMBOL};
-use crate::escape::{WIDEST_FENCE, code, language, write_code_line};
+use crate::escape::{WIDEST_FENCE, code, write_code_line};
 use crate::target::Parser;
 
 /// Writes the code span `range`, whose first value is at `index`, with other delimiters if it needs them.
@@ -174,8 +174,11 @@ pub(super) fn info(writer: &mut Writer<'_>, hole: &Hole, start: usize, value: &s
         let plain = chars::trim(value).replace(['`', '"', '{', '}', '\\', '&', '<'], "\u{fffd}");
         return chars::write_verbatim(&mut writer.out, &plain);
     }
-    let name = language(value, writer.site);
-    let is_live = language(&[lead, name, trail].concat(), writer.site).is_empty();
+    let name = writer.site.language(value);
+    let is_live = writer
+        .site
+        .language(&[lead, name, trail].concat())
+        .is_empty();
     writer.out.push_str(if name.is_empty() || is_live {
         "text"
     } else {

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use md_safe_places::{Danger, HOLE};
+
 /// Why a template has no safe page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -20,6 +22,25 @@ pub enum Error {
         /// The line of the page, from 1.
         line: usize,
     },
+}
+
+impl Error {
+    /// For the value at `at` in a template's `text`.
+    pub(super) fn unsafe_place(text: &str, at: usize, danger: Danger) -> Self {
+        const REACH: usize = 40;
+        let before = text[..at]
+            .chars()
+            .rev()
+            .take(REACH)
+            .take_while(|&c| c != '\n');
+        let start = at - before.map(char::len_utf8).sum::<usize>();
+        let line = text[start..].lines().next().unwrap_or_default();
+        let excerpt: String = line.chars().take(2 * REACH).collect();
+        Self::UnsafePlace {
+            excerpt: excerpt.replace(char::from(HOLE), "{}"),
+            place: danger.to_string(),
+        }
+    }
 }
 
 impl Display for Error {

@@ -6,6 +6,7 @@ use super::error::Error;
 use super::page::Page;
 use super::value::{Value, sealed::Sealed};
 use super::write;
+use crate::escaper::Escaper;
 use crate::target::Site;
 
 /// Markdown whose values are not escaped yet. [`markdown!`](crate::markdown) makes one.
@@ -31,7 +32,7 @@ pub struct Markdown {
 impl Markdown {
     /// Appends a value, or another fragment. This one's target wins.
     pub fn push(&mut self, value: impl Value) {
-        value.append_to(&mut self.page);
+        value.append_to(&mut self.page, Escaper { site: self.site });
     }
 
     /// Appends Markdown of your own, which is not escaped.
@@ -77,7 +78,7 @@ impl<V: Value> Extend<V> for Markdown {
 impl Value for Markdown {}
 
 impl Sealed for Markdown {
-    fn append_to(&self, page: &mut Page) {
+    fn append_to(&self, page: &mut Page, _: Escaper) {
         page.push_range(&self.page, 0..self.page.text.len(), 0);
     }
 }

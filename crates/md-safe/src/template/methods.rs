@@ -26,7 +26,7 @@ impl Escaper {
         self.fragment(|page| {
             for (index, item) in items.into_iter().enumerate() {
                 page.push_text(if index > 0 { separator } else { "" });
-                item.append_to(page);
+                item.append_to(page, self);
             }
         })
     }
@@ -75,7 +75,7 @@ impl Escaper {
     /// # Ok::<(), md_safe::Error>(())
     /// ```
     pub fn mark(self, value: impl Value) -> String {
-        mark::write(&self.fragment(|page| value.append_to(page)).page)
+        mark::write(&self.fragment(|page| value.append_to(page, self)).page)
     }
 
     /// The template that `page` spells. Whatever is not in a [mark](Self::mark) is trusted.

@@ -7,7 +7,7 @@ use md_safe_places::{BlockKind, Chars, HOLE, UrlKind};
 
 use super::writer::Writer;
 use crate::chars;
-use crate::escape::{UrlPart, unsafe_colon};
+use crate::escape::UrlPart;
 use crate::target::Parser;
 
 /// Writes the value at `index`, in the URL `range`.
@@ -17,8 +17,6 @@ pub(super) fn write(
     range: &Range<usize>,
     kind: UrlKind,
 ) -> fmt::Result {
-    /// No scheme or host is longer, and the bound keeps the time linear.
-    const REACH: usize = 512;
     let (page, hole) = (writer.page, writer.hole(index));
     let start = match writer.url {
         Some((url, start)) if url == range.start => start,
@@ -26,10 +24,6 @@ pub(super) fn write(
     };
     writer.url = Some((range.start, start));
     let written = writer.out.get(start..).unwrap_or_default();
-    let lead = (0..=written.len().min(REACH))
-        .rev()
-        .find_map(|end| written.get(..end))
-        .unwrap_or_default();
     let (url, trail) = (
         chars::trim(page.value(index)),
         &page.text[hole.at + 1..range.end],
@@ -46,43 +40,12 @@ pub(super) fn write(
         is_closed,
         ..UrlPart::default()
     };
-    let mut guard = "";
-    let after_scheme = lead
-        .bytes()
-        .position(|it| b":/?#".contains(&it))
-        .map(|at| lead[at..].trim_start_matches(':'));
-    match after_scheme {
-        // A bare `www.` has no scheme.
-        None if lead.starts_with('.') && kind == UrlKind::Bare => {
-            guard = in_host(lead, next, &mut part)
-        }
-        None if url.is_empty() && range.len() == 1 => guard = "#",
-        None => {
-            let head = [lead, url].concat();
-            part.breaks_scheme = unsafe_colon(&head).is_some();
-            // The template's own colon would end a scheme that the value names.
-            let own = &trail[..trail
-                .find([':', '/', '?', '#', HOLE.into()])
-                .map_or(0, |at| at + 1)];
-            let is_open = !head.contains([':', '/', '?', '#'])
-                || part.breaks_scheme && !head.contains(['/', '?', '#']);
-            if is_open && own.ends_with(':') && unsafe_colon(&[&head, own].concat()).is_some() {
-                (part.breaks_scheme, part.url) = (true, "");
-                guard = "./";
-            }
-        }
-        // Another slash would start a host.
-        Some("/") if url.starts_with('/') || url.is_empty() && next == Some(b'/') => guard = ".",
-        Some(rest) => match rest.strip_prefix("//") {
-            Some(host) if !host.bytes().any(|it| b"/?#".contains(&it)) => {
-                guard = in_host(host, next, &mut part)
-            }
-            _ => part
-                .encoded
-                .add_if(written.ends_with('=') && rest.contains('?'), b"&#"),
-        },
-    }
-
+    let guard = part.confine(written, trail, kind == UrlKind::Bare);
+    let guard = if url.is_empty() && range.len() == 1 {
+        "#"
+    } else {
+        guard
+    };
     if kind == UrlKind::Bare {
         // A reader that makes no link of it sees text.
         part.encoded = part.encoded | Chars::of(b"*$';");
@@ -107,25 +70,6 @@ pub(super) fn write(
     }
     writer.out.push_str(guard);
     part.write(&mut writer.out, writer.site)
-}
-
-/// Keeps a value in the host that `host` starts. Returns what to write before it.
-fn in_host(host: &str, next: Option<u8>, part: &mut UrlPart<'_>) -> &'static str {
-    let goes_on = next.is_some_and(|it| it.is_ascii_alphanumeric() || b".-@".contains(&it));
-    part.encoded.add_if(goes_on, b"/?#:");
-    part.encoded.add_if(
-        goes_on || !host.is_empty() && !part.url.starts_with(['/', '?', '#']),
-        b"@",
-    );
-    let is_whole = host.ends_with(char::is_alphanumeric) && !goes_on;
-    let is_port = part
-        .url
-        .strip_prefix(':')
-        .is_some_and(|it| it.bytes().all(|it| it.is_ascii_digit()));
-    match is_whole && !is_port && part.url.starts_with(|c| !"/?#".contains(c)) {
-        true => "/",
-        false => "",
-    }
 }
 
 /// Whether the parentheses of `url` pair up, one at a time.

@@ -2,18 +2,23 @@
 
 use std::fmt;
 
-use md_safe_places::{Danger, HOLE, Hole, Place, Reading};
+use md_safe_places::{Place, Reading};
 
 use super::error::Error;
 use super::page::Page;
 use super::writer::Writer;
-use super::{adjust, code, front_matter, prose, url};
+use super::{adjust, chat, code, front_matter, prose, url};
 use crate::chars;
 use crate::escape::title;
 use crate::target::Site;
 
 /// The text, and the first place where a value had to be left out.
 pub(super) fn page(page: &Page, site: &'static Site) -> (String, Option<Error>) {
+    if let Some(dialect) = site.chat {
+        let (tokens, danger) = chat::tokens(page, site, dialect, chat::body);
+        let error = danger.map(|(at, danger)| Error::unsafe_place(&page.text, at, danger));
+        return (crate::chat::write::message(&tokens, dialect), error);
+    }
     if page.count() == 0 {
         return (page.text.clone(), None);
     }
@@ -95,22 +100,7 @@ fn value(writer: &mut Writer<'_>, index: usize) -> fmt::Result {
 
 fn first_error(page: &Page, reading: &Reading) -> Option<Error> {
     reading.holes.iter().find_map(|hole| match hole.place {
-        Place::Unsafe(danger) => Some(unsafe_place(&page.text, hole, danger)),
+        Place::Unsafe(danger) => Some(Error::unsafe_place(&page.text, hole.at, danger)),
         _ => None,
     })
-}
-
-fn unsafe_place(text: &str, hole: &Hole, danger: Danger) -> Error {
-    const REACH: usize = 40;
-    let before = text[hole.line.start..hole.at]
-        .char_indices()
-        .rev()
-        .take(REACH)
-        .last();
-    let start = hole.line.start + before.map_or(0, |(at, _)| at);
-    let excerpt: String = text[start..hole.line.end].chars().take(2 * REACH).collect();
-    Error::UnsafePlace {
-        excerpt: excerpt.replace(char::from(HOLE), "{}"),
-        place: danger.to_string(),
-    }
 }

@@ -2,7 +2,7 @@ import { asCount, asText, call } from "./engine.js";
 import { fragment, hole, isMarkdown, run, stateOf } from "./markdown.js";
 import { cellsOf, listed } from "./table.js";
 
-/** @typedef {"github" | "github-file" | "gitlab" | "mdx" | "commonmark" | "mattermost" | "model" | "any"} Target */
+/** @typedef {"github" | "github-file" | "gitlab" | "mdx" | "commonmark" | "mattermost" | "model" | "any" | "telegram" | "telegram-legacy" | "telegram-html" | "discord" | "slack"} Target */
 /** @typedef {import("./markdown.js").Markdown} Markdown */
 /** @typedef {import("./markdown.js").Part} Part */
 
@@ -236,7 +236,7 @@ export class Escaper {
     const { alignments, lines } = cellsOf(header, rows, align);
     const cells = lines.map((line) => line.map((it) => this.#tableCell(it)));
     const lists = [alignments, ...cells].flatMap((it) => [String(it.length), ...it]);
-    return call(["table", ...lists])[0];
+    return call(["table", this.#target, ...lists])[0];
   }
 
   /** @param {unknown} value */

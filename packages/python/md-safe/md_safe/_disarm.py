@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from . import _native
+from ._escaper import Target
+from ._template import Markdown
 
 
 class Disarmed(str):
@@ -15,6 +17,7 @@ class Disarmed(str):
 def disarm(
     markdown: object,
     *,
+    target: Target = "any",
     untrusted: bool = False,
     allow_origins: Sequence[str] = (),
     quiet_mentions: bool = False,
@@ -26,9 +29,11 @@ def disarm(
 
     `untrusted` does that to every other link too, unless it is on one of `allow_origins`.
     `quiet_mentions` keeps `@name` from notifying. Past a limit it raises a `ValueError`.
+    With a chat site as `target`, the result is in that site's syntax.
     """
     limits = (max_input_size, max_nesting, max_table_cells)
-    text, link, image = _native.disarm(markdown, untrusted, quiet_mentions, allow_origins, limits)
+    settings = (target, untrusted, quiet_mentions, allow_origins, limits)
+    text, link, image = _native.disarm(markdown, settings)
     safe = Disarmed(text)
     safe.disarmed_link, safe.disarmed_image = link, image
     return safe
@@ -39,6 +44,7 @@ def split(
     max_chars: int,
     notice: str | None = None,
     *,
+    target: Target = "any",
     untrusted: bool = False,
     allow_origins: Sequence[str] = (),
     quiet_mentions: bool = False,
@@ -48,8 +54,10 @@ def split(
 ) -> list[str]:
     """Posts of at most `max_chars` characters, each disarmed alone.
 
-    If a link was disarmed, the last post ends with `notice`.
+    If a link was disarmed, the last post ends with `notice`. With a chat site as `target`, the posts
+    are in that site's syntax. What a template returned is split for its own target.
     """
     limits = (max_input_size, max_nesting, max_table_cells)
-    settings = (untrusted, quiet_mentions, allow_origins, limits)
-    return _native.split(markdown, max_chars, notice, *settings)
+    settings = (target, untrusted, quiet_mentions, allow_origins, limits)
+    page = markdown._page if isinstance(markdown, Markdown) else None
+    return _native.split(markdown, page, max_chars, notice, settings)

@@ -8,7 +8,19 @@ from ._table import Align, table
 from ._template import Markdown
 
 Target = Literal[
-    "github", "github-file", "gitlab", "mdx", "commonmark", "mattermost", "model", "any"
+    "github",
+    "github-file",
+    "gitlab",
+    "mdx",
+    "commonmark",
+    "mattermost",
+    "model",
+    "any",
+    "telegram",
+    "telegram-legacy",
+    "telegram-html",
+    "discord",
+    "slack",
 ]
 
 
@@ -40,7 +52,7 @@ class Escaper(_native.Escaper):
 
         A row is a list of cells, or a mapping or an object whose fields the header names.
         """
-        return table(header, rows, align, self._table_cell)
+        return table(self._target, header, rows, align, self._table_cell)
 
     def _table_cell(self, value: object) -> str:
         if not isinstance(value, Markdown):

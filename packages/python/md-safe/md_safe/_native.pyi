@@ -33,20 +33,11 @@ class Escaper:
 
 def clip(value: object, max_chars: int) -> str: ...
 def strip_controls(markdown: object) -> str: ...
-def table(rows: list[list[str]], align: list[str]) -> str: ...
-def disarm(
-    markdown: object,
-    untrusted: bool,
-    quiet_mentions: bool,
-    allow_origins: Sequence[str],
-    limits: Sequence[int | None],
-) -> tuple[str, bool, bool]: ...
+def table(target: str, rows: list[list[str]], align: list[str]) -> str: ...
+
+_Settings = tuple[str, bool, bool, Sequence[str], Sequence[int | None]]
+
+def disarm(markdown: object, settings: _Settings) -> tuple[str, bool, bool]: ...
 def split(
-    markdown: object,
-    max_chars: int,
-    notice: object,
-    untrusted: bool,
-    quiet_mentions: bool,
-    allow_origins: Sequence[str],
-    limits: Sequence[int | None],
+    markdown: object, page: object, max_chars: int, notice: object, settings: _Settings
 ) -> list[str]: ...

@@ -11,6 +11,7 @@ Align = Literal["left", "center", "right"] | None
 
 
 def table(
+    target: str,
     header: Iterable[object],
     rows: Iterable[object],
     align: Iterable[Align],
@@ -19,7 +20,8 @@ def table(
     names = _listed(header, "header")
     alignments = [str(it or "none") for it in _listed(align, "align")]
     body = [_cells(row, names, f"rows[{at}]") for at, row in enumerate(_listed(rows, "rows"))]
-    return _native.table([[write(it) for it in row] for row in (names, *body)], alignments)
+    cells = [[write(it) for it in row] for row in (names, *body)]
+    return _native.table(target, cells, alignments)
 
 
 def _listed(value: object, what: str) -> list[Any]:

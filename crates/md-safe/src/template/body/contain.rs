@@ -9,7 +9,7 @@ use super::mends::Mends;
 use super::tags::Tags;
 use super::text;
 use crate::disarm;
-use crate::escape::{Destination, Escaped, Fence, Style, language, title};
+use crate::escape::{Destination, Escaped, Fence, Style, title};
 use crate::target::{self, Pattern, Site};
 
 #[derive(Clone, Copy)]
@@ -168,7 +168,7 @@ fn fence(
     let block = source[range.clone()].trim_end_matches('\n');
     let delimiter = &block[..block.len() - block.trim_start_matches(&block[..1]).len()];
     let first_end = range.start + block.find('\n').unwrap_or(block.len());
-    let name = language(info, site);
+    let name = site.language(info);
     let is_live = name.is_empty() && info.starts_with(|c: char| c.is_ascii_alphabetic());
     // To old marked, a line with more than a name opens no fence.
     if is_live || name != info && site.parser == target::Parser::OldMarked {
