@@ -26,7 +26,7 @@ pub enum Target {
     /// An MDX page, with or without GitHub's extensions.
     Mdx,
     /// A site that is unknown. It holds on all the others, and in prose and cells on Python-Markdown
-    /// and kramdown, so it writes every joiner and more entities. It has no profile.
+    /// and kramdown, so it writes every joiner and more entities.
     Any,
 }
 
@@ -53,6 +53,8 @@ pub(crate) struct Site {
     pub(crate) is_mdx: bool,
     /// The marks that a backslash escapes, if that is not all of them.
     pub(crate) backslashed: Option<Chars>,
+    /// Whether Python-Markdown or kramdown may read the page, which are older than CommonMark.
+    pub(crate) has_old_readers: bool,
 }
 
 /// How a pull request's text closes an issue.
@@ -106,6 +108,8 @@ pub(crate) enum Pattern {
     Script,
     /// A `^` that starts the value, as kramdown drops a line of it.
     EndOfBlock,
+    /// A `!!!` that starts the value, which opens a box in Python-Markdown.
+    Admonition,
 }
 
 impl Target {
@@ -167,13 +171,14 @@ impl Target {
             Self::Any => &Site {
                 parser: Parser::OldMarked,
                 joined: &[AnyUrl, Mention, IssueNumber, Shortcode],
-                escaped: &[QuickAction, Script, EndOfBlock],
+                escaped: &[QuickAction, Script, EndOfBlock, Admonition],
                 closing: Some(Closing::GITLAB),
                 live_fences: &[
                     "mermaid", "math", "geojson", "topojson", "stl", "suggestion", "latex", "tex", "plantuml", "glql",
                     "mdx-code-block",
                 ],
                 backslashed: Some(PORTABLE),
+                has_old_readers: true,
                 reads_hidden_text: true,
                 ..Site::PLAIN
             },
@@ -207,6 +212,7 @@ impl Site {
         reads_tags: true,
         is_mdx: false,
         backslashed: None,
+        has_old_readers: false,
     };
 
     /// For output with no target.

@@ -349,3 +349,16 @@ mod body {
         ]);
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn an_unknown_site_may_be_python_markdown_or_kramdown() {
+    check(Any, text, &[
+        ("{}\n", "!!! note", "\\!!! note\n"),
+        ("- {}\n- b\n", "a\n\nc", "- a\n  c\n- b\n"),
+        ("> {}\n", "a\n\nc", "> a\n>\n> c\n"),
+        ("See [{}](a)\n", "^b", "See [&#94;b](a)\n"),
+        ("Run `{}`\n", "a``b", "Run ``` a``b ```\n"),
+        ("Run `{}` `{}!`\n", "  a", "Run `a` `a!`\n"),
+    ]);
+}

@@ -12,7 +12,7 @@ pub(crate) fn write_span(out: &mut impl Write, value: &str, site: &Site) -> fmt:
     if value.is_empty() {
         return Ok(());
     }
-    let Some(width) = delimiter_width(value) else {
+    let Some(width) = delimiter_width(value, site) else {
         return write_element(out, value, site);
     };
     let padding = if value.contains('`') { " " } else { "" };
@@ -27,7 +27,9 @@ pub(crate) fn write_in_cell(out: &mut impl Write, value: &str, site: &Site) -> f
         return write_span(out, value, site);
     }
     // Readers disagree on whether `\\|` ends a cell, and old marked knows no escaped pipe at all.
-    if value.contains("\\|") || site.parser == Parser::OldMarked || delimiter_width(value).is_none()
+    if value.contains("\\|")
+        || site.parser == Parser::OldMarked
+        || delimiter_width(value, site).is_none()
     {
         return write_element(out, value, site);
     }
@@ -48,7 +50,11 @@ pub(crate) fn write_element(out: &mut impl Write, value: &str, site: &Site) -> f
 /// The shortest run of backticks that `value` lacks, if there is one under 64.
 ///
 /// "The longest run plus one" fails: cmark-gfm and comrak know no delimiter past 80.
-fn delimiter_width(value: &str) -> Option<usize> {
+fn delimiter_width(value: &str, site: &Site) -> Option<usize> {
+    // kramdown ends a span inside a longer run too.
+    if site.has_old_readers {
+        return Some(chars::runs(value, b'`').fold(0, usize::max) + 1).filter(|&width| width < 64);
+    }
     let taken = chars::runs(value, b'`')
         .filter(|&length| length < 64)
         .fold(0_u64, |taken, length| taken | 1 << length);

@@ -10,8 +10,8 @@ pub(super) fn spelling(before: &str, c: char, after: &str, context: Context) -> 
         (Context::Label, '[' | ']' | '`') => Spelling::Entity,
         // And the end of an emphasis, which a title may keep.
         (Context::Inline, '*') => Spelling::Entity,
-        // `[^a]` is a footnote.
-        (Context::Label, '^') if before.is_empty() => Spelling::Entity,
+        // `[^a]` is a footnote, and to kramdown so is `[^a](b)`.
+        (Context::Label, '^') if before.is_empty() || before.ends_with('[') => Spelling::Entity,
         // `{#id}` sets a heading's attributes.
         (Context::Heading, '}') if after.is_empty() => Spelling::Entity,
         _ => spelling_anywhere(before, c, after),

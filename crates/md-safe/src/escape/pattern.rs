@@ -43,6 +43,7 @@ pub(crate) fn breaks_after(pattern: Pattern, before: &str, c: char, after: &str)
         (Pattern::InlineDiff, '{' | '[') => after.starts_with(['+', '-']),
         (Pattern::Bracket, '[' | ']') | (Pattern::Script, '{') => true,
         (Pattern::QuickAction, '/') | (Pattern::EndOfBlock, '^') => before.is_empty(),
+        (Pattern::Admonition, '!') => before.is_empty() && after.starts_with("!!"),
         (Pattern::Script, '<') => !after.starts_with(' '),
         (Pattern::Script, 'i' | 'e') if before.is_empty() => {
             let word = after.split(char::is_whitespace).next();

@@ -18,7 +18,9 @@ pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) 
     let site = writer.site_at(hole);
     writer.replace(range.start, range.end);
     let whole = &page.text[range.clone()];
-    let only = page.value(index);
+    // kramdown opens no span with a backtick and a space.
+    let is_bad_start = |c: char| c == ' ' && site.has_old_readers;
+    let only = page.value(index).trim_start_matches(is_bad_start);
     let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !MAY_ACT.has(byte);
     if whole.len() == "`a`".len() && !chars::is_blank(only) && only.bytes().all(is_plain) {
         writer.out.extend(["`", only, "`"]);
@@ -59,6 +61,7 @@ pub(super) fn span(writer: &mut Writer<'_>, index: usize, range: &Range<usize>) 
         }
     }
     let content = filled.trim_matches(|c| c != ' ' && chars::is_space(c));
+    let content = content.trim_start_matches(is_bad_start);
     let (loose, is_old) = (hole.block.loose, site.parser == Parser::OldMarked);
     let has_any = |wanted: &str| wanted.bytes().any(|it| marks.has(it));
     // These are found before code is: a definition's label, a tag, a link, and all that old marked nests.

@@ -210,7 +210,10 @@ fn lines(
         } else if !is_free() {
             writer.out.push_str(writer.site.line_break());
         } else if text.is_empty() {
-            if !std::mem::replace(&mut is_apart, true) {
+            // Python-Markdown ends a tight list at a blank line.
+            let is_in_item = (hole.block.prefix.as_deref()).is_some_and(|it| it.contains("  "));
+            let stays_whole = writer.site.has_old_readers && is_in_item;
+            if !stays_whole && !std::mem::replace(&mut is_apart, true) {
                 writer.new_line(hole, true);
             }
             continue;
