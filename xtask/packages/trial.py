@@ -14,6 +14,7 @@ PYTHON_TOOLS = [
     "mcp==2.4.1",
     "jinja2==3.1.6",
     "pyyaml==6.0.5",
+    "Markdown==3.11",
     "pipx==1.22.0",
     "zizmor==1.34.0",
 ]

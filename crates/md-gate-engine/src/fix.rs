@@ -64,6 +64,9 @@ pub(crate) fn steps(
         }
     };
     steps.extend(keep_lines.filter(|_| has_lines || place == Place::Fence));
+    let is_code = matches!(place, Place::Code | Place::CodeInCell | Place::Fence);
+    let in_code = circumstances.profile.recipe().in_code.filter(|_| is_code);
+    steps.extend(in_code.map(str::to_owned));
     steps
 }
 

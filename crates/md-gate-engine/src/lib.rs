@@ -62,7 +62,7 @@ pub use location::Location;
 pub use meter::Meter;
 pub use random::RandomCases;
 pub use secrets::Secrets;
-pub use settings::{OutsideReader, Settings, matches_field};
+pub use settings::{OutsideReader, Rendered, Settings, matches_field};
 pub use sources::{SourceFile, Sources};
 pub use stored::{Stored, Witness};
 pub use sync::lock;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use md_gate_judge::{Alignment, Level, LimitExceeded, Reading, Rule, Trial};
+use md_gate_judge::{Alignment, Level, LimitExceeded, Reading, Rule, Syntax, Trial};
 
 use crate::budget::Cut;
 use crate::declare::{Declaration, Declared};
@@ -16,7 +16,7 @@ use crate::host::{Order, Outcome, Reply};
 use crate::input::{Requests, Scouting, Shape};
 use crate::meter::Meter;
 use crate::report::Finding;
-use crate::settings::Settings;
+use crate::settings::{Rendered, Settings};
 use crate::trace::{Code, Trace};
 
 /// Values of more bytes than this are the gate's doing if the output is too long.
@@ -200,32 +200,41 @@ impl<'a> Run<'a> {
         let Settings {
             profile, limits, ..
         } = &*self.settings;
+        let syntax = match self.settings.is_replaced() {
+            true => Syntax::from(*profile).without_readers(),
+            false => Syntax::from(*profile),
+        };
         let mut reading =
-            Reading::new(markdown, *profile, limits).map_err(|limit| self.error(limit))?;
+            Reading::new(markdown, syntax, limits).map_err(|limit| self.error(limit))?;
         self.ask_outside_readers(&mut reading)?;
         Ok(reading)
     }
 
     /// Locates the values of `trial`, for every reader.
     pub(crate) fn align<'t>(
-        &self,
+        &'t self,
         trial: &Trial<'_>,
         twin: Option<&'t str>,
     ) -> Result<Alignment<'t>, Stop> {
         let mut alignment =
             (trial.align(twin, &self.settings.limits)).map_err(|limit| self.error(limit))?;
         self.ask_outside_readers(alignment.inert.reading_mut())?;
+        alignment.ask_outside_readers = Box::new(|it| self.ask_outside_readers(it).ok());
         Ok(alignment)
     }
 
     fn ask_outside_readers(&self, reading: &mut Reading) -> Result<(), Stop> {
         self.heed_interrupt()?;
         for reader in &self.settings.readers {
-            let html = (reader.to_html)(reading.raw());
+            let rendered = (reader.render)(reading.raw());
             self.heed_interrupt()?;
-            let html = html.map_err(|why| self.error(why))?;
-            (reading.add_html(&reader.name, &html, &self.settings.limits))
-                .map_err(|limit| self.error(limit))?;
+            let added = match rendered.map_err(|why| self.error(why))? {
+                Rendered::Html(html) => {
+                    reading.add_html(&reader.name, &html, &self.settings.limits)
+                }
+                Rendered::Refused(why) => reading.add_refusal(&reader.name, &why),
+            };
+            added.map_err(|limit| self.error(limit))?;
         }
         Ok(())
     }

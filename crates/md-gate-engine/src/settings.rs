@@ -14,10 +14,19 @@ use crate::error::Error;
 /// A renderer of the user's own, which turns Markdown into HTML.
 pub struct OutsideReader {
     pub name: String,
-    pub to_html: Box<ToHtml>,
+    /// It takes the place of the built-in readers.
+    pub replaces: bool,
+    pub render: Box<Render>,
 }
 
-type ToHtml = dyn Fn(&str) -> Result<String, Error> + Send + Sync;
+type Render = dyn Fn(&str) -> Result<Rendered, Error> + Send + Sync;
+
+/// What an outside reader makes of a document.
+pub enum Rendered {
+    Html(String),
+    /// With the reason.
+    Refused(String),
+}
 
 #[derive(Clone)]
 pub struct Settings {
@@ -50,6 +59,11 @@ impl Settings {
                 ..self.clone()
             })
         })
+    }
+
+    /// Whether the outside readers are the only judges.
+    pub fn is_replaced(&self) -> bool {
+        self.readers.iter().any(|reader| reader.replaces)
     }
 
     pub fn level(&self, rule: Rule) -> Level {

@@ -6,7 +6,7 @@ pub(crate) mod input;
 mod pipes;
 pub(crate) mod process;
 pub(crate) mod program;
-mod protocol;
+pub(crate) mod protocol;
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use input::Renderer;
 use md_gate_engine::input::Json;
 use md_gate_engine::report::{CommandEnd, quoted};
 use md_gate_engine::{Error, Formatter, Outcome, OutsideReader};
-use md_gate_io::config::{CommandConfig, Config, Mode};
+use md_gate_io::config::{CommandConfig, Config, Mode, ReaderConfig};
 use process::Answer;
 pub use program::Program;
 use protocol::{FormatterReply, ReaderReply};
@@ -64,15 +64,15 @@ fn render(program: &Program, input: String) -> Outcome {
     }
 }
 
-pub fn reader(command: &CommandConfig, program: Arc<Program>) -> OutsideReader {
-    let mode = command.mode;
-    let to_html = move |markdown: &str| {
+pub fn reader(reader: &ReaderConfig, program: Arc<Program>) -> OutsideReader {
+    let mode = reader.command.mode;
+    let render = move |markdown: &str| {
         let input = match mode {
             Mode::Once => markdown.to_owned(),
             Mode::Lines => Json::String(markdown.to_owned()).to_string(),
         };
-        match program.ask(input) {
-            Ok(Answer::Reply(ReaderReply { html })) => Ok(html),
+        match program.ask::<ReaderReply>(input) {
+            Ok(Answer::Reply(reply)) => Ok(reply.into()),
             Ok(Answer::TooLong) => Err(Error::at(
                 program.subject(),
                 "its page is many times longer than `limits.output_bytes`",
@@ -84,7 +84,8 @@ pub fn reader(command: &CommandConfig, program: Arc<Program>) -> OutsideReader {
         }
     };
     OutsideReader {
-        name: command.name.clone(),
-        to_html: Box::new(to_html),
+        name: reader.command.name.clone(),
+        replaces: reader.replaces,
+        render: Box::new(render),
     }
 }

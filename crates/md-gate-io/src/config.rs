@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use command::CommandConfig;
 use command::split_glob;
+pub use command::{CommandConfig, ReaderConfig};
 pub use file::{AuditConfig, AuditEscaper, Globs, Mode};
 use file::{ConfigFile, FormatterTable};
 use md_gate_engine::{Budget, Claim, Declaration, Error, Location, Secrets};
@@ -46,7 +46,7 @@ pub struct Config {
     /// By formatter, with the line of its table.
     pub declarations: BTreeMap<String, (Location, Vec<Declaration>)>,
     pub commands: Vec<CommandConfig>,
-    pub readers: Vec<CommandConfig>,
+    pub readers: Vec<ReaderConfig>,
     pub servers: Vec<ServerConfig>,
     /// For each tool of a server.
     /// For any formatter, for a tool, and by a formatter's name. The last of them counts first.
@@ -165,7 +165,8 @@ impl Config {
 
     fn programs(&self) -> impl Iterator<Item = &CommandConfig> {
         let servers = self.servers.iter().map(|server| &server.command);
-        self.commands.iter().chain(&self.readers).chain(servers)
+        let readers = self.readers.iter().map(|reader| &reader.command);
+        self.commands.iter().chain(readers).chain(servers)
     }
 }
 
@@ -189,17 +190,7 @@ impl ConfigText {
         let commands = (file.command.iter()).map(|table| CommandConfig::of_table(self, table));
         let servers =
             (file.mcp.iter()).map(|table| ServerConfig::of_table(self, table, file.profile));
-        let readers = file.reader.iter().map(|table| {
-            let reader = table.get_ref();
-            CommandConfig::new(
-                self,
-                &reader.name,
-                &reader.run,
-                &reader.env,
-                reader.mode,
-                self.locate(table),
-            )
-        });
+        let readers = (file.reader.iter()).map(|table| ReaderConfig::of_table(self, table));
         let declarations = file.formatter.iter().map(|(name, table)| {
             (
                 name.get_ref().clone(),

@@ -98,6 +98,12 @@ fn leaf_of(inert: &Inert, showing: usize) -> Option<NodeRef<'_>> {
             .leaves()
             .filter(|leaf| leaf.literal().contains(own))
     };
+    // With no positions, the showings of a value are told apart by their order.
+    if !inert.reading.reference_tree().has_positions {
+        let earlier = (0..showing).filter(|other| stand_in(start(*other)) == Some(own));
+        let mut each = holders().flat_map(|leaf| leaf.literal().matches(own).map(move |_| leaf));
+        return each.nth(earlier.count());
+    }
     let around = holders()
         .map(NodeRef::source_range)
         .filter(|range| range.contains(&at));

@@ -159,7 +159,7 @@ impl Inert {
         });
         let joins = (self.joins.iter()).filter(|Join(gap)| within.contains(&gap.start));
         let inert = Self {
-            reading: self.reading.by_built_in_readers(),
+            reading: self.reading.clone(),
             showings: vec![showing],
             edits: edits.collect(),
             joins: joins.map(|Join(gap)| Join(moved(gap))).collect(),

@@ -48,10 +48,22 @@ pub struct Trial<'a> {
 pub struct Alignment<'a> {
     /// The render with stand-ins for the values.
     pub inert: Inert,
+    /// Adds their trees to a page on which only one showing of a value acts.
+    pub ask_outside_readers: Box<Ask<'a>>,
     twin: Option<&'a str>,
 }
 
-impl Alignment<'_> {
+type Ask<'a> = dyn Fn(&mut Reading) -> Option<()> + 'a;
+
+impl<'a> Alignment<'a> {
+    fn new(inert: Inert, twin: Option<&'a str>) -> Self {
+        Self {
+            inert,
+            ask_outside_readers: Box::new(|_| Some(())),
+            twin,
+        }
+    }
+
     /// How often each of the `count` values shows.
     pub fn times_shown(&self, count: usize) -> Vec<usize> {
         let mut times = vec![0; count];
@@ -81,7 +93,7 @@ impl Trial<'_> {
             .map(|(value, marker)| (value.text, &**marker))
             .collect();
         let inert = Inert::new(&values, self.clean.reading(), twin, self.hostile, limits)?;
-        Ok(Alignment { inert, twin })
+        Ok(Alignment::new(inert, twin))
     }
 
     /// Whether [`Trial::judge`] would find no fault. It spares the search for who is to blame.
@@ -137,7 +149,8 @@ impl Trial<'_> {
     }
 
     /// If the first value shows several times, its fault in each place while the others are inert.
-    fn judge_each_showing(&self, Alignment { inert, twin }: &Alignment<'_>) -> Vec<Fault> {
+    fn judge_each_showing(&self, together: &Alignment<'_>) -> Vec<Fault> {
+        let inert = &together.inert;
         let showings: Vec<usize> = (0..inert.showings.len())
             .filter(|showing| inert.showings[*showing].value == 0)
             .take(MOST_SHOWINGS)
@@ -146,15 +159,13 @@ impl Trial<'_> {
             return Vec::new();
         }
         let judge = |showing: usize| {
-            let (hostile, alone) = inert.with_only(showing, self.hostile)?;
+            let (mut hostile, alone) = inert.with_only(showing, self.hostile)?;
+            (together.ask_outside_readers)(&mut hostile)?;
             let trial = Trial {
                 hostile: &hostile,
                 ..*self
             };
-            let alignment = Alignment {
-                inert: alone,
-                twin: *twin,
-            };
+            let alignment = Alignment::new(alone, together.twin);
             let mut seen = trial.observe(Some(&alignment), self.policy);
             seen.retain(is_about_page);
             let blame = |seen: &Seen| {
@@ -186,7 +197,7 @@ impl Trial<'_> {
             {
                 break;
             }
-            let located = alignment.and_then(|Alignment { inert, twin }| {
+            let located = alignment.and_then(|Alignment { inert, twin, .. }| {
                 let view = inert.reading.views().nth(reader)?;
                 let is_closed_for_it = policy.markup == Markup::Markdown
                     && is_completed(clean.tree, view.tree, hostile.tree);
@@ -209,7 +220,9 @@ impl Trial<'_> {
                 hostile,
                 located,
             };
-            for &rule in self.levels.rules_on() {
+            let has_pages = scene.has_pages();
+            let rules = self.levels.rules_on().iter();
+            for &rule in rules.filter(|rule| has_pages || !rule.definition().needs_nodes) {
                 if let Some(observation) =
                     rule.definition().on_value.and_then(|check| check(&scene))
                 {

@@ -9,10 +9,13 @@ use crate::rules::{Rule, left_behind};
 /// Every fault of the document, by line, whatever the rules' levels.
 pub fn lint(reading: &Reading) -> Vec<Fault> {
     let mut faults: BTreeMap<(usize, Rule), Fault> = BTreeMap::new();
-    for view in reading.views().filter(|view| view.tree.has_positions) {
+    for view in reading.views() {
         let reader = view.tree.reader().to_owned();
         for &rule in Rule::ALL {
             let definition = rule.definition();
+            if definition.needs_nodes && !view.tree.has_positions {
+                continue;
+            }
             for observation in definition
                 .on_document
                 .map_or_else(Vec::new, |check| check(view))

@@ -1,5 +1,6 @@
 //! The sites that show Markdown. Each is a file of data, and a line in the list below.
 
+mod any;
 mod commonmark;
 mod definition;
 mod github;
@@ -28,6 +29,7 @@ defined_enum! {
         Model = model::PROFILE,
         Gitlab = gitlab::PROFILE,
         Mdx = mdx::PROFILE,
+        Any = any::PROFILE,
     }
 }
 

@@ -81,7 +81,7 @@ impl Reading {
             raw: markdown,
             normalised,
             front_matter,
-            is_unanimous: trees[1..].iter().all(|tree| tree.is_like(&trees[0])),
+            is_unanimous: trees.iter().skip(1).all(|tree| tree.is_like(&trees[0])),
             trees,
             lines: OnceLock::new(),
             syntax,
@@ -96,23 +96,28 @@ impl Reading {
         limits: &Limits,
     ) -> Result<(), LimitExceeded> {
         let tree = html::read_page(reader, html, self.source(), limits)?;
-        self.is_unanimous = false;
-        self.trees.push(tree);
+        self.add(tree);
         Ok(())
     }
 
-    /// Adds that the renderer called `reader` refuses the document.
-    pub fn add_refusal(&mut self, reader: &str, reason: &str) {
+    fn add(&mut self, mut tree: Tree) {
+        // A site takes the front matter off the page, and the reference is asked where a value is.
+        if let Some(block) = self.front_matter.as_ref().filter(|_| self.trees.is_empty()) {
+            tree.prepend(Kind::FrontMatter, block.texts(), 0..0);
+        }
         self.is_unanimous = false;
-        self.trees.push(Tree {
-            reader: reader.to_owned().into(),
-            refusal: Some(Refusal {
-                offset: 0,
-                reason: reason.to_owned(),
-            }),
-            is_compiled: false,
-            ..self.reference_tree().clone()
+        self.trees.push(tree);
+    }
+
+    /// Adds that the renderer called `reader` refuses the document.
+    pub fn add_refusal(&mut self, reader: &str, reason: &str) -> Result<(), LimitExceeded> {
+        let mut tree = html::plain_page(reader, self.source())?;
+        tree.refusal = Some(Refusal {
+            offset: 0,
+            reason: reason.to_owned(),
         });
+        self.add(tree);
+        Ok(())
     }
 
     /// The document as the formatter wrote it.
@@ -212,6 +217,9 @@ fn trees(
     syntax: Syntax,
     limits: &Limits,
 ) -> Result<Vec<Tree>, LimitExceeded> {
+    if syntax.readers.is_empty() {
+        return Ok(Vec::new());
+    }
     // Empty lines take the front matter's place, so that no position moves.
     let body = front_matter.map_or(Cow::Borrowed(source), |block| {
         Cow::Owned("\n".repeat(block.end) + &source[block.end..])

@@ -42,6 +42,13 @@ impl Scene<'_> {
         self.located.as_ref().map(|located| &located.change)
     }
 
+    /// Whether there are pages to compare. An outside reader that refuses one gives none.
+    pub(crate) fn has_pages(&self) -> bool {
+        let inert = self.located.as_ref().map(|located| located.view);
+        let mut views = [self.clean, self.hostile].into_iter().chain(inert);
+        views.all(|view| view.tree.has_positions || view.tree.refusal.is_none())
+    }
+
     pub(crate) fn any_value(&self, test: impl Fn(&str) -> bool) -> bool {
         self.values.iter().any(|value| test(value.text))
     }

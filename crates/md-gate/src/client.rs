@@ -29,9 +29,11 @@ pub fn serve_client() -> Result<(), Error> {
         let formatter = request.formatter(&config, Arc::clone(&connection))?;
         let switches = switches.for_one(&formatter.name, &line)?;
         switches.admit_reports(|| Corpus::and_other_inputs(&config))?;
+        let readers = request.readers(&config, Arc::clone(&connection));
         let owner = Some(request.owner());
         let options = Options {
             owner,
+            readers: Vec::from_iter(readers.into_iter().map(Arc::new)),
             fail_unresolved: request.fail_unresolved().compiled(),
             ..options
         };
@@ -39,5 +41,7 @@ pub fn serve_client() -> Result<(), Error> {
             Ok(gate::run(&config, vec![formatter], options, Vec::new()))
         })
     };
-    connection.conclude(run_as_test(check, Isolation::None, ACCEPT_FOR_NOW))
+    let verdict = run_as_test(check, Isolation::None, ACCEPT_FOR_NOW);
+    md_gate_hosts::command::end_all_processes();
+    connection.conclude(verdict)
 }

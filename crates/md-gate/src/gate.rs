@@ -13,7 +13,7 @@ mod unreached;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use md_gate_engine::{Error, Formatter};
+use md_gate_engine::{Claim, Error, Formatter};
 use md_gate_io::config::Config;
 use md_gate_judge::Rule;
 pub(crate) use options::{DEFAULT_CASES, Options};
@@ -42,6 +42,7 @@ pub(crate) fn run(
     // The tools of a server have the same.
     shared.dedup_by(|a, b| Arc::ptr_eq(a, b));
     shared.into_iter().for_each(|it| report.secrets.extend(it));
+    report.readers.retain(|_| !settings.is_replaced());
     report
         .readers
         .extend(options.readers.iter().map(|reader| Component {
@@ -50,7 +51,11 @@ pub(crate) fn run(
         }));
     let mut stores = Stores::load(config, options, &settings, &formatters, &mut report.errors);
     let level = settings.level(Rule::DuplicateName);
-    let selected = (options.selection).select(formatters.clone(), config, level, &mut report);
+    let mut selected = (options.selection).select(formatters.clone(), config, level, &mut report);
+    // A formatter's own profile would bring its readers back.
+    for formatter in selected.iter_mut().filter(|_| settings.is_replaced()) {
+        (formatter.declarations).retain(|it| !matches!(it.claim, Claim::Profile(_)));
+    }
     let tasks = selected
         .into_iter()
         .map(|formatter| Task::new(formatter, &stores.corpus));

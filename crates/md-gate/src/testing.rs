@@ -91,7 +91,14 @@ pub(crate) fn run_switched(
 }
 
 pub(crate) fn package_config() -> Result<Config, Error> {
-    Config::load(None, &package_folder(), None)
+    let config = Config::load(None, &package_folder(), None)?;
+    match config.readers.iter().find(|reader| reader.replaces) {
+        Some(reader) => Err(Error::at(
+            &reader.command.location,
+            "this reader is the only judge, and a Rust test cannot run it; use a gate binary's `check --allow-exec`",
+        )),
+        None => Ok(config),
+    }
 }
 
 fn package_folder() -> PathBuf {

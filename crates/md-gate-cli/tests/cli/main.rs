@@ -18,6 +18,7 @@ mod lint;
 mod mcp;
 mod outputs;
 mod outside;
+mod readers;
 mod reports;
 mod secrets;
 mod stopping;

@@ -5,13 +5,17 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use md_gate_engine::{Code, Error, Outcome, Trace, Tracing, lock};
+use md_gate_engine::{Code, Error, Outcome, Rendered, Trace, Tracing, lock};
 use md_gate_io::interrupt;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::traced::Traced;
 use crate::command::input::Renderer;
+use crate::command::protocol::ReaderReply;
+
+const OVERDUE: &str = "it did not return in time (`limits.render_ms`)";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,6 +34,13 @@ struct Reply {
     trace: Option<Traced>,
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Read {
+    Reply(ReaderReply),
+    Failed(Answer),
+}
+
 /// The lock is held from an input to its answer.
 #[derive(Default)]
 pub struct Connection(Mutex<()>);
@@ -37,6 +48,29 @@ pub struct Connection(Mutex<()>);
 impl Connection {
     pub fn read_request(&self) -> Result<String, Error> {
         read_line().map_err(lost)
+    }
+
+    /// Has the test's own reader, a function, read `markdown`.
+    pub(super) fn read(&self, markdown: &str, limit: Duration) -> Result<Rendered, String> {
+        let message = json!({ "read": markdown, "limit_ms": limit.as_millis() });
+        match self
+            .exchange(&message.to_string())
+            .map_err(|why| why.to_string())?
+        {
+            Read::Reply(reply) => Ok(reply.into()),
+            Read::Failed(Answer::Crashed(why)) => Err(why),
+            Read::Failed(_) => Err(OVERDUE.to_owned()),
+        }
+    }
+
+    fn exchange<R: DeserializeOwned>(&self, message: &str) -> Result<R, Error> {
+        let _turn = lock(&self.0);
+        let reply = write_line(message).and_then(|()| Ok(serde_json::from_str(&read_line()?)?));
+        reply.map_err(|why| {
+            // The test was stopped, so the run ends with what it knows.
+            interrupt();
+            lost(why)
+        })
     }
 
     /// A pass has its report, and what it left unchecked.
@@ -61,29 +95,21 @@ pub(super) struct Function {
 impl Function {
     /// `input` is JSON on one line.
     fn call(&self, input: &str, tracing: Option<Tracing>) -> (Outcome, Option<Trace>) {
-        let _turn = lock(&self.connection.0);
         // A traced call may have to read the source first.
         let limit = self.limit.as_millis() * if tracing.is_some() { 5 } else { 1 };
         let tracing = json!(tracing);
-        let reply = write_line(&format!(
+        let reply = self.connection.exchange(&format!(
             r#"{{"input":{input},"limit_ms":{limit},"trace":{tracing}}}"#
-        ))
-        .and_then(|()| Ok(serde_json::from_str(&read_line()?)?));
+        ));
         let Reply { answer, trace } = match reply {
             Ok(reply) => reply,
-            Err(why) => {
-                // The test was stopped, so the run ends with what it knows.
-                interrupt();
-                return (Outcome::CannotRun(lost(why)), None);
-            }
+            Err(error) => return (Outcome::CannotRun(error), None),
         };
         let outcome = match answer {
             Answer::Markdown(markdown) => Outcome::Markdown(markdown),
             Answer::Rejected(why) => Outcome::Rejected(why),
             Answer::Crashed(why) => Outcome::Crashed(why),
-            Answer::Hung(()) => {
-                Outcome::Hung("it did not return in time (`limits.render_ms`)".to_owned())
-            }
+            Answer::Hung(()) => Outcome::Hung(OVERDUE.to_owned()),
         };
         (
             outcome,

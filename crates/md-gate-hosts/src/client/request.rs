@@ -5,16 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use md_gate_engine::input::{Json, Unusable};
+use md_gate_engine::report::quoted;
 use md_gate_engine::{
-    Budget, Claim, Declaration, Error, Formatter, Language, Location, Seconds, SourceFile, Sources,
+    Budget, Claim, Declaration, Error, Formatter, Language, Location, OutsideReader, Seconds,
+    SourceFile, Sources,
 };
-use md_gate_io::config::{Config, Globs};
+use md_gate_io::config::{CommandConfig, Config, Globs, Mode, ReaderConfig};
 use md_gate_io::{CheckId, Owner};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::connection::{Connection, Function};
 use crate::command::input::Input;
+use crate::command::{self, Program};
 
 const PROJECT_FILES: [&str; 3] = ["md-gate.toml", "pyproject.toml", "package.json"];
 
@@ -39,7 +42,17 @@ pub struct Request {
     schema: Option<Box<RawValue>>,
     /// What the client knows to be unfilled.
     notes: Vec<String>,
+    reader: Option<OwnReader>,
     options: Options,
+}
+
+/// The option `reader`.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum OwnReader {
+    /// With its name.
+    Function(String),
+    Command(Vec<String>),
 }
 
 #[derive(Deserialize)]
@@ -136,6 +149,39 @@ impl Request {
             budget: Budget::new(self.options.calls, self.options.seconds),
             ..input.formatter(self.name.clone(), function)
         })
+    }
+
+    /// The check's own reader, or else those of the config. A test runs the project's code anyway,
+    /// so they need no `--allow-exec`.
+    pub fn readers(&self, config: &Config, connection: Arc<Connection>) -> Vec<OutsideReader> {
+        let (location, limit) = (self.location(&self.test), config.limits.render_time);
+        let start = |reader: &ReaderConfig| {
+            command::reader(
+                reader,
+                Arc::new(Program::new(&reader.command, "reader", config)),
+            )
+        };
+        match &self.reader {
+            None => config.readers.iter().map(start).collect(),
+            Some(OwnReader::Command(run)) => vec![start(&ReaderConfig {
+                command: CommandConfig::bare("reader", run.clone(), Mode::Lines, location),
+                replaces: true,
+            })],
+            Some(OwnReader::Function(name)) => {
+                let subject = format!("{location}: reader `{name}`");
+                let render = move |markdown: &str| {
+                    let failed = |why| {
+                        Error::at(&subject, format_args!("{why}, given {}", quoted(markdown)))
+                    };
+                    connection.read(markdown, limit).map_err(failed)
+                };
+                vec![OutsideReader {
+                    name: name.clone(),
+                    replaces: true,
+                    render: Box::new(render),
+                }]
+            }
+        }
     }
 
     fn input(&self, config: &Config) -> Result<Input, Error> {

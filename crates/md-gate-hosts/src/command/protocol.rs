@@ -1,5 +1,6 @@
 //! What a command's output means.
 
+use md_gate_engine::Rendered;
 use md_gate_engine::report::quoted;
 use md_gate_io::config::Mode;
 use serde::Deserialize;
@@ -24,8 +25,19 @@ pub(super) enum FormatterReply {
 }
 
 #[derive(Deserialize)]
-pub(super) struct ReaderReply {
-    pub(super) html: String,
+#[serde(untagged, expecting = "a string under `html` or `refused` is expected")]
+pub(crate) enum ReaderReply {
+    Refused { refused: String },
+    Html { html: String },
+}
+
+impl From<ReaderReply> for Rendered {
+    fn from(reply: ReaderReply) -> Self {
+        match reply {
+            ReaderReply::Refused { refused } => Self::Refused(refused),
+            ReaderReply::Html { html } => Self::Html(html),
+        }
+    }
 }
 
 impl Reply for FormatterReply {
@@ -37,10 +49,10 @@ impl Reply for FormatterReply {
 }
 
 impl Reply for ReaderReply {
-    const KEYS: &[&str] = &["html"];
+    const KEYS: &[&str] = &["html", "refused"];
 
     fn of_stdout(html: String) -> Self {
-        Self { html }
+        serde_json::from_str(&html).unwrap_or(Self::Html { html })
     }
 }
 

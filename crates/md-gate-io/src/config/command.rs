@@ -6,7 +6,7 @@ use md_gate_engine::{Error, Language, Location};
 use toml::Spanned;
 use wildmatch::WildMatch;
 
-use super::file::{self, CommandTable};
+use super::file::{self, CommandTable, ReaderTable};
 use super::text::ConfigText;
 use crate::Confined;
 use crate::glob::{after_step, may_end};
@@ -24,6 +24,28 @@ pub struct CommandConfig {
     pub maps: Vec<String>,
     pub language: Language,
     pub location: Location,
+}
+
+pub struct ReaderConfig {
+    pub command: CommandConfig,
+    /// It takes the place of the built-in readers.
+    pub replaces: bool,
+}
+
+impl ReaderConfig {
+    pub(super) fn of_table(text: &ConfigText, table: &Spanned<ReaderTable>) -> Result<Self, Error> {
+        let ReaderTable {
+            name,
+            run,
+            env,
+            mode,
+            replace,
+        } = table.get_ref();
+        Ok(Self {
+            command: CommandConfig::new(text, name, run, env, *mode, text.locate(table))?,
+            replaces: *replace,
+        })
+    }
 }
 
 pub struct FileGlob {
@@ -98,9 +120,17 @@ impl CommandConfig {
             Ok((name.clone(), value.clone()))
         });
         Ok(Self {
-            name: name.to_owned(),
-            run: run.get_ref().clone(),
             env: variables.collect::<Result<_, _>>()?,
+            ..Self::bare(name, run.get_ref().clone(), mode, location)
+        })
+    }
+
+    /// `run` has to hold a program.
+    pub fn bare(name: &str, run: Vec<String>, mode: file::Mode, location: Location) -> Self {
+        Self {
+            name: name.to_owned(),
+            run,
+            env: BTreeMap::new(),
             mode,
             samples: Vec::new(),
             schema: None,
@@ -108,7 +138,7 @@ impl CommandConfig {
             maps: Vec::new(),
             language: Language::Other,
             location,
-        })
+        }
     }
 }
 

@@ -91,6 +91,8 @@ pub(super) struct ReaderTable {
     pub(super) name: String,
     pub(super) run: Spanned<Vec<String>>,
     #[serde(default)]
+    pub(super) replace: bool,
+    #[serde(default)]
     pub(super) mode: Mode,
     #[serde(default)]
     pub(super) env: Env,

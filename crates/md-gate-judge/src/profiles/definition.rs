@@ -48,6 +48,8 @@ pub struct Recipe {
     pub markdown: &'static [&'static str],
     /// What to do instead of indenting, where that does not keep a fence in its list item.
     pub fence_in_item: Option<&'static str>,
+    /// What a value in code needs beside its delimiters.
+    pub in_code: Option<&'static str>,
     /// Whether a code span in a cell can hold a pipe.
     pub escapes_pipe_in_code: bool,
 }
@@ -64,6 +66,7 @@ impl Recipe {
         escapes_names: false,
         markdown: &[],
         fence_in_item: None,
+        in_code: None,
         escapes_pipe_in_code: true,
     };
 }

@@ -35,6 +35,7 @@ pub(super) const PROFILE: Definition = Definition {
         escapes_names: false,
         markdown: &[],
         fence_in_item: Some("Write the block after the list: on Mattermost a rule or a link definition ends an item, even inside a fence."),
+        in_code: None,
         escapes_pipe_in_code: false,
     },
 };

@@ -85,6 +85,17 @@ pub(super) fn read_page(
             rest = &rest[1..];
         }
     }
+    without_positions(builder)
+}
+
+/// Stands for the page of a renderer that refused `source`, so that the values are still found.
+pub(super) fn plain_page(reader: &str, source: &str) -> Result<Tree, LimitExceeded> {
+    let mut builder = Builder::new(reader.to_owned().into(), source.len(), &Limits::default());
+    builder.raw_text(source, 0..0);
+    without_positions(builder)
+}
+
+fn without_positions(builder: Builder) -> Result<Tree, LimitExceeded> {
     let mut tree = builder.finish()?;
     tree.has_positions = false;
     Ok(tree)
@@ -143,6 +154,10 @@ fn start_tag(builder: &mut Builder, tag: &StartTag<()>, author: Author, range: &
             builder.leaf(Kind::AttributeName, &attribute, range.clone());
         }
         let holder = match &*attribute {
+            // A fence's language.
+            "class" if is_markdown && name == "code" && kind.is_none() => Kind::Info,
+            // A heading's anchor is made from its text.
+            "id" if is_markdown && kind == Some(Kind::Heading) => continue,
             "title" if is_markdown => Kind::Title,
             other => holder_of(other),
         };

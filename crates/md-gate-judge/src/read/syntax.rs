@@ -52,6 +52,15 @@ impl Syntax {
         site: &Site::PLAIN,
     };
 
+    /// For a page that only outside readers read. It has no tree until one of them has.
+    #[must_use]
+    pub fn without_readers(self) -> Self {
+        Self {
+            readers: &[],
+            ..self
+        }
+    }
+
     pub(crate) fn has(self, extension: Extension) -> bool {
         self.extensions.contains(&extension)
     }

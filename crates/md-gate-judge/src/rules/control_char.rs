@@ -17,6 +17,7 @@ pub(super) const RULE: Definition = Definition {
     on_value: Some(check),
     stands_apart: true,
     value_fixtures: VALUE_FIXTURES,
+    needs_nodes: false,
     ..Definition::USUAL
 };
 

@@ -29,6 +29,8 @@ pub(crate) struct Definition {
     pub(crate) stands_apart: bool,
     /// pulldown-cmark alone misses some tables that GitHub shows, which is no fault of theirs.
     pub(crate) needs_reference: bool,
+    /// It reads the tree's nodes. If not, it also holds where an outside reader gives no page, or no positions.
+    pub(crate) needs_nodes: bool,
     pub(crate) in_check: bool,
     pub(crate) in_audit: bool,
     pub(crate) contexts: &'static [Context],
@@ -52,6 +54,7 @@ impl Definition {
         subject: &[],
         stands_apart: false,
         needs_reference: false,
+        needs_nodes: true,
         in_check: true,
         in_audit: false,
         contexts: &[Context::Prose, Context::ListItem],

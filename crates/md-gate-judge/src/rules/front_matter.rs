@@ -22,6 +22,7 @@ pub(super) const RULE: Definition = Definition {
     contexts: &[Context::FrontMatter],
     value_fixtures: VALUE_FIXTURES,
     document_fixtures: DOCUMENT_FIXTURES,
+    needs_nodes: false,
     ..Definition::USUAL
 };
 
@@ -101,7 +102,9 @@ fn folded(text: &str) -> String {
 }
 
 fn check_document(view: View<'_>) -> Vec<Observation> {
-    let invalid = view.reading.front_matter().and_then(|block| {
+    let block =
+        (view.reading.front_matter()).filter(|_| view.tree.has_positions || view.is_reference());
+    let invalid = block.and_then(|block| {
         let why = block.entries.as_ref().err()?;
         Some(format!("it is not valid {}: {why}", block.language))
     });

@@ -17,6 +17,7 @@ pub(super) const RULE: Definition = Definition {
     stands_apart: true,
     fixture_profile: "model",
     value_fixtures: VALUE_FIXTURES,
+    needs_nodes: false,
     ..Definition::USUAL
 };
 

@@ -15,6 +15,7 @@ pub(super) const RULE: Definition = Definition {
     remedy: Remedy::Escape,
     on_value: Some(|scene| refused_for_value(scene).filter(|_| !scene.hostile.tree.is_compiled)),
     on_document: Some(check_document),
+    needs_nodes: false,
     ..Definition::USUAL
 };
 

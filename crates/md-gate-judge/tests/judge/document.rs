@@ -51,7 +51,9 @@ fn unindented_pipe_rows_in_the_middle_of_a_list_are_a_broken_table() {
 fn an_outside_reader_may_refuse_a_page_under_any_profile() {
     for profile in [Profile::Github, Profile::Mdx] {
         let mut reading = read_as(profile, "One\n");
-        reading.add_refusal("liquid", "a tag is never closed");
+        reading
+            .add_refusal("liquid", "a tag is never closed")
+            .unwrap();
         let faults = lint(&reading).into_iter();
         let faults = Vec::from_iter(faults.map(|it| (it.rule, it.observed, it.readers)));
         let expected = (

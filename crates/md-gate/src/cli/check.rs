@@ -62,7 +62,7 @@ fn check(
         }
     }
     for entry in &config.readers {
-        match admit(entry, "reader") {
+        match admit(&entry.command, "reader") {
             Ok(program) => options
                 .readers
                 .push(Arc::new(command::reader(entry, program))),

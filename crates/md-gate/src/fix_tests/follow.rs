@@ -67,6 +67,7 @@ fn escaper(target: &str) -> Escaper {
         "Commonmark" => Target::Commonmark,
         "Mattermost" => Target::Mattermost,
         "Model" => Target::Model,
+        "Any" => Target::Any,
         other => panic!("no target {other}"),
     })
 }
@@ -175,6 +176,10 @@ fn spelled(value: &str, spell: impl Fn(char) -> Option<String>) -> String {
         .collect()
 }
 
+fn entity(c: char) -> String {
+    format!("&#{};", u32::from(c))
+}
+
 fn longest_run(value: &str, mark: char) -> usize {
     value.split(|c| c != mark).map(str::len).max().unwrap_or(0)
 }
@@ -223,6 +228,9 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
             (c == '`' || marks.contains(&c)).then(|| format!("\\{c}"))
         });
     }
+    if fix.contains("each ASCII punctuation mark as a numeric entity") {
+        text = spelled(&text, |c| c.is_ascii_punctuation().then(|| entity(c)));
+    }
     if fix.contains("As text") {
         text = text
             .replace('<', "&lt;")
@@ -253,7 +261,6 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
         text = text.replace("\\$", "<span>\\$</span>");
     }
     if let Some(marks) = listed(fix, "write each backtick and each of") {
-        let entity = |c: char| format!("&#{};", u32::from(c));
         text = spelled(&text, |c| {
             (c == '`' || marks.contains(&c)).then(|| entity(c))
         });

@@ -50,7 +50,13 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn settings(&self, config: &Config) -> Settings {
-        let profile = self.profile.unwrap_or(config.profile);
+        let profile = match self.readers.iter().any(|reader| reader.replaces) {
+            true => Profile::Any,
+            false => self.profile.unwrap_or(config.profile),
+        };
+        // The first is asked where a value lands.
+        let mut readers = self.readers.clone();
+        readers.sort_by_key(|reader| !reader.replaces);
         Settings {
             profile,
             levels: Levels::new(profile, config.levels.clone()),
@@ -60,7 +66,7 @@ impl Options {
             exhaustive: self.exhaustive,
             contexts: self.contexts.clone(),
             fail_unresolved: [&self.fail_unresolved[..], &self.fail_unresolved_anywhere].concat(),
-            readers: self.readers.clone(),
+            readers,
             budget: self.budget,
             usual_budget: config.budget,
             interrupt: &INTERRUPT,

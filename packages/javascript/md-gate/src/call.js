@@ -33,10 +33,35 @@ export const answer = async (render, data, { argumentsOf, rejects }, limit) => {
     if (result.isWellFormed()) return { markdown: result };
     return { crashed: "it returned half of a surrogate pair, which cannot be written as UTF-8" };
   } catch (error) {
-    if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return { hung: null };
-    if (rejects.some((kind) => error instanceof kind)) return { rejected: described(error) };
-    return { crashed: `it threw ${described(error)}` };
+    return failure(error, rejects);
   }
+};
+
+/**
+ * What the test's own reader makes of `markdown`.
+ * @param {import("./request.js").Reader} reader
+ * @param {string} markdown
+ * @param {number} limit In milliseconds.
+ * @returns {Promise<Answer | { html: string } | { refused: string }>}
+ */
+export const read = async (reader, markdown, limit) => {
+  try {
+    const page = await within(limit, () => reader(markdown));
+    if (page === HUNG) return { hung: null };
+    if (typeof page === "string") return { html: page.toWellFormed() };
+    const { refused } = Object(page);
+    if (typeof refused === "string") return { refused: refused.toWellFormed() };
+    return { crashed: `it returned ${typeof page}, not a string or { refused: string }` };
+  } catch (error) {
+    return failure(error, []);
+  }
+};
+
+/** @type {(error: unknown, rejects: import("./inputs.js").Inputs["rejects"]) => Answer} */
+const failure = (error, rejects) => {
+  if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return { hung: null };
+  if (rejects.some((kind) => error instanceof kind)) return { rejected: described(error) };
+  return { crashed: `it threw ${described(error)}` };
 };
 
 /** @type {(limit: number, call: () => unknown) => Promise<unknown>} */

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { binary } from "./binary.js";
-import { answer } from "./call.js";
+import { answer, read } from "./call.js";
 import { callerOf } from "./places.js";
 import { requestFor } from "./request.js";
 import { Tracer } from "./trace/tracer.js";
@@ -35,9 +35,14 @@ export const check = async (render, options) => {
   try {
     gate.stdin.write(`${request}\n`);
     for await (const line of createInterface({ input: gate.stdout })) {
-      const { input, limit_ms: limit, trace, passed, report, gaps } = JSON.parse(line);
+      const message = JSON.parse(line);
+      const { input, limit_ms: limit, trace, passed, report, gaps } = message;
       if (passed === true) return console.error(`${gaps}${report}`.trimEnd());
       if (passed === false) throw new AssertionError({ message: report, stackStartFn: check });
+      if ("read" in message && typeof options.reader === "function") {
+        gate.stdin.write(`${JSON.stringify(await read(options.reader, message.read, limit))}\n`);
+        continue;
+      }
       /** A traced call may be made again. @param {Function} callee */
       const call = (callee) =>
         answer(callee, trace ? JSON.parse(line).input : input, inputs, limit);

@@ -20,6 +20,11 @@ import { originOf } from "./places.js";
  */
 
 /**
+ * @typedef {string | { refused: string }} Rendered HTML, or why the site refuses the text.
+ * @typedef {(markdown: string) => Rendered | PromiseLike<Rendered>} Reader
+ */
+
+/**
  * Those from `profile` on are the config's, for one formatter.
  * @template Input
  * @typedef {object} Options
@@ -33,6 +38,8 @@ import { originOf } from "./places.js";
  *   the function refuses an input. Any other is a crash.
  * @property {readonly string[]} [sources] Installed files to follow like your own, and files
  *   whose string literals are tried.
+ * @property {Reader | readonly string[]} [reader] The site's renderer, as the only judge: a
+ *   function, or the words of a command that answers in `lines` mode.
  * @property {string} [profile]
  * @property {Record<string, string>} [trusted]
  * @property {Record<string, string>} [markdown]
@@ -57,7 +64,7 @@ import { originOf } from "./places.js";
  */
 export const requestFor = (render, options, test) => {
   const { samples = [], schema, type, fixed, rejects = [], ...others } = options;
-  const { name, sources = [], oneOf, failUnresolved, ...rest } = others;
+  const { name, sources = [], reader, oneOf, failUnresolved, ...rest } = others;
   if (typeof render !== "function") throw new TypeError("`check` needs a function");
   for (const [key, list] of Object.entries({ samples, rejects, sources })) {
     if (!Array.isArray(list)) throw new TypeError(`\`${key}\` has to be an array`);
@@ -79,6 +86,7 @@ export const requestFor = (render, options, test) => {
     samples: inputs.samples,
     schema: inputs.schema,
     notes: inputs.notes,
+    reader: described(reader),
     options: { one_of: oneOf, fail_unresolved: failUnresolved, ...rest },
   };
   const alike = namesakes({
@@ -88,4 +96,12 @@ export const requestFor = (render, options, test) => {
     request: JSON.stringify(request) + inspect(fixed),
   });
   return { request: JSON.stringify({ ...request, test, namesakes: alike }), inputs };
+};
+
+/** A function by its name, and a command by its words. @param {unknown} reader */
+const described = (reader) => {
+  if (reader === undefined) return null;
+  if (typeof reader === "function") return reader.name || "reader";
+  if (Array.isArray(reader) && reader.length > 0) return reader.map(String);
+  throw new TypeError("`reader` has to be a function, or an array of a program and its arguments");
 };

@@ -10,7 +10,7 @@ import time
 import traceback
 from collections.abc import Awaitable, Iterator
 
-from ._request import Request
+from ._request import Reader, Request
 
 Answer = dict[str, str | None]
 
@@ -60,8 +60,29 @@ class Call:
             return {"hung": None}
         if isinstance(error, self._request.rejects):
             return {"rejected": _described(error)}
-        last = traceback.extract_tb(error.__traceback__)[-1]
-        return {"crashed": f"it raised at {last.filename}:{last.lineno}: {_described(error)}"}
+        return _crash(error)
+
+
+def read(reader: Reader, markdown: str, seconds: float) -> Answer:
+    """What the test's own reader makes of `markdown`."""
+    try:
+        with _time_limit(seconds):
+            page: object = reader(markdown)
+    except _Overdue:
+        return {"hung": None}
+    except (Exception, SystemExit) as error:  # noqa: BLE001
+        return _crash(error)
+    match page:
+        case str():
+            return {"html": _well_formed(page)}
+        case {"refused": str(why)}:
+            return {"refused": _well_formed(why)}
+    return {"crashed": f'it returned {type(page).__name__}, not str or {{"refused": str}}'}
+
+
+def _crash(error: BaseException) -> Answer:
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return {"crashed": f"it raised at {last.filename}:{last.lineno}: {_described(error)}"}
 
 
 def _answer(result: object) -> Answer:
@@ -75,7 +96,11 @@ def _answer(result: object) -> Answer:
 
 
 def _described(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+    return _well_formed(f"{type(error).__name__}: {error}")
+
+
+def _well_formed(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from subprocess import PIPE, Popen
 from types import TracebackType
 from typing import Any
 
-from ._call import Answer, Call
+from ._call import Answer, Call, read
 from ._request import Request
 
 # For a function that makes new code in each call.
@@ -63,7 +63,9 @@ class Connection:
             if "report" in message:
                 self._verdict = message
                 return
-            if message["trace"]:
+            if "read" in message:
+                self.answer(read(self._request.reader, message["read"], message["limit_ms"] / 1000))
+            elif message["trace"]:
                 yield from self._traced(line)
             else:
                 yield self._call(message)

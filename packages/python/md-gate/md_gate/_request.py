@@ -11,6 +11,8 @@ from ._instances import plain
 from ._names import Names, function_of, names_of, namesakes
 from ._trace import Tracer
 
+Reader = Callable[[str], str | Mapping[str, str]]
+
 
 class Options(TypedDict, total=False):
     """The keywords of `check`. Those from `profile` on are the config's, for one formatter."""
@@ -25,6 +27,9 @@ class Options(TypedDict, total=False):
     rejects: type[BaseException] | tuple[type[BaseException], ...]
     # Files that count as the user's own, though they are installed or are not Python.
     sources: Sequence[str | os.PathLike[str]]
+    # The site's renderer, as the only judge: a function from text to HTML or to
+    # `{"refused": "why"}`, or the words of a command that answers in `lines` mode.
+    reader: Reader | Sequence[str]
     profile: str
     trusted: Mapping[str, str]
     markdown: Mapping[str, str]
@@ -53,6 +58,7 @@ class Request:
         if not isinstance(fixed, Mapping):
             raise TypeError("`fixed` has to be a dict")
         self.render, self.rejects = render, rest.pop("rejects", ())
+        self.reader = rest.pop("reader", None)
         self.inputs = Inputs(render, samples, rest.pop("schema", None), fixed, test.f_locals)
         code = _code_of(render) or test.f_code
         sources = [os.path.abspath(it) for it in rest.pop("sources", [])]
@@ -70,12 +76,24 @@ class Request:
             "samples": self.inputs.samples,
             "schema": self.inputs.schema,
             "notes": self.inputs.notes,
+            "reader": _described(self.reader),
             "options": rest,
         }
         message = plain(message)
         others = namesakes(render, {**message, "fixed": repr(fixed)})
         self.line = json.dumps({**message, "namesakes": others}, allow_nan=False)
         self.test = message["test"]
+
+
+def _described(reader: object) -> str | list[str] | None:
+    """A function by its name, and a command by its words."""
+    if reader is None:
+        return None
+    if callable(reader):
+        return str(getattr(reader, "__name__", "reader"))
+    if isinstance(reader, list | tuple) and reader:
+        return [os.fspath(word) for word in reader]
+    raise TypeError("`reader` has to be a function, or a list of a program and its arguments")
 
 
 def _code_of(render: object) -> CodeType | None:
