@@ -30,6 +30,8 @@ pub(crate) struct Site {
     pub(crate) is_mdx: bool,
     /// The marks that a backslash escapes, if that is not all of them.
     pub(crate) backslashed: Option<Chars>,
+    /// Whether Python-Markdown or kramdown may read the page, which are older than CommonMark.
+    pub(crate) has_old_readers: bool,
     /// The site's own syntax, if it reads no CommonMark.
     pub(crate) chat: Option<&'static Dialect>,
 }
@@ -85,6 +87,8 @@ pub(crate) enum Pattern {
     Script,
     /// A `^` that starts the value, as kramdown drops a line of it.
     EndOfBlock,
+    /// A `!!!` that starts the value, which opens a box in Python-Markdown.
+    Admonition,
 }
 
 impl Site {
@@ -101,6 +105,7 @@ impl Site {
         reads_tags: true,
         is_mdx: false,
         backslashed: None,
+        has_old_readers: false,
         chat: None,
     };
 

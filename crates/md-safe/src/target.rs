@@ -23,7 +23,7 @@ pub enum Target {
     /// An MDX page, with or without GitHub's extensions.
     Mdx,
     /// A site that is unknown. It holds on all of those above, and in prose and cells on
-    /// Python-Markdown and kramdown, so it writes every joiner and more entities. It has no profile.
+    /// Python-Markdown and kramdown, so it writes every joiner and more entities.
     Any,
     /// A Telegram message with `parse_mode` set to `MarkdownV2`.
     Telegram,

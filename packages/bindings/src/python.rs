@@ -178,20 +178,17 @@ fn table(target: &str, rows: Vec<Vec<Text<'_>>>, align: Vec<String>) -> PyResult
 }
 
 /// The arguments of [`names::options`].
-#[derive(FromPyObject)]
-struct Settings(String, bool, bool, Vec<String>, [Option<usize>; 3]);
+type Settings = (String, bool, bool, Vec<String>, [Option<usize>; 3]);
 
-impl Settings {
-    fn options(&self) -> crate::Result<md_safe::disarm::Options> {
-        names::options(&self.0, self.1, self.2, &self.3, self.4)
-    }
+fn options(it: &Settings) -> crate::Result<md_safe::disarm::Options> {
+    names::options(&it.0, it.1, it.2, &it.3, it.4)
 }
 
 #[pyfunction]
 fn disarm(markdown: Text<'_>, settings: Settings) -> PyResult<(String, bool, bool)> {
     let text = markdown.get();
     let disarm = || -> crate::Result<_> {
-        let options = settings.options()?;
+        let options = options(&settings)?;
         let safe = md_safe::disarm::disarm(text, &options)?;
         let (link, image) = (safe.disarmed_link(), safe.disarmed_image());
         Ok((safe.into_text(), link, image))
@@ -210,7 +207,7 @@ fn split(
     let (text, notice) = (markdown.get(), Some(notice.get()));
     let page = page.map(|it| &it.get().markdown);
     let split = || -> crate::Result<_> {
-        let options = settings.options()?;
+        let options = options(&settings)?;
         Ok(match page {
             Some(page) => page.split(max_chars, notice, &options)?,
             None => md_safe::disarm::split(text, max_chars, notice, &options)?,

@@ -9,7 +9,7 @@ use crate::site::{Parser, Pattern::*, Site};
 pub(crate) const SITE: Site = Site {
     parser: Parser::OldMarked,
     joined: &[AnyUrl, Mention, IssueNumber, Shortcode],
-    escaped: &[QuickAction, Script, EndOfBlock],
+    escaped: &[QuickAction, Script, EndOfBlock, Admonition],
     closing: gitlab::SITE.closing,
     live_fences: &[
         "mermaid", "math", "geojson", "topojson", "stl", "suggestion", "latex", "tex", "plantuml", "glql",
@@ -17,6 +17,7 @@ pub(crate) const SITE: Site = Site {
     ],
     // Python-Markdown knows few others. Liquid reads a brace first, and kramdown a row's backticks.
     backslashed: Some(Chars::of(b"*[]()#>+-.!")),
+    has_old_readers: true,
     reads_hidden_text: true,
     ..Site::PLAIN
 };
