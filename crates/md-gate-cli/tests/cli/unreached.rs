@@ -86,6 +86,23 @@ fn a_write_that_never_ran_is_named_and_can_be_accepted() {
 
 #[test]
 #[ignore = "builds a project of its own"]
+fn where_coverage_is_measured_an_unresolved_field_fails_unless_it_never_shows() {
+    let (project, _turn) = (adopter(), take_turn());
+    let source = r#"md_gate::register!(md_gate::Formatter::from_fn("chart", |f| {
+        let (_, title) = (f.text("spare"), md_safe::escape::text(&f.text("title")).to_string());
+        format!("Of {title}\n\n{}", md_safe::escape::fence_with_language(&f.text("node"), "mermaid"))
+    }));"#;
+    project.write("src/lib.rs", source);
+    Run::of(&mut project.cargo(PLAIN_RUN), "").exits(0);
+    let found = (project.xtask("--format json").exits(1)).findings("unresolved");
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|it| &it["field"])),
+        ["node"]
+    );
+}
+
+#[test]
+#[ignore = "builds a project of its own"]
 fn a_toolchain_without_the_profiler_runtime_still_runs_the_gate() {
     let (project, _turn) = (adopter(), take_turn());
     // The version is the same, so only the project's own crates are built again.

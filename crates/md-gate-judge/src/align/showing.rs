@@ -139,12 +139,15 @@ fn owned_in(
         .chain(words.map(Some))
         .chain([None])
         .collect();
-    let mut is_explained = vec![false; inside.len()];
+    let [mut is_explained, mut has_neighbour] = [(); 2].map(|()| vec![false; inside.len()]);
     for pair in bounds.windows(2) {
         let stretch = pair[0].unwrap_or(0)..=pair[1].unwrap_or(inside.len() - 1);
         let is_whole = inside[stretch.clone()]
             .windows(2)
             .all(|two| touches(&two[0], &two[1], pattern, output));
+        if let ([Some(first), Some(second)], true) = (pair, is_whole) {
+            (has_neighbour[*first], has_neighbour[*second]) = (true, true);
+        }
         is_explained[stretch].fill(is_whole && (is_framed || !pair.contains(&None)));
     }
 
@@ -155,7 +158,8 @@ fn owned_in(
             _ if is_word(found) => {
                 let is_formatters = || {
                     is_inside_word(&found.source, output.text)
-                        || is_marked_word_of(model, &found.source, output.text)
+                        || !has_neighbour[*index]
+                            && is_marked_word_of(model, &found.source, output.text)
                 };
                 found.is_certain || is_framed || !is_formatters()
             }

@@ -8,6 +8,7 @@ use md_gate::{Fill, Formatter};
 use md_safe::escape::{cell, code, fence, text};
 
 use crate::check_all;
+use crate::faults::leaking;
 
 /// A way to write a value, soundly or not. The clean render is the same either way.
 type Writer = fn(&str, bool) -> String;
@@ -211,4 +212,41 @@ fn finding_the_sites_of_many_strings_takes_no_more_renders_than_of_few() {
     };
     let (few, many) = (strings(4), strings(40));
     assert!(few > 0 && many <= few + few / 4, "{few} and {many}");
+}
+
+#[test]
+fn the_fields_of_a_dumped_record_share_their_renders() {
+    let renders = |count: usize| {
+        let md = md_safe::Escaper::new(md_safe::Target::GithubFile);
+        let formatter = Formatter::from_fn("dump", move |f| {
+            let lists = (0..count).map(|it| (it, [f.text(&format!("field{it}"))]));
+            let record = format!("{:?}", Vec::from_iter(lists));
+            md_safe::markdown!(md, "| A | B |\n|---|---|\n| x | {record} |\n").to_string()
+        });
+        let outcome = check_all(vec![formatter.profile("github-file")], &["--cases", "0"]);
+        assert_eq!(outcome.fields("pass").len(), count);
+        outcome.0["formatters"][0]["renders"].as_u64().unwrap()
+    };
+    let (few, many) = (renders(4), renders(40));
+    assert!(many < 2 * few, "{few} {many}");
+}
+
+#[test]
+fn a_side_is_tried_again_for_each_field_unless_another_has_passed_there() {
+    let check = |leak: &'static str| {
+        let formatter = Formatter::from_fn("list", move |f| {
+            let first = f.pick("first", [0, 1, 2, 3, 4, 5]);
+            let lines = (0..6).map(|it| {
+                let value = leaking(&f.text(&format!("field{it}")), leak);
+                let start = if it == first { "" } else { "Of " };
+                format!("{start}{value} now\n\n")
+            });
+            lines.collect::<String>()
+        });
+        check_all(vec![formatter], &["--cases", "0"])
+    };
+    // It acts only at the start of a line.
+    assert_eq!(check("+").fields("fail").len(), 6);
+    let renders = check("").0["formatters"][0]["renders"].as_u64().unwrap();
+    assert!(renders < 1000, "{renders}");
 }

@@ -238,3 +238,19 @@ fn a_field_that_only_steers_is_not_blamed_for_the_one_that_is_raw() {
         "log"
     );
 }
+
+#[test]
+fn many_values_in_one_block_do_not_hide_what_each_does_alone() {
+    let formatter = Formatter::from_fn("line", |f| {
+        let values = Vec::from_iter((0..12).map(|it| f.text(&format!("field{it}"))));
+        let is_odd = |value: &&String| !value.chars().all(char::is_alphanumeric);
+        let leak = match values.iter().filter(is_odd).count() {
+            1 => "<>",
+            _ => "",
+        };
+        let each = values.iter().map(|it| leaking(it, leak));
+        format!("Say {} now\n", Vec::from_iter(each).join(" and "))
+    });
+    let outcome = check_all(vec![formatter], &["--cases", "0"]);
+    assert_eq!(outcome.fields("fail").len(), 12);
+}
