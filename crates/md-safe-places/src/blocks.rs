@@ -346,16 +346,22 @@ impl Reader<'_> {
 
     fn row(&mut self, line: Range<usize>) {
         let bytes = self.page.as_bytes();
-        let mut start = line.start;
+        let (mut start, mut is_bare) = (line.start, true);
         for at in line.start..=line.end {
             if at == line.end || bytes[at] == b'|' && (at == line.start || bytes[at - 1] != b'\\') {
                 if start < at {
-                    self.add_holes(start..at, &line);
                     (self.block.kind, self.block.range) = (BlockKind::Cell, start..at);
-                    self.read_inline();
+                    // Most cells hold a value and no syntax.
+                    if !is_bare || self.carried.html.danger().is_some() {
+                        self.read_inline();
+                    }
                     self.settle();
                 }
-                start = at + 1;
+                (start, is_bare) = (at + 1, true);
+            } else if bytes[at] == HOLE {
+                self.add_holes(at..at + 1, &line);
+            } else {
+                is_bare &= bytes[at] == b' ';
             }
         }
         (self.leaf, self.block) = (Leaf::Table, Block::default());

@@ -31,7 +31,7 @@ pub(crate) mod pattern;
 mod prose;
 mod shortcodes;
 mod spelling;
-mod suspect;
+pub(crate) mod suspect;
 pub(crate) mod title;
 mod url;
 mod url_part;

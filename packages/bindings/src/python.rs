@@ -7,13 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::names;
-use page::Page;
+use page::{Fields, Page};
 use text::{Str, Text, detached, raised};
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Escaper, clip, disarm, split, strip_controls, table};
+    use super::{Escaper, Fields, clip, disarm, split, strip_controls, table};
 }
 
 #[pyclass(subclass, module = "md_safe._native")]

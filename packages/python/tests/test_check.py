@@ -127,6 +127,9 @@ def test_an_exception_is_a_crash_unless_it_is_declared_a_rejection():
 
     assert "ValueError: no pipes" in failure(strict)
     md_gate.check(strict, rejects=ValueError)
+    md_gate.check(strict, rejects=[KeyError, ValueError])
+    with pytest.raises(TypeError, match="a class of exception"):
+        md_gate.check(strict, rejects="ValueError")
 
 
 def test_a_profile_and_a_declaration_apply():

@@ -16,7 +16,7 @@ static MAY_ACT: [bool; 256] = {
 
 /// The first character in `range` that needs a closer look. With `is_strict`, any mark does.
 #[inline]
-pub(super) fn next(value: &str, range: Range<usize>, is_strict: bool) -> Option<usize> {
+pub(crate) fn next(value: &str, range: Range<usize>, is_strict: bool) -> Option<usize> {
     let (bytes, mut at) = (value.as_bytes(), range.start);
     // The `i` of `import`, and the `e` of `export`.
     if at == 0 && range.end > 0 && matches!(bytes, [b'i', b'm', ..] | [b'e', b'x', ..]) {

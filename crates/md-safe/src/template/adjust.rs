@@ -38,23 +38,23 @@ fn list_numbers(page: &Page, reading: &Reading, _: &Site) -> Edits {
 fn make_room(page: &Page, reading: &Reading, site: &Site) -> Edits {
     let (mut edits, mut fence_end) = (Edits::default(), 0);
     for (index, hole) in reading.holes.iter().enumerate() {
-        let value = page.value(index);
+        let value = || page.value(index);
         match &hole.place {
             Place::Fence(fence) if hole.at >= fence_end => {
                 widen(page, index, fence, &mut edits);
                 fence_end = fence.body.end;
             }
-            Place::Unquoted(range) if !is_plain_word(value) => {
+            Place::Unquoted(range) if !is_plain_word(value()) => {
                 edits.replace(range.start..range.start, "\"");
                 edits.replace(range.end..range.end, "\"");
             }
             Place::Prose | Place::Html(Markup::Text) if page.kind(index) == Kind::Body => {
-                set_apart(&page.text, hole, value, &mut edits);
+                set_apart(&page.text, hole, value(), &mut edits);
             }
             _ => {}
         }
         if let Some(angle) = hole.prose.angle {
-            settle_angle(&page.text, hole, angle, value, site, &mut edits);
+            settle_angle(&page.text, hole, angle, value(), site, &mut edits);
         }
     }
     edits

@@ -79,6 +79,6 @@ impl Value for Markdown {}
 
 impl Sealed for Markdown {
     fn append_to(&self, page: &mut Page, _: Escaper) {
-        page.push_range(&self.page, 0..self.page.text.len(), 0);
+        page.push_page(&self.page);
     }
 }

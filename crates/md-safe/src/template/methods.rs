@@ -89,7 +89,7 @@ impl Escaper {
     }
 
     fn fragment(self, fill: impl FnOnce(&mut Page)) -> Markdown {
-        let (mut page, site) = (Page::default(), self.site);
+        let (mut page, site) = (Page::with_capacity(32, 3), self.site);
         fill(&mut page);
         Markdown { page, site }
     }

@@ -87,6 +87,21 @@ impl Page {
         }
     }
 
+    pub(super) fn push_page(&mut self, other: &Self) {
+        // Values that touch may have to become one.
+        if self.text.as_bytes().ends_with(&[HOLE]) {
+            self.push_range(other, 0..other.text.len(), 0);
+            return;
+        }
+        let start = self.values.len();
+        self.slots.extend(other.slots.iter().map(|slot| Slot {
+            end: start + slot.end,
+            ..*slot
+        }));
+        self.text.push_str(&other.text);
+        self.values.push_str(&other.values);
+    }
+
     /// Adds `range` of another page, whose values start at `index`. Returns the index after them.
     pub(super) fn push_range(
         &mut self,

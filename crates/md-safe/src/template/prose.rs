@@ -8,7 +8,7 @@ use super::page::Kind;
 use super::writer::Writer;
 use super::{adjust, idle};
 use crate::chars::{self, JOINER, JOINER_ENTITY};
-use crate::escape::{Around, Context, Prose};
+use crate::escape::{Around, Context, Prose, suspect};
 use crate::target::{Parser, Pattern, Site};
 
 /// How much of the template on either side is shown to the escaper. It takes the rest as unknown.
@@ -16,6 +16,19 @@ const REACH: usize = 12;
 
 /// What the markers of blocks are made of.
 const BLOCK_MARKS: Chars = Chars::of(b"#-+=*_~:|.) \t0123456789");
+
+/// Whether `value` is only words, between spaces. Most are, and no neighbour can change those.
+pub(super) fn is_plain(writer: &Writer<'_>, index: usize, value: &str) -> bool {
+    let (text, hole) = (writer.page.text.as_bytes(), writer.hole(index));
+    let is_space = |at: usize| matches!(text.get(at), Some(b' ' | b'\n'));
+    is_space(hole.at.wrapping_sub(1))
+        && is_space(hole.at + 1)
+        && value.starts_with(char::is_alphanumeric)
+        && value.ends_with(char::is_alphanumeric)
+        && writer.page.kind(index) == Kind::Text
+        && !(writer.site.closing.as_ref()).is_some_and(|it| it.reads_source)
+        && suspect::next(value, 0..value.len(), hole.block.loose != Chars::NONE).is_none()
+}
 
 pub(super) fn write(writer: &mut Writer<'_>, index: usize, value: &str) -> fmt::Result {
     let (text, hole) = (&writer.page.text, writer.hole(index));

@@ -78,6 +78,7 @@ fn value(writer: &mut Writer<'_>, index: usize) -> fmt::Result {
         )?,
         // Any other value has had quotes put around it.
         Place::Unquoted(_) if adjust::is_plain_word(&value) => writer.out.push_str(&value),
+        Place::Prose if prose::is_plain(writer, index, &value) => writer.out.push_str(&value),
         Place::Prose | Place::Html(_) => prose::write(writer, index, &value)?,
         _ => writer.out.push(char::REPLACEMENT_CHARACTER),
     }

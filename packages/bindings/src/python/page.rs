@@ -17,6 +17,22 @@ pub(super) struct Page {
     size: usize,
 }
 
+/// Each piece of a template's own text, and the key of the field that follows it.
+#[pyclass(frozen, module = "md_safe._native")]
+pub(super) struct Fields(Vec<(String, Option<Py<PyAny>>)>);
+
+#[pymethods]
+impl Fields {
+    #[new]
+    fn new(fields: Vec<(Text<'_>, Option<Py<PyAny>>)>) -> Self {
+        let each = fields.into_iter();
+        Self(
+            each.map(|(text, key)| (text.get().to_owned(), key))
+                .collect(),
+        )
+    }
+}
+
 /// What `_template.py` defines.
 #[derive(FromPyObject)]
 struct Helpers {
@@ -62,12 +78,11 @@ impl Page {
         let fields = if is_plain { fields } else { any_fields }
             .bind(py)
             .call1((template,))?;
-        for field in fields.cast::<PyTuple>()?.iter_borrowed() {
-            let (text, key): (Text<'_>, Bound<'_, PyAny>) = field.extract()?;
-            self.markdown.push_trusted(text.get());
-            if key.is_none() {
+        for (text, key) in &fields.cast::<Fields>()?.get().0 {
+            self.markdown.push_trusted(text);
+            let Some(key) = key.as_ref().map(|it| it.bind(py)) else {
                 continue;
-            }
+            };
             let value = if key.is_exact_instance_of::<PyInt>() {
                 args.get_item(key.extract()?).map_err(|_| {
                     let count = args.len();

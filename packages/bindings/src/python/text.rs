@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
 
 /// Other threads run while a text of more bytes is written.
@@ -12,29 +13,30 @@ const LONG: usize = 1 << 16;
 pub(super) type Str<'py> = Bound<'py, PyString>;
 
 /// Any object as its string, and `None` as nothing. It holds no lone surrogate.
-pub(super) struct Text<'py>(pub(super) Str<'py>);
+pub(super) struct Text<'py>(pub(super) Str<'py>, PyBackedStr);
 
 impl<'py> FromPyObject<'_, 'py> for Text<'py> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let text = match value.is_none() {
-            true => PyString::new(value.py(), ""),
-            false => value.str()?,
+        let text = match value.cast_exact::<PyString>() {
+            Ok(text) => text.to_owned(),
+            Err(_) if value.is_none() => PyString::new(value.py(), ""),
+            Err(_) => value.str()?,
         };
-        if text.to_str().is_ok() {
-            return Ok(Self(text));
+        if let Ok(bytes) = PyBackedStr::try_from(text.clone()) {
+            return Ok(Self(text, bytes));
         }
         // Unlike a lossy conversion to UTF-8, this joins a pair, and gives one U+FFFD for a half.
         let units = text.call_method1("encode", ("utf-16-le", "surrogatepass"))?;
         let mended = units.call_method1("decode", ("utf-16-le", "replace"))?;
-        Ok(Self(mended.cast_into()?))
+        mended.extract()
     }
 }
 
 impl<'py> Text<'py> {
     pub(super) fn get(&self) -> &str {
-        self.0.to_str().unwrap_or_default()
+        &self.1
     }
 
     /// What `write` makes of the text. Most values need no change, and so no copy.

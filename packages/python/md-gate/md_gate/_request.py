@@ -24,7 +24,7 @@ class Options(TypedDict, total=False):
     # What the baseline, the corpus and the config call it. Default: `function` or `Class.method`.
     name: str
     # The exceptions by which the function refuses an input. Any other is a crash.
-    rejects: type[BaseException] | tuple[type[BaseException], ...]
+    rejects: type[BaseException] | Sequence[type[BaseException]]
     # Files that count as the user's own, though they are installed or are not Python.
     sources: Sequence[str | os.PathLike[str]]
     # The site's renderer, as the only judge: a function from text to HTML or to
@@ -57,7 +57,11 @@ class Request:
         samples, fixed = rest.pop("samples", []), rest.pop("fixed", {})
         if not isinstance(fixed, Mapping):
             raise TypeError("`fixed` has to be a dict")
-        self.render, self.rejects = render, rest.pop("rejects", ())
+        rejects = rest.pop("rejects", ())
+        self.render = render
+        self.rejects = tuple(rejects) if isinstance(rejects, list | tuple) else (rejects,)
+        if not all(isinstance(it, type) and issubclass(it, BaseException) for it in self.rejects):
+            raise TypeError("`rejects` has to be a class of exception, or a list of them")
         self.reader = rest.pop("reader", None)
         self.inputs = Inputs(render, samples, rest.pop("schema", None), fixed, test.f_locals)
         code = _code_of(render) or test.f_code

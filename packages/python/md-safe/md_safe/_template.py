@@ -64,9 +64,9 @@ class Parted:
     _parts: tuple[str, ...]
 
 
-def any_fields(template: object) -> tuple[tuple[str, _Key], ...]:
+def any_fields(template: object) -> _native.Fields:
     if isinstance(template, _T_STRINGS):
-        return (("", lambda *_: template),)
+        return _native.Fields([("", lambda *_: template)])
     if isinstance(template, Markdown):
         raise TypeError("the template is finished Markdown: pass it as a value of `{}`")
     if isinstance(template, str):
@@ -75,8 +75,7 @@ def any_fields(template: object) -> tuple[tuple[str, _Key], ...]:
 
 
 @functools.lru_cache(maxsize=512)
-def fields(template: str) -> tuple[tuple[str, _Key], ...]:
-    """Each piece of the template's own text, and the field that follows it."""
+def fields(template: str) -> _native.Fields:
     numbers = itertools.count()
     ways: set[bool] = set()
 
@@ -104,8 +103,8 @@ def fields(template: str) -> tuple[tuple[str, _Key], ...]:
 
         return value
 
-    return tuple(
-        (text, None if name is None else key(name, *how)) for text, name, *how in _parsed(template)
+    return _native.Fields(
+        [(text, None if it is None else key(it, *how)) for text, it, *how in _parsed(template)]
     )
 
 
