@@ -70,12 +70,20 @@ pub(crate) fn write_verbatim(out: &mut impl Write, value: &str) -> fmt::Result {
     Ok(())
 }
 
-/// What [`write_verbatim`] writes of `value`, with no whitespace at either end.
-pub(crate) fn on_one_line(value: &str) -> String {
-    let mut line = String::with_capacity(value.len());
-    // A string takes any write.
-    write_verbatim(&mut line, trim(value)).unwrap_or_default();
-    line
+/// `value`, trimmed, with a space for each line break and tab, and each control's [`picture`].
+pub(crate) fn on_one_line(value: &str) -> Cow<'_, str> {
+    let value = trim(value);
+    if !may_fold(value) {
+        return value.into();
+    }
+    let folded = |c| {
+        if c == '\t' || is_line_break(c) {
+            ' '
+        } else {
+            picture(c).unwrap_or(c)
+        }
+    };
+    value.replace("\r\n", " ").chars().map(folded).collect()
 }
 
 /// Writes `text`, with what `other` gives in place of a character.

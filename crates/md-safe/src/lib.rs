@@ -28,6 +28,7 @@ mod dyn_table;
 pub mod escape;
 mod escaper;
 mod inline;
+mod order;
 mod site;
 mod sites;
 mod table;

@@ -40,6 +40,7 @@ fn markdown_v2_escapes_by_place() {
         ["![👍](tg://emoji?id={})", "x", "👍"],
         ["https://a\\.example/{}", "b_c d", r"https://a\.example/b\_c%20d"],
         ["{}", "@ann /stop www.e.invalid a/b main.rs", r"@Jann /Jstop www\.eJ\.invalid a/b main\.rs"],
+        ["[a](t.me/{}) www.a.com", "b", r"[a](t.me/b) www\.a\.com"],
         ["Done. 2 * {}!", "a", r"Done\. 2 \* a\!"],
         ["a _{}_ b", "", "a  b"],
         ["*{}*", "", "J"],
@@ -88,6 +89,7 @@ fn discord_neither_pings_nor_hides() {
         ["> {}", "a\nb", "> a\n> b"],
         ["# {}", "a\nb", "# a b"],
         ["`{}`", "a``b", "``a`J`b``"],
+        ["2*3 [a] https://a.example/ {}", "b", "2*3 [a] https://a.example/ b"],
         ["[{}]({})", "https://a.example/", "<https://a.example/>"],
         ["https://a.example/a_b/{}", "c_d", "https://a.example/a_b/c_d"],
     ]);
@@ -249,6 +251,19 @@ mod replies {
             Vec::from_iter(posts.unwrap().iter().map(String::len))
         };
         assert_eq!(lengths(TelegramHtml), [4 * 4096, 4 * 904]);
+        let styled = split(
+            &"`a` ".repeat(150),
+            4096,
+            None,
+            &Options::new().target(Telegram),
+        )
+        .unwrap();
+        assert!(styled.len() == 2 && styled.iter().all(|it| it.matches("`a`").count() <= 100));
+        assert!(
+            page(Slack, "{}", "a")
+                .split(0, None, &Options::new())
+                .is_err()
+        );
         assert_eq!(lengths(Discord), [2000; 5]);
         assert!(lengths(Slack).iter().all(|it| *it <= 3000 && it % 4 == 0));
     }

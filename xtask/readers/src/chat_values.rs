@@ -53,12 +53,24 @@ fn templates(target: Target) -> &'static [&'static str] {
 
 type Writer = fn(Escaper, &str, &str) -> String;
 
-const WRITERS: [Writer; 7] = [
+const WRITERS: [Writer; 8] = [
     |md, a, b| format!("a {} {}", md.text(a), md.cell(b)),
     |md, a, b| format!("{}\n{} a", md.heading(a), md.html(b)),
     |md, a, b| format!("a {} {}", md.code(a), md.code_cell(b)),
     |md, a, b| format!("{}{} a", md.fence(a), md.text(b)),
     |md, a, b| format!("{}{}a", md.fence_with_language(a, "sh"), md.quote(b)),
+    |md, a, b| match md == Escaper::new(Target::TelegramHtml) {
+        true => format!(
+            "<a href=\"https://ok.example/{}\">{}</a>",
+            md.destination(b),
+            md.label(a)
+        ),
+        false => format!(
+            "[a{}](https://ok.example/{})",
+            md.label(a),
+            md.destination(b)
+        ),
+    },
     |md, a, _| format!("a {}", md.link(&format!("a{a}"), "https://ok.example/")),
     |md, a, b| {
         md_safe::markdown!(
@@ -152,7 +164,7 @@ pub(super) fn counts(c: char) -> bool {
 }
 
 /// Each character that counts, with the kinds of its spans.
-fn styled(message: &Message) -> Vec<(char, BTreeSet<&str>)> {
+pub(super) fn styled(message: &Message) -> Vec<(char, BTreeSet<&str>)> {
     let kinds = |at| {
         let around = message
             .spans
@@ -162,7 +174,11 @@ fn styled(message: &Message) -> Vec<(char, BTreeSet<&str>)> {
     };
     // A label that names another host is followed by the link's.
     let text = message.text.trim_end_matches(" (ok.example)");
-    let chars = text.char_indices().filter(|it| counts(it.1));
+    // Legacy Markdown's `label` has no other spelling of a bracket.
+    let chars = text
+        .char_indices()
+        .map(|(at, c)| (at, if c == '］' { ']' } else { c }))
+        .filter(|it| counts(it.1));
     chars.map(|(at, c)| (c, kinds(at))).collect()
 }
 

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod chat_replies;
+mod chat_templates;
 mod chat_values;
 mod disarming;
 mod generate;
@@ -56,6 +57,7 @@ fn run(args: &[OsString]) -> Result<ExitCode> {
     passed &= disarming::check(&renderers, "seeded", &seeded)?;
     passed &= bodies::check(&renderers, &seeded[..args.cases])?;
     passed &= chat_values::check(&renderers, &values, &mut rng.clone())?;
+    passed &= chat_templates::check(&renderers, &mut rng.clone(), args.cases * 2)?;
     passed &= chat_replies::check(&renderers, &seeded[..args.cases], &mut rng.clone())?;
     passed &= verdicts::check(&renderers, &verdicts::GITHUB, &mut rng, args.cases * 4)?;
     passed &= verdicts::check(

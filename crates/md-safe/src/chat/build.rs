@@ -233,8 +233,8 @@ impl Builder {
             true => chars::on_one_line(url_or_none.as_deref().unwrap_or(url)),
             false => chars::on_one_line(label),
         };
-        match url_or_none {
-            Some(url) => self.styled(Style::Link, &url, &label),
+        match &url_or_none {
+            Some(url) => self.styled(Style::Link, url, &label),
             None => self.text(&label),
         }
     }

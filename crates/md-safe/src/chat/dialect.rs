@@ -40,7 +40,12 @@ pub(crate) struct Dialect {
 #[cfg_attr(not(feature = "disarm"), allow(dead_code))]
 pub(crate) enum Size {
     Source(usize),
-    Shown { chars: usize, source_bytes: usize },
+    Shown {
+        chars: usize,
+        source_bytes: usize,
+        /// Past this many, the site drops them, and so would link what was code.
+        styles: usize,
+    },
 }
 
 impl PartialEq for Dialect {
@@ -108,6 +113,8 @@ pub(crate) enum Role {
     Whole(Style),
     /// It closes a link that has no address, and so leads to its label.
     ClosesLabel,
+    /// It is text, and shows that the bracket before it opened no link.
+    EndsBrackets,
     /// It has a hole in the name of a tag or an attribute.
     Unsafe,
 }
@@ -166,6 +173,10 @@ pub(crate) enum Place {
     Fence,
     /// A URL that shows, and stays live.
     Address,
+    /// A mark of the template's own that is no syntax.
+    Own,
+    /// A URL, or the end of one, which may be a link's or may show.
+    Destination,
     /// A link's URL.
     Url,
     /// A link's title, or another attribute.

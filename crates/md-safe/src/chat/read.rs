@@ -156,6 +156,14 @@ impl<'a> Reader<'a> {
             Role::Plain => self.push_text(Kind::Plain, source),
             Role::Spelled => self.push_text(Kind::Spelled, source),
             Role::Stray => self.push_text(Kind::Value, source),
+            Role::EndsBrackets => {
+                self.unpair(
+                    position(Style::Link)
+                        .filter(|it| it + 1 == self.open.len())
+                        .unwrap_or(self.open.len()),
+                );
+                self.push_text(Kind::Plain, source);
+            }
             Role::Unsafe => {
                 self.refuse(source.clone(), Danger::Name);
                 self.next_value += holes(&self.text[source]);
@@ -175,9 +183,7 @@ impl<'a> Reader<'a> {
             Role::ClosesLabel if position(Style::Link).is_some() => {
                 self.close(position(Style::Link).unwrap_or_default(), &lexeme, source)
             }
-            Role::Opens(style) | Role::Toggles(style) if self.open.len() < DEEPEST => {
-                self.open(style, &lexeme, source)
-            }
+            Role::Opens(style) | Role::Toggles(style) => self.open(style, &lexeme, source),
             _ => self.first_as_text(source.start),
         }
     }
@@ -217,16 +223,20 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, style: Style, lexeme: &Lexeme, source: Range<usize>) {
+        if self.open.len() == DEEPEST {
+            self.unpair(0);
+        }
         let token = self.reading.tokens.len();
         let (mut text, url, holds) = self.fill(style, lexeme, source.clone());
         // The value's first word would be taken for the language.
-        let word = self
-            .rest()
-            .split([' ', '\n', '`'])
-            .next()
-            .unwrap_or_default();
+        let word = || {
+            self.rest()
+                .split([' ', '\n', '`'])
+                .next()
+                .unwrap_or_default()
+        };
         if text == "```"
-            && holes(word) > 0
+            && holes(word()) > 0
             && self.dialect.delimiters(style, true) != self.dialect.delimiters(style, false)
         {
             text = "```\n".into();
@@ -271,13 +281,9 @@ impl<'a> Reader<'a> {
         if opener.holds && holds {
             return self.push_closer(opener.style, opener.token, text);
         }
-        // What stood between the delimiters may need escapes now.
+
         *first = Token::new(Kind::Value, "");
-        for token in &mut self.reading.tokens[opener.token..] {
-            if token.kind == Kind::Plain {
-                token.kind = Kind::Value;
-            }
-        }
+        self.set_free(&opener);
         self.reading.tokens.push(Token::new(Kind::Value, ""));
     }
 
@@ -362,10 +368,9 @@ impl<'a> Reader<'a> {
         let Some((lead, _)) = own[range].split_once(char::from(HOLE)) else {
             return (text.into(), None, holds);
         };
-        let own_host = lead.split_once("://").map_or("", |it| it.1);
-        let is_own_scheme = lead.contains(':') && !lead.starts_with("http");
-        holds &= is_own_scheme || !own_host.is_empty() || address::is_linkable(&url, self.dialect);
-        let chooses_host = !is_own_scheme && own_host.is_empty();
+        let has_own_scheme = lead.contains(':') && !lead.starts_with("http");
+        let chooses_host = !has_own_scheme && (!lead.contains('/') || lead.ends_with("//"));
+        holds &= !chooses_host || address::is_linkable(&url, self.dialect);
         (text.into(), Some((url, chooses_host)), holds)
     }
 
@@ -384,12 +389,18 @@ impl<'a> Reader<'a> {
             if opener.style == Style::Fence {
                 self.refuse(opener.source.start..self.at, Danger::OpenFence);
             }
-            let kind = self.unpaired_kind();
-            let (first, inside) = self.reading.tokens[opener.token..].split_at_mut(1);
-            first[0].kind = kind;
-            for token in inside.iter_mut().filter(|it| it.kind == Kind::Plain) {
-                token.kind = kind;
-            }
+            self.reading.tokens[opener.token].kind = self.unpaired_kind();
+            self.set_free(&opener);
+        }
+    }
+
+    /// Has the text after `opener` escaped, if that kept its marks from being read.
+    fn set_free(&mut self, opener: &Opener) {
+        if self.dialect.escapes_unpaired && (opener.style.is_code() || !self.dialect.nests_styles) {
+            let tokens = self.reading.tokens[opener.token..].iter_mut();
+            tokens
+                .filter(|it| it.kind == Kind::Plain)
+                .for_each(|it| it.kind = Kind::Value);
         }
     }
 

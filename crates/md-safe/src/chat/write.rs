@@ -68,6 +68,7 @@ fn value(
         Kind::Address => Place::Address,
         _ if has(Style::Fence) => Place::Fence,
         _ if has(Style::Code) => Place::Code,
+        _ if token.is_own => Place::Own,
         _ if has(Style::Link) || has(Style::Reference) => Place::Label,
         _ => Place::Text,
     };

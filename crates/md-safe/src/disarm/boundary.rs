@@ -2,6 +2,9 @@
 
 use super::Error;
 
+/// Room for a fence's two lines around a few characters that were disarmed.
+pub(super) const SHORTEST_POST: usize = 32;
+
 /// How many bytes of `text` to take, with at most `room` characters: up to the end of a paragraph if
 /// that is near, and else of a line or a word.
 pub(super) fn cut(text: &str, room: usize) -> usize {

@@ -239,6 +239,8 @@ impl Converter<'_> {
     /// Writes the text, with each bare URL as a link or as code.
     fn flush(&mut self) {
         let text = std::mem::take(&mut self.text);
+        // An entity may have spelled what does not show.
+        let text = strip_controls(&text);
         let mut rest = text.trim_end_matches('\n');
         while let Some(at) = rest
             .find("http")

@@ -28,6 +28,10 @@ pub(crate) fn cut(
     options: &Options,
 ) -> Result<Vec<String>, Error> {
     let (dialect, [max_chars, longest_url]) = (chat.dialect, room(max_chars, chat.dialect));
+    if max_chars < boundary::SHORTEST_POST {
+        let needed = boundary::SHORTEST_POST;
+        return Err(Error::PostTooShort { needed });
+    }
     if let Some(notice) = notice {
         tokens.push(Token::new(Kind::Value, "\n\n"));
         tokens.extend(adjust::tokens(
@@ -47,14 +51,27 @@ pub(crate) fn cut(
         let range = start + text.len() - text.trim_start_matches(chars::is_line_break).len()
             ..start + text.len();
         let mut next = position.clone();
-        let message = write::message(&next.take(&tokens, range, dialect), dialect);
+        let part = next.take(&tokens, range, dialect);
+        let message = write::message(&part, dialect);
         let length = match dialect.size {
             Size::Source(_) => message.chars().count(),
             // Of what writing adds, only joiners and line breaks show.
-            Size::Shown { source_bytes, .. } => {
+            Size::Shown {
+                source_bytes,
+                styles,
+                ..
+            } => {
                 let added = |text: &str| text.matches([chars::JOINER, '\n']).count();
                 let shown = text.chars().count() + added(&message).saturating_sub(added(text));
-                shown.max((message.len() * max_chars).div_ceil(source_bytes))
+                let opened = part
+                    .iter()
+                    .filter(|it| matches!(it.kind, Kind::Open(_)))
+                    .count();
+                // The other limits, as shares of this one.
+                let share = |count: usize, most| count.saturating_mul(max_chars).div_ceil(most);
+                shown
+                    .max(share(message.len(), source_bytes))
+                    .max(share(opened, styles))
             }
         };
         if length <= max_chars {
@@ -114,7 +131,7 @@ impl<'t> Position<'t> {
                 _ if self.offset >= range.end => break,
                 kind => {
                     for &opener in &self.open {
-                        if !written.iter().any(|&it| std::ptr::eq(it, opener)) {
+                        if !is_among(opener, &written) {
                             written.push(opener);
                             part.push(reopened(opener, part.is_empty()));
                         }
@@ -138,10 +155,17 @@ impl<'t> Position<'t> {
             }
             (self.index, self.offset) = (self.index + 1, end);
         }
-        written.sort_by_key(|it| !it.style().is_block() || dialect.quote_line.is_empty());
-        part.extend(written.into_iter().rev().map(closer));
+        let open = self.open.iter().rev();
+        part.extend(
+            open.filter(|it| is_among(it, &written))
+                .map(|it| closer(it)),
+        );
         part
     }
+}
+
+fn is_among(token: &Token<'_>, others: &[&Token<'_>]) -> bool {
+    others.iter().any(|&it| std::ptr::eq(it, token))
 }
 
 fn reopened<'t>(opener: &Token<'t>, is_first: bool) -> Token<'t> {

@@ -11,9 +11,6 @@ use super::{Error, Limit, Options, boundary, convert::convert, disarm, messages}
 use crate::chars;
 use crate::chat::adjust;
 
-/// Room for a fence's two lines around a few characters that were disarmed.
-const SHORTEST_POST: usize = 32;
-
 /// Disarms `markdown` and cuts it into posts of at most `max_chars` characters each.
 ///
 /// Each post is safe when it is rendered alone. Cuts fall between paragraphs where they can, then
@@ -50,7 +47,7 @@ pub fn split(
     notice: Option<&str>,
     options: &Options,
 ) -> Result<Vec<String>, Error> {
-    if let Some(chat) = options.chat().filter(|_| max_chars >= SHORTEST_POST) {
+    if let Some(chat) = options.chat() {
         let [_, longest_url] = messages::room(max_chars, chat.dialect);
         let (tokens, found) = convert(markdown, &chat, options, longest_url)?;
         let (tokens, notice) = (
@@ -60,7 +57,7 @@ pub fn split(
         return messages::cut(tokens, max_chars, notice, &chat, options);
     }
     let notice = disarm(chars::trim(notice.unwrap_or_default()), options)?.into_text();
-    let needed = notice.chars().count().max(SHORTEST_POST);
+    let needed = notice.chars().count().max(boundary::SHORTEST_POST);
     if max_chars < needed {
         return Err(Error::PostTooShort { needed });
     }

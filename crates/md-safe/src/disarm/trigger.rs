@@ -34,7 +34,7 @@ pub(super) fn find(text: &str, options: &Options) -> Vec<Trigger> {
     if finder.has_foreign_definition {
         found.extend(finder.possible_references);
     }
-    found.sort_by_key(|trigger| trigger.weak_point);
+    crate::order::sort(&mut found, |trigger| [trigger.weak_point, 0]);
     found.dedup_by_key(|trigger| trigger.weak_point);
     found
 }

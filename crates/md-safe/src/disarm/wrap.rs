@@ -43,7 +43,7 @@ pub(super) fn in_code_spans(
 
     let mut targets = plan.targets;
     targets.extend(definitions);
-    targets.sort_by_key(|target| target.range.start);
+    crate::order::sort(&mut targets, |target| [target.range.start, 0]);
     let mut wrapped = write(text, &targets);
     if let Some(marker) = plan.missing_closer {
         if !wrapped.ends_with('\n') {

@@ -43,7 +43,7 @@ pub(crate) fn find(value: &str, parser: Parser) -> Vec<Range<usize>> {
             }
         }
     }
-    kept.sort_by_key(|range| range.start);
+    crate::order::sort(&mut kept, |range| [range.start, 0]);
     kept
 }
 

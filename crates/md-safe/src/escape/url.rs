@@ -69,24 +69,17 @@ impl<'a> Destination<'a> {
 
 impl Display for Destination<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.url.is_empty() {
-            return f.write_str(if self.site.chat.is_some() { "./" } else { "#" });
-        }
         let part = UrlPart {
-            url: self.url,
+            url: if self.url.is_empty() { "#" } else { self.url },
             breaks_scheme: unsafe_colon(self.url).is_some(),
             ..UrlPart::default()
         };
         let Some(dialect) = self.site.chat else {
             return part.write(f, self.site);
         };
-        // First between angle brackets, these would make a mention.
-        let (first, rest) = self
-            .url
-            .split_at(usize::from(self.url.starts_with(['!', '#', '@'])));
-        let mut url = String::from_iter(first.bytes().map(|it| format!("%{it:02X}")));
-        UrlPart { url: rest, ..part }.write(&mut url, self.site)?;
-        f.write_str(&dialect.spelled(&url, Place::Url))
+        let mut url = String::new();
+        part.write(&mut url, self.site)?;
+        f.write_str(&dialect.spelled(&url, Place::Destination))
     }
 }
 

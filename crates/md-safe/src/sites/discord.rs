@@ -38,7 +38,7 @@ const DIALECT: Dialect = Dialect {
     not_in_labels: &["://", "discord.gg/", "discord.new/"],
     nests_styles: true,
     styles_cross_lines: true,
-    escapes_unpaired: true,
+    escapes_unpaired: false,
     is_id: |value| {
         !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     },
@@ -65,7 +65,7 @@ fn lex(cursor: &Cursor<'_>) -> Lexeme {
         [b'\\', mark, ..] if mark.is_ascii_punctuation() => Role::Spelled.of(2),
         [b'\\', ..] => Role::Stray.of(1),
         [b'<', ..] => angle(text).unwrap_or(Role::Stray.of(1)),
-        [b']', b'(', ..] => link_end(text).unwrap_or(Role::Stray.of(1)),
+        [b']', b'(', ..] => link_end(text).unwrap_or(Role::EndsBrackets.of(1)),
         [b'_', ..] if cursor.is_in_url && (closes.is_none() || text[1..].starts_with(is_word)) => {
             cursor.plain()
         }
@@ -93,7 +93,13 @@ fn lex(cursor: &Cursor<'_>) -> Lexeme {
         }
         [b'_', ..] if !cursor.before.ends_with(is_word) => Role::Opens(Style::Italic).of(1),
         [b'[', ..] => Role::Opens(Style::Link).of(1),
-        [b'*' | b'_' | b']', ..] => Role::Stray.of(1),
+        [b']', ..] => Role::EndsBrackets.of(1),
+        [b'_', ..]
+            if text[1..].starts_with(char::from(HOLE))
+                || cursor.before.ends_with(char::from(HOLE)) =>
+        {
+            Role::Stray.of(1)
+        }
         _ => cursor.plain(),
     }
 }
@@ -167,8 +173,10 @@ fn spell(out: &mut String, spot: &Spot<'_>) {
         (Place::Code, '`') if before.ends_with(c) => out.extend([JOINER, c]),
         _ if spot.closes_fence() => out.extend([JOINER, c]),
         (Place::Code | Place::Fence, _) => out.push(c),
-        (Place::Url | Place::Address, '@') if names_group() => out.push_str("%40"),
-        (Place::Url | Place::Address, _) => out.push(c),
+        (Place::Url | Place::Address | Place::Destination, '@') if names_group() => {
+            out.push_str("%40")
+        }
+        (Place::Url | Place::Address | Place::Destination, _) => out.push(c),
         (Place::Attribute, '"' | '\\') => out.push(if c == '"' { '”' } else { '＼' }),
         // The server looks for these in the source, and may not mind a backslash.
         (_, '@') if names_group() || before.ends_with('<') => out.extend([c, JOINER]),

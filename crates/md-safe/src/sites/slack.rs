@@ -42,7 +42,6 @@ const DIALECT: Dialect = Dialect {
     not_in_labels: &[],
     nests_styles: true,
     styles_cross_lines: false,
-    // With no parser to check against, the template's marks stay as they are.
     escapes_unpaired: false,
     is_id: |value| {
         !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -128,6 +127,10 @@ fn spell(out: &mut String, spot: &Spot<'_>) {
             out.push_str("\u{2060}&gt;")
         }
         '>' => out.push_str("&gt;"),
+        // After a `<`, these would make a mention.
+        '!' | '#' | '@' if spot.place == Place::Destination && spot.offset == 0 => {
+            out.push_str(&format!("%{:02X}", c as u8))
+        }
         // Nothing keeps a backtick from ending a span.
         '`' if spot.place == Place::Code => out.push('ˋ'),
         _ if spot.closes_fence() => out.extend([JOINER, c]),

@@ -33,7 +33,7 @@ impl Edits {
     /// The changed page, if there is a change. Of edits that overlap, the first wins.
     pub(super) fn apply(mut self, page: &Page) -> Option<Page> {
         self.0.first()?;
-        self.0.sort_by_key(|it| (it.range.start, it.range.end));
+        crate::order::sort(&mut self.0, |it| [it.range.start, it.range.end]);
         self.0.dedup();
         let mut changed = Page::with_capacity(page.text.len(), page.count());
         let (mut copied, mut index) = (0, 0);

@@ -10,7 +10,7 @@ impl Markdown {
     /// The page as posts of at most `max_chars` characters, as [`split`] makes them of a reply.
     ///
     /// On a chat site, `options` apply to its [bodies](crate::Escaper::markdown), and its own text
-    /// stays as it is. Its own target wins over theirs.
+    /// stays as it is.
     ///
     /// ```
     /// let md = md_safe::Escaper::new(md_safe::Target::Telegram);
@@ -30,8 +30,7 @@ impl Markdown {
         options: &Options,
     ) -> Result<Vec<String>, Error> {
         let Some(builder) = Builder::new(self.site, Vec::new()) else {
-            let options = options.clone().target(crate::Target::Any);
-            return split(&self.to_string(), max_chars, notice, &options);
+            return split(&self.to_string(), max_chars, notice, options);
         };
         let [_, longest_url] = messages::room(max_chars, builder.dialect);
         let (mut error, mut disarmed_link) = (None, false);

@@ -63,6 +63,7 @@ fn spell(out: &mut String, spot: &Spot<'_>) {
     let c = spot.c;
     let escape = if MARKS.contains(&c) { "\\" } else { "" };
     shared::quiet(out, spot, |out| match spot.within {
+        _ if spot.place == Place::Destination && c == '_' => out.push_str("%5F"),
         _ if spot.place == Place::Url => out.push(c),
         _ if spot.closes_fence() => out.extend([JOINER, c]),
         Some([_, closer])

@@ -7,6 +7,7 @@ use crate::chat::dialect::{Size, Spot};
 pub(super) const SIZE: Size = Size::Shown {
     chars: 4096,
     source_bytes: 1 << 15,
+    styles: 100,
 };
 
 /// Whether `value` can be a custom emoji's id, or a time. Any other gets the message refused.

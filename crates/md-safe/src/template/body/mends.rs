@@ -21,7 +21,7 @@ impl Mends {
     /// The changed source, if there is a change. One that overlaps another waits for the next round.
     pub(super) fn apply(mut self, source: &str) -> Option<String> {
         self.0.first()?;
-        self.0.sort_by_key(|(range, _)| (range.start, range.end));
+        crate::order::sort(&mut self.0, |(range, _)| [range.start, range.end]);
         let (mut mended, mut copied) = (String::with_capacity(source.len()), 0);
         for (range, text) in self.0 {
             if range.start >= copied {
