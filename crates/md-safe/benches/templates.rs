@@ -7,6 +7,7 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use md_safe::disarm::{Limit, Options};
 use md_safe::{Escaper, Markdown, Target, markdown};
 
 const MD: Escaper = Escaper::new(Target::Github);
@@ -51,7 +52,25 @@ fn main() -> ExitCode {
     let many = |separator, value: &str, bytes: usize| {
         MD.join(separator, vec![value; bytes / 20]).to_string()
     };
-    let grown: [(&str, &dyn Fn(usize) -> String); 8] = [
+    let grown: [(&str, &dyn Fn(usize) -> String); 11] = [
+        ("a value on Telegram", &|bytes| {
+            let md = Escaper::new(Target::TelegramLegacy);
+            markdown!(
+                md,
+                "*{0}* [{0}](https://a.example/)",
+                repeated(HOSTILE, bytes / 2)
+            )
+            .into()
+        }),
+        ("rows on Discord", &|bytes| {
+            let md = Escaper::new(Target::Discord);
+            md.join("** [a] _b **", vec![HOSTILE; bytes / 40]).into()
+        }),
+        ("a reply for Slack, split", &|bytes| {
+            let page = Escaper::new(Target::Slack).markdown(&repeated(HOSTILE, bytes));
+            let options = Options::new().limit(Limit::InputSize, usize::MAX);
+            page.split(3000, None, &options).expect("no limit").concat()
+        }),
         ("one value", &|bytes| card(&repeated(HOSTILE, bytes))),
         ("rows", &|bytes| table(HOSTILE, bytes / 100)),
         ("values on one line", &|bytes| {

@@ -240,6 +240,13 @@ mod replies {
     }
 
     #[test]
+    fn code_is_not_relied_on_past_the_styles_that_telegram_keeps() {
+        let last =
+            |styles| shown(Escaper::new(Telegram).markdown(&("*a* ".repeat(styles) + "`@ann`")));
+        assert!(last(99).ends_with("`@ann`") && last(100).ends_with("`@Jann`"));
+    }
+
+    #[test]
     fn a_post_is_counted_as_its_site_counts() {
         let lengths = |target| {
             let posts = split(

@@ -33,6 +33,13 @@ pub(crate) fn escaper(name: &str) -> Result<Escaper> {
     target(name).map(Escaper::new)
 }
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn name(md: Escaper) -> &'static str {
+    let mut all = TARGETS.iter().chain(&CHAT_TARGETS);
+    all.find(|it| Escaper::new(it.1) == md)
+        .map_or("any", |it| it.0)
+}
+
 /// `limits` are the input's size, its nesting and its table cells.
 pub(crate) fn options(
     target: &str,

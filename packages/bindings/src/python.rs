@@ -55,17 +55,17 @@ impl Escaper {
 
     /// A template's value that keeps its code spans, emphasis and issue numbers, as `inline` does.
     fn title<'py>(&self, value: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&value, |it| Ok(self.0.title(it)))
+        Page::of(self.0, &value, |it| Ok(self.0.title(it)))
     }
 
     /// A template's value of plain text whose line breaks show, in a cell too.
     fn lines<'py>(&self, value: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&value, |it| Ok(self.0.lines(it)))
+        Page::of(self.0, &value, |it| Ok(self.0.lines(it)))
     }
 
     /// A value that is Markdown on purpose. It does not fetch, ping or leave its place.
     fn markdown<'py>(&self, body: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&body, |it| Ok(self.0.markdown(it)))
+        Page::of(self.0, &body, |it| Ok(self.0.markdown(it)))
     }
 
     /// A stand-in for a value or a fragment, to put in any string that then goes to `finish`.
@@ -80,7 +80,7 @@ impl Escaper {
 
     /// Writes each marked value of `page` for its place. All else in it is trusted.
     fn finish<'py>(&self, page: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&page, |it| self.0.finish(it))
+        Page::of(self.0, &page, |it| self.0.finish(it))
     }
 
     /// For a paragraph, a list item or emphasis.

@@ -119,5 +119,6 @@ def test_a_chat_site_has_its_own_syntax() -> None:
     posts = split(reply, 10_000, target="telegram")
     assert [len(it) for it in posts] == [4096, 905]
     assert split(md.markdown(reply), 4096) == posts
+    assert split(copy.deepcopy(md.markdown(reply)), 4096) == posts
     with pytest.raises(ValueError, match="telegram has no tables"):
         md.table(["a"], [["b"]])

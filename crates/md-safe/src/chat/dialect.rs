@@ -32,7 +32,6 @@ pub(crate) struct Dialect {
     /// Whether a value may stand in a reference.
     pub(crate) is_id: fn(&str) -> bool,
     /// How many characters a message holds.
-    #[cfg_attr(not(feature = "disarm"), allow(dead_code))]
     pub(crate) size: Size,
 }
 
@@ -196,6 +195,8 @@ pub(crate) struct Spot<'a> {
     /// The innermost opener and closer around it.
     pub(crate) within: Option<[&'a str; 2]>,
     pub(crate) is_untrusted: bool,
+    /// Whether it comes after more styles than the site keeps, so that code may be read as text.
+    pub(crate) is_exposed: bool,
 }
 
 impl<'a> Spot<'a> {
@@ -209,6 +210,7 @@ impl<'a> Spot<'a> {
             place,
             within: None,
             is_untrusted: false,
+            is_exposed: false,
         }
     }
 
@@ -219,6 +221,7 @@ impl<'a> Spot<'a> {
     /// Whether the site looks for mentions and addresses here.
     pub(crate) fn is_prose(&self) -> bool {
         matches!(self.place, Place::Text | Place::Quotable | Place::Label)
+            || self.is_exposed && matches!(self.place, Place::Code | Place::Fence)
     }
 
     /// Whether it is the third backtick of a run, which could close a fence.

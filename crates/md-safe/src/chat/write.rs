@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dialect::{Dialect, Place, Seam, Spot};
+use super::dialect::{Dialect, Place, Seam, Size, Spot};
 use super::token::{self, Kind, Open, Style, Token};
 use crate::chars;
 
@@ -11,7 +11,7 @@ pub(crate) fn message(tokens: &[Token<'_>], dialect: &Dialect) -> String {
     let mut out = String::with_capacity(shown.len() + shown.len() / 8 + 16);
     let (mut open, mut at) = (Open::default(), 0);
     let (mut previous, mut touches_own, mut ends_block) = (Kind::Plain, true, false);
-    let mut starts_line = true;
+    let (mut starts_line, mut opened) = (true, 0);
     for token in tokens {
         let range = at..at + token.shown().len();
         at = range.end;
@@ -32,10 +32,16 @@ pub(crate) fn message(tokens: &[Token<'_>], dialect: &Dialect) -> String {
         }
         let start = out.len();
         match token.kind {
-            Kind::Value | Kind::Address => value(&mut out, &shown, range, token, &open, dialect),
+            Kind::Value | Kind::Address => {
+                let is_exposed =
+                    matches!(dialect.size, Size::Shown { styles, .. } if opened > styles);
+                opened += value(&mut out, &shown, range, token, &open, is_exposed, dialect);
+            }
+
             _ => out.push_str(&token.text),
         }
         open.pass(token);
+        opened += usize::from(matches!(token.kind, Kind::Open(_)));
         if !token.shown().is_empty() {
             starts_line = token.shown().ends_with('\n');
         }
@@ -55,14 +61,16 @@ pub(crate) fn message(tokens: &[Token<'_>], dialect: &Dialect) -> String {
     out
 }
 
+/// Returns how many times it may have opened its style again.
 fn value(
     out: &mut String,
     shown: &str,
     range: Range<usize>,
     token: &Token<'_>,
     open: &Open<'_>,
+    is_exposed: bool,
     dialect: &Dialect,
-) {
+) -> usize {
     let has = |wanted| open.has(|it| it == wanted);
     let place = match token.kind {
         Kind::Address => Place::Address,
@@ -92,6 +100,7 @@ fn value(
                 &Spot {
                     within,
                     is_untrusted: token.is_untrusted,
+                    is_exposed,
                     ..Spot::new(shown, at, range.clone(), place)
                 },
             ),
@@ -102,6 +111,10 @@ fn value(
         }
     }
     out.push_str(&shown[copied..range.end]);
+    let mark = within
+        .and_then(|it| it[1].chars().next())
+        .filter(|_| !dialect.nests_styles && place != Place::Fence);
+    mark.map_or(0, |it| token.text.matches(it).count())
 }
 
 /// Starts a line in the quote and the item that are open.

@@ -7,7 +7,7 @@ use super::prose::Prose;
 use super::{code, front_matter, title};
 use crate::chars;
 use crate::chat::build::Builder;
-use crate::chat::dialect::Place;
+use crate::chat::dialect::{Dialect, Place};
 use crate::chat::{adjust, token};
 use crate::target::Site;
 
@@ -45,8 +45,8 @@ impl<'a> Escaped<'a> {
         Self::new(value, Style::Prose(context), site)
     }
 
-    fn for_chat(&self) -> Option<String> {
-        let dialect = self.site.chat?;
+    #[inline(never)]
+    fn for_chat(&self, dialect: &Dialect) -> Option<String> {
         let line = &chars::on_one_line(self.value);
         match self.style {
             Style::FrontMatter => None,
@@ -72,7 +72,7 @@ impl<'a> Escaped<'a> {
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { value, style, site } = *self;
-        if let Some(text) = self.for_chat() {
+        if let Some(text) = site.chat.and_then(|it| self.for_chat(it)) {
             return f.write_str(&text);
         }
         let value = &*site.visible(value);

@@ -13,6 +13,7 @@ use super::text::{Str, Text, detached, raised};
 #[pyclass(frozen, module = "md_safe._native")]
 pub(super) struct Page {
     pub(super) markdown: Markdown,
+    md: Escaper,
     /// About how many bytes it holds.
     size: usize,
 }
@@ -33,19 +34,32 @@ fn helpers(py: Python<'_>) -> PyResult<&Helpers> {
     HELPERS.get_or_try_init(py, || py.import("md_safe._template")?.extract())
 }
 
+#[pymethods]
+impl Page {
+    #[getter]
+    fn target(&self) -> &'static str {
+        crate::names::name(self.md)
+    }
+}
+
 impl Page {
     pub(super) fn new(md: Escaper) -> Self {
         let markdown = md.trusted("");
-        Self { markdown, size: 0 }
+        Self {
+            markdown,
+            md,
+            size: 0,
+        }
     }
 
     /// What `make` makes of one text.
     pub(super) fn of<'py>(
+        md: Escaper,
         text: &Text<'py>,
         make: impl FnOnce(&str) -> Result<Markdown, md_safe::Error>,
     ) -> PyResult<Str<'py>> {
         let (markdown, size) = (make(text.get()).map_err(raised)?, text.get().len());
-        Self { markdown, size }.rendered(text.0.py())
+        Self { markdown, md, size }.rendered(text.0.py())
     }
 
     pub(super) fn push_template(

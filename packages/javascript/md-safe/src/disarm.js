@@ -33,7 +33,7 @@ export const disarm = (markdown, options = {}) => {
 
 /**
  * Posts of at most `maxChars` code points, each disarmed alone. If a link was disarmed, the last one
- * ends with `notice`. What a template returned is split for its own target.
+ * ends with `notice`. A chat site's template is split in that site's syntax.
  * @type {(markdown: unknown, maxChars: number, options?: DisarmOptions & { notice?: string }) => string[]}
  */
 export const split = (markdown, maxChars, { notice, ...options } = {}) => {

@@ -55,7 +55,7 @@ def split(
     """Posts of at most `max_chars` characters, each disarmed alone.
 
     If a link was disarmed, the last post ends with `notice`. With a chat site as `target`, the posts
-    are in that site's syntax. What a template returned is split for its own target.
+    are in that site's syntax. So are those of a chat site's template.
     """
     limits = (max_input_size, max_nesting, max_table_cells)
     settings = (target, untrusted, quiet_mentions, allow_origins, limits)

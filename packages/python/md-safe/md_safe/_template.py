@@ -34,7 +34,7 @@ class Markdown(str):
     """
 
     __slots__ = ("_page",)
-    _page: object
+    _page: Any
 
     def __new__(cls, source: object = "") -> "Self":
         markdown = new_str(cls, source)
@@ -43,12 +43,12 @@ class Markdown(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         marked = self._page and _native.Escaper("any").mark(self)
-        return _restored, (type(self), str(self), marked)
+        return _restored, (type(self), str(self), marked, self._page.target if marked else "any")
 
 
-def _restored(kind: type[Markdown], text: str, marked: str | None) -> Markdown:
+def _restored(kind: type[Markdown], text: str, marked: str | None, target: str = "any") -> Markdown:
     markdown = kind(text)
-    markdown._page = marked and _native.Escaper("any").finish(marked)._page
+    markdown._page = marked and _native.Escaper(target).finish(marked)._page
     return markdown
 
 
