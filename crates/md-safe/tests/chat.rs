@@ -87,6 +87,8 @@ fn discord_neither_pings_nor_hides() {
         ["<{}>", "https://a.example/", "<https://a.example/>"],
         ["a {}", "b\n# c\n1. d", "a b\n\\# c\n1\\. d"],
         ["> {}", "a\nb", "> a\n> b"],
+        ["- {}", "a\n\nb", "- a\n  J\n  b"],
+        ["<@{}>", "_a_", r"\<@J\_a\_\>"],
         ["# {}", "a\nb", "# a b"],
         ["`{}`", "a``b", "``a`J`b``"],
         ["2*3 [a] https://a.example/ {}", "b", "2*3 [a] https://a.example/ b"],

@@ -208,9 +208,9 @@ fn fault(clean: &Message, message: &Message, values: [&str; 2]) -> Option<String
         .any(|it| it.detail.contains("ok.example"));
     let strays =
         |((c, wanted), (_, found)): &(&(char, BTreeSet<&str>), &(char, BTreeSet<&str>))| {
-            // Legacy Markdown leaves a style to write its mark, and Discord ends a list at a blank line.
-            let may_lack = |kind: &&str| "*_`]".contains(*c) || matches!(*kind, "list" | "item");
-            !wanted.difference(found).all(may_lack)
+            // Legacy Markdown leaves a style to write its mark.
+
+            !wanted.is_subset(found) && !"*_`]".contains(*c)
                 || found
                     .difference(wanted)
                     .any(|it| !(is_free && *it == "link" && *c == 'a'))

@@ -40,7 +40,9 @@ const DIALECT: Dialect = Dialect {
     styles_cross_lines: true,
     escapes_unpaired: false,
     is_id: |value| {
-        !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        value
+            .split('_')
+            .all(|it| !it.is_empty() && it.bytes().all(|it| it.is_ascii_alphanumeric()))
     },
     size: Size::Source(2000),
 };
