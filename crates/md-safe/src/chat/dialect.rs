@@ -32,7 +32,6 @@ pub(crate) struct Dialect {
     /// Whether a value may stand in a reference.
     pub(crate) is_id: fn(&str) -> bool,
     /// How many characters a message holds.
-    #[cfg_attr(not(feature = "disarm"), allow(dead_code))]
     pub(crate) size: Size,
 }
 
@@ -40,7 +39,12 @@ pub(crate) struct Dialect {
 #[cfg_attr(not(feature = "disarm"), allow(dead_code))]
 pub(crate) enum Size {
     Source(usize),
-    Shown { chars: usize, source_bytes: usize },
+    Shown {
+        chars: usize,
+        source_bytes: usize,
+        /// Past this many, the site drops them, and so would link what was code.
+        styles: usize,
+    },
 }
 
 impl PartialEq for Dialect {
@@ -108,6 +112,8 @@ pub(crate) enum Role {
     Whole(Style),
     /// It closes a link that has no address, and so leads to its label.
     ClosesLabel,
+    /// It is text, and shows that the bracket before it opened no link.
+    EndsBrackets,
     /// It has a hole in the name of a tag or an attribute.
     Unsafe,
 }
@@ -166,6 +172,10 @@ pub(crate) enum Place {
     Fence,
     /// A URL that shows, and stays live.
     Address,
+    /// A mark of the template's own that is no syntax.
+    Own,
+    /// A URL, or the end of one, which may be a link's or may show.
+    Destination,
     /// A link's URL.
     Url,
     /// A link's title, or another attribute.
@@ -185,6 +195,8 @@ pub(crate) struct Spot<'a> {
     /// The innermost opener and closer around it.
     pub(crate) within: Option<[&'a str; 2]>,
     pub(crate) is_untrusted: bool,
+    /// Whether it comes after more styles than the site keeps, so that code may be read as text.
+    pub(crate) is_exposed: bool,
 }
 
 impl<'a> Spot<'a> {
@@ -198,6 +210,7 @@ impl<'a> Spot<'a> {
             place,
             within: None,
             is_untrusted: false,
+            is_exposed: false,
         }
     }
 
@@ -208,6 +221,7 @@ impl<'a> Spot<'a> {
     /// Whether the site looks for mentions and addresses here.
     pub(crate) fn is_prose(&self) -> bool {
         matches!(self.place, Place::Text | Place::Quotable | Place::Label)
+            || self.is_exposed && matches!(self.place, Place::Code | Place::Fence)
     }
 
     /// Whether it is the third backtick of a run, which could close a fence.
