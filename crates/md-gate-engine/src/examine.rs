@@ -84,10 +84,11 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         );
     }
     findings.extend(verdict::given_up(run));
+    // The faults stand with needless arms, and without their lines.
+    _ = survey.witnesses.prune_arms(run);
     let lines = survey
         .witnesses
         .lines(run, &survey.feedback.reach, &survey.habits);
-    // The faults stand without their lines.
     let lines = lines.unwrap_or_default();
     findings.extend(survey.witnesses.findings(run, &lines));
     let mut coverage = Coverage::of(run, &survey);

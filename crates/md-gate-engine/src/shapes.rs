@@ -17,8 +17,8 @@ use std::sync::Arc;
 
 use batches::Arm;
 pub(crate) use batches::joined;
-pub(crate) use discovery::discover;
-use discovery::{guessed, page};
+use discovery::page;
+pub(crate) use discovery::{discover, guessed};
 
 use crate::hash::seeded_bytes;
 use crate::input::{

@@ -1,5 +1,6 @@
 //! The best witness of each field and kind of fault. A witness is always a render of its own.
 
+mod arms;
 mod attempt;
 mod finding;
 mod lines;
@@ -270,6 +271,15 @@ impl Witnesses {
     pub(crate) fn has_fault_alone(&self, run: &Run<'_>, field: &str) -> bool {
         let sources = [Source::Catalogue, Source::Grammar];
         self.rules(field, &sources).any(|rule| run.is_error(rule))
+    }
+
+    /// Leaves each witness only the arms that it needs, as far as a few calls go. Errors come first.
+    pub(crate) fn prune_arms(&mut self, run: &Run<'_>) -> Result<(), Stop> {
+        let mut cases = Vec::from_iter(self.best.values_mut().flat_map(BTreeMap::values_mut));
+        // A cause shows the witness of its worst rule.
+        cases.sort_by_key(|it| (!run.is_error(it.fault.rule), it.fault.rule));
+        let mut pruning = arms::Pruning::default();
+        (cases.into_iter()).try_for_each(|case| pruning.prune(run, case))
     }
 
     /// Whether `field` has shown probes, and none has made an error.

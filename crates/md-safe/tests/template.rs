@@ -45,6 +45,7 @@ fn a_value_that_cannot_act_where_it_stands_stays_byte_for_byte() {
     for (template, values) in [
         ("- {} and more\n", &["*.rs", "~1.2", "_private", "a*b", "arr[0]", "a|b", "done!", "5$", "C:\\dir\\"][..]),
         ("Got {} here\n", &["# a", "- a", "1. a", "> a", "(a)", "<3", "R&D", ": a", "*.rs *.md", "$HOME $USER", " a  "]),
+        ("| {} |\n", &["_pytest/_code/my_code.py", "src/*a/*b.rs"]),
         ("- **Files**: {}\n", &["*.rs", "done!", "one"]),
         ("**{}**: a, (**{}**)\n", &["foo()", "1. a", "- a", "(a)", "标题"]),
         ("## {}\n", &["1. Start", "- a", "C#", "a|b", "Done!"]),

@@ -25,7 +25,7 @@ pub(crate) fn discover(
 }
 
 /// The first call with a shape that is made of others, and its page if it gave Markdown.
-pub(super) fn guessed(
+pub(crate) fn guessed(
     run: &Run<'_>,
     shape: &Shape,
 ) -> Result<(Arc<Requests>, Option<Arc<Page>>), Stop> {

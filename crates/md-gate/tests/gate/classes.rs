@@ -107,10 +107,19 @@ fn a_fault_under_the_last_of_many_arms_is_found_although_its_arm_shares_a_shape(
         };
         values.iter().zip(0..).filter_map(line).collect::<String>()
     });
-    assert_eq!(
-        check_all(vec![formatter], &["--cases", "0"]).fields("fail"),
-        ["field17"]
-    );
+    let outcome = check_all(vec![formatter], &["--cases", "0"]);
+    assert_eq!(outcome.fields("fail"), ["field17"]);
+}
+
+#[test]
+fn a_witness_names_only_the_arms_that_it_needs() {
+    let formatter = Formatter::from_fn("record", |f| {
+        let flags = Vec::from_iter((0..150).map(|it| f.flag(&format!("flag{it}"))));
+        WRITERS[0](&f.text("value"), !flags[77])
+    });
+    let outcome = check_all(vec![formatter], &["--cases", "0"]);
+    let shape = &outcome.finding("value", "live-image")["shape"];
+    assert_eq!(*shape, serde_json::json!({"flag77": "false"}));
 }
 
 #[test]

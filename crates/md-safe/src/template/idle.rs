@@ -46,7 +46,12 @@ pub(super) fn marks(writer: &mut Writer<'_>, index: usize) -> Chars {
                 let is_own = matches!(page.kind(index), Kind::Title | Kind::Body)
                     || hole.prose.runs.iter().any(Option::is_some);
                 runs += 1 + usize::from(is_own);
-                may_close |= is_own || before.ends_with(|c| c != ' ');
+                // As in `src/_private.py`. Older readers do not ask what follows.
+                let only_opens = !writer.site.has_old_readers
+                    && (value[at..].trim_start_matches(mark))
+                        .starts_with(|c: char| c.is_ascii_alphanumeric())
+                    && (mark == '_' || mark == '*' && before.ends_with(['/', '(']));
+                may_close |= is_own || !only_opens && before.ends_with(|c| c != ' ');
             }
         }
         idle.add_if(
