@@ -153,7 +153,9 @@ test("a chat site has its own syntax", () => {
   assert.equal(disarm("*a*", { target: "discord" }).text, "_a_");
   const reply = `**${"word ".repeat(499)}end**`;
   const posts = split(reply, 10_000, { target: "discord" });
-  assert.ok(posts.length === 2 && posts.every((it) => it.length <= 2000 && /^\*\*.*\*\*$/.test(it)));
+  assert.ok(
+    posts.length === 2 && posts.every((it) => it.length <= 2000 && /^\*\*.*\*\*$/.test(it)),
+  );
   assert.deepEqual(split(md.markdown(reply), 2000), posts);
   assert.throws(() => md.table(["a"], [["b"]]), /discord has no tables/);
 });

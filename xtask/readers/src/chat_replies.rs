@@ -8,7 +8,7 @@ use md_safe::{Escaper, Target, markdown};
 use pulldown_cmark::Event;
 
 use super::Result;
-use super::chat_values::{SITES, SYNTAX, counts};
+use super::chat_values::{SITES, SYNTAX, counts, templates};
 use super::message::Message;
 use super::renderers::Renderers;
 use super::tally::Tally;
@@ -73,8 +73,24 @@ pub(super) fn check(renderers: &Renderers, documents: &[String], rng: &mut Rng) 
                 cases.push((reply, start..sources.len(), max_chars, is_untrusted));
             }
         }
+        // In any other place, a body or a title has only to be accepted.
+        let first_placed = sources.len();
+        for reply in &replies {
+            let template = templates(target)[rng.usize(..templates(target).len())];
+            let value = if rng.bool() {
+                md.markdown(reply)
+            } else {
+                md.title(reply)
+            };
+            let page = md.finish(&template.replace("{u}", "a").replace("{}", &md.mark(value)))?;
+            sources.push(page.to_string());
+            sources.extend(page.split(rng.usize(150..300), None, &Options::new())?);
+        }
         let messages = renderers.messages(profile, &sources)?;
         let mut tally = Tally::default();
+        for (source, message) in sources.iter().zip(&messages).skip(first_placed) {
+            tally.verdict(source, message.refused.as_deref());
+        }
         for (reply, range, max_chars, is_untrusted) in cases {
             let (sources, messages) = (&sources[range.clone()], &messages[range]);
             let fault = sources.iter().zip(messages).find_map(|(source, message)| {

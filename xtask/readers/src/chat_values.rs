@@ -26,7 +26,7 @@ pub(super) const SYNTAX: &[&str] = &[
 
 /// `{}` is a value that shows, and `{u}` one in a link's address.
 #[rustfmt::skip]
-fn templates(target: Target) -> &'static [&'static str] {
+pub(super) fn templates(target: Target) -> &'static [&'static str] {
     match target {
         Target::Telegram => &[
             "{}", "{}{}", "a {} b\n{}", "*{}* _{}_", "__{}__~{}~", "||{}|| _a_{}_b_", "*_{} {}_*", "`{}` `a {}`", "`{}``{}`",
@@ -46,7 +46,7 @@ fn templates(target: Target) -> &'static [&'static str] {
             "{}", "{}{}", "a {} b\n{}", "**{}** _{}_", "__{}__ ~~{}~~", "||{}|| *{}*", "***{} {}***", "`{}` ``a {}``", "`{}` {}",
             "```\n{}\n```{}", "```{}```{}", "```sh\n$ {}```", "> {}\n> **{}**\nend", "# {}\n-# {}", "- {}\n  - {}\n1. a",
             "[{}](https://ok.example/{u})", "[a](<https://ok.example/{u}>) {}", "[{}] ({})", "C:\\{} @{}", "{}_{}", "a <{} > ` {}",
-            "#{}\n{} - a", "{}:{}",
+            "#{}\n{} - a", "{}:{}", "[a](https://ok.example/ \"{u}\") {}",
         ],
     }
 }

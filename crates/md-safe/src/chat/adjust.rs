@@ -11,6 +11,13 @@ pub(crate) fn label(text: &str, dialect: &Dialect) -> String {
     dialect.not_in_labels.iter().fold(text.into(), parted)
 }
 
+/// `value` as it is written for a link's title, which a blank or a URL would undo too.
+pub(crate) fn title(value: &str, dialect: &Dialect) -> String {
+    let line = chars::on_one_line(value);
+    let line = if line.is_empty() { "…" } else { &line };
+    dialect.spelled(&label(line, dialect), Place::Attribute)
+}
+
 pub(crate) fn tokens<'a>(tokens: Vec<Token<'a>>, dialect: &Dialect) -> Vec<Token<'a>> {
     let mut out: Vec<Token<'a>> = Vec::with_capacity(tokens.len());
     let mut openers: Vec<(Style, usize)> = Vec::new();

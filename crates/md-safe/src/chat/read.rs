@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use md_safe_places::{Danger, HOLE};
 
-use super::address;
 use super::dialect::{Cursor, Dialect, Lexeme, Place, Role};
 use super::token::{Kind, Style, Token};
+use super::{address, adjust};
 use crate::chars;
 use crate::escape::UrlPart;
 use crate::site::Site;
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
             Some(url) if token.shown().chars().all(is_in_url) => url.push_str(token.shown()),
             url => *url = None,
         }
-        self.starts_line = text == "\n" || self.starts_line && text == "\r";
+        self.starts_line = text == "\n" && !self.is_in_code() || self.starts_line && text == "\r";
         match self.reading.tokens.last_mut() {
             Some(last) if last.is_own && [last.kind, kind] == [Kind::Plain; 2] => {
                 last.text = self.text[source.start - last.text.len()..source.end].into();
@@ -356,11 +356,7 @@ impl<'a> Reader<'a> {
                 holds &= (self.dialect.is_id)(value);
                 text.push_str(value);
             } else {
-                text.push_str(
-                    &self
-                        .dialect
-                        .spelled(&chars::on_one_line(value), Place::Attribute),
-                );
+                text.push_str(&adjust::title(value, self.dialect));
             }
         }
         text.push_str(&own[copied..]);

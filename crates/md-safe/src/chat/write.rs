@@ -43,7 +43,7 @@ pub(crate) fn message(tokens: &[Token<'_>], dialect: &Dialect) -> String {
         open.pass(token);
         opened += usize::from(matches!(token.kind, Kind::Open(_)));
         if !token.shown().is_empty() {
-            starts_line = token.shown().ends_with('\n');
+            starts_line = token.shown().ends_with('\n') && !open.has(Style::is_code);
         }
         touches_own &= token.is_own;
         if out.len() > start {

@@ -50,7 +50,7 @@ impl<'a> Escaped<'a> {
         let line = &chars::on_one_line(self.value);
         match self.style {
             Style::FrontMatter => None,
-            Style::LinkTitle => Some(dialect.spelled(line, Place::Attribute)),
+            Style::LinkTitle => Some(adjust::title(line, dialect)),
             Style::Prose(Context::Label) => {
                 Some(dialect.spelled(&adjust::label(line, dialect), Place::Label))
             }

@@ -1,5 +1,5 @@
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from ._template import Markdown
 
@@ -35,7 +35,7 @@ def clip(value: object, max_chars: int) -> str: ...
 def strip_controls(markdown: object) -> str: ...
 def table(target: str, rows: list[list[str]], align: list[str]) -> str: ...
 
-_Settings = tuple[str, bool, bool, Sequence[str], Sequence[int | None]]
+_Settings: TypeAlias = tuple[str, bool, bool, Sequence[str], Sequence[int | None]]
 
 def disarm(markdown: object, settings: _Settings) -> tuple[str, bool, bool]: ...
 def split(
