@@ -1,5 +1,5 @@
-//! Shapes that no single arm makes: every pair of arms, lists whose items differ and, where the code cannot be traced, the
-//! numbers and patterns of its source.
+//! Shapes that no single arm makes: every pair of arms, and lists whose items differ. Where the code
+//! cannot be traced, the numbers and patterns of its source make more.
 //!
 //! Each costs one call, with marks in the fields that show. It is visited only if that writes a
 //! field in a way, or in a place, that no earlier one did.

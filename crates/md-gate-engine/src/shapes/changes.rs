@@ -75,7 +75,7 @@ impl<'a> Changes<'a> {
     }
 
     /// For code that nothing leads to. `source` is the text of its function's conditions.
-    pub(crate) fn add_blind(&mut self, source: &str) {
+    pub(crate) fn add_any(&mut self, source: &str) {
         self.add_mixed_lists();
         let numbers = Vec::from_iter(self.parts(|it| matches!(it, Part::Number(_))));
         self.all.push(

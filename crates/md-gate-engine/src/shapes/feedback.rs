@@ -23,7 +23,10 @@ const MOST_BASES: usize = 3;
 const MOST_GUESSES: usize = 40;
 /// The calls that leads may take in all, and those for code that no lead reached.
 const MOST_CALLS: usize = 5000;
-const MOST_BLIND_CALLS: usize = 180;
+const MOST_NEARBY_CALLS: usize = 180;
+/// How many tests above such code give inputs to start from, and how many points give words.
+const NEAREST_TESTS: usize = 3;
+const NEAREST_POINTS: usize = 40;
 /// At how many paths one key is supplied, and at how many of those it need only show. Code that
 /// walks a tree asks every object for the same keys.
 const MOST_PATHS: usize = 8;
@@ -35,7 +38,7 @@ enum Lead {
     /// A path with no value, and the default that the code has for it.
     Missing(String, Value),
     /// Nothing says which change would do, but the text of the conditions nearby.
-    Blind(String),
+    Nearby(String),
 }
 
 #[derive(Default)]
@@ -46,9 +49,9 @@ pub(crate) struct Feedback {
     /// By key, the paths that lack it.
     missing: HashMap<String, Vec<String>>,
     traced: HashSet<(Shape, bool)>,
-    searched_blind: HashSet<Shape>,
+    searched_nearby: HashSet<Shape>,
     calls: usize,
-    blind_calls: usize,
+    nearby_calls: usize,
 }
 
 /// What is known of one test.
@@ -78,19 +81,15 @@ impl Feedback {
     pub(crate) fn next(&mut self, run: &Run<'_>, code: &Code) -> Result<Vec<Shape>, Stop> {
         let mut found = Vec::new();
         while found.is_empty() && self.calls < MOST_CALLS {
-            let Some((base, lead)) = self.leads.pop_front().or_else(|| self.blind_lead(code))
+            let Some((base, lead)) = self.leads.pop_front().or_else(|| self.nearby_lead(code))
             else {
                 break;
             };
-            match lead {
-                Lead::Test(test, guesses) => {
-                    found = self.follow_test(run, code, &base, &test, guesses)?
-                }
-                Lead::Missing(path, default) => {
-                    self.supply(run, &base, &path, &default, &mut found)?
-                }
-                Lead::Blind(source) => self.search_blind(run, code, &base, &source, &mut found)?,
-            }
+            found = match lead {
+                Lead::Test(test, guesses) => self.follow_test(run, code, &base, &test, guesses)?,
+                Lead::Missing(path, default) => self.supply(run, &base, &path, &default)?,
+                Lead::Nearby(source) => self.search_nearby(run, code, &base, &source)?,
+            };
         }
         Ok(found)
     }
@@ -104,7 +103,7 @@ impl Feedback {
         guesses: usize,
     ) -> Result<Vec<Shape>, Stop> {
         let (is_lookup, mut found) = (test.op == Operation::Lookup, Vec::new());
-        if guesses == 0 || (!is_lookup && self.reach.has_seen(test.at, !test.outcome)) {
+        if !is_lookup && self.reach.has_seen(test.at, !test.outcome) {
             return Ok(found);
         }
         let source = code
@@ -147,8 +146,8 @@ impl Feedback {
         base: &Requests,
         path: &str,
         default: &Value,
-        found: &mut Vec<Shape>,
-    ) -> Result<(), Stop> {
+    ) -> Result<Vec<Shape>, Stop> {
+        let mut found = Vec::new();
         let supplies = match default {
             Value::Null => &Supply::VALUES[..],
             Value::String(_) => &[Supply::Text],
@@ -181,11 +180,11 @@ impl Feedback {
             }
             has_shown |= shows;
         }
-        Ok(())
+        Ok(found)
     }
 
     /// An input that came near code which never ran, and was not yet searched from.
-    fn blind_lead(&mut self, code: &Code) -> Option<(Arc<Requests>, Lead)> {
+    fn nearby_lead(&mut self, code: &Code) -> Option<(Arc<Requests>, Lead)> {
         let code = code.lock();
         let starts = self.reach.unreached(&code).into_keys();
         let near = starts.flat_map(|start| {
@@ -194,7 +193,7 @@ impl Feedback {
                 .find(|it| self.reach.ran.contains_key(it));
             let is_beside = |test: &usize| code.points[*test].parent == ran;
             // The later operands of a condition are the nearer to its arm.
-            let tests = Vec::from_iter((0..start).rev().filter(is_beside).take(MOST_BASES));
+            let tests = Vec::from_iter((0..start).rev().filter(is_beside).take(NEAREST_TESTS));
             let is_open = |test: &usize| {
                 [false, true]
                     .iter()
@@ -209,33 +208,33 @@ impl Feedback {
                 .chain(ran.map(|it| &self.reach.ran[&it]))
                 .map(move |it| (it, start))
         });
-        let mut near = near.filter(|(it, _)| !self.searched_blind.contains(&it.shape));
+        let mut near = near.filter(|(it, _)| !self.searched_nearby.contains(&it.shape));
         let (base, start) = near
             .next()
-            .filter(|_| self.blind_calls < MOST_BLIND_CALLS)?;
+            .filter(|_| self.nearby_calls < MOST_NEARBY_CALLS)?;
         let base = Arc::clone(base);
-        self.searched_blind.insert(base.shape.clone());
-        let above = code.points[..=start].iter().rev().take(MOST_GUESSES);
+        self.searched_nearby.insert(base.shape.clone());
+        let above = code.points[..=start].iter().rev().take(NEAREST_POINTS);
         let source = Vec::from_iter(above.map(|it| it.text.as_str())).join("\n");
-        Some((base, Lead::Blind(source)))
+        Some((base, Lead::Nearby(source)))
     }
 
-    fn search_blind(
+    fn search_nearby(
         &mut self,
         run: &Run<'_>,
         code: &Code,
         base: &Requests,
         source: &str,
-        found: &mut Vec<Shape>,
-    ) -> Result<(), Stop> {
+    ) -> Result<Vec<Shape>, Stop> {
+        let mut found = Vec::new();
         let mut changes = Changes::new(base, &run.declared, source);
-        changes.add_blind(source);
+        changes.add_any(source);
         let last_call =
-            self.calls + (MOST_BLIND_CALLS / 3).min(MOST_BLIND_CALLS - self.blind_calls);
+            self.calls + (MOST_NEARBY_CALLS / 3).min(MOST_NEARBY_CALLS - self.nearby_calls);
         for change in changes.all {
             let calls = self.calls;
             let tried = self.try_change(run, base, change)?;
-            self.blind_calls += self.calls - calls;
+            self.nearby_calls += self.calls - calls;
             found.extend(tried.is_new.then(|| tried.requests.shape.clone()));
             if self.calls >= last_call
                 || (tried.is_new && self.reach.unreached(&code.lock()).is_empty())
@@ -243,7 +242,7 @@ impl Feedback {
                 break;
             }
         }
-        Ok(())
+        Ok(found)
     }
 
     fn try_change(
@@ -275,7 +274,9 @@ impl Feedback {
         };
         known.bases.truncate(2 * MOST_BASES);
         known.bases.push(Arc::clone(requests));
-        (self.leads).push_back((Arc::clone(requests), Lead::Test(test, guesses)));
+        if guesses > 0 {
+            (self.leads).push_back((Arc::clone(requests), Lead::Test(test, guesses)));
+        }
     }
 
     fn trace(&mut self, run: &Run<'_>, shape: Shape, is_padded: bool) -> Result<Tried, Stop> {

@@ -62,11 +62,17 @@ fn code_hides_addresses_mentions_and_math() {
 #[test]
 fn the_text_between_two_parts_of_a_value_is_the_formatter_s() {
     let render = |path: &str| {
-        let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
-        let link = format!("<a href=\"/{}\">{name}</a>", "0".repeat(64));
-        format!("<table><tr><td><b>{folder}</b></td><tr>\n<td>{link}</td></table>")
+        let path = path.replace("//", "/");
+        let (folder, name) = path.rsplit_once('/').unwrap_or((".", &path));
+        let address = format!("https://git.example/org/repo/{}", path.replace(' ', "%20"));
+        let link = format!("<td><a href=\"{address}\"><img title=\"Of {path}.\"></a></td>");
+        let links = format!(
+            "<td>&nbsp;<a href=\"{address}\">{name}</a></td>{}",
+            link.repeat(4)
+        );
+        format!("<table><tr><td><b>{folder}</b></td><tr>\n{links}</table>")
     };
-    let path = "zwbbb docs/site/a-b_c_d zxbbb";
+    let path = "zwbbb https://site.example/a-b_c_d zxbbb";
     assert_eq!(rules(render, path, Policy::default()), []);
 }
 
