@@ -127,6 +127,10 @@ fn value(
 
 /// Starts a line in the quote and the item that are open.
 fn new_line(out: &mut String, open: &Open<'_>, dialect: &Dialect) {
+    // A blank line would end the item.
+    if open.has(|it| it == Style::Item) && out.trim_end_matches([' ', '>']).ends_with('\n') {
+        out.push(chars::JOINER);
+    }
     out.push('\n');
     for (style, opener) in &open.0 {
         match style {

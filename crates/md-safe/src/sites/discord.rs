@@ -183,6 +183,8 @@ fn spell(out: &mut String, spot: &Spot<'_>) {
         // The server looks for these in the source, and may not mind a backslash.
         (_, '@') if names_group() || before.ends_with('<') => out.extend([c, JOINER]),
         (Place::Attribute, _) => out.push(c),
+        // A backslash takes two underscores, and the next may be the one that ends a style.
+        (_, '_') if after.is_empty() => out.extend(['\\', c, JOINER]),
         _ if acts(spot) => out.extend(['\\', c]),
         _ => out.push(c),
     }
@@ -238,6 +240,9 @@ fn clash(seam: &Seam<'_>) -> bool {
             [Kind::Open(Style::Italic | Style::Item | Style::Heading), _] => {
                 right.starts_with(char::is_whitespace)
             }
+            [Kind::Value, Kind::Close(Style::Italic)] => is_blank_line,
+            // A line with only its indent would end the list.
+            [Kind::Value, _] if is_blank_line && right.starts_with('\n') => left.ends_with("  "),
             // The template's text, or a value's space, would finish the marker of a block.
             [_, Kind::Plain] if is_blank_line => {
                 right.trim_start_matches(' ').starts_with(['#', '-', '>'])
