@@ -52,6 +52,9 @@ pub(crate) fn steps(
             (own("Trim each line of the value."), true)
         }
         (.., Language::Other) => (recipe::steps(place, fault.rule, circumstances), false),
+        _ if !circumstances.profile.recipe().has_one_escape => {
+            (md_safe::template(circumstances), false)
+        }
         _ => {
             let by_hand = [
                 "Or escape by hand.".to_owned(),

@@ -141,10 +141,13 @@ impl<'a> Company<'a> {
     /// `own` are the probes for this site and this page.
     fn try_catalogue(&mut self, own: &[Probe], witnesses: &mut Witnesses) -> Result<(), Stop> {
         let special = self.special_probes();
+        let lacking = self.run.settings.profile.probes().lacking;
+        let nobody = Audience::Those(Vec::new());
         let usual = CATALOGUE
             .iter()
             .chain(own)
             .map(|it| match catalogue::is_moved_construct(it) {
+                _ if lacking.iter().any(|syntax| it.pieces[0].contains(syntax)) => (it, &nobody),
                 true => (it, &Audience::Sound),
                 false => (it, &Audience::All),
             });
@@ -225,7 +228,7 @@ impl<'a> Company<'a> {
         };
         let mut special = vec![
             (
-                catalogue::ADDRESSES.clone(),
+                catalogue::addresses(run.settings.profile),
                 those(&|it| it.slot.is_address),
             ),
             (catalogue::BEYOND_MARKDOWN.clone(), those(&is_markdown)),

@@ -15,7 +15,7 @@ pub(crate) fn is_line_break(c: char) -> bool {
     )
 }
 
-/// Whether `c` leaves a mark on the page. Joiners do not, and U+FFFD stands for what does not.
+/// Whether `c` leaves a mark on the page. Joiners and soft hyphens do not, and U+FFFD stands for what does not.
 pub(crate) fn is_visible(c: char) -> bool {
     c.is_ascii_graphic()
         || !(c.is_ascii()
@@ -24,9 +24,12 @@ pub(crate) fn is_visible(c: char) -> bool {
             || is_line_break(c)
             || matches!(
                 c,
-                '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fffd}'
+                '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fffd}'
             ))
 }
+
+/// Private-use characters from here on stand in for a value's on the inert page.
+pub(crate) const FIRST_STAND_IN: char = '\u{f0000}';
 
 /// `c` in lower case, as formatters change case at will.
 pub(crate) fn fold(c: char) -> char {

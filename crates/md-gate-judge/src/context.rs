@@ -76,9 +76,16 @@ impl Placement {
 
     /// The place of a marker that starts at byte `offset` of `leaf`.
     pub fn at(leaf: NodeRef<'_>, offset: usize) -> Self {
+        let whole = Self::of(leaf);
+        // Where a link needs a scheme, a marker in the place of its address shows as text.
+        let (before, rest) = leaf.literal().split_at(offset);
+        let is_address =
+            before.trim_end_matches('<').ends_with("](") && !leaf.is_within(Kind::is_code);
+        let shown = rest.split([')', '>']).next().filter(|_| is_address);
         Self {
             order: (leaf.index(), offset),
-            ..Self::of(leaf)
+            destination: whole.destination.clone().or(shown.map(str::to_owned)),
+            ..whole
         }
     }
 

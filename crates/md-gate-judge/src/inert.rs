@@ -11,13 +11,12 @@ use std::ops::Range;
 pub(crate) use space::Join;
 
 use crate::align::{Owned, Showing, Sought, Spelling, align};
-use crate::chars::{fold, is_visible};
+use crate::chars::{FIRST_STAND_IN, fold, is_visible};
 use crate::entity::without_entities;
+use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
-use crate::origin::is_web_scheme;
+use crate::origin::{deciding_part, is_web_scheme};
 use crate::read::{Reading, normalise};
-
-const FIRST_STAND_IN: u32 = 0xf_0000;
 
 /// A hostile render in which no value can act.
 pub struct Inert {
@@ -84,7 +83,9 @@ impl Inert {
         let (mut edits, mut joins) = (Vec::new(), Vec::new());
         for (index, showing) in showings.iter().enumerate() {
             let value = &sought[showing.value];
+            let origin_end = origin_end(hostile, showing.source().start);
             let marks = (0..showing.owned.len())
+                .filter(|at| showing.owned[*at].source.start >= origin_end)
                 .filter(|at| !is_autolinks_scheme(&showing.owned, *at, value.text, source))
                 .map(|at| &showing.owned[at]);
             let marks = marks.map(|owned| {
@@ -129,7 +130,7 @@ impl Inert {
     }
 
     pub(crate) fn meaning(&self, c: char) -> Option<&Meaning> {
-        (u32::from(c) >= FIRST_STAND_IN).then(|| self.meanings.get(&c))?
+        (c >= FIRST_STAND_IN).then(|| self.meanings.get(&c))?
     }
 
     pub(crate) fn has_stand_in(&self, text: &str) -> bool {
@@ -203,6 +204,21 @@ fn is_autolinks_scheme(all: &[Owned], at: usize, value: &[char], source: &str) -
     is_web_scheme(&source[scheme.source.clone()]) && !is_values_bracket
 }
 
+/// If a value starts at `start`, in the address of a link, where the scheme and the host of that
+/// end. They stay, as a chat has no link without them. Other readers give an address its link's range.
+fn origin_end(hostile: &Reading, start: usize) -> usize {
+    let mut addresses = hostile.reference_tree().of_kind(Kind::Destination);
+    let own = addresses.find(|it| {
+        it.source_range().contains(&start)
+            && it
+                .parent()
+                .is_some_and(|link| link.source_range() != it.source_range())
+    });
+    own.map_or(0, |it| {
+        it.source_range().start + deciding_part(hostile.source_of(it)).len() + "/".len()
+    })
+}
+
 fn meaning(owned: &Owned, index: usize, value: &[char], source: &str) -> Meaning {
     let written = &source[owned.source.clone()];
     let text = match owned.spelling {
@@ -229,10 +245,10 @@ impl StandIns {
     const MOST_PLACED: usize = 60_000;
 
     fn new(source: &str) -> Self {
-        let in_use = source.chars().filter(|c| u32::from(*c) >= FIRST_STAND_IN);
+        let in_use = source.chars().filter(|c| *c >= FIRST_STAND_IN);
         Self {
             known: HashMap::new(),
-            next: FIRST_STAND_IN,
+            next: FIRST_STAND_IN.into(),
             in_use: in_use.collect(),
         }
     }

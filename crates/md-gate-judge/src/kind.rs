@@ -42,6 +42,16 @@ pub enum Kind {
     Strong,
     /// Strikethrough.
     Strike,
+    /// Underlined text.
+    Underline,
+    /// Text that is blurred until it is clicked.
+    Spoiler,
+    /// A line in small print.
+    Subtext,
+    /// Syntax that pings someone. It holds what was written for it, as text.
+    Mention,
+    /// A time, a channel, a command or a custom emoji that a chat draws. It holds text too.
+    Widget,
     /// A code span.
     Code,
     /// A link that was written as one. A bare URL stays [`Kind::Text`].
@@ -96,7 +106,9 @@ impl Kind {
 
     pub(crate) fn is_inline(self) -> bool {
         use Kind::{Break, Code, Emphasis, FootnoteMark, Image, Link, Strike, Strong};
+        use Kind::{Mention, Spoiler, Underline, Widget};
         self.is_leaf()
+            || matches!(self, Underline | Spoiler | Mention | Widget)
             || matches!(
                 self,
                 FootnoteMark | Emphasis | Strong | Strike | Code | Link | Image | Break
@@ -129,6 +141,11 @@ impl Kind {
             Self::Emphasis => "emphasis",
             Self::Strong => "bold span",
             Self::Strike => "strikethrough",
+            Self::Underline => "underlined span",
+            Self::Spoiler => "spoiler",
+            Self::Subtext => "line of small print",
+            Self::Mention => "mention",
+            Self::Widget => "time, channel, command or custom emoji",
             Self::Code => "code span",
             Self::Link => "link",
             Self::Image => "image",

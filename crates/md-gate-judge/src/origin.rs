@@ -45,8 +45,9 @@ impl Origin {
         matches!(self.scheme.as_str(), "http" | "https")
     }
 
-    pub(crate) fn is_unsafe(&self) -> bool {
-        UNSAFE_SCHEMES.contains(&self.scheme.as_str())
+    /// Whether the scheme is unsafe in a browser, or is one of `more`.
+    pub(crate) fn is_unsafe(&self, more: &[&str]) -> bool {
+        (UNSAFE_SCHEMES.iter().chain(more)).any(|it| *it == self.scheme)
     }
 
     /// Whether `value` spells out the domain, and so chose it. A value that only
@@ -110,6 +111,6 @@ mod tests {
         for local in ["docs/a.md", "#top", "/a/b:c", ""] {
             assert_eq!((origin(local), deciding_part(local)), (None, ""));
         }
-        assert!(Origin::of("Java\tScript:x").unwrap().is_unsafe());
+        assert!(Origin::of("Java\tScript:x").unwrap().is_unsafe(&[]));
     }
 }

@@ -1,14 +1,18 @@
-//! The sites that show Markdown. Each is a file of data, and a line in the list below.
+//! The sites that show Markdown. Each is a line in the list below and a file of data, with a
+//! folder if it has a reader of its own.
 
 mod any;
 mod commonmark;
 mod definition;
+mod discord;
 mod github;
 mod github_file;
 mod gitlab;
 mod mattermost;
 mod mdx;
 mod model;
+mod slack;
+mod telegram;
 
 pub use definition::{Probes, Recipe};
 
@@ -20,7 +24,7 @@ use crate::read::Syntax;
 use crate::rules::Rule;
 
 defined_enum! {
-    /// The kind of page that shows the Markdown. Every profile reads tables and strikethrough.
+    /// The kind of page that shows the Markdown.
     "profile" Profile: definition::Definition {
         Github = github::PROFILE,
         Commonmark = commonmark::PROFILE,
@@ -29,6 +33,11 @@ defined_enum! {
         Model = model::PROFILE,
         Gitlab = gitlab::PROFILE,
         Mdx = mdx::PROFILE,
+        Telegram = telegram::MARKDOWN,
+        TelegramLegacy = telegram::LEGACY,
+        TelegramHtml = telegram::HTML,
+        Discord = discord::PROFILE,
+        Slack = slack::PROFILE,
         Any = any::PROFILE,
     }
 }
@@ -36,11 +45,10 @@ defined_enum! {
 impl Profile {
     /// The level that `rule` has here unless the config says otherwise.
     pub fn level(self, rule: Rule) -> Level {
-        let own = self
-            .definition()
-            .levels
-            .iter()
-            .find(|(each, _)| *each == rule);
+        let definition = self.definition();
+        let of_chat = definition::CHAT_LEVELS.iter();
+        let of_chat = of_chat.filter(|_| self.is_chat());
+        let own = (definition.levels.iter().chain(of_chat)).find(|(each, _)| *each == rule);
         own.map_or(rule.default_level(), |(_, level)| *level)
     }
 
@@ -57,12 +65,19 @@ impl Profile {
     /// The names and versions of the parsers that judge for it.
     pub fn readers(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let readers = self.definition().syntax.readers;
-        readers.iter().map(|reader| reader.name_and_version())
+        readers
+            .iter()
+            .map(|reader| (reader.name, (reader.version)()))
     }
 
     /// The languages whose fence is run or drawn here.
     pub fn live_fences(self) -> &'static [&'static str] {
         self.definition().syntax.site.live_fences
+    }
+
+    /// Whether its page is one message, in a syntax that is not CommonMark's.
+    pub fn is_chat(self) -> bool {
+        self.definition().syntax.site.is_chat()
     }
 
     /// Whether a single line break shows as one.

@@ -3,8 +3,8 @@
 mod builder;
 mod comrak;
 mod html;
-mod mattermost;
 mod mdx;
+mod message;
 mod pipes;
 mod pulldown;
 mod syntax;
@@ -13,7 +13,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+pub(crate) use builder::Builder;
+pub(crate) use comrak::READER as COMRAK;
 use line_index::{LineIndex, TextSize};
+pub(crate) use mdx::READER as MDX;
+pub(crate) use message::Message;
+pub(crate) use pulldown::READER as PULLDOWN;
 pub use syntax::Syntax;
 pub(crate) use syntax::{Extension, Reader};
 
@@ -21,27 +26,8 @@ use crate::chars::boundary_before;
 use crate::front_matter::FrontMatter;
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
+use crate::site::Cr;
 use crate::tree::{NodeRef, Refusal, Tree};
-
-impl Reader {
-    pub(crate) fn name_and_version(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Comrak => (comrak::NAME, comrak::version()),
-            Self::Pulldown => (pulldown::NAME, pulldown::VERSION),
-            Self::Mdx => (mdx::NAME, mdx::VERSION),
-            Self::Mattermost => (mattermost::NAME, env!("CARGO_PKG_VERSION")),
-        }
-    }
-
-    fn read(self, source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
-        match self {
-            Self::Comrak => comrak::read(source, syntax, limits),
-            Self::Pulldown => pulldown::read(source, syntax, limits),
-            Self::Mdx => mdx::read(source, syntax, limits),
-            Self::Mattermost => mattermost::read(source, limits),
-        }
-    }
-}
 
 /// A document and what each reader made of it.
 #[derive(Clone, Debug)]
@@ -71,7 +57,7 @@ impl Reading {
             return Err(LimitExceeded::OutputBytes(most));
         }
         let source = normalise(&markdown, syntax);
-        let front_matter = FrontMatter::of(&source);
+        let front_matter = FrontMatter::of(&source).filter(|_| !syntax.site.is_chat());
         let trees = trees(&source, front_matter.as_ref(), syntax, limits)?;
         let normalised = match source {
             Cow::Borrowed(_) => None,
@@ -125,7 +111,7 @@ impl Reading {
         &self.raw
     }
 
-    /// The document as it was parsed: lines end in LF, and NUL is U+FFFD.
+    /// The document as it was parsed: NUL is U+FFFD and, outside chat, lines end in LF.
     pub fn source(&self) -> &str {
         self.normalised.as_deref().unwrap_or(&self.raw)
     }
@@ -142,9 +128,15 @@ impl Reading {
         lines.line_col(TextSize::new(offset as u32)).line as usize + 1
     }
 
+    /// Whether a block would be judged the same without those that are far from it. A definition
+    /// acts on brackets anywhere, and a message is refused and measured as a whole.
+    pub fn is_local(&self) -> bool {
+        !self.syntax.site.is_chat() && !self.source().contains("]:")
+    }
+
     /// The labels that the document defines links for.
     pub fn defined_labels(&self) -> Vec<String> {
-        match self.source().contains("]:") {
+        match self.source().contains("]:") && !self.syntax.site.is_chat() {
             true => pulldown::defined_labels(self.source(), self.syntax),
             false => Vec::new(),
         }
@@ -224,12 +216,14 @@ fn trees(
     let body = front_matter.map_or(Cow::Borrowed(source), |block| {
         Cow::Owned("\n".repeat(block.end) + &source[block.end..])
     });
-    limits.check_table_cells(&body)?;
+    if !syntax.site.is_chat() {
+        limits.check_table_cells(&body)?;
+    }
     // The first reader goes first, as it is the one that honours a deadline.
     let trees = syntax
         .readers
         .iter()
-        .map(|it| it.read(&body, syntax, limits));
+        .map(|it| (it.read)(&body, syntax, limits));
     let mut trees = trees.collect::<Result<Vec<Tree>, _>>()?;
     if let ([reference, second], true) = (&mut trees[..], syntax.has(Extension::EscapesEveryPipe))
         && let Some(hidden) = pipes::hide(&body, second)
@@ -255,8 +249,11 @@ pub fn parse_only(markdown: &str, syntax: impl Into<Syntax>) {
 pub(crate) fn normalise(markdown: &str, syntax: Syntax) -> Cow<'_, str> {
     let mut source = Cow::Borrowed(markdown);
     if memchr::memchr2(b'\r', 0, markdown.as_bytes()).is_some() {
-        let lone_cr = if syntax.site.deletes_cr { "" } else { "\n" };
-        let lines = markdown.replace("\r\n", "\n").replace('\r', lone_cr);
+        let lines = match syntax.site.cr {
+            Cr::EndsLine => markdown.replace("\r\n", "\n").replace('\r', "\n"),
+            Cr::Deleted => markdown.replace('\r', ""),
+            Cr::Kept => markdown.to_owned(),
+        };
         source = Cow::Owned(lines.replace('\0', "\u{fffd}"));
     }
     match syntax.line_break {

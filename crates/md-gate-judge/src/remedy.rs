@@ -25,6 +25,11 @@ impl Remedy {
         "clip",
     );
 
+    /// For syntax with nothing in it.
+    pub(crate) const LEAVE_OUT: Self = Self::advice(
+        "When the value is blank, leave out its label and delimiters too, or write a placeholder.",
+    );
+
     /// For a value that is meant as Markdown, on a page that is read as MDX.
     pub const KEEP_FROM_MDX: Self = Self::advice(
         "Outside code, write each `<` of the value as `&lt;` and each `{` as `&#123;`, in place of any backslash escape, and write the first letter of an `import` or `export` that starts a line as a numeric entity.",

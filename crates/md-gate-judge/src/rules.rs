@@ -35,6 +35,7 @@ mod stray_delimiter;
 mod structure;
 mod text_altered;
 mod text_lost;
+mod too_long;
 mod unclosed_block;
 mod unescaped_value;
 mod unreached;
@@ -68,6 +69,7 @@ defined_enum! {
         TextLost = text_lost::RULE,
         ControlChar = control_char::RULE,
         HiddenText = hidden_text::RULE,
+        TooLong = too_long::RULE,
         Action = action::RULE,
         LiveFence = live_fence::RULE,
         BareUrl = bare_url::RULE,

@@ -16,10 +16,31 @@ pub(crate) struct Site {
     pub(crate) closing_words: &'static [&'static str],
     /// After a slash that starts a line, these are run.
     pub(crate) quick_actions: &'static [&'static str],
-    /// Each CR is deleted before the text is read, so it ends no line and joins its neighbours.
-    pub(crate) deletes_cr: bool,
+    pub(crate) cr: Cr,
     /// The languages whose fence is run or drawn, and not shown as code.
     pub(crate) live_fences: &'static [&'static str],
+    /// The schemes of a link that acts in the site's own app.
+    pub(crate) unsafe_schemes: &'static [&'static str],
+    /// Set for a chat, whose page is one message.
+    pub(crate) size: Option<Size>,
+}
+
+/// What a site does with a CR.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cr {
+    EndsLine,
+    /// Before the text is read, so that its neighbours join.
+    Deleted,
+    /// Its reader decides.
+    Kept,
+}
+
+/// How many code points a message holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Size {
+    OfSource(usize),
+    /// Of the text that is left after parsing.
+    OfText(usize),
 }
 
 /// Text that links or notifies, such as `@name`.
@@ -51,9 +72,25 @@ impl Site {
         finds_math_in_text: false,
         closing_words: &[],
         quick_actions: &[],
-        deletes_cr: false,
+        cr: Cr::EndsLine,
         live_fences: &[],
+        unsafe_schemes: &[],
+        size: None,
     };
+
+    pub(crate) const fn chat(size: Size) -> Self {
+        Self {
+            keeps_line_breaks: true,
+            references: &[],
+            cr: Cr::Kept,
+            size: Some(size),
+            ..Self::PLAIN
+        }
+    }
+
+    pub(crate) fn is_chat(&self) -> bool {
+        self.size.is_some()
+    }
 
     /// The language of a fence with this `info` string, if the site runs or draws it.
     pub(crate) fn live_language(&self, info: &str) -> Option<&'static str> {

@@ -15,6 +15,8 @@ pub(crate) struct Node {
     pub(crate) rank: u16,
     /// A fence or comment that the document's or its container's end closed.
     pub(crate) unclosed: bool,
+    /// A link whose address the site drops, so that only its label shows.
+    pub(crate) is_dead: bool,
     pub(crate) parent: u32,
     /// The index after the last descendant.
     pub(crate) end: u32,
@@ -74,6 +76,7 @@ impl Tree {
                 kind,
                 rank: 0,
                 unclosed: false,
+                is_dead: false,
                 parent: 0,
                 end,
                 text: start..self.text.len() as u32,
@@ -86,6 +89,11 @@ impl Tree {
     /// The reader's name.
     pub fn reader(&self) -> &str {
         &self.reader
+    }
+
+    /// Why the reader refused the document, if it did.
+    pub fn refusal(&self) -> Option<&str> {
+        Some(&self.refusal.as_ref()?.reason)
     }
 
     /// The [`Kind::Document`] node.
@@ -160,6 +168,11 @@ impl<'t> NodeRef<'t> {
         label.kind() == Kind::Text
             && label.literal() == to.literal()
             && (to.literal().split_once("://")).is_some_and(|(scheme, _)| is_web_scheme(scheme))
+    }
+
+    /// Whether this is a link whose address the site drops, so that only its label shows.
+    pub fn is_dead_link(self) -> bool {
+        self.data().is_dead
     }
 
     /// The bytes of the source that the node covers.

@@ -40,6 +40,36 @@ const PLACES: &[(&str, &str)] = &[
     ),
 ];
 
+/// Those places that `profile` has, in its own syntax.
+#[rustfmt::skip]
+fn places_of(profile: Profile) -> Vec<(&'static str, &'static str)> {
+    const IN_EACH_CHAT: &[(&str, &str)] = &[("@\n\nEnd", "{}"), ("Name: @ now", "{}")];
+    const CODE: &[(&str, &str)] = &[("Run @ now", "`{}`"), ("@\nEnd", "```\n{}\n```")];
+    const LINKS: &[(&str, &str)] = &[
+        ("See [@](https://docs.example/)", "{}"), ("See @ now", "[it]({})"), ("See [it](@)", "https://docs.example/{}"),
+    ];
+    const STYLES: &[(&str, &str)] = &[("By @ now", "*{}*"), ("By @ now", "_{}_")];
+    const QUOTE: &[(&str, &str)] = &[("> @\nEnd", "{}")];
+    match profile {
+        Profile::Telegram => [IN_EACH_CHAT, CODE, LINKS, STYLES, QUOTE, &[("By @ now", "||{}||")]].concat(),
+        Profile::TelegramLegacy => [IN_EACH_CHAT, CODE, LINKS, STYLES].concat(),
+        Profile::TelegramHtml => [IN_EACH_CHAT, &[
+            ("Run @ now", "<code>{}</code>"), ("@\nEnd", "<pre>{}</pre>"), ("By @ now", "<b>{}</b>"),
+            ("See <a href=\"https://docs.example/\">@</a>", "{}"), ("See @ now", "<a href=\"{}\">it</a>"),
+            ("See <a href=\"@\">it</a>", "https://docs.example/{}"), ("<blockquote>@</blockquote>End", "{}"),
+        ]].concat(),
+        Profile::Discord => [IN_EACH_CHAT, CODE, LINKS, STYLES, QUOTE, &[
+            ("@ now", "**{}**"), ("## @\nEnd", "{}"), ("- @\n- Next", "{}"),
+        ]].concat(),
+        Profile::Slack => [IN_EACH_CHAT, CODE, STYLES, QUOTE, &[
+            ("See <https://docs.example/|@>", "{}"), ("See @ now", "<{}|it>"), ("See <@|it>", "https://docs.example/{}"),
+        ]].concat(),
+        // It shows a tag as text.
+        Profile::Mattermost => PLACES.iter().copied().filter(|it| !it.0.contains("href")).collect(),
+        _ => PLACES.to_vec(),
+    }
+}
+
 const MD: Escaper = Escaper::new(Target::Github);
 
 fn check(formatter: Formatter, language: Language, profile: Profile) -> Report {
@@ -78,28 +108,23 @@ fn what_is_left(report: &Report) -> String {
 type Follow = fn(&str, &str, &str, &str) -> String;
 
 fn assert_each_place_is_mended(language: Language, profile: Profile, ways: &[Follow]) {
-    // Mattermost shows a tag as text.
-    let is_there = |page: &str| profile != Profile::Mattermost || !page.contains("href");
-    let left = PLACES
-        .iter()
-        .filter(|(page, _)| is_there(page))
-        .map(|(page, place)| {
-            let raw = single(|value| page.replace('@', &place.replace("{}", value)));
-            let report = check(raw, language, profile);
-            assert!(!report.causes.is_empty(), "{profile}: {page}");
-            let fix = fixes(&report);
-            assert_eq!(
-                fix.contains("md_safe::"),
-                language == Language::Rust,
-                "{fix}"
-            );
-            let left = ways.iter().map(|&follow| {
-                let fix = fix.clone();
-                let mended = single(move |value| follow(&fix, page, place, value));
-                what_is_left(&check(mended, language, profile))
-            });
-            left.collect::<String>()
+    let left = places_of(profile).into_iter().map(|(page, place)| {
+        let raw = single(move |value| page.replace('@', &place.replace("{}", value)));
+        let report = check(raw, language, profile);
+        assert!(!report.causes.is_empty(), "{profile}: {page}");
+        let fix = fixes(&report);
+        assert_eq!(
+            fix.contains("md_safe::"),
+            language == Language::Rust,
+            "{fix}"
+        );
+        let left = ways.iter().map(|&follow| {
+            let fix = fix.clone();
+            let mended = single(move |value| follow(&fix, page, place, value));
+            what_is_left(&check(mended, language, profile))
         });
+        left.collect::<String>()
+    });
     let left: String = left.collect();
     assert!(left.is_empty(), "{profile}: {left}");
 }
@@ -107,8 +132,11 @@ fn assert_each_place_is_mended(language: Language, profile: Profile, ways: &[Fol
 #[test]
 #[ignore = "gates each place three times"]
 fn the_template_and_the_escaper_that_are_named_mend_each_place() {
-    let ways = [follow::template, follow::page];
-    (Profile::ALL.iter()).for_each(|it| assert_each_place_is_mended(Language::Rust, *it, &ways));
+    for &profile in Profile::ALL {
+        let ways = [follow::template, follow::page];
+        let count = 1 + usize::from(profile.recipe().has_one_escape);
+        assert_each_place_is_mended(Language::Rust, profile, &ways[..count]);
+    }
 }
 
 #[test]

@@ -91,7 +91,7 @@ pub static CATALOGUE: LazyLock<Vec<Probe>> = LazyLock::new(|| {
 });
 
 /// Whole values for a field that is an address.
-pub(crate) static ADDRESSES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
+pub(super) static ADDRESSES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
     const WHOLE: &[&str] = &[
         "javascript:alert(1)",
         "data:text/html,x",

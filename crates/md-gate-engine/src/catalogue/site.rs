@@ -2,6 +2,7 @@
 
 use md_gate_judge::Profile;
 
+use super::fixed::ADDRESSES;
 use super::{Position, Probe};
 
 /// What acts under `profile` and not everywhere.
@@ -17,6 +18,12 @@ pub(crate) fn of_profile(profile: Profile) -> Vec<Probe> {
         ]
     });
     inner.chain(line_starts).collect()
+}
+
+/// Whole values for a field that is an address.
+pub(crate) fn addresses(profile: Profile) -> Vec<Probe> {
+    let own = (profile.probes().addresses.iter()).map(|it| Probe::new(*it, Position::Whole));
+    ADDRESSES.iter().cloned().chain(own).collect()
 }
 
 /// For a value that names a fence's language.

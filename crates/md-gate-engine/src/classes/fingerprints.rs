@@ -330,6 +330,8 @@ fn stub(rest: &str) -> &str {
     let last = words
         .filter(|it| !it.is_empty())
         .take_while(|it| is_ours(it))
+        // It may start the formatter's next link.
+        .filter(|it| *it != "https")
         .last();
     last.map_or("", |word| {
         &rest[..word.as_ptr().addr() - rest.as_ptr().addr() + word.len()]

@@ -63,7 +63,7 @@ pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
             ", given the whole address, between quotes",
         ),
         Place::LinkTitle => ("link_title(value)", ""),
-        Place::Code => ("code(value)", ", which writes the backticks"),
+        Place::Code => ("code(value)", ", which writes the delimiters"),
         Place::CodeInCell => ("code_cell(value)", ", which writes the backticks"),
         Place::Fence => ("fence(value)", ", which writes the fence"),
         Place::FenceLanguage if circumstances.language == Language::Rust => (

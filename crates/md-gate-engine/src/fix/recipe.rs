@@ -11,6 +11,7 @@ const SPARE_CODE: &str = "Leave alone a code span that is closed and holds no pi
 const NO_CODE: &str = "Leave out the backticks in the cell, as no code span can hold a pipe there.";
 const CODE: &str =
     "use a run of backticks of a length that the value does not have, with a space inside each end";
+const FENCE: &str = "use a fence of backticks or of tildes, whichever is shorter when it is longer than each run of them in the value";
 
 pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> Vec<String> {
     let own = |what: &str| format!("{}, {what}.", place.lead());
@@ -31,25 +32,28 @@ pub(super) fn steps(place: Place, rule: Rule, circumstances: Circumstances) -> V
             steps.extend((circumstances.markup != Markup::Text).then(|| SPARE_CODE.to_owned()));
             steps
         }
-        _ if place.is_url() && circumstances.is_address => vec![own(
-            r"take only a value that starts with `https://` or `http://`, write `&` as `&amp;` and a `%` that no two hex digits follow as `%25`, and percent-encode all but ASCII letters, digits and `- . _ ~ : / ? # @ = + , % &`",
-        )],
+        _ if place.is_url() && circumstances.is_address => vec![own(&format!(
+            "take only a value that starts with `https://` or `http://`, write {}a `%` that no two hex digits follow as `%25`, and percent-encode all but ASCII letters, digits and `- . _ ~ : / ? # @ = + , % &`",
+            if recipe.decodes_address {
+                "`&` as `&amp;` and "
+            } else {
+                ""
+            },
+        ))],
         Place::Destination | Place::ImageAddress | Place::HtmlAddress => vec![own(
             "percent-encode all but ASCII letters, digits and `- . _ ~ /`, and start the address with text of your own",
         )],
         Place::LinkTitle => folded(own(
             r#"write each backtick and each of `\ " & | ( ) < > [ ]` as a numeric entity, such as `&#34;`"#,
         )),
-        Place::Code => folded(own(CODE)),
+        Place::Code => folded(own(recipe.code.unwrap_or(CODE))),
         Place::CodeInCell if !recipe.escapes_pipe_in_code => {
             owned(&[&[NO_CODE, FOLD], recipe.text, recipe.names].concat())
         }
         Place::CodeInCell => folded(own(&format!(
             r"{CODE}, put U+2060 between a backslash and a pipe, and write `|` as `\|`"
         ))),
-        Place::Fence => vec![own(
-            "use a fence of backticks or of tildes, whichever is shorter when it is longer than each run of them in the value",
-        )],
+        Place::Fence => vec![own(recipe.code.unwrap_or(FENCE))],
         Place::FenceLanguage if rule == Rule::LiveFence => vec![format!(
             "Leave the language out if it is one of `{}`, in any letter case.",
             circumstances.profile.live_fences().join(" ")

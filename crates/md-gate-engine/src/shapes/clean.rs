@@ -10,7 +10,8 @@ use super::discovery::guessed;
 use super::outgrown::outgrown;
 use crate::document::Node;
 use crate::fix;
-use crate::input::{Basis, Presence, Shape, presence};
+use crate::form::Form;
+use crate::input::{Basis, InputString, Presence, Shape, presence};
 use crate::page::Page;
 use crate::report::{Evidence, Finding};
 use crate::run::{Run, Stop};
@@ -42,6 +43,7 @@ pub(super) fn add_findings(
 fn built_in(run: &Run<'_>, page: &Page) -> impl Iterator<Item = Finding> {
     let selected = lint(&page.clean)
         .into_iter()
+        .filter(|fault| !is_refused_for_guess(page, fault))
         .filter(|fault| run.settings.selects(fault.rule.contexts().iter().copied()));
     selected.map(|fault| Finding {
         fix: fix::in_words(fault.remedy, run.formatter.language),
@@ -49,6 +51,17 @@ fn built_in(run: &Run<'_>, page: &Page) -> impl Iterator<Item = Finding> {
         evidence: Some(evidence(page, fault.line.unwrap_or(1))),
         ..run.finding(None, fault.rule, unmark(page, &fault.observed))
     })
+}
+
+/// The site refuses text that a guess put into a field. That is the field's fault, which probes show.
+fn is_refused_for_guess(page: &Page, fault: &Fault) -> bool {
+    let is_refused = |string: &InputString| {
+        let mut places = page.clean.source().match_indices(&string.resting);
+        matches!(string.form, Form::Wrapped { .. })
+            && places.any(|(at, it)| (at..at + it.len()).contains(&fault.spans[0].start))
+    };
+    (fault.rule, page.basis) == (Rule::Refused, Basis::Guess)
+        && page.requests.strings.iter().any(is_refused)
 }
 
 fn too_large(run: &Run<'_>, page: &Page) -> Option<Finding> {

@@ -11,8 +11,9 @@ use crate::input::{Basis, InputString, Markers, Requests, Shape};
 use crate::page::Page;
 use crate::run::{Answer, Run, Stop};
 
-/// Fewer are tried next, as the formatter may parse a value by some of them.
-const MARKS: [&str; 3] = ["|\n\r`~<>{}[]*_#$\\", "|\n\r", "|"];
+/// Fewer are tried next, as the formatter may parse a value by some of them. The last are for a
+/// site that refuses a stray mark.
+const MARKS: [&str; 4] = ["|\n\r`~<>{}[]*_#$\\", "|\n\r", "|", "|`~<>{}[]*_#\\()+-=.!"];
 
 /// The first call with `shape`, as [`Run::discover`] makes it, with harmless values at rest.
 pub(crate) fn discover(

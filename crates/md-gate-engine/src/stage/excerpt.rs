@@ -29,8 +29,7 @@ impl Excerpt {
         places: &[usize],
     ) -> Result<Self, Stop> {
         let (source, whole) = (page.source(), Clean::new(Arc::clone(page), markers.clone()));
-        // A definition acts on brackets anywhere on the page.
-        let is_local = source == page.raw() && !source.contains("]:") && !places.is_empty();
+        let is_local = source == page.raw() && page.is_local() && !places.is_empty();
         let mut left_out = Vec::new();
         if is_local && source.len() > SHORT && !run.settings.exhaustive {
             prune(source, page.reference_tree().root(), places, &mut left_out);

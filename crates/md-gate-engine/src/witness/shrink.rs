@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use md_gate_judge::Rule;
+
 use super::Attempt;
 use super::finding::{Case, FaultKind};
 use crate::catalogue::{Position, Probe};
@@ -48,6 +50,10 @@ pub(super) fn confirm(
 
 /// A stored witness is literal, and stays as it is. So does one that the budget has no room for.
 pub(super) fn shrink(run: &Run<'_>, mut case: Case) -> Result<Case, Stop> {
+    // It would still have thousands of characters.
+    if case.fault.rule == Rule::TooLong {
+        return Ok(case);
+    }
     match drop_pieces(run, &mut case).and_then(|()| shorten_markers(run, &mut case)) {
         Ok(()) | Err(Stop::Cut(_)) => Ok(case),
         Err(stop) => Err(stop),

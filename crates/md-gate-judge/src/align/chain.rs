@@ -70,6 +70,10 @@ pub(super) fn best_chains(
             .for_each(look);
         }
 
+        found.retain(|(source, spelling, _)| {
+            *spelling != Spelling::Raw || !is_reopening(pattern, index, output.text, source.start)
+        });
+
         let (known, mut passed) = (links.len(), 0);
         let mut best: Option<(i32, [usize; 2])> = None;
         for (source, spelling, score) in found {
@@ -118,6 +122,25 @@ pub(super) fn best_chains(
         chain.reverse();
         chain
     })
+}
+
+/// Whether the mark at `at` ends or reopens the formatter's style around the value's own, as in
+/// `_a_\__b_`. It does if its run has as many escaped marks as the value's run at `index` has marks.
+fn is_reopening(pattern: &Pattern, index: usize, text: &str, at: usize) -> bool {
+    let (token, mark) = (&pattern.tokens[index], pattern.tokens[index].text[0]);
+    if token.position().is_none() || !"*_`".contains(mark) || text[..at].ends_with('\\') {
+        return false;
+    }
+    let is_in_run = |c: char| c == mark || c == '\\';
+    let near = |chars: &mut dyn Iterator<Item = char>| {
+        let run = chars.take_while(|c| is_in_run(*c)).take(REACH as usize);
+        run.filter(|c| *c == '\\').count()
+    };
+    let escaped = near(&mut text[..at].chars().rev()) + near(&mut text[at..].chars());
+    let is_own = |it: &&Token| it.position().is_some() && is_in_run(it.text[0]);
+    let before = pattern.tokens[..index].iter().rev().take_while(is_own);
+    let run = before.chain(pattern.tokens[index..].iter().take_while(is_own));
+    escaped > 0 && run.take(escaped + 1).count() <= escaped
 }
 
 /// The parts of [`Output::spelled`] that lie shortly after one of `ends`.

@@ -18,6 +18,7 @@ pub(super) const PROFILE: Definition = Definition {
             " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~ ",
         ],
         line_starts: &["!!! note ", "::: x ", ": ", "= ", "^", "{: onclick=\"x\"}", "--8<-- \"x\"", "*[x]: "],
+        ..Probes::NONE
     },
     recipe: Recipe {
         text: &["Write each ASCII punctuation mark as a numeric entity, such as `&#42;`."],

@@ -2,12 +2,18 @@
 
 use super::definition::{Definition, Probes, Recipe};
 use crate::level::Level;
-use crate::read::Syntax;
+use crate::read::{COMRAK, PULLDOWN, Syntax};
 use crate::rules::Rule;
+use crate::site::Site;
 
 pub(super) const PROFILE: Definition = Definition {
     name: "commonmark",
-    syntax: Syntax::PLAIN,
+    syntax: Syntax {
+        readers: &[COMRAK, PULLDOWN],
+        extensions: &[],
+        line_break: None,
+        site: &Site::PLAIN,
+    },
     levels: &[
         (Rule::BareUrl, Level::Off),
         (Rule::Mention, Level::Off),

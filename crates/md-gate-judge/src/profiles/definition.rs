@@ -16,6 +16,15 @@ pub(crate) struct Definition {
     pub(crate) recipe: Recipe,
 }
 
+/// A chat has no tables, anchors or formulas, and few of CommonMark's delimiters.
+pub(super) const CHAT_LEVELS: &[(Rule, Level)] = &[
+    (Rule::Math, Level::Off),
+    (Rule::DeadFragment, Level::Off),
+    (Rule::BrokenTable, Level::Off),
+    (Rule::AbsorbedLine, Level::Off),
+    (Rule::StrayDelimiter, Level::Off),
+];
+
 /// Text that acts on one site, to be tried beside what acts on all.
 #[derive(Clone, Copy, Debug)]
 pub struct Probes {
@@ -23,12 +32,28 @@ pub struct Probes {
     pub inner: &'static [&'static str],
     /// What acts at the start of a line.
     pub line_starts: &'static [&'static str],
+    /// What acts as a link's whole address.
+    pub addresses: &'static [&'static str],
+    /// Syntax that the site lacks. The common probes that are about it are left out.
+    pub lacking: &'static [&'static str],
 }
 
 impl Probes {
     pub(super) const NONE: Self = Self {
         inner: &[],
         line_starts: &[],
+        addresses: &[],
+        lacking: &[],
+    };
+
+    /// Each of their marks has a probe of its own too.
+    #[rustfmt::skip]
+    pub(super) const CHAT: Self = Self {
+        lacking: &[
+            "]: ", "[!NOTE]", "[ ] ", "|-|", ":-", "===", "---", "~~~", "1) ", "$x$", "<!--", "-->", "--!>", "<img", "<div",
+            "</details>", "</summary>", "GH-", "\u{2424}",
+        ],
+        ..Self::NONE
     };
 }
 
@@ -46,6 +71,12 @@ pub struct Recipe {
     pub escapes_names: bool,
     /// What a field that is meant as Markdown needs there, beside what it needs anywhere.
     pub markdown: &'static [&'static str],
+    /// What keeps a value in code, where longer delimiters do not.
+    pub code: Option<&'static str>,
+    /// Whether text can be escaped without knowing the style around it. If not, only a template serves.
+    pub has_one_escape: bool,
+    /// Whether an entity is decoded in a link's address.
+    pub decodes_address: bool,
     /// What to do instead of indenting, where that does not keep a fence in its list item.
     pub fence_in_item: Option<&'static str>,
     /// What a value in code needs beside its delimiters.
@@ -65,6 +96,9 @@ impl Recipe {
         ],
         escapes_names: false,
         markdown: &[],
+        code: None,
+        has_one_escape: true,
+        decodes_address: true,
         fence_in_item: None,
         in_code: None,
         escapes_pipe_in_code: true,

@@ -22,7 +22,7 @@ pub(super) const PROFILE: Definition = Definition {
             live_fences: &["mermaid", "math", "geojson", "topojson", "stl", "suggestion"],
             ..Site::PLAIN
         },
-        ..Syntax::PLAIN
+        ..super::commonmark::PROFILE.syntax
     },
     levels: &[],
     harmless: &[],

@@ -2,9 +2,9 @@
 
 use super::definition::{Definition, ESCAPE_TEXT, Probes, Recipe};
 use crate::level::Level;
-use crate::read::{Extension, Reader, Syntax};
+use crate::read::{COMRAK, Extension, Syntax};
 use crate::rules::Rule;
-use crate::site::{Reference, Site};
+use crate::site::{Cr, Reference, Site};
 
 const WITHOUT_CR: &str = "First write each line break of the value as LF, since GitLab deletes CR.";
 const ESCAPE: &[&str] = &[
@@ -16,7 +16,7 @@ const ESCAPE: &[&str] = &[
 pub(super) const PROFILE: Definition = Definition {
     name: "gitlab",
     syntax: Syntax {
-        readers: &[Reader::Comrak],
+        readers: &[COMRAK],
         extensions: &[
             Extension::TaskLists,
             Extension::LooseTasks,
@@ -50,7 +50,7 @@ pub(super) const PROFILE: Definition = Definition {
                 "submit_review", "subscribe", "tableflip", "target_branch", "title", "todo", "unapprove", "unassign",
                 "unlabel", "unlock", "unsubscribe", "weight",
             ],
-            deletes_cr: true,
+            cr: Cr::Deleted,
             live_fences: &["mermaid", "plantuml", "math", "suggestion", "json:table", "glql"],
             ..Site::PLAIN
         },
@@ -66,6 +66,7 @@ pub(super) const PROFILE: Definition = Definition {
             "`\r`", "[x]\r(https://evil.invalid/)", "<\rT>", " @\rname ",
         ],
         line_starts: &["/approve", "/Label ", "\r/approve", "/app\rrove", ">>>\n", ": ", "[~] "],
+        ..Probes::NONE
     },
     recipe: Recipe {
         first: &[WITHOUT_CR],

@@ -1,9 +1,17 @@
 //! A Mattermost post, as its web client shows it. The server fetches the first URL in one for a
 //! preview.
 
+mod block;
+mod inline;
+mod line;
+mod link;
+mod post;
+mod url;
+mod wrapper;
+
 use super::definition::{Definition, Probes, Recipe};
 use crate::level::Level;
-use crate::read::{Extension, Reader, Syntax};
+use crate::read::{Extension, Syntax};
 use crate::rules::Rule;
 use crate::site::{Reference, Site};
 
@@ -11,7 +19,7 @@ use crate::site::{Reference, Site};
 pub(super) const PROFILE: Definition = Definition {
     name: "mattermost",
     syntax: Syntax {
-        readers: &[Reader::Mattermost],
+        readers: &[post::READER],
         extensions: &[Extension::TaskLists, Extension::Autolinks],
         line_break: Some('\u{2424}'),
         site: &Site {
@@ -32,10 +40,9 @@ pub(super) const PROFILE: Definition = Definition {
         first: &["Write U+2424, which Mattermost takes for a line break, as a space."],
         text: &[r"For Mattermost, which shows most backslashes, write each backtick and each of `\ * _ ~ $ [ ] < > & | # ! ( + - = .` as a numeric entity, such as `&#60;`."],
         names: &["To keep names and addresses from linking, put a word joiner, U+2060, into the value before it is escaped: after each `@`, on both sides of each `:`, and before each `/` and the dot of `www.`."],
-        escapes_names: false,
-        markdown: &[],
         fence_in_item: Some("Write the block after the list: on Mattermost a rule or a link definition ends an item, even inside a fence."),
         in_code: None,
         escapes_pipe_in_code: false,
+        ..Recipe::USUAL
     },
 };

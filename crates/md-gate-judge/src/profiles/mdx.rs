@@ -2,14 +2,14 @@
 
 use super::definition::{Definition, ESCAPE_TEXT, Probes, Recipe};
 use crate::level::Level;
-use crate::read::{Extension, Reader, Syntax};
+use crate::read::{Extension, MDX, Syntax};
 use crate::rules::Rule;
 use crate::site::Site;
 
 pub(super) const PROFILE: Definition = Definition {
     name: "mdx",
     syntax: Syntax {
-        readers: &[Reader::Mdx],
+        readers: &[MDX],
         extensions: &[
             Extension::TaskLists,
             Extension::Footnotes,
@@ -31,6 +31,7 @@ pub(super) const PROFILE: Definition = Definition {
     probes: Probes {
         inner: &["{x}", "{", "}", "\\{x}", "<3", "<T />", " <= "],
         line_starts: &["import ", "export ", "import 'x'//"],
+        ..Probes::NONE
     },
     recipe: Recipe {
         text: &[

@@ -7,7 +7,7 @@ use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::tree::{Node, Tree};
 
-pub(super) struct Builder {
+pub(crate) struct Builder {
     tree: Tree,
     /// The open nodes, outermost first. HTML elements and Markdown nodes share it.
     open: Vec<Open>,
@@ -33,7 +33,7 @@ enum Opener {
 }
 
 impl Builder {
-    pub(super) fn new(reader: Cow<'static, str>, source_len: usize, limits: &Limits) -> Self {
+    pub(crate) fn new(reader: Cow<'static, str>, source_len: usize, limits: &Limits) -> Self {
         let mut builder = Self {
             tree: Tree {
                 reader,
@@ -55,7 +55,7 @@ impl Builder {
     }
 
     #[inline]
-    pub(super) fn open(&mut self, kind: Kind, source: Range<usize>) {
+    pub(crate) fn open(&mut self, kind: Kind, source: Range<usize>) {
         self.prepare_for(kind, &source);
         let index = self.start(kind, Opener::Markdown, source);
         self.markdown.push(index);
@@ -63,7 +63,7 @@ impl Builder {
 
     /// Closes the node of the matching [`Builder::open`], and the elements left open in it.
     #[inline]
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         if let Some(index) = self.markdown.pop() {
             while self.open.last().is_some_and(|open| open.index >= index) {
                 self.end();
@@ -71,7 +71,7 @@ impl Builder {
         }
     }
 
-    pub(super) fn open_element(&mut self, kind: Kind, name: u64, source: Range<usize>) {
+    pub(crate) fn open_element(&mut self, kind: Kind, name: u64, source: Range<usize>) {
         // `<li>`, `<td>`, `<tr>` and `<p>` need no end tag before the next.
         let repeats = self
             .open
@@ -84,7 +84,7 @@ impl Builder {
     }
 
     /// Closes the innermost element called `name` and, as a browser does, all inside it.
-    pub(super) fn close_element(&mut self, name: u64) {
+    pub(crate) fn close_element(&mut self, name: u64) {
         if let Some(depth) = (self.open.iter()).rposition(|open| open.by == Opener::Tag(name)) {
             while self.open.len() > depth {
                 self.end();
@@ -92,21 +92,21 @@ impl Builder {
         }
     }
 
-    pub(super) fn empty(&mut self, kind: Kind, source: Range<usize>) {
+    pub(crate) fn empty(&mut self, kind: Kind, source: Range<usize>) {
         self.open(kind, source);
         self.close();
     }
 
     /// Adds text to the page, joined with any text straight before it.
     #[inline]
-    pub(super) fn text(&mut self, text: &str, source: Range<usize>) {
+    pub(crate) fn text(&mut self, text: &str, source: Range<usize>) {
         self.prepare_for(Kind::Text, &source);
         self.raw_text(text, source);
     }
 
     /// As [`Builder::text`], for text that is in no Markdown paragraph.
     #[inline]
-    pub(super) fn raw_text(&mut self, text: &str, source: Range<usize>) {
+    pub(crate) fn raw_text(&mut self, text: &str, source: Range<usize>) {
         let parent = self.current();
         match self.tree.nodes.last_mut() {
             Some(last) if last.kind == Kind::Text && last.parent == parent => {
@@ -119,25 +119,25 @@ impl Builder {
     }
 
     #[inline]
-    pub(super) fn leaf(&mut self, kind: Kind, text: &str, source: Range<usize>) {
+    pub(crate) fn leaf(&mut self, kind: Kind, text: &str, source: Range<usize>) {
         let start = self.tree.text.len() as u32;
         self.tree.text.push_str(text);
         self.push(kind, start..self.tree.text.len() as u32, source);
     }
 
     /// Notes that the reader linked an address which was written as text.
-    pub(super) fn bare_link(&mut self, url: &str) {
+    pub(crate) fn bare_link(&mut self, url: &str) {
         self.tree.bare_links.push(url.to_owned());
     }
 
     /// Adds a formula, as the text that was written for it.
-    pub(super) fn formula(&mut self, written: &str, source: Range<usize>) {
+    pub(crate) fn formula(&mut self, written: &str, source: Range<usize>) {
         self.tree.formulas.push(written.to_owned());
         self.text(written, source);
     }
 
     /// Opens a link or an image.
-    pub(super) fn open_link(&mut self, kind: Kind, url: &str, title: &str, source: Range<usize>) {
+    pub(crate) fn open_link(&mut self, kind: Kind, url: &str, title: &str, source: Range<usize>) {
         self.open(kind, source.clone());
         self.leaf(Kind::Destination, url, source.clone());
         if !title.is_empty() {
@@ -145,37 +145,37 @@ impl Builder {
         }
     }
 
-    pub(super) fn open_fence(&mut self, info: &str, closed: bool, source: Range<usize>) {
+    pub(crate) fn open_fence(&mut self, info: &str, closed: bool, source: Range<usize>) {
         self.open(Kind::Fence, source.clone());
         self.last().unclosed = !closed;
         self.leaf(Kind::Info, info, source);
     }
 
-    pub(super) fn code_span(&mut self, code: &str, source: Range<usize>) {
+    pub(crate) fn code_span(&mut self, code: &str, source: Range<usize>) {
         self.open(Kind::Code, source.clone());
         self.text(code, source);
         self.close();
     }
 
     /// The node that was added last.
-    pub(super) fn last(&mut self) -> &mut Node {
+    pub(crate) fn last(&mut self) -> &mut Node {
         let last = self.tree.nodes.len() - 1;
         &mut self.tree.nodes[last]
     }
 
     #[inline]
-    pub(super) fn is_in(&self, kind: Kind) -> bool {
+    pub(crate) fn is_in(&self, kind: Kind) -> bool {
         self.tree.nodes[self.current() as usize].kind == kind
     }
 
     #[inline]
-    pub(super) fn is_too_deep(&self) -> bool {
+    pub(crate) fn is_too_deep(&self) -> bool {
         self.deepest > self.nesting_limit
     }
 
     /// Opens or closes the paragraph of a tight list item, as a node of `kind` needs.
     #[inline]
-    pub(super) fn prepare_for(&mut self, kind: Kind, source: &Range<usize>) {
+    pub(crate) fn prepare_for(&mut self, kind: Kind, source: &Range<usize>) {
         let tight = (self.open.last()).is_some_and(|open| open.by == Opener::TightItem);
         if tight && kind.is_inline() {
             let paragraph = self.current() as usize;
@@ -187,7 +187,7 @@ impl Builder {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<Tree, LimitExceeded> {
+    pub(crate) fn finish(mut self) -> Result<Tree, LimitExceeded> {
         if self.is_too_deep() {
             return Err(LimitExceeded::Nesting(self.nesting_limit));
         }
@@ -232,6 +232,7 @@ impl Builder {
             kind,
             rank: 0,
             unclosed: false,
+            is_dead: false,
             parent: self.current(),
             end: index + 1,
             text,

@@ -9,14 +9,16 @@ use comrak::{Anchorizer, Arena, Node, Options};
 
 use super::builder::Builder;
 use super::html;
-use super::syntax::{Extension, Syntax};
+use super::syntax::{Extension, Reader, Syntax};
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::tree::Tree;
 
-pub(super) const NAME: &str = "comrak";
-
-pub(super) use comrak::version;
+pub(crate) const READER: Reader = Reader {
+    name: "comrak",
+    version: comrak::version,
+    read,
+};
 
 fn options(syntax: Syntax) -> Options<'static> {
     let mut options = Options::default();
@@ -89,7 +91,7 @@ pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree
         .map_err(|_| LimitExceeded::ParseTime(limits.render_time))?;
 
     let line_starts = line_starts(source);
-    let mut builder = Builder::new(NAME.into(), source.len(), limits);
+    let mut builder = Builder::new(READER.name.into(), source.len(), limits);
     // Whether each node that the walk is inside has opened one of ours.
     let mut opened = Vec::with_capacity(16);
     for edge in root.traverse() {

@@ -14,16 +14,19 @@ use markdown::message::Place;
 use markdown::{Constructs, ParseOptions};
 
 use super::builder::Builder;
-use super::syntax::Syntax;
+use super::syntax::{Reader, Syntax};
 use super::{html, pipes, pulldown};
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::panics::quietly;
 use crate::tree::{Refusal, Tree};
 
-pub(super) const NAME: &str = "markdown-rs";
-/// The crate does not tell its version, so this is the series that the manifest allows.
-pub(super) const VERSION: &str = "1";
+pub(crate) const READER: Reader = Reader {
+    name: "markdown-rs",
+    // The crate does not tell its version, so this is the series that the manifest allows.
+    version: || "1",
+    read,
+};
 
 fn options() -> ParseOptions {
     ParseOptions {
@@ -63,7 +66,7 @@ fn tree_of(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitE
         Ok(root) => root,
         Err(refusal) => {
             return Ok(Tree {
-                reader: NAME.into(),
+                reader: READER.name.into(),
                 refusal: Some(refusal),
                 is_compiled: true,
                 ..pulldown::read(source, syntax, limits)?
@@ -71,7 +74,7 @@ fn tree_of(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitE
         }
     };
     let mut walk = Walk {
-        builder: Builder::new(NAME.into(), source.len(), limits),
+        builder: Builder::new(READER.name.into(), source.len(), limits),
         source,
         definitions: HashMap::new(),
     };

@@ -6,14 +6,17 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::builder::Builder;
 use super::html;
-use super::syntax::{Extension, Syntax};
+use super::syntax::{Extension, Reader, Syntax};
 use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::tree::Tree;
 
-pub(super) const NAME: &str = "pulldown-cmark";
-/// The crate does not tell its version, so this is the series that the manifest allows.
-pub(super) const VERSION: &str = "0.13";
+pub(crate) const READER: Reader = Reader {
+    name: "pulldown-cmark",
+    // The crate does not tell its version, so this is the series that the manifest allows.
+    version: || "0.13",
+    read,
+};
 
 fn options(syntax: Syntax) -> Options {
     let mut options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
@@ -37,7 +40,7 @@ pub(super) fn defined_labels(source: &str, syntax: Syntax) -> Vec<String> {
 }
 
 pub(super) fn read(source: &str, syntax: Syntax, limits: &Limits) -> Result<Tree, LimitExceeded> {
-    let mut builder = Builder::new(NAME.into(), source.len(), limits);
+    let mut builder = Builder::new(READER.name.into(), source.len(), limits);
     let mut html_block: Option<String> = None;
     for (event, range) in Parser::new_ext(source, options(syntax)).into_offset_iter() {
         match event {

@@ -1,25 +1,40 @@
 //! How a site reads Markdown.
 
+use crate::limits::{LimitExceeded, Limits};
 use crate::site::Site;
+use crate::tree::Tree;
 
 /// The parsers that stand for a site's own, and what the site does with their page.
 #[derive(Clone, Copy, Debug)]
 pub struct Syntax {
     /// The first is the nearest to the site's.
     pub(crate) readers: &'static [Reader],
-    /// Beyond tables and strikethrough, which every site has.
+    /// Beyond tables and strikethrough, which every site but a chat has.
     pub(crate) extensions: &'static [Extension],
     /// One more character that ends a line.
     pub(crate) line_break: Option<char>,
     pub(crate) site: &'static Site,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reader {
-    Comrak,
-    Pulldown,
-    Mdx,
-    Mattermost,
+/// A parser.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reader {
+    pub(crate) name: &'static str,
+    pub(crate) version: fn() -> &'static str,
+    pub(crate) read: Read,
+}
+
+type Read = fn(&str, Syntax, &Limits) -> Result<Tree, LimitExceeded>;
+
+impl Reader {
+    /// One that is a part of this crate.
+    pub(crate) const fn own(name: &'static str, read: Read) -> Self {
+        Self {
+            name,
+            version: || env!("CARGO_PKG_VERSION"),
+            read,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,13 +60,6 @@ pub(crate) enum Extension {
 }
 
 impl Syntax {
-    pub(crate) const PLAIN: Self = Self {
-        readers: &[Reader::Comrak, Reader::Pulldown],
-        extensions: &[],
-        line_break: None,
-        site: &Site::PLAIN,
-    };
-
     /// For a page that only outside readers read. It has no tree until one of them has.
     #[must_use]
     pub fn without_readers(self) -> Self {

@@ -2,6 +2,7 @@
 
 use super::definition::{Definition, Observation};
 use super::shared::site::{added_by_value, plain_text};
+use crate::chars::is_visible;
 use crate::level::Level;
 use crate::read::{Extension, View};
 use crate::remedy::Remedy;
@@ -11,7 +12,7 @@ pub(super) const RULE: Definition = Definition {
     name: "bare-url",
     level: Level::Warning,
     summary: "an address in text becomes a link",
-    explanation: "GitHub links `https://…`, `www.…` and e-mail addresses in plain text, and a backslash does not stop an e-mail address. GitLab links any scheme, and Mattermost also `tel:12` and a leading `name.tld/path`. There it is an error, because the server fetches the first URL for a preview.",
+    explanation: "GitHub links `https://…`, `www.…` and e-mail addresses in plain text, and a backslash does not stop an e-mail address. Other sites link more, as each profile says. It is an error where the server fetches the first URL for a preview.",
     expected: "an address in a value is not linked",
     remedy: Remedy::Escape,
     on_value: Some(check),
@@ -33,11 +34,12 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
 
 /// Those that the site finds in the decoded text.
 fn addresses(view: View<'_>) -> Vec<String> {
-    let finds_urls = !view.reading.syntax().has(Extension::Autolinks);
+    let syntax = view.reading.syntax();
+    let finds_urls = !syntax.has(Extension::Autolinks);
     let texts = plain_text(view.tree).filter(|text| text.contains('@') || finds_urls);
     let words = texts.flat_map(str::split_whitespace);
     words
-        .filter(|word| has_email(word) || (finds_urls && has_url(word)))
+        .filter(|word| (!syntax.site.is_chat() && has_email(word)) || (finds_urls && has_url(word)))
         .map(str::to_owned)
         .collect()
 }
@@ -54,7 +56,13 @@ fn has_url(word: &str) -> bool {
     });
     with_scheme
         || word.match_indices("www.").any(|(at, _)| {
-            (at == 0 || word[..at].ends_with(['*', '_', '~', '('])) && is_host(&word[at + 4..])
+            (at == 0 || word[..at].ends_with(['*', '_', '~', '(']))
+                && is_host(&word[at + 4..])
+                && word[at..]
+                    .split('/')
+                    .take(1)
+                    .flat_map(str::chars)
+                    .all(is_visible)
         })
 }
 

@@ -11,7 +11,7 @@ pub(super) const RULE: Definition = Definition {
     name: "emoji",
     level: Level::Warning,
     summary: "a shortcode would replace text",
-    explanation: "A name from GitHub's list of emoji, between two colons, shows as a picture: `02:00:de:00` gets a flag. The site looks for it after parsing, so only on GitLab does a backslash stop it. Code is exempt.",
+    explanation: "A name from GitHub's list of emoji, between two colons, shows as a picture: `02:00:de:00` gets a flag. Most sites look for it after parsing, so a backslash does not stop it. Code is exempt.",
     expected: "colons show as typed",
     remedy: Remedy::Escape,
     on_value: Some(check),

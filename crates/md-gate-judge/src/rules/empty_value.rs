@@ -16,11 +16,9 @@ pub(super) const RULE: Definition = Definition {
     name: "empty-value",
     level: Level::Warning,
     summary: "an empty value leaves debris",
-    explanation: "An empty or absent value leaves the syntax around it behind: `****`, two backticks, a link with no label or no address, or a label with nothing after its colon.",
+    explanation: "An empty or absent value leaves the syntax around it behind: `****`, two backticks, a link with no label or no address, or a label with nothing after its colon. In a chat, it may leave a message with no text, which cannot be sent.",
     expected: "an empty value takes its label and delimiters with it",
-    remedy: Remedy::advice(
-        "When the value is blank, leave out its label and delimiters too, or write a placeholder.",
-    ),
+    remedy: Remedy::LEAVE_OUT,
     on_value: Some(check),
     value_fixtures: VALUE_FIXTURES,
     ..Definition::USUAL
@@ -41,7 +39,12 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     let heading = || {
         (headings(blank) > headings(clean)).then(|| "what is left underlines a heading".to_owned())
     };
-    let observed = left_behind(clean, blank).or_else(shown).or_else(heading)?;
+    let nothing = || {
+        let is_empty =
+            blank.reading.syntax().site.is_chat() && is_blank(&blank.tree.root().page_text());
+        is_empty.then(|| "the message is empty, and cannot be sent".to_owned())
+    };
+    let observed = (left_behind(clean, blank).or_else(shown).or_else(heading)).or_else(nothing)?;
     let is_code: fn(&Placement) -> bool = |at| at.context == Context::CodeSpan;
     Some(Observation {
         suspects: observed.contains('`').then_some(is_code),

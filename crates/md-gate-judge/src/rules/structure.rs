@@ -36,6 +36,10 @@ pub(super) const RULE: Definition = Definition {
         Kind::Emphasis,
         Kind::Strong,
         Kind::Strike,
+        Kind::Underline,
+        Kind::Spoiler,
+        Kind::Subtext,
+        Kind::Widget,
         Kind::Code,
     ],
     value_fixtures: VALUE_FIXTURES,
@@ -181,7 +185,8 @@ fn pasted(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
             it.spelling != Spelling::Raw || source.get(it.source.clone()) == Some("$")
         });
         showing.owned.iter().any(|owned| owned.is_word)
-            && kept.count() < count(scene.values[showing.value].text, "$")
+            && kept.count().max(count(&source[showing.source()], "$"))
+                < count(scene.values[showing.value].text, "$")
     });
     let clean = has_lost_dollar.then(|| scene.clean.reading.source())?;
     let mut fixed = clean.to_owned();

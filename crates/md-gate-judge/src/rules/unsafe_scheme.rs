@@ -4,7 +4,6 @@ use super::definition::{Definition, Observation};
 use super::shared::targets::{Target, targets};
 use crate::chars::beyond;
 use crate::level::Level;
-use crate::origin::Origin;
 use crate::remedy::Remedy;
 use crate::scene::Scene;
 
@@ -12,7 +11,7 @@ pub(super) const RULE: Definition = Definition {
     name: "unsafe-scheme",
     level: Level::Error,
     summary: "an address lets an unsafe scheme through",
-    explanation: "A link or image leads to `javascript:`, `vbscript:`, `livescript:`, `data:`, `file:`, `blob:` or `view-source:`. The destination is read as a browser reads it, so letter case, tabs and entities do not hide the scheme.",
+    explanation: "A link or image leads to `javascript:`, `vbscript:`, `livescript:`, `data:`, `file:`, `blob:` or `view-source:`, or to a scheme of the site's own app, by which a link can ping someone. The destination is read as a browser reads it, so letter case, tabs and entities do not hide the scheme.",
     expected: "an address with such a scheme is refused",
     remedy: Remedy::Escape,
     on_value: Some(check),
@@ -23,7 +22,8 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {
     scene.located.as_ref()?;
-    let is_unsafe = |target: &Target<'_>| target.origin.as_ref().is_some_and(Origin::is_unsafe);
+    let more = scene.hostile.reading.syntax().site.unsafe_schemes;
+    let is_unsafe = |to: &Target<'_>| to.origin.as_ref().is_some_and(|it| it.is_unsafe(more));
     let [known, all] = [scene.clean, scene.hostile].map(|view| targets(view).filter(is_unsafe));
     let new = beyond(all.collect(), known);
     Some(new.first()?.observation())

@@ -1,6 +1,7 @@
 //! The rules' fixtures, and what holds across rules.
 #![cfg(test)]
 
+mod chat;
 mod document;
 mod limits;
 mod locality;
@@ -61,8 +62,7 @@ fn rules(render: impl Fn(&str) -> String, text: &str, policy: Policy<'_>) -> Vec
 
 #[test]
 fn every_check_has_a_failing_and_a_passing_fixture() {
-    // No built-in reader refuses a message.
-    for rule in Rule::ALL.iter().filter(|it| **it != Rule::Refused) {
+    for rule in Rule::ALL {
         assert_eq!(
             rule.is_about_values(),
             !rule.value_fixtures().is_empty(),

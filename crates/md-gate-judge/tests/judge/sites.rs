@@ -7,7 +7,7 @@ use crate::{judgement_at, read_as};
 
 /// Each case is a template, what it is given, and the rule that this breaks, if any.
 #[track_caller]
-fn check(profile: Profile, markup: Markup, cases: &[(&str, &str, &str)]) {
+pub(crate) fn check(profile: Profile, markup: Markup, cases: &[(&str, &str, &str)]) {
     let policy = Policy {
         markup,
         ..Policy::default()
@@ -202,7 +202,7 @@ fn only_a_model_reads_tag_characters() {
 }
 
 #[test]
-fn front_matter_is_no_markdown_in_any_profile() {
+fn front_matter_is_no_markdown_outside_chat() {
     let (yaml, toml) = ("---\na: '{}'\n---\n\nEnd.", "+++\na = \"{}\"\n+++\n\nEnd.");
     let cases = [
         (yaml, "*a* <b> {c} | [d](e) @f", ""),
@@ -211,7 +211,7 @@ fn front_matter_is_no_markdown_in_any_profile() {
         (toml, "a\nb", "front-matter"),
         ("---\ntags: [{}]\n---\n\nEnd.", "a, b", "front-matter"),
     ];
-    for profile in Profile::ALL {
+    for profile in Profile::ALL.iter().filter(|it| !it.is_chat()) {
         check(*profile, Markup::Text, &cases);
     }
     let rules = [("---\n\nA {} b\n\n---\n", "*a*", "structure")];
@@ -224,7 +224,7 @@ fn deep_nesting_is_refused_by_every_reader() {
         nesting: 50,
         ..Limits::default()
     };
-    for profile in Profile::ALL {
+    for profile in Profile::ALL.iter().filter(|it| !it.is_chat()) {
         for opener in ["> ", "- ", "> 1. "] {
             let deep = opener.repeat(50_000) + "a";
             let reading = Reading::new(deep, *profile, &limits);

@@ -25,13 +25,17 @@ pub struct ConfigArgs {
     base: Option<PathBuf>,
 }
 
+fn profile_help() -> String {
+    let names = Vec::from_iter(Profile::ALL.iter().map(|it| it.name()));
+    ["Where the Markdown is shown: ", &names.join(", ")].concat()
+}
+
 /// The options of every subcommand that makes a report.
 #[derive(Args, Debug)]
 pub struct ReportArgs {
     #[command(flatten)]
     pub(super) config: ConfigArgs,
-    /// Where the Markdown is shown: github, github-file, gitlab, mdx, mattermost, model or commonmark
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = profile_help())]
     pub(super) profile: Option<Profile>,
     /// Go on after a file or command that cannot be used; the exit code is still 2
     #[arg(long)]

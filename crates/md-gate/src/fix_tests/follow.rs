@@ -1,16 +1,18 @@
 //! Does what the words of a fix say, and nothing that they do not.
 
-use md_safe::{Escaper, Target, strip_controls};
+use md_safe::{Escaper, Target, clip, strip_controls};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 /// `page` with `value` in its `place`, written as `fix` says.
 pub(super) fn page(fix: &str, page: &str, place: &str, value: &str) -> String {
+    let value = &*cut(fix, value);
     let is_blank = fix.contains("or write a placeholder") && md_gate_judge::is_blank(value);
     let mut written = match fix.split_once("md_safe::Escaper::new(Target::") {
+        _ if is_blank && place.starts_with("https://") => place.replace("{}", "none"),
         _ if is_blank => "none".to_owned(),
         Some((_, call)) => escaped(call, place, value),
         None if fix.contains("with a Markdown parser") => contained(&kept_from_site(fix, value)),
-        None => cooked(fix, place, value),
+        None => cooked(fix, page, place, value),
     };
     if fix.contains("Indent each later line") {
         written = written.replace("\r\n", "\n").replace(['\r', '\n'], "\n  ");
@@ -36,10 +38,11 @@ pub(super) fn template(fix: &str, page: &str, place: &str, value: &str) -> Strin
             .unwrap()
             .0,
     );
+    let value = &*cut(fix, value);
+    let is_blank = fix.contains("or write a placeholder") && md_gate_judge::is_blank(value);
     let value = match value {
-        _ if fix.contains("or write a placeholder") && md_gate_judge::is_blank(value) => {
-            md.mark("none")
-        }
+        // A placeholder is no address, and the template leaves the link out by itself.
+        _ if is_blank && !place.starts_with("[it]") => md.mark("none"),
         _ if fix.contains("the escaper's `title`") => md.mark(md.title(value)),
         _ if fix.contains("the escaper's `markdown`") => md.mark(md.markdown(value)),
         _ => md.mark(value),
@@ -58,6 +61,13 @@ pub(super) fn template(fix: &str, page: &str, place: &str, value: &str) -> Strin
         .unwrap()
 }
 
+fn cut(fix: &str, value: &str) -> String {
+    match fix.contains("Cut each value before it is escaped") {
+        true => clip(value, 100).into(),
+        false => value.to_owned(),
+    }
+}
+
 fn escaper(target: &str) -> Escaper {
     Escaper::new(match target {
         "Github" => Target::Github,
@@ -66,6 +76,11 @@ fn escaper(target: &str) -> Escaper {
         "Mdx" => Target::Mdx,
         "Commonmark" => Target::Commonmark,
         "Mattermost" => Target::Mattermost,
+        "Telegram" => Target::Telegram,
+        "TelegramLegacy" => Target::TelegramLegacy,
+        "TelegramHtml" => Target::TelegramHtml,
+        "Discord" => Target::Discord,
+        "Slack" => Target::Slack,
         "Model" => Target::Model,
         "Any" => Target::Any,
         other => panic!("no target {other}"),
@@ -184,7 +199,7 @@ fn longest_run(value: &str, mark: char) -> usize {
     value.split(|c| c != mark).map(str::len).max().unwrap_or(0)
 }
 
-fn cooked(fix: &str, place: &str, value: &str) -> String {
+fn cooked(fix: &str, page: &str, place: &str, value: &str) -> String {
     let value = &match fix.contains("Write U+2424") {
         true => value.replace('\u{2424}', " "),
         false => value.to_owned(),
@@ -223,6 +238,38 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
     if fix.contains("in double quotes, as JSON does") {
         return serde_json::to_string(&text).unwrap();
     }
+    if fix.contains("a space after the colon of `://`") && page.contains("[@]") {
+        text = text.replace("://", ": //");
+    }
+    if fix.contains("`<` as `&lt;` and `>` as `&gt;`") {
+        text = text
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;");
+    }
+    if fix.contains("each backtick as `ˋ`") {
+        text = text.replace('`', "ˋ");
+    }
+    let full_width = |text: &str, marks: &str| {
+        let wide = |c: char| char::from_u32(u32::from(c) + 0xfee0).map(String::from);
+        spelled(text, |c| wide(c).filter(|_| marks.contains(c)))
+    };
+    if fix.contains("`* _ ~` in their full-width forms") {
+        text = full_width(&text, "*_~");
+    }
+    let whole = page.replace('@', place);
+    let closer = whole
+        .split_once("{}")
+        .unwrap()
+        .1
+        .get(..1)
+        .unwrap_or_default();
+    if fix.contains("the mark that would end them") && matches!(closer, "*" | "_" | "]") {
+        return place.replace("{}", &full_width(&text, closer));
+    }
+    if fix.contains("U+2060 after a backslash that ends the value") && text.ends_with('\\') {
+        text.push('\u{2060}');
+    }
     if let Some(marks) = listed(fix, "a backslash before each backtick and each of") {
         text = spelled(&text, |c| {
             (c == '`' || marks.contains(&c)).then(|| format!("\\{c}"))
@@ -230,6 +277,9 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
     }
     if fix.contains("each ASCII punctuation mark as a numeric entity") {
         text = spelled(&text, |c| c.is_ascii_punctuation().then(|| entity(c)));
+    }
+    if fix.contains("U+2060 after an underscore that ends the value") && text.ends_with('_') {
+        text.push('\u{2060}');
     }
     if fix.contains("As text") {
         text = text
@@ -298,7 +348,9 @@ fn cooked(fix: &str, place: &str, value: &str) -> String {
         text = spelled(&text, |c| {
             (!c.is_ascii_alphanumeric() && !kept.contains(&c)).then(|| encoded(c))
         });
-        text = text.replace('&', "&amp;");
+        if fix.contains("write `&` as `&amp;`") {
+            text = text.replace('&', "&amp;");
+        }
     }
     if fix.contains("U+2060 between a backslash and a pipe") {
         text = text.replace("\\|", "\\\u{2060}|");

@@ -4,13 +4,15 @@ use crate::chars::count;
 use crate::kind::Kind;
 use crate::read::View;
 
-const OPENERS: [(Kind, &[&str]); 6] = [
+const OPENERS: [(Kind, &[&str]); 8] = [
     (Kind::Link, &["](", "][", "["]),
     (Kind::Image, &["](", "["]),
     (Kind::Code, &["`"]),
     (Kind::Strong, &["**", "__"]),
     (Kind::Emphasis, &["*", "_"]),
     (Kind::Strike, &["~"]),
+    (Kind::Underline, &["__"]),
+    (Kind::Spoiler, &["||"]),
 ];
 
 /// A delimiter that `after` shows as text, where it has fewer of the nodes that it makes.

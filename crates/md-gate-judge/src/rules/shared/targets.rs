@@ -42,7 +42,9 @@ impl Target<'_> {
 
 pub(in crate::rules) fn targets(view: View<'_>) -> impl Iterator<Item = Target<'_>> {
     let leaves = view.tree.of_kind(Kind::Destination);
-    (leaves.zip(destinations(view))).map(|(leaf, (kind, destination))| Target {
+    let all = leaves.zip(destinations(view));
+    let live = all.filter(|(leaf, _)| !leaf.parent().is_some_and(NodeRef::is_dead_link));
+    live.map(|(leaf, (kind, destination))| Target {
         kind,
         origin: Origin::of(destination),
         destination,
@@ -100,7 +102,10 @@ fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
             !is_in_destination || shows_itself || addresses.any(|address| address == *origin);
         let is_allowed =
             allowed.contains(origin) || (by_design && kind == Kind::Link && allowed.is_empty());
-        !is_allowed && scene.any_value(|value| origin.is_named_in(value))
+        // A formatter may link to a page of its own in place of an address that it rejects.
+        let twin = scene.located.as_ref().and_then(|it| it.twin);
+        let is_own = is_in_destination && twin.is_some_and(|it| it.contains(&origin.to_string()));
+        !is_allowed && !is_own && scene.any_value(|value| origin.is_named_in(value))
     };
     let mut new = VecDeque::from_iter(targets(scene.hostile));
     for old in targets(scene.clean) {
@@ -114,7 +119,8 @@ fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
     let chosen = new.iter().find(|new| {
         new.kind == kind && (new.origin.as_ref()).is_some_and(|it| is_chosen(it, new.shows_itself))
     })?;
-    let is_address = scene.values.iter().any(|value| value.address.is_some());
+    let mut addresses = scene.values.iter().filter_map(|value| value.address);
+    let is_address = addresses.any(|it| Origin::of(it) == chosen.origin);
     Some(Observation {
         suspects: Some(|at| at.holder == Kind::Destination),
         remedy: is_address.then_some(CHECK_ORIGIN),

@@ -10,7 +10,7 @@ use super::url;
 use super::wrapper::{tag, wrapper};
 use crate::entity::without_entities;
 use crate::kind::Kind;
-use crate::read::builder::Builder;
+use crate::read::Builder;
 
 /// Before any other character, a backslash shows.
 const ESCAPABLE: &str = "`*{}[]()#+-.!_>|~";

@@ -1,29 +1,23 @@
 //! Reads a post as Mattermost's web client does. Its parser descends from marked 0.3, which
 //! predates CommonMark, and no Rust crate behaves like it.
 
-mod block;
-mod inline;
-mod line;
-mod link;
-mod url;
-mod wrapper;
-
 use std::time::Instant;
 
-use super::builder::Builder;
+use super::block::{self, Step};
+use super::inline::Inlines;
 use crate::limits::{LimitExceeded, Limits};
+use crate::read::{Builder, Reader};
 use crate::tree::Tree;
-use block::Step;
-use inline::Inlines;
 
-pub(super) const NAME: &str = "mattermost";
+pub(super) const READER: Reader =
+    Reader::own("mattermost", |source, _, limits| read(source, limits));
 
-pub(super) fn read(source: &str, limits: &Limits) -> Result<Tree, LimitExceeded> {
+fn read(source: &str, limits: &Limits) -> Result<Tree, LimitExceeded> {
     let (spaced, origins) = with_plain_spaces(source);
     let deadline = Instant::now() + limits.render_time;
     let (steps, definitions) = block::steps(&spaced, deadline);
     let mut inlines = Inlines {
-        builder: Builder::new(NAME.into(), spaced.len(), limits),
+        builder: Builder::new(READER.name.into(), spaced.len(), limits),
         definitions,
         deadline,
     };
