@@ -41,6 +41,10 @@ def execute(request: dict[str, Any]) -> Any:
 
 
 def parse(source: str) -> dict[str, Any]:
+    if sys.argv[1] == "telegram-legacy":
+        # This parser writes its text over the source, and then reads a `[label]` from there as an
+        # address. Half a character in that aborts it. Empty entities keep the two apart.
+        source = "**" * min(len(source.encode()), 5000) + source
     answer = execute(
         {"@type": "parseTextEntities", "text": source, "parse_mode": MODES[sys.argv[1]]}
     )

@@ -5,6 +5,7 @@
 #![expect(clippy::print_stderr, reason = "a task talks to its user")]
 
 mod bodies;
+mod chat_readers;
 mod chat_replies;
 mod chat_templates;
 mod chat_values;
@@ -66,6 +67,7 @@ fn run(args: &[OsString]) -> Result<ExitCode> {
         &mut rng,
         args.cases * 4,
     )?;
+    passed &= chat_readers::check(&renderers, &mut rng, args.cases * 40)?;
     if let Some(given) = given {
         passed &= disarming::check(&renderers, "given", &given)?;
         passed &= disarming::check_left_alone(&renderers, &given)?;

@@ -1,7 +1,5 @@
 //! What the parser of a chat site makes of a message.
 
-#![allow(dead_code)]
-
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Eq)]

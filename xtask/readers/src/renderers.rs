@@ -100,7 +100,6 @@ impl Renderers {
     }
 
     /// What the real parser of the chat site that `profile` names makes of each message, in order.
-    #[allow(dead_code)]
     pub(super) fn messages(&self, profile: &str, sources: &[String]) -> Result<Vec<Message>> {
         let script = match profile {
             "discord" => "parse-discord.py".to_owned(),

@@ -11,11 +11,19 @@ const FAULTS_SHOWN: usize = 5;
 pub(super) struct Tally {
     cases: usize,
     faults: Vec<String>,
+    allowed_faults: usize,
     /// For each renderer, the faults that it showed with md-safe left out.
     control: BTreeMap<String, usize>,
 }
 
 impl Tally {
+    pub(super) fn allowing(allowed_faults: usize) -> Self {
+        Self {
+            allowed_faults,
+            ..Self::default()
+        }
+    }
+
     /// Counts a case, which is sound if `fault` finds nothing on any of its pages.
     pub(super) fn case(
         &mut self,
@@ -60,7 +68,7 @@ impl Tally {
     /// Prints the result, and says whether the check passed.
     pub(super) fn report(mut self, name: &str) -> bool {
         let fewest = self.control.values().min().copied();
-        let passed = self.faults.is_empty() && fewest != Some(0);
+        let passed = self.faults.len() <= self.allowed_faults && fewest != Some(0);
         let control =
             fewest.map(|fewest| format!("; without md-safe, {fewest} or more in each renderer"));
         eprintln!(
