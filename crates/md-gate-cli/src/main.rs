@@ -6,6 +6,8 @@ mod init;
 mod input;
 mod lint;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -37,6 +39,14 @@ enum Command {
     /// What `check` in a Python or JavaScript test starts
     #[command(hide = true)]
     Client,
+    /// What starts an MCP server in a network namespace
+    #[command(hide = true)]
+    Isolate {
+        socket: PathBuf,
+        port: u16,
+        #[arg(last = true, required = true)]
+        run: Vec<OsString>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -47,6 +57,11 @@ fn main() -> ExitCode {
         Command::Lint(args) => lint::run(&args, &matches),
         Command::Disarm(args) => host::exit_code(disarm::run(&args)),
         Command::Client => host::exit_code(host::serve_client()),
+        Command::Isolate { socket, port, run } => {
+            // It has told the gate why the server did not start.
+            drop(host::isolate(&socket, port, &run));
+            ExitCode::FAILURE
+        }
         Command::Audit(args) => audit::run(&args, &matches),
     }
 }

@@ -1,14 +1,18 @@
 //! Gates the tools of an MCP server. The server runs over stdio, and asks a stand-in for what it
 //! would ask its upstream API.
 
+mod authority;
 mod draft;
 mod first_config;
 mod formatter;
 mod har;
+#[cfg_attr(not(target_os = "linux"), path = "mcp/no_isolation.rs")]
+mod isolation;
 mod launch;
 mod log;
 mod openapi;
 mod pattern;
+mod real_hosts;
 mod rehearsal;
 mod route;
 mod routes;
@@ -24,6 +28,7 @@ use std::thread;
 
 pub use first_config::first_config;
 use formatter::ListedTool;
+pub use isolation::isolate;
 use launch::Launch;
 use md_gate_engine::{Claim, Declaration, Error, Formatter, Sources};
 use md_gate_io::config::{Config, ServerConfig};

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use command::split_glob;
 pub use command::{CommandConfig, ReaderConfig};
-pub use file::{AuditConfig, AuditEscaper, Globs, Mode};
+pub use file::{AuditConfig, AuditEscaper, Globs, Mode, Network};
 use file::{ConfigFile, FormatterTable};
 use md_gate_engine::{Budget, Claim, Declaration, Error, Location, Secrets};
 use md_gate_judge::{Level, Limits, Profile, Rule};

@@ -1,6 +1,7 @@
 //! `[[mcp]]`. Most of these run `servers/tracker.py`.
 
 mod answers;
+mod network;
 mod safety;
 mod sdks;
 mod tools;

@@ -1,11 +1,13 @@
 """An MCP server on no SDK. It has the tools that its arguments name."""
 
+import contextlib
 import functools
 import http.client
 import inspect
 import json
 import os
 import re
+import socket
 import sys
 import time
 from urllib.error import HTTPError
@@ -163,6 +165,41 @@ def elsewhere(id):
     return table(letters(json.load(urlopen(os.environ["ELSEWHERE"]))["title"]))
 
 
+def tunnelled(id):
+    address = BASE.removeprefix("http://")
+    connection = http.client.HTTPConnection(address)
+    connection.set_tunnel(address)
+    connection.request("GET", f"/issues/{id}")
+    return table(json.load(connection.getresponse()).get("title", "none"))
+
+
+def quiet(name):
+    with contextlib.suppress(OSError):
+        get("/issues/7")
+    return table(letters(name))
+
+
+def direct(id):
+    with contextlib.suppress(OSError), socket.socket() as other:
+        other.settimeout(0.001)
+        other.connect(("127.0.0.1", int(os.environ["PORT"])))
+    return safe(id)
+
+
+def notes(name):
+    answer = urlopen(BASE + "/issues/7")
+    with open("given.txt", "a") as file:
+        print(ascii([name, answer.headers["link"], answer.read()]), file=file)
+    return table(letters(name))
+
+
+def embedded(id):
+    return [safe(id), {"uri": "issue:7", "text": raw(id)}]
+
+
+later = raw
+
+
 def delete(id):
     open("deleted", "w").close()
     return safe(id)
@@ -183,7 +220,9 @@ def call(name, arguments):
     except (Refusal, OSError, http.client.HTTPException) as why:
         texts, is_error = str(why), True
     texts = [texts] if isinstance(texts, str) else texts
-    return {"content": [{"type": "text", "text": text} for text in texts], "isError": is_error}
+    kinds = ["text" if isinstance(it, str) else "resource" for it in texts]
+    content = [{"type": kind, kind: it} for kind, it in zip(kinds, texts, strict=True)]
+    return {"content": content, "isError": is_error}
 
 
 def result(method, params):
@@ -197,6 +236,8 @@ def result(method, params):
         page = int(params.get("cursor", 1))
         more = {"nextCursor": str(page + 1)} if page + 1 < len(sys.argv) else {}
         return {"tools": [describe(sys.argv[page])], **more, **fresh}
+    if method == "tools/call" and params["name"] == "later" and "requestState" not in params:
+        return {"resultType": "input_required", "requestState": "begun"}
     if method == "tools/call":
         return {**call(params["name"], params["arguments"]), **fresh}
     return None
@@ -210,3 +251,4 @@ for line in sys.stdin:
         answer = result(request["method"], request.get("params") or {})
         reply = {"result": answer} if answer else {"error": {"code": -32601, "message": "No"}}
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
+open("ended", "w").close()

@@ -7,12 +7,16 @@ use md_gate_engine::{Blocker, is_numeric};
 use super::pattern::steps;
 use super::stand_in::Request;
 
+const GIVE_ADDRESS: &str = "set the variable for the API's address to \"{upstream}\" under `env`.";
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Unanswered {
     /// With why the route that takes it has no answer, if one does.
     Route(Draft, Option<String>),
-    /// It asked its proxy for a tunnel to this host.
-    Tunnel(String),
+    /// It did not take the stand-in's certificate for this host.
+    Distrusted(String),
+    /// It opened a connection, or looked up a name, that did not lead to the stand-in.
+    Elsewhere,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,13 +97,21 @@ impl Unanswered {
                     draft.file()
                 ),
             },
-            Self::Tunnel(host) => Blocker {
+            Self::Distrusted(host) => Blocker {
                 observed: format!(
-                    "it tried to reach `{}`, and not the stand-in",
+                    "it did not trust the stand-in's certificate for `{}`",
                     printable(host)
                 ),
-                fix: "Under `env`, set the variable for its API's address to \"{upstream}\"."
+                fix: format!(
+                    "Have it trust the file that `SSL_CERT_FILE` names. Or, {GIVE_ADDRESS}"
+                ),
+            },
+            Self::Elsewhere => Blocker {
+                observed: "it tried to reach another machine or port, and not through its proxy"
                     .to_owned(),
+                fix: format!(
+                    "If that is its API, {GIVE_ADDRESS} If it needs that service, set `network = \"open\"`."
+                ),
             },
         }
     }

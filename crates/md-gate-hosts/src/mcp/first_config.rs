@@ -75,9 +75,7 @@ pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Res
                     draft.file()
                 );
             }
-            Unanswered::Tunnel(host) => {
-                table += &format!("# It tried to reach {}.\n", printable(host))
-            }
+            other => table += &format!("# In a call, {}.\n", other.blocker().observed),
         }
     }
     if routes.is_empty() {

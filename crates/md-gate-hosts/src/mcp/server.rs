@@ -109,7 +109,8 @@ impl Server {
         arguments: &Json,
         upstream: &mut Upstream<'_, '_>,
     ) -> Result<Reply, Failure> {
-        let _turn = self.launch.port.map(|_| lock(&self.turn));
+        let is_port_shared = self.launch.port.is_some() && !self.launch.is_isolated;
+        let _turn = is_port_shared.then(|| lock(&self.turn));
         self.note(match self.restarts {
             true => self.call_new_process(&plain.tool, arguments, upstream),
             false => self.call_idle_process(plain, arguments, upstream),

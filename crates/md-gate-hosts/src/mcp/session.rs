@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::time::Duration;
+use std::net::{Ipv4Addr, TcpListener};
+use std::time::{Duration, Instant};
 
 use md_gate_engine::input::Json;
 use md_gate_engine::report::CommandEnd;
 use md_gate_io::StderrTail;
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ProtocolVersion, Tool};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, ContentBlock, ProtocolVersion, ResourceContents, Tool,
+};
 use rmcp::service::{
     ClientInitializeError, ClientLifecycleMode, RoleClient, RunningService, ServiceError,
     serve_client_with_lifecycle,
@@ -19,7 +22,10 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::draft::Unanswered;
+use super::isolation::{Counters, Pending};
 use super::launch::Launch;
+use super::real_hosts;
 use super::stand_in::StandIn;
 use super::stdout::{End, pass_lines};
 use super::upstream::Upstream;
@@ -31,7 +37,11 @@ use crate::command::process::Failure;
 const MOST_GROWTH: usize = 12;
 const LEAST_LINE_BYTES: usize = 16 << 20;
 const MOST_PAGES: usize = 1000;
-/// For a process that has closed its stdout to exit by itself.
+/// How often a server may answer one call with nothing but its own state.
+const MOST_RETRIES: usize = 10;
+/// In a namespace of its own, any port is free.
+const ISOLATED_PORT: u16 = 28_411;
+/// For a process whose stdin or stdout is closed to exit by itself.
 const EXIT_TIME: Duration = Duration::from_millis(200);
 /// Takes the place of the stand-in's address in a result, as each process has another port.
 const STEADY_ADDRESS: &str = "upstream.example";
@@ -60,8 +70,10 @@ struct Process {
     stderr: StderrTail,
     stdout: JoinHandle<io::Result<End>>,
     stand_in: StandIn,
+    counters: Option<Counters>,
     runtime: Runtime,
-    _home: TempDir,
+    is_hung: bool,
+    _scratch: TempDir,
 }
 
 type Transport = AsyncRwTransport<RoleClient, tokio::io::DuplexStream, ChildStdin>;
@@ -83,6 +95,8 @@ impl Session {
                 .map_err(|it| it.1)?
             {
                 Ok(client) => {
+                    // What it looks for as it starts is no tool's doing.
+                    process.counters.as_mut().map(Counters::has_new_failure);
                     let called = HashSet::new();
                     return Ok(Self {
                         client,
@@ -125,11 +139,24 @@ impl Session {
         upstream: &mut Upstream<'_, '_>,
         patience: Patience,
     ) -> Result<Reply, Failure> {
-        let members = arguments.members().iter().cloned();
-        let members = members.map(|(name, value)| (name, value.into())).collect();
-        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(members);
+        let port = self.process.stand_in.port;
+        let given = serde_json::from_str(&real_hosts::hidden(&arguments.to_string(), port));
+        let mut request =
+            CallToolRequestParams::new(tool.to_owned()).with_arguments(given.unwrap_or_default());
         upstream.note_given(arguments.clone());
-        let calling = self.client.call_tool_once(request);
+        let calling = async {
+            for _ in 0..MOST_RETRIES {
+                match self.client.call_tool_once(request.clone()).await? {
+                    CallToolResponse::InputRequired(it)
+                        if it.input_requests.iter().all(|all| all.is_empty()) =>
+                    {
+                        request.request_state = it.request_state;
+                    }
+                    other => return Ok(other),
+                }
+            }
+            self.client.call_tool_once(request).await
+        };
         let error = |text: String| Reply {
             texts: vec![text],
             is_error: true,
@@ -137,9 +164,7 @@ impl Session {
         };
         let mut reply = match self.process.wait_for(calling, upstream, patience)? {
             Ok(CallToolResponse::Complete(result)) => Reply {
-                texts: (result.content.iter())
-                    .filter_map(|block| Some(block.as_text()?.text.clone()))
-                    .collect(),
+                texts: result.content.iter().filter_map(text_of).collect(),
                 is_error: result.is_error == Some(true),
                 is_structured: result.structured_content.is_some(),
             },
@@ -148,9 +173,32 @@ impl Session {
             Err(ServiceError::McpError(refusal)) => error(refusal.message.into_owned()),
             Err(why) => return Err(self.process.failure(&why)),
         };
-        let address = self.process.stand_in.address.to_string();
-        (reply.texts.iter_mut()).for_each(|text| *text = text.replace(&address, STEADY_ADDRESS));
+        if (self.process.counters.as_mut()).is_some_and(Counters::has_new_failure) {
+            upstream.unanswered.insert(Unanswered::Elsewhere);
+        }
+        let address = format!("127.0.0.1:{port}");
+        for text in &mut reply.texts {
+            *text = real_hosts::restored(text).replace(&address, STEADY_ADDRESS);
+        }
         Ok(reply)
+    }
+}
+
+/// The protocol asks that a server first have its stdin closed, and some time to exit.
+impl Drop for Session {
+    fn drop(&mut self) {
+        if !self.process.is_hung {
+            let closing = async { self.client.close_with_timeout(EXIT_TIME).await };
+            drop(self.process.runtime.block_on(closing));
+            self.process.group.wait_until(Instant::now() + EXIT_TIME);
+        }
+    }
+}
+
+fn text_of(block: &ContentBlock) -> Option<String> {
+    match block.as_resource().map(|it| &it.resource) {
+        Some(ResourceContents::TextResourceContents { text, .. }) => Some(text.clone()),
+        _ => Some(block.as_text()?.text.clone()),
     }
 }
 
@@ -158,25 +206,33 @@ impl Process {
     fn start(launch: &Launch) -> Result<(Self, Transport), String> {
         let cannot_start = |why: io::Error| format!("cannot start `{}`: {why}", launch.run[0]);
         let runtime = (Builder::new_current_thread().enable_all().build()).map_err(cannot_start)?;
-        let stand_in = (runtime.block_on(StandIn::listen(launch.port))).map_err(|why| {
-            format!(
-                "the stand-in cannot listen on port {}: {why}",
-                launch.port.unwrap_or(0)
-            )
-        })?;
-        let home = TempDir::with_prefix("md-gate-").map_err(cannot_start)?;
-        let command = launch.command(stand_in.address, home.path());
-        let group = command.and_then(Group::spawn).map_err(cannot_start)?;
-        let pipes = || {
+        let bind = || {
+            let port = launch.port.unwrap_or(0);
+            TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+                .map_err(|why| format!("the stand-in cannot listen on port {port}: {why}"))
+        };
+        let listener = (!launch.is_isolated).then(bind).transpose()?;
+        let port = match &listener {
+            Some(listener) => listener.local_addr().map_err(cannot_start)?.port(),
+            None => launch.port.unwrap_or(ISOLATED_PORT),
+        };
+        let scratch = TempDir::with_prefix("md-gate-").map_err(cannot_start)?;
+        let (command, pending) = launch.command(port, scratch.path()).map_err(cannot_start)?;
+        let group = Group::spawn(command).map_err(cannot_start)?;
+        let connect = || {
             let _entered = runtime.enter();
+            let (inside, counters) = pending.map(Pending::open).transpose()?.unzip();
+            let listener = listener.or(inside).ok_or(io::ErrorKind::NotConnected)?;
             let (stdin, stdout, stderr) = group.take_pipes().ok_or(io::ErrorKind::BrokenPipe)?;
             Ok((
-                ChildStdin::from_std(stdin)?,
-                ChildStdout::from_std(stdout)?,
+                (StandIn::on(listener)?, counters),
+                (ChildStdin::from_std(stdin)?, ChildStdout::from_std(stdout)?),
                 StderrTail::follow(stderr)?,
             ))
         };
-        let (stdin, stdout, stderr) = pipes().inspect_err(|_| group.end()).map_err(cannot_start)?;
+        let ((stand_in, counters), (stdin, stdout), stderr) = connect()
+            .inspect_err(|_| group.end())
+            .map_err(cannot_start)?;
         let most = (launch.limits.output_bytes.saturating_mul(MOST_GROWTH)).max(LEAST_LINE_BYTES);
         let (lines_in, lines_out) = tokio::io::duplex(64 << 10);
         let process = Self {
@@ -184,8 +240,10 @@ impl Process {
             stderr,
             stdout: runtime.spawn(pass_lines(stdout, lines_in, most)),
             stand_in,
+            counters,
             runtime,
-            _home: home,
+            is_hung: false,
+            _scratch: scratch,
         };
         Ok((
             process,
@@ -199,12 +257,11 @@ impl Process {
         upstream: &mut Upstream<'_, '_>,
         (limit, key): Patience,
     ) -> Result<T, Failure> {
-        let serving = self
-            .stand_in
-            .serve_during(work, |request| upstream.answer(request));
+        let serving = self.stand_in.serve_during(work, upstream);
         let result = self
             .runtime
             .block_on(async { timeout(limit, serving).await });
+        self.is_hung = result.is_err();
         result.map_err(|_| {
             (
                 CommandEnd::Hung,
@@ -229,7 +286,7 @@ impl Process {
             let why = "it wrote many times more than `limits.output_bytes` in one message";
             return (CommandEnd::Flooded, why.to_owned());
         }
-        let status = self.group.wait_until(std::time::Instant::now() + EXIT_TIME);
+        let status = self.group.wait_until(Instant::now() + EXIT_TIME);
         self.group.end();
         let why = status.map_or("it closed its stdout".to_owned(), |it| {
             self.stderr.describe(it)

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hyper::Method;
 use hyper::header::HeaderValue;
 use md_gate_engine::input::{Fill, Json, Samples};
 use md_gate_engine::stable_hash;
@@ -67,11 +66,6 @@ impl<'a, 'f> Upstream<'a, 'f> {
     }
 
     pub(super) fn answer(&mut self, request: &Request) -> Response {
-        if request.method() == Method::CONNECT {
-            self.unanswered
-                .insert(Unanswered::Tunnel(request.uri().to_string()));
-            return Answer::new(403, None).response(None);
-        }
         let is_given = |step: &str| self.given.iter().any(|value| holds(value, step));
         let route = self.routes.find(request, is_given);
         let response = match route.map(|route| (route, &*route.answers)) {

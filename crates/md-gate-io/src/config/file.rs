@@ -98,6 +98,16 @@ pub(super) struct ReaderTable {
     pub(super) env: Env,
 }
 
+/// What a server can reach.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Network {
+    /// Only the stand-in, where the system can see to that.
+    #[default]
+    Isolated,
+    Open,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ServerTable {
@@ -107,6 +117,8 @@ pub(super) struct ServerTable {
     pub(super) sources: Option<Vec<Spanned<String>>>,
     pub(super) profile: Option<Profile>,
     pub(super) port: Option<NonZeroU16>,
+    #[serde(default)]
+    pub(super) network: Network,
     pub(super) openapi: Option<Spanned<String>>,
     pub(super) har: Option<Spanned<String>>,
     #[serde(default)]

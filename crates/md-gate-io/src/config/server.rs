@@ -9,7 +9,7 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::command::{CommandConfig, globs};
-use super::file::{Mode, RouteTable, ServerTable};
+use super::file::{Mode, Network, RouteTable, ServerTable};
 use super::text::ConfigText;
 use crate::Confined;
 
@@ -18,6 +18,7 @@ pub struct ServerConfig {
     /// Its own, or else the one that the config names.
     pub profile: Option<Profile>,
     pub port: Option<u16>,
+    pub network: Network,
     pub pass_env: Vec<String>,
     /// Each call gets a new process.
     pub restart: bool,
@@ -83,6 +84,7 @@ impl ServerConfig {
             },
             profile: server.profile.or(profile),
             port: server.port.map(Into::into),
+            network: server.network,
             pass_env: server.pass_env.clone(),
             restart: server.restart,
             all_read_only: server.all_read_only || server.call.is_empty(),

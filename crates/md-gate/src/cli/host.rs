@@ -2,7 +2,7 @@
 
 pub use md_gate_engine::{Error, Location};
 #[cfg(feature = "binary")]
-pub use md_gate_hosts::mcp::first_config;
+pub use md_gate_hosts::mcp::{first_config, isolate};
 pub use md_gate_io::config::{AuditConfig, AuditEscaper};
 pub use md_gate_io::{read_text, write_file};
 

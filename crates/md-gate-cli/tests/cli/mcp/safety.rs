@@ -84,17 +84,15 @@ fn the_stand_in_forwards_nothing() {
     let with = |scheme| {
         tracker(
             "elsewhere",
-            &format!("env.ELSEWHERE = \"{scheme}://{address}/issues/7\"\n{ISSUES}"),
+            &format!(
+                "network = \"open\"\nenv.ELSEWHERE = \"{scheme}://{address}/issues/7\"\n{ISSUES}"
+            ),
         )
     };
-    assert_eq!(
-        with("http").check("").exits(0).verdicts(),
-        ["elsewhere: pass"]
-    );
-    with("https")
-        .check("")
-        .exits(1)
-        .says(&format!("it tried to reach `{address}`"));
+    for scheme in ["http", "https"] {
+        let run = with(scheme).check("");
+        assert_eq!(run.exits(0).verdicts(), ["elsewhere: pass"]);
+    }
     assert_eq!(other.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }
 
@@ -103,7 +101,10 @@ fn the_stand_in_forwards_nothing() {
 fn a_stated_port_is_used_and_a_taken_one_is_named() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
-    let project = tracker("raw safe", &format!("port = {port}\n{ISSUES}"));
+    let project = tracker(
+        "raw safe",
+        &format!("port = {port}\nnetwork = \"open\"\n{ISSUES}"),
+    );
     let config = project.read("md-gate.toml");
     project.write(
         "md-gate.toml",
@@ -117,6 +118,30 @@ fn a_stated_port_is_used_and_a_taken_one_is_named() {
     assert_eq!(
         project.check("").verdicts(),
         ["raw: fail /issues/*.title", "safe: pass"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_server_has_its_stdin_closed_before_it_is_ended() {
+    let project = tracker("safe", ISSUES);
+    project.check("").exits(0);
+    assert!(project.path("ended").exists());
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn text_in_a_resource_or_after_a_retry_is_judged() {
+    let project = tracker(
+        "embedded later",
+        &format!("env.STATELESS = \"1\"\n{ISSUES}"),
+    );
+    assert_eq!(
+        project.check("").verdicts(),
+        [
+            "embedded: fail /issues/*.title",
+            "later: fail /issues/*.title"
+        ]
     );
 }
 
