@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from
 import { dirname, join, resolve } from "node:path";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
+import { transformSync } from "esbuild";
 import { check } from "md-gate";
 import { Escaper } from "md-safe";
 
@@ -63,7 +64,7 @@ for (const [name, render] of Object.entries({
   "a caller that is not traced": (it) => Reflect.apply(above(4321), null, [it]),
 })) {
   test(`a raw write is found behind ${name}`, async () => {
-    assert.match(await reportOf(render), /field `note`.*look at: \S*trace\.test\.js:12\b/s);
+    assert.match(await reportOf(render), /field `note`.*look at: \S*trace\.test\.js:13\b/s);
   });
 }
 
@@ -139,6 +140,83 @@ test("only code that would write a value is unreached", () => {
   assert.deepEqual(named, WRITES, output);
 });
 
+// Each pair has what comes before a branch that never runs, and the line in that branch.
+const FROM_THE_INPUT = [
+  ["", "return options.top + it.note;"],
+  ["const code = btoa(encodeURI(it.note));", "return code;"],
+  ["const late = it.tags.filter(isSet);", "return late.join('');"],
+  ["const why = it.tags.find(isSet) ?? 'none';", "return why;"],
+  ["const kept = ['a'], alias = kept; alias.push(it.note);", "return kept.at(-1);"],
+  ["const style = { a: 'b' }; copyTo(it, style);", "return style.a;"],
+  ["const card = new Card('a'); card.name(it.tags.find(isSet));", "return card.title;"],
+  ["let last; for (last of [it.note, 1]);", "return 'A ' + last;"],
+  ["let shown = [{ a: md.text(it.note) }];", "shown = it.rows;"],
+  ["", "return shown[0].a;"],
+];
+const NOT_FROM_THE_INPUT = [
+  ["", "return '# ' + options.top;"],
+  ["", "return '# ' + footer;"],
+  ["const path = join('views', options.view);", "return readFileSync(path, 'utf8');"],
+  ["const title = options.top.trim();", "lines.push('# ' + title);"],
+  ["const { size } = it;", "return size + ' in all';"],
+  ["let rows = it.rows; lines.push(...rows.map((x) => md.text(x.a)));", "rows = it.old;"],
+];
+
+test("a write counts only if its value can come from the input", () => {
+  const arms = [...FROM_THE_INPUT, ...NOT_FROM_THE_INPUT].map(
+    ([before, it], n) => `${before}\nif (process.env.NO${n}) {\n${it}\n}`,
+  );
+  const source = `import { readFileSync } from "node:fs";
+    import { join } from "node:path";
+    import { check } from "md-gate";
+    import { Escaper } from "md-safe";
+    const md = new Escaper("github"), isSet = (name) => process.env[name] === "yes";
+    class Card {
+      constructor(title) { this.title = title; }
+      name(title) { this.title = title; }
+    }
+    const copyTo = (it, style) => { for (const key in style) style[key] = it.tags.find(isSet); };
+    const body = (it, options, footer = "") => {
+      const lines = ["Note " + md.text(it.note) + "."];
+      ${arms.join("\n")}
+      return lines.join(" ") + " end";
+    };
+    const samples = [{ note: "fine", tags: ["bug"], size: 2, rows: [{ a: "one" }] }];
+    const fixed = { options: { top: "", view: "a" } };
+    await check((it, options) => body(it, { ...options }), { samples, fixed })
+      .catch((error) => console.log(error.message));`;
+  const { output } = run({ "run.mjs": source }, ["run.mjs"]);
+  const named = [...output.matchAll(/ = line: (.*)/g)].map(([, it]) => it);
+  assert.deepEqual(
+    named,
+    FROM_THE_INPUT.map(([, it]) => it),
+    output,
+  );
+});
+
+test("input that reaches the code through a mock counts", async (context) => {
+  const client = { get: context.mock.fn() };
+  const body = (path) => (process.env.NEVER_SET ? client.get(path) : "Nothing");
+  const report = await reportOf((it) => {
+    context.mock.method(client, "get", () => it.note);
+    return body("/note");
+  });
+  assert.match(report, /line: const body/);
+});
+
+test("a setting of an object is no input", async () => {
+  class Page {
+    constructor(heading) {
+      this.heading = heading;
+    }
+    render(it) {
+      this.note = md.text(it.note);
+      return this.heading ? `# ${this.heading}` : `Note ${this.note}.`;
+    }
+  }
+  assert.equal(await reportOf((it) => new Page("").render(it)), "passed");
+});
+
 // The comment at the top and the type move the lines of the code that runs.
 const PAGE = `/**
  * A page.
@@ -210,6 +288,19 @@ test("a module is followed when it is loaded late, or is too large to read ahead
     "far.mjs": `export const far = (it) => (it.code === 77 ? it.note : "none"); // ${"x".repeat(200_000)}`,
     "run.mjs": `import { check } from "md-gate";
       await check(async (it) => (await import("./far.mjs")).far(it), { samples: [{ code: 1, note: "a" }] });`,
+  };
+  assert.match(run(files, ["run.mjs"]).output, /field `note`.*when: code = 77/s);
+});
+
+test("an installed file under `sources` is followed through its source map", () => {
+  const source = 'exports.far = (it) => it.code === 77 ? it.note : "none";';
+  const options = { sourcemap: "inline", sourcefile: "far.ts", loader: "ts" };
+  const files = {
+    "node_modules/far/index.js": transformSync(source, options).code,
+    "run.mjs": `import { check } from "md-gate";
+      import { far } from "far";
+      const sources = ["node_modules/far/index.js"];
+      await check((it) => far(it), { samples: [{ code: 1, note: "a" }], sources });`,
   };
   assert.match(run(files, ["run.mjs"]).output, /field `note`.*when: code = 77/s);
 });

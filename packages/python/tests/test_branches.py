@@ -1,4 +1,5 @@
 import asyncio
+import functools
 import importlib
 import json
 import logging
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from datetime import date
+from unittest import mock
 
 import jinja2
 import md_gate
@@ -173,6 +175,120 @@ def test_code_that_writes_no_value_need_not_run(capsys):
 
     md_gate.check(page)
     assert "0 unresolved). Branches that ran: 5 of 11." in capsys.readouterr().err
+
+
+# Each lies in a branch that never runs. A pair has what comes before that branch, and its line.
+FROM_THE_INPUT = [
+    ("", "return it['note']"),
+    ("", "return options['top'] + it['note']"),
+    ("code = it['note'].encode().hex()", "return code"),
+    ("late = [x for x in it['tags'] if os.environ.get(x)]", "return ''.join(late)"),
+    ("why = next(filter(os.environ.get, it['tags']), 'none')", "return why"),
+    ("kept = ['a']; alias = kept; alias.append(it['note'])", "return kept[-1]"),
+    ("out = io.StringIO(); csv.writer(out).writerow(it['tags'])", "return out.getvalue()"),
+    ("style = {'a': 'b'}; copy_to(it, style)", "return style['a']"),
+    (
+        "card = Card('a'); card.name(next(filter(os.environ.get, it['tags']), 0))",
+        "return card.title",
+    ),
+    ("first = it['note']; was = first; first = len(was)", "return was"),
+    ("for last in (it['note'], 1): pass", "return f'A {last}'"),
+    ("shown = [{'a': md.text(it['note'])}]", "shown = it['rows']"),
+    ("", "return shown[0]['a']"),
+]
+NOT_FROM_THE_INPUT = [
+    ("", "return f\"# {options['top']}\""),
+    ("", "return f'# {footer}'"),
+    ("path = os.path.join('views', options['view'])", "return open(path).read()"),
+    ("title = options['top'].strip()", "lines.append(f'# {title}')"),
+    ("size = it['size']", "return f'{size} in all'"),
+    ("rows = it['rows']; lines += [md.text(x['a']) for x in rows]", "rows = it['old']"),
+]
+
+
+def test_a_write_counts_only_if_its_value_can_come_from_the_input(tmp_path):
+    cases = [*FROM_THE_INPUT, *NOT_FROM_THE_INPUT]
+    body = "".join(
+        f"    {before}\n    if os.environ.get('NO{n}'):\n        {line}\n"
+        for n, (before, line) in enumerate(cases)
+    )
+    source = f"""import csv, io, os, md_gate, md_safe
+md = md_safe.Escaper("github")
+class Card:
+    def __init__(self, title): self.title = title
+    def name(self, title): self.title = title
+def copy_to(it, style):
+    for key in style: style[key] = next(filter(os.environ.get, it["tags"]), "b")
+def body(it, options, footer=None):
+    lines = ["Note " + md.text(it["note"]) + ".\\n\\n"]
+{body}    return " ".join(lines) + " end"
+def page(it, options):
+    return body(it, {{**options}})
+sample = {{"note": "fine", "tags": ["bug"], "size": 2, "rows": [{{"a": "one"}}]}}
+md_gate.check(page, samples=[sample], fixed={{"options": {{"top": "", "view": "a"}}}})
+"""
+    (tmp_path / "t.py").write_text(source)
+    done = subprocess.run(
+        [sys.executable, "t.py"], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    named = re.findall(r" = line: (.*)", done.stderr)
+    assert named == [line for _, line in FROM_THE_INPUT], done.stderr
+
+
+def test_input_that_reaches_the_code_through_a_mock_counts():
+    def body(client, path):
+        if os.environ.get("NEVER_SET"):
+            return client.get(path)
+        return "Nothing"
+
+    server = mock.Mock()
+
+    def page(title: str, client):
+        server.get.configure_mock(return_value=title)
+        return body(client, "/title")
+
+    assert line_in(body, 2) in failure(page, fixed={"client": server})
+
+
+def test_a_setting_of_an_object_or_of_a_template_is_no_input():
+    template = jinja2.Template("{% if by %}By {{ by }}{% endif %}Job {{ job }} ran")
+
+    class Page:
+        def __init__(self, heading):
+            self.heading = heading
+
+        def render(self, title):
+            self.title = md.text(title)
+            if self.heading:
+                return f"# {self.heading}"
+            return template.render(job=self.title, by=None)
+
+    def page(title: str):
+        return Page("").render(title)
+
+    md_gate.check(page)
+
+
+def test_an_overload_of_singledispatch_is_a_branch():
+    @functools.singledispatch
+    def cell(value):
+        return md.text(str(value))
+
+    @cell.register
+    def _(value: list):
+        return ", ".join(value)
+
+    @cell.register
+    def rare(value: Job):
+        return value.name
+
+    @cell.register
+    def _(value: float):
+        return f"{value:.1f}"
+
+    report = failure(lambda it: f"A {cell(it['note'])} b", samples=[{"note": "fine"}])
+    assert line_in(rare, 2) in report and "isinstance(…, Job)" in report
+    assert "field `note[]`" in report and report.count("error[unreached]") == 1
 
 
 def test_the_baseline_accepts_one_unreached_line_wherever_it_moves(tmp_path):

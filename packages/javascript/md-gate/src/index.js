@@ -41,8 +41,8 @@ export const check = async (render, options) => {
       /** A traced call may be made again. @param {Function} callee */
       const call = (callee) =>
         answer(callee, trace ? JSON.parse(line).input : input, inputs, limit);
-      tracer ??= new Tracer(render, JSON.parse(request).sources);
-      const result = await (trace ? tracer.trace(trace, call) : tracer.pass(call));
+      tracer ??= new Tracer(render, JSON.parse(request).sources, Object.keys(options.fixed ?? {}));
+      const result = await (trace ? tracer.trace(trace, call, input) : tracer.pass(call));
       gate.stdin.write(`${JSON.stringify(result)}\n`);
     }
     throw new Error("md-gate ended with no report");

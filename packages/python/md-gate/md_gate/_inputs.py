@@ -39,6 +39,7 @@ class Inputs:
         held = {*fixed, *(render.keywords if isinstance(render, functools.partial) else ())}
         free = [it for it in parameters.values() if it.name not in held]
         self._types = {it.name: self._type_of(it, render, is_described) for it in free}
+        self.filled = self._types.keys()
         named = [it for it in free if it.kind not in STARRED]
         chosen = [
             it.name

@@ -56,7 +56,12 @@ class Request:
         self.inputs = Inputs(render, samples, rest.pop("schema", None), fixed, test.f_locals)
         code = _code_of(render) or test.f_code
         sources = [os.path.abspath(it) for it in rest.pop("sources", [])]
-        self.tracer = Tracer(code, sources, is_in_test=code.co_filename == test.f_code.co_filename)
+        self.tracer = Tracer(
+            code,
+            self.inputs.filled,
+            sources,
+            is_in_test=code.co_filename == test.f_code.co_filename,
+        )
         name = rest.pop("name", None)
         names = names_of(render, code, test) if name is None else Names(name, name, "")
         message = {

@@ -24,7 +24,7 @@ const isHelper = ({ id, parent }) => parent?.kind === "var" && /^__[a-z]/.test(i
 const tells = (callable) =>
   withinFunction(callable)
     .slice(1)
-    .some(({ type, computed, operator }) => TELLS.test(type) || computed || operator === "+=");
+    .some(({ type, computed }) => TELLS.test(type) || computed || type === "AssignmentExpression");
 
 /** A constructor can only be traced once it has a `this`. @type {(callable: Node) => Node[] | undefined} */
 export const afterSuper = ({ body }) => {
@@ -36,7 +36,7 @@ export const afterSuper = ({ body }) => {
 
 /**
  * The first place in it where V8 can stop.
- * @type {(callable: Node, script: Script, inspector: import("../inspector.js").Inspector) => object | undefined}
+ * @type {(callable: Node, script: Script, inspector: import("../inspector.js").Inspector) => import("node:inspector").Debugger.Location | undefined}
  */
 export const entryOf = (callable, { loaded, source }, inspector) => {
   const rest = afterSuper(callable);

@@ -2,7 +2,8 @@
 import { described } from "./values.js";
 
 /**
- * A place in the user's code. It gets its `id` when its function is first entered.
+ * A place in the user's code. It gets its `id` when its function is first entered. A write waits
+ * until it runs, or until input may flow into it.
  * @typedef {object} Point
  * @property {"function" | "arm" | "test" | "write" | "quiet"} kind
  * @property {string} file
@@ -10,6 +11,7 @@ import { described } from "./values.js";
  * @property {string} text
  * @property {Point[]} children
  * @property {number} [id]
+ * @property {import("./syntax.js").Node} [value] What a write would write.
  */
 
 const MOST_TEXTS = 2000;
@@ -23,7 +25,10 @@ export class Facts {
   /** @type {{ file: string, text?: string }[]} */
   unfollowed = [];
   wantsTexts = false;
+  flow;
   #count = 0;
+  /** The writes that wait, each with the point that it lies in. @type {Map<Point, Point>} */
+  #untold = new Map();
   /** @type {object[]} */
   #points = [];
   /** @type {Set<Point>} */
@@ -34,6 +39,11 @@ export class Facts {
   #asked = new Map();
   /** @type {Map<string, [number, string]>} */
   #written = new Map();
+
+  /** @param {import("./flow.js").Flow} flow */
+  constructor(flow) {
+    this.flow = flow;
+  }
 
   /** Texts are told in the order of one whole call. @param {boolean} wantsTexts */
   begin(wantsTexts) {
@@ -61,7 +71,10 @@ export class Facts {
       kind,
       text: point.text.toWellFormed(),
     });
-    for (const child of point.children) this.announce(child, point);
+    for (const child of point.children) {
+      if (child.kind === "write") this.#untold.set(child, point);
+      else this.announce(child, point);
+    }
   }
 
   /** @param {Point} point */
@@ -97,6 +110,13 @@ export class Facts {
 
   /** All since it was last called. */
   take() {
+    const unrun = [...this.#untold.keys()].filter((it) => !this.#ran.has(it));
+    const counted = new Set(this.flow.writingInput(unrun));
+    for (const [write, parent] of this.#untold) {
+      if (!this.#ran.has(write) && !counted.has(write)) continue;
+      this.announce(write, parent);
+      this.#untold.delete(write);
+    }
     const tests = this.#tests.flatMap((seen) =>
       [...seen].map(([{ id }, it]) => ({ at: id, ...it })),
     );

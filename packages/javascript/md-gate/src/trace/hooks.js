@@ -49,6 +49,8 @@ const matched = (subject, pattern) => {
 export class Hooks {
   /** The points, by the numbers that rewritten code has for them. @type {Point[]} */
   points = [];
+  /** The functions, calls and names that rewritten code tells of, likewise. @type {import("./syntax.js").Node[]} */
+  nodes = [];
   /** What `isNull` was last given. @type {unknown} */
   held;
   #facts;
@@ -66,9 +68,21 @@ export class Hooks {
     this.#twins = twins;
   }
 
-  /** @param {number} at */
-  enter(at) {
+  /** @type {(at: number, callable: number) => void} */
+  enter(at, callable) {
     this.#facts.entered(this.points[at]);
+    this.#facts.flow.entered(this.nodes[callable]);
+  }
+
+  /** @type {(name: number, value: unknown) => void} */
+  bound(name, value) {
+    this.#facts.flow.bound(this.nodes[name], value);
+  }
+
+  /** Marks the last argument of a call, which is then about to be made. @type {(call: number) => never[]} */
+  from(call) {
+    this.#facts.flow.site = this.nodes[call];
+    return [];
   }
 
   /** @param {number} at */
@@ -171,6 +185,7 @@ export class Hooks {
       if (isLoop && at !== undefined) this.items(at, self);
       const given = isLoop || CALLS_BACK.test(name) ? args.map((it) => this.#followed(it)) : args;
       const result = this.#twins.call(callee, self, given);
+      this.#facts.flow.site = undefined;
       if (at === undefined || isLoop) return result;
       const parts = self === undefined ? args : [self, ...args];
       /** @type {Seen | false} */

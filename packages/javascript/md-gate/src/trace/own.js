@@ -5,7 +5,8 @@ import { textIn } from "../source.js";
 const NEVER = /"name":\s*"(md-gate|md-safe|handlebars)"/;
 
 /** The installed package that holds a file. @type {(file: string) => string | undefined} */
-const packageOf = (file) => /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0];
+export const packageOf = (file) =>
+  /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0];
 
 /** The nearest folder with a package.json that has a name. @type {(file: string) => string | undefined} */
 export const projectOf = (file) => {

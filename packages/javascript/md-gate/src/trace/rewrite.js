@@ -15,10 +15,11 @@ import {
   leaves,
   methodOf,
   nameOf,
+  nameOfFunction,
   resultOf,
   within,
 } from "./syntax.js";
-import { variableOf } from "./variables.js";
+import { boundBy, variableOf } from "./variables.js";
 import { isDropped, isLogging, isWrite, ONLY_GIVES } from "./writes.js";
 
 /**
@@ -37,6 +38,7 @@ export class Rewriter {
   #script;
   #root;
   #points;
+  #nodes;
   #defaults;
   /** The function or arm that is being rewritten. @type {Point | undefined} */
   #parent;
@@ -44,13 +46,14 @@ export class Rewriter {
   /**
    * @param {import("./script.js").Script} script
    * @param {Node} root A function.
-   * @param {Point[]} points New points are added to it.
+   * @param {{ points: Point[], nodes: Node[] }} numbered New ones are added to it.
    * @param {Map<string, unknown>} defaults The defaults of keys are added to it.
    */
-  constructor(script, root, points, defaults) {
+  constructor(script, root, { points, nodes }, defaults) {
     this.#script = script;
     this.#root = root;
     this.#points = points;
+    this.#nodes = nodes;
     this.#defaults = defaults;
   }
 
@@ -94,11 +97,30 @@ export class Rewriter {
         kind,
         text: short.slice(0, 3 * LONGEST_TEXT),
         children: [],
+        value: node,
       };
       if (kind !== "function") this.#parent?.children.push(point);
       node.points[role] = this.#points.push(point) - 1;
     }
     return node.points[role];
+  }
+
+  /** @type {(node: Node) => number} */
+  #number(node) {
+    node.number ??= this.#nodes.push(node) - 1;
+    return node.number;
+  }
+
+  /** Tells what the names in `patterns` have just taken. @type {(...patterns: Node[]) => string} */
+  #bound(...patterns) {
+    const names = patterns.flatMap(boundBy).filter(variableOf);
+    return names.map((it) => `${$}.bound(${this.#number(it)}, ${it.name});`).join("");
+  }
+
+  /** @type {(call: Node) => string} */
+  #arguments(call) {
+    const list = call.arguments.map((/** @type {Node} */ it) => this.#value(it));
+    return `(${[...list, `...${$}.from(${this.#number(call)})`]})`;
   }
 
   /** @type {(node: Node) => number} */
@@ -125,17 +147,16 @@ export class Rewriter {
 
   /** @type {(node: Node, rewrite: (enter: string) => string) => string} */
   #entered(node, rewrite) {
-    const { id, parent } = node;
+    const { params, parent, type } = node;
     const at =
       isInline(node) && node !== this.#root
         ? this.#point(node, "arm", `${this.#text(parent.callee).slice(-60)}(…)`, "entry")
-        : this.#point(
-            node,
-            "function",
-            nameOf(id ?? parent.id ?? parent.key ?? parent.left) || "an unnamed function",
-            "entry",
-          );
-    return this.#under(at, () => rewrite(`${$}.enter(${at});`));
+        : this.#point(node, "function", nameOfFunction(node) || "an unnamed function", "entry");
+    const number = this.#number(node);
+    const hasThis = !type.startsWith("Arrow") && parent.kind !== "constructor";
+    const self = hasThis ? `${$}.bound(${number}, this);` : "";
+    const enter = `${$}.enter(${at}, ${number});${self}${this.#bound(...params)}`;
+    return this.#under(at, () => rewrite(enter));
   }
 
   /** @type {(callable: Node, enter: string, statements?: Node[]) => string} */
@@ -143,12 +164,12 @@ export class Rewriter {
     return `{${enter}${expression ? `return ${this.#written(body)}` : this.#statements(statements)}}`;
   }
 
-  /** @type {(node: Node, condition: string) => string} */
-  #arm(node, condition) {
+  /** @type {(node: Node, condition: string, first?: string) => string} */
+  #arm(node, condition, first = "") {
     const at = this.#point(node, "arm", condition);
     return this.#under(at, () =>
       /Statement$|Declaration$/.test(node.type)
-        ? `{${$}.ran(${at});${this.#code(node)}\n}`
+        ? `{${$}.ran(${at});${first}${this.#code(node)}\n}`
         : `(${$}.ran(${at}), ${this.#written(node)})`,
     );
   }
@@ -167,7 +188,7 @@ export class Rewriter {
         this.#parent = this.#points[at];
         condition = undefined;
       }
-      code += `${this.#code(node)};\n`;
+      code += `${this.#code(node)};\n${this.#bound(...boundIn(node))}`;
       if (node.type !== "IfStatement") continue;
       if (leaves(node.consequent)) condition = this.#not(node.test);
       else if (leaves(node.alternate)) condition = this.#text(node.test);
@@ -258,9 +279,8 @@ export class Rewriter {
           if (it === right)
             return `${$}.items(${this.#point(it, "test", this.#text(it), "items")}, ${this.#value(it)})`;
           const word = node.type === "ForOfStatement" ? "of" : "in";
-          return (
-            it === body && this.#arm(it, `for (${this.#text(left)} ${word} ${this.#text(right)})`)
-          );
+          const condition = `for (${this.#text(left)} ${word} ${this.#text(right)})`;
+          return it === body && this.#arm(it, condition, this.#bound(...boundIn(left)));
         });
       case "CatchClause":
         return this.#spliced(node, (it) => it === body && this.#arm(it, "catch"));
@@ -292,7 +312,7 @@ export class Rewriter {
         if (!node.children.some((it) => it.type === "SpreadElement")) return undefined;
         return `${$}.copied(${this.#spliced(node)})`;
       case "NewExpression":
-        return this.#spliced(node, (it) => it === node.callee && `(${$}.made(${this.#value(it)}))`);
+        return `new (${$}.made(${this.#value(node.callee)}))${this.#arguments(node)}`;
       case "CallExpression":
         return node.callee.type === "Super" || node.callee.name === "eval"
           ? undefined
@@ -418,7 +438,7 @@ export class Rewriter {
       else head = `${$}.method(${owner(callee)}, ${key(callee)}${at})`;
       head = guarded(it, callee, head);
       if (it.quasi) return head + this.#spliced(it.quasi);
-      return `${head}(${it.arguments.map((/** @type {Node} */ one) => this.#value(one))})`;
+      return head + this.#arguments(it);
     };
     const code = link(node);
     return guards.length > 0 ? `${$}.same(${guards.join("")}${code})` : code;
@@ -431,6 +451,12 @@ export class Rewriter {
     return `${$}.inherited(this, ${source}, ${key})`;
   }
 }
+
+/** The patterns that a statement gives values to. @type {(statement: Node) => Node[]} */
+const boundIn = ({ declarations = [], expression }) =>
+  expression?.type === "AssignmentExpression"
+    ? [expression.left]
+    : declarations.map((/** @type {Node} */ it) => it.id);
 
 /** @type {(node: Node) => boolean} */
 const isPlainPart = ({ type }) =>

@@ -16,7 +16,7 @@ export const treeOf = (source, isModule) => {
     allowReturnOutsideFunction: true,
     locations: true,
   });
-  return linked(/** @type {any} */ (tree), undefined);
+  return Object.assign(linked(/** @type {any} */ (tree), undefined), { source });
 };
 
 /** @type {(node: Node, parent: Node | undefined) => Node} */
@@ -85,6 +85,22 @@ export const nameOf = (node) => {
   if (node?.type !== "MemberExpression") return node?.name ?? "";
   return node.computed ? String(node.property.value ?? "") : node.property.name;
 };
+
+/** What a call of it is likely to call it. For a constructor, that is its class. @type {(callable: Node) => string} */
+export const nameOfFunction = ({ id, parent }) =>
+  parent.kind === "constructor"
+    ? nameOfFunction(parent.parent.parent)
+    : nameOf(id ?? parent.id ?? parent.key ?? parent.left);
+
+/** @type {(text: string, node: Node) => boolean} */
+export const isSourceOf = (text, node) => {
+  const source = above(node, (it) => !it.parent)?.source.slice(node.start, node.end);
+  // A method's text starts with its name, and a class's with `class`.
+  return node.type.startsWith("Arrow") ? text === source : text.endsWith(source);
+};
+
+/** @type {(node: Node, outer: Node) => boolean} */
+export const isInside = (node, outer) => outer.start < node.start && node.end <= outer.end;
 
 /** Transpilers write an imported `f(x)` as `(0, module.f)(x)`. @type {(call: Node) => Node} */
 export const calleeOf = ({ callee }) => callee.expressions?.at(-1) ?? callee;

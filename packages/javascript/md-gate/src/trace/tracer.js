@@ -1,13 +1,14 @@
 // Traces calls of a function that is already loaded, and changes nothing that other code can see.
 import { AsyncLocalStorage } from "node:async_hooks";
-import { performance } from "node:perf_hooks";
 import { pathOf } from "../source.js";
 import { Breakpoints } from "./breakpoints.js";
 import { entryOf, tracedIn } from "./entries.js";
 import { Facts } from "./facts.js";
+import { Flow } from "./flow.js";
 import { COMPILER, fileOf, RENDER } from "./handlebars.js";
 import { Input } from "./input.js";
 import { LoadedScripts } from "./loaded.js";
+import { packageOf } from "./own.js";
 import { HOOKS } from "./rewrite.js";
 import { Script } from "./script.js";
 import { Twins } from "./twins.js";
@@ -18,20 +19,16 @@ import { Twins } from "./twins.js";
  */
 
 const MOST_TRIES = 20;
-/** To set the breakpoints again takes about so long. */
-const LIFT_AFTER_MS = 20;
 
 export class Tracer {
-  #facts = new Facts();
+  #facts;
   /** Tells a traced call from other code that runs while it waits. */
   #inside = new AsyncLocalStorage();
   /** @type {Map<string, import("./facts.js").Point>} */
   #templates = new Map();
-  #input = new Input(this.#facts);
+  #input;
   #twins;
   #breakpoints;
-  /** The time of the calls since the last traced one. */
-  #untraced = 0;
   #render;
   #scripts;
   #inspector;
@@ -39,8 +36,11 @@ export class Tracer {
   /**
    * @param {Function} render
    * @param {readonly string[]} listed Files that count as the user's own.
+   * @param {readonly string[]} fixed The parameters that take no input.
    */
-  constructor(render, listed) {
+  constructor(render, listed, fixed) {
+    this.#facts = new Facts(new Flow(render, fixed));
+    this.#input = new Input(this.#facts);
     this.#render = render;
     this.#scripts = new LoadedScripts(render, listed);
     this.#inspector = this.#scripts.inspector;
@@ -52,8 +52,9 @@ export class Tracer {
   /**
    * @param {"branches" | "writes"} depth
    * @param {(render: Function) => Promise<Answer>} answer Makes the call, with a new input each time.
+   * @param {unknown} input As the binary sent it.
    */
-  async trace(depth, answer) {
+  async trace(depth, answer, input) {
     // Twins that the program has kept may have run since.
     const { points, unfollowed } = this.#facts.take();
     this.#open(true);
@@ -61,6 +62,7 @@ export class Tracer {
       for (let tries = 1; ; tries++) {
         this.#twins.isPartial = false;
         this.#facts.begin(depth === "writes");
+        this.#facts.flow.begin(input);
         const result = await answer((/** @type {unknown[]} */ ...args) =>
           this.#inside.run(true, () => this.#start(args)),
         );
@@ -81,12 +83,9 @@ export class Tracer {
   }
 
   /** Makes a call that is not traced. @type {(answer: (render: Function) => Promise<Answer>) => Promise<Answer>} */
-  async pass(answer) {
-    const start = performance.now();
-    const result = await answer(this.#render);
-    this.#untraced += performance.now() - start;
-    if (this.#untraced > LIFT_AFTER_MS) this.#breakpoints.lift();
-    return result;
+  pass(answer) {
+    this.#breakpoints.lift();
+    return answer(this.#render);
   }
 
   close() {
@@ -97,7 +96,6 @@ export class Tracer {
   /** @param {boolean} active */
   #open(active) {
     this.#twins.isOpen = active;
-    this.#untraced = 0;
     this.#breakpoints.activate(active);
   }
 
@@ -129,7 +127,11 @@ export class Tracer {
       this.#facts.unfollowed.push({ file: pathOf(loaded.url), text: source.toWellFormed() });
       return;
     }
-    for (const node of tracedIn(script, this.#scripts.isOwn)) {
+    // The script is the user's own, and so is the source of its package that it was compiled from.
+    const isOwn = (/** @type {string} */ file) =>
+      this.#scripts.isOwn(file) ||
+      (packageOf(file) !== undefined && packageOf(file) === packageOf(script.file));
+    for (const node of tracedIn(script, isOwn)) {
       const entry = entryOf(node, script, this.#inspector);
       const traced = { script, node };
       if (!entry) continue;

@@ -5,7 +5,7 @@
 import { afterSuper } from "./entries.js";
 import { Hooks } from "./hooks.js";
 import { HOOKS, Rewriter } from "./rewrite.js";
-import { above, within } from "./syntax.js";
+import { above, isSourceOf, within } from "./syntax.js";
 import { boundBy } from "./variables.js";
 
 /**
@@ -101,16 +101,9 @@ export class Twins {
   }
 
   /** @type {(traced: Traced, scope: Scope) => Function | undefined} */
-  #originalOf({ script, node }, scope) {
+  #originalOf({ node }, scope) {
     /** @type {(it: Function, of: Node) => boolean} */
-    const is = (it, { start, end, type }) => {
-      const [text, source] = [
-        Function.prototype.toString.call(it),
-        script.source.slice(start, end),
-      ];
-      // A method's text starts with its name, and a class's with `class`.
-      return type.startsWith("Arrow") ? text === source : text.endsWith(source);
-    };
+    const is = (it, of) => isSourceOf(Function.prototype.toString.call(it), of);
     if (node.parent.kind !== "constructor")
       return this.#wanted && is(this.#wanted, node) ? this.#wanted : undefined;
     const members = node.parent.parent;
@@ -156,7 +149,7 @@ export class Twins {
   #compiled(traced, scope, rewrite) {
     const { script, node } = traced;
     try {
-      const code = rewrite(new Rewriter(script, node, this.#hooks.points, this.#facts.defaults));
+      const code = rewrite(new Rewriter(script, node, this.#hooks, this.#facts.defaults));
       const isStrict = script.loaded.isModule || above(node.body, makesStrict);
       return scope(`${isStrict ? '"use strict";' : ""}(${HOOKS}, ${HOOKS}Base) => ${code}`);
     } catch {

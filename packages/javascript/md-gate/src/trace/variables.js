@@ -34,11 +34,12 @@ const declaredIn = (scope) => {
 /** The name where it is declared, and that scope. A global has neither.
  * @type {(name: Node) => { id: Node, scope: Node } | undefined} */
 export const variableOf = (name) => {
-  for (let scope = name.parent; scope; scope = scope.parent) {
+  for (let scope = name.parent; scope && !name.variable; scope = scope.parent) {
     if (scope.type.startsWith("Export")) continue;
     const id = declaredIn(scope).find((it) => it.name === name.name);
-    if (id) return { id, scope };
+    if (id) name.variable = { id, scope };
   }
+  return name.variable;
 };
 
 /** Each other mention of a variable. @type {(variable: { id: Node, scope: Node }) => Node[]} */

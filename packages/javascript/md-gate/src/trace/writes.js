@@ -6,6 +6,7 @@ import {
   isCondition,
   isFunction,
   isInline,
+  isInside,
   isNullish,
   isTarget,
   LOOPS,
@@ -31,8 +32,8 @@ const GIVES_NO_TEXT = oneOf(`Number Boolean BigInt parseInt parseFloat isNaN isA
 export const ONLY_GIVES = oneOf(`String stringify join concat slice substring substr trim trimStart
   trimEnd padStart padEnd repeat split replace replaceAll toLowerCase toUpperCase toString at get
   match exec keys values entries from flat filter find sort reverse`);
-const ADDS = oneOf("push unshift splice add set");
-const APPENDS = /^(push|unshift|add|append|write)/;
+export const ADDS = oneOf("push unshift splice add set");
+export const APPENDS = /^(push|unshift|add|append|write)/;
 const SELECTS = oneOf("filter sort toSorted reverse toReversed");
 const DROPS_RESULT = oneOf("forEach sort toSorted");
 const LEVEL = oneOf("log trace debug verbose info notice warn warning error fatal setFailed");
@@ -67,8 +68,7 @@ export const isWrite = (value, root, textOf) => {
     // A function can also write what it holds, whatever it is given.
     const callee = functionOf(node);
     if (!callee) return node.arguments.length === 0 && isOwn(node) && !isLogging(node);
-    const isClosed =
-      node.arguments.length === 0 || (callee.start > root.start && callee.end < root.end);
+    const isClosed = node.arguments.length === 0 || isInside(callee, root);
     if (!isClosed || entered.has(callee)) return false;
     entered.add(callee);
     const statements = within(callee).filter((it) => it.type === "ExpressionStatement");
@@ -84,12 +84,17 @@ export const isWrite = (value, root, textOf) => {
 const isSelection = (node) => {
   const { parent, operator, left, right } = node;
   if (/^(Conditional|Logical)/.test(parent.type)) return /^For(Of|In)/.test(parent.parent.type);
-  return (
-    operator === "=" &&
-    SELECTS.test(methodOf(right)) &&
-    left.type === "Identifier" &&
-    left.name === right.callee.object.name
-  );
+  return operator === "=" && left.type === "Identifier" && left.name === selectedFrom(right).name;
+};
+
+/** The list that `node` only filters or sorts, or else itself. @type {(node: Node) => Node} */
+export const selectedFrom = (node) =>
+  SELECTS.test(methodOf(node)) ? selectedFrom(node.callee.object) : node;
+
+/** @type {(call: Node) => boolean} */
+export const givesNoText = (call) => {
+  const callee = calleeOf(call);
+  return GIVES_NO_TEXT.test(nameOf(callee)) || nameOf(callee.object) === "Math";
 };
 
 /** Whether it may keep what it is given, as a builder does. @type {(call: Node) => boolean} */
@@ -102,7 +107,7 @@ const mayKeep = (call) => {
 };
 
 /** Not a method of a list or the like. @type {(call: Node) => boolean} */
-const isOwn = (call) => !methodOf(call) || call.callee.object.type === "ThisExpression";
+export const isOwn = (call) => !methodOf(call) || call.callee.object.type === "ThisExpression";
 
 /**
  * Whether it stores what its condition found missing, in a variable that outlives the call. If no
@@ -224,13 +229,12 @@ const mayBeText = (value, root, textOf) => {
   /** @type {(call: Node) => boolean} */
   const gives = (call) => {
     const callee = calleeOf(call);
-    if (GIVES_NO_TEXT.test(nameOf(callee)) || nameOf(callee.object) === "Math") return false;
-    if (LOADER.test(nameOf(callee))) return false;
+    if (givesNoText(call) || LOADER.test(nameOf(callee))) return false;
     if (/^(map|flatMap)$/.test(methodOf(call)) && isInline(call.arguments[0] ?? call))
       return may(call.arguments[0]);
     const isGiven = call.arguments.some(may);
     const own = functionOf(call);
-    if (own) return (isGiven || call.arguments.length === 0 || isInside(own)) && may(own);
+    if (own) return (isGiven || call.arguments.length === 0 || isInside(own, root)) && may(own);
     return (
       isGiven || may(callee) || (call.arguments.length === 0 && !ONLY_GIVES.test(nameOf(callee)))
     );
@@ -247,7 +251,8 @@ const mayBeText = (value, root, textOf) => {
     const first = assignedTo(id);
     // Another function can fill a list or a builder that it is handed.
     const isEmpty = /^(Array|Object)Expression$/.test(first?.type ?? "") && !first?.children.length;
-    if (isEmpty || (isInside(id) && /^(Array|New)Expression$/.test(first?.type ?? ""))) return true;
+    if (isEmpty || (isInside(id, root) && /^(Array|Object|New)Expression$/.test(first?.type ?? "")))
+      return true;
     if (may(usual) || may(first) || (isFunction(id.parent) && may(id.parent))) return true;
     return usesOf(variable).some((use) => {
       if (use.parent.object !== use) return may(assignedTo(use));
@@ -255,8 +260,6 @@ const mayBeText = (value, root, textOf) => {
       return may(assignedTo(use.parent)) || (ADDS.test(methodOf(call)) && call.arguments.some(may));
     });
   };
-  /** @type {(node: Node) => boolean} */
-  const isInside = (node) => root.start < node.start && node.end <= root.end;
   return may(value);
 };
 

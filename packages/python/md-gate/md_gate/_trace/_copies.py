@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from types import CodeType
 
+from ._record import Point
 from ._rewrite import WATCHER, Rewriter
 from ._watcher import Watcher
 
@@ -19,9 +20,15 @@ class Copies:
             self._originals = _by_place(compile(source, file, "exec", dont_inherit=True))
             tree = ast.fix_missing_locations(rewriter.visit(ast.parse(source)))
             module = compile(tree, file, "exec", dont_inherit=True)
-        module = _with_watcher(module, Watcher(rewriter.points))
+        module = _with_watcher(module, Watcher(rewriter.points, rewriter.stores))
         self._copies = _by_place(module)
+        self._functions = {
+            (it.entry.name, it.entry.lines.start): it for it in rewriter.points if it.entry
+        }
         self.ids = set(map(id, _nested(module)))
+
+    def point_of(self, code: CodeType) -> Point | None:
+        return self._functions.get((code.co_name, code.co_firstlineno))
 
     def of(self, code: CodeType) -> CodeType | None:
         """`None` if `code` was not compiled from this source."""

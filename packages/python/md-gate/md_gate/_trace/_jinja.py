@@ -2,14 +2,38 @@
 
 import ast
 import sys
-from collections.abc import Iterator
 from typing import Any, Final
 
 from ._copies import Copies
-from ._numbers import Path
 from ._rewrite import Rewriter, hook
+from ._scope import Entry, Scope
+from ._values import Path
+from ._writes import Function
 
 _COUNTING: Final = ("length", "count", "int", "float", "round", "sum", "abs", "filesizeformat")
+
+
+class _TemplateScope(Scope):
+    WHOLE = "context"
+
+    def path(self, node: ast.AST | None) -> Path | None:
+        match node:
+            case ast.Call(ast.Name("resolve"), [ast.Constant(str(name))]):
+                return ("context", name)
+            case ast.Call(
+                ast.Attribute(ast.Name("environment"), "getattr" | "getitem"),
+                [whole, ast.Constant(str() | int() as step)],
+            ) if path := self.path(whole):
+                return (*path, step)
+            # `undefined(name="a") if l_0_a is missing else l_0_a`
+            case ast.IfExp(ast.Compare(_, _, [ast.Name("missing")]), _, variable):
+                return self.path(variable)
+        return super().path(node)
+
+    def entry(self, function: Function, is_method: bool) -> Entry:
+        entry = super().entry(function, is_method)
+        entry.is_template = "context" in entry.parameters
+        return entry
 
 
 class _TemplateRewriter(Rewriter):
@@ -20,6 +44,10 @@ class _TemplateRewriter(Rewriter):
         self._template = template
         self._counting: set[str] = set()
         self._beside: dict[ast.AST, tuple[str, str]] = {}
+
+    def scope_of(self, function: Function) -> Scope:
+        # Its lines are those of no file.
+        return _TemplateScope(function, "")
 
     def line_of(self, node: Any) -> int:
         return int(self._template.get_corresponding_lineno(node.lineno))
@@ -90,7 +118,6 @@ class _TemplateRewriter(Rewriter):
                 is_number = getattr(getattr(node.args[0], "func", None), "id", "") in self._counting
                 with self.quiet(is_number or self.has_pragma(node.lineno, node.lineno)):
                     at = self.point("write", node, self.source_line(node))
-                self.points[at].paths = tuple(_paths(node))
                 return hook("emitted", node, at, self.generic_visit(node), *self._beside[node])
         return super().visit_Call(node, is_tested)
 
@@ -105,20 +132,6 @@ class _TemplateRewriter(Rewriter):
     def has_pragma(self, first: int, last: int) -> bool:
         line = self._template.get_corresponding_lineno(first)
         return first <= last and super().has_pragma(line, line)
-
-
-def _paths(node: ast.AST) -> Iterator[Path]:
-    match node:
-        case ast.Name(name) if name.startswith("l_") or name == "caller":
-            yield (name,)
-        case ast.Call(
-            ast.Attribute(ast.Name("environment"), "getattr" | "getitem"),
-            [whole, ast.Constant(str() | int() as step)],
-        ):
-            yield from ((*it, step) for it in _paths(whole))
-        case _:
-            for part in ast.iter_child_nodes(node):
-                yield from _paths(part)
 
 
 def _output_of(node: ast.AST) -> ast.AST:

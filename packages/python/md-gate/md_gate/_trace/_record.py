@@ -8,13 +8,16 @@ from collections import abc
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import PurePath
-from types import FrameType
 from typing import Any, Final
 
-from ._numbers import Path
+from ._scope import Entry, Store, Value
 
 MOST_ITEMS: Final = 64
 _MOST_CHARACTERS: Final = 300
+
+# A file and a line.
+Caller = tuple[str, int]
+NO_CALLER: Final[Caller] = ("", 0)
 
 
 @dataclasses.dataclass(eq=False)
@@ -24,8 +27,10 @@ class Point:
     text: str
     parent: "Point | None"
     file: str
-    # For a write, where its text would come from, if that is known.
-    paths: tuple[Path, ...] | None = None
+    # For a write, what it would write, and the variable that may only choose that among others.
+    value: Value | None = None
+    chooser: list[Store] = dataclasses.field(default_factory=list)
+    entry: Entry | None = None
     # For a function, itself and all that lies in it.
     members: list["Point"] = dataclasses.field(default_factory=list)
 
@@ -33,16 +38,20 @@ class Point:
 @dataclasses.dataclass
 class Record:
     wants_texts: bool
+    data: object = None
     # The objects of the input.
     objects: list[dict[str, Any]] = dataclasses.field(default_factory=list)
     ran: dict[Point, None] = dataclasses.field(default_factory=dict)
     tests: dict[tuple[Point, bool], dict[str, object]] = dataclasses.field(default_factory=dict)
     asked: dict[object, dict[str, object]] = dataclasses.field(default_factory=dict)
     written: dict[tuple[Point, str], None] = dataclasses.field(default_factory=dict)
-    # Some of each function's.
-    frames: dict[Point, list[FrameType]] = dataclasses.field(default_factory=dict)
-    # To ask for it would call the user's audit hook, which may be traced too.
-    last_frame: FrameType | None = None
+    calls: dict[tuple[Point, Caller], None] = dataclasses.field(default_factory=dict)
+    # The first that each took.
+    values: dict[Store, list[object]] = dataclasses.field(default_factory=dict)
+    # By the functions that `functools.singledispatch` chose among, the value that decided.
+    dispatches: dict[Any, object] = dataclasses.field(default_factory=dict)
+    # To ask for a frame would call the user's audit hook, which may be traced too.
+    last_caller: Caller = NO_CALLER
     has_template_written: bool = False
 
     def within(self, copy: dict[str, Any]) -> list[dict[str, Any]]:

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
-from ._numbers import Path
 from ._record import Point
+from ._scope import Scope, Store
+from ._values import Path
 from ._watcher import TELLING
 from ._writes import (
     Function,
@@ -38,11 +39,17 @@ class Rewriter(ast.NodeTransformer):
 
     def __init__(self, file: str, source: str, is_quiet: bool) -> None:
         self.points: list[Point] = []
+        self.stores: list[Store] = []
         self._file, self._lines = file, source.split("\n")
+        self._scope: Scope | None = None
+        self._methods: set[ast.AST] = set()
         self._parent: Point | None = None
         self._function: Point | None = None
         self._texts: Texts | None = None
         self._is_quiet = is_quiet
+
+    def scope_of(self, function: Function) -> Scope:
+        return Scope(function, self._file)
 
     def line_of(self, node: Any) -> int:
         return int(node.lineno)
@@ -61,6 +68,8 @@ class Rewriter(ast.NodeTransformer):
         point = Point(kind, self.line_of(node), text, parent, self._file)
         (point if parent is None else self._function or point).members.append(point)
         self.points.append(point)
+        if kind == "write" and self._scope:
+            point.value, point.chooser = self._scope.written_by(node), self._scope.chooser_of(node)
         return len(self.points) - 1
 
     def visit(self, node: ast.AST) -> Any:
@@ -73,7 +82,11 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         with self._inside(node, node.name) as at, self._excused(node.lineno, node.body[0]):
-            node.body = [ast.Expr(hook("entered", node.body[0], at)), *self._block(node.body)]
+            start = [
+                ast.Expr(hook("entered", node.body[0], at)),
+                *self._bound(node.body[0], node.args),
+            ]
+            node.body = [*start, *self._block(node.body)]
         return node
 
     visit_AsyncFunctionDef = visit_FunctionDef
@@ -85,6 +98,7 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
         outer, self._texts = self._texts, None
+        self._methods.update(node.body)
         self.generic_visit(node)
         self._texts = outer
         return node
@@ -113,7 +127,9 @@ class Rewriter(ast.NodeTransformer):
     def visit_For(self, node: ast.For | ast.AsyncFor) -> ast.AST:
         condition = self.text_of(node.iter, "for … in {}")
         node.iter = self._loop(node.iter)
-        node.body = self._arm(condition, node.lineno, node.body)
+        node.body = self._bound(node.body[0], node.target) + self._arm(
+            condition, node.lineno, node.body
+        )
         node.orelse = self._block(node.orelse)
         return node
 
@@ -319,6 +335,10 @@ class Rewriter(ast.NodeTransformer):
             condition = self.text_of(statement.test, "not ({})") if is_guard else ""  # type: ignore[attr-defined]
             with self.quiet(index >= raising):
                 rewritten.append(self.statement(statement))
+            if isinstance(statement, ast.Assign):
+                rewritten += self._bound(statement, *statement.targets)
+            elif isinstance(statement, ast.AugAssign | ast.AnnAssign) and statement.value:
+                rewritten += self._bound(statement, statement.target)
             # What follows is its `else`.
             if is_guard and index + 1 < len(block):
                 at = self.point("arm", block[index + 1], condition)
@@ -326,6 +346,15 @@ class Rewriter(ast.NodeTransformer):
                 self._parent = self.points[at]
         self._parent = parent
         return rewritten
+
+    def _bound(self, place: ast.AST, *targets: ast.AST) -> list[ast.stmt]:
+        """Tells what the names in `targets` have just taken."""
+        stores = self._scope.store_at if self._scope else {}
+        names: list[Any] = [it for target in targets for it in _bound_in(target) if it in stores]
+        first = len(self.stores)
+        self.stores += (stores[it] for it in names)
+        values = [ast.Name(getattr(it, "arg", None) or it.id, ast.Load()) for it in names]
+        return [ast.Expr(hook("bound", place, first, *values))] if names else []
 
     def statement(self, node: Any) -> Any:
         if hasattr(node, "body") or isinstance(node, ast.Match):
@@ -345,7 +374,6 @@ class Rewriter(ast.NodeTransformer):
             node.value = self._written(node.value)
             return node
         at = self.point("write", node, self.source_line(node))
-        self.points[at].paths = self._texts.paths(node) if self._texts else None
         return hook("passed_on", node, at, self.visit(node))
 
     def _value(self, node: ast.expr) -> Any:
@@ -386,17 +414,27 @@ class Rewriter(ast.NodeTransformer):
 
     @contextlib.contextmanager
     def _inside(self, node: Function, name: str) -> Iterator[int]:
-        at, outer = self.point("function", node, name), (self._function, self._texts)
+        at, outer = self.point("function", node, name), (self._function, self._texts, self._scope)
+        self._scope = self._scope or self.scope_of(node)
+        self.points[at].entry = self._scope.entry(node, node in self._methods)
         self._function, self._texts = self.points[at], Texts(node, self._texts)
         with self._below(at):
             yield at
-        self._function, self._texts = outer
+        self._function, self._texts, self._scope = outer
 
 
 def _chooses_collection(*arms: ast.expr) -> bool:
     """Whatever goes through it later writes its items."""
     is_named = any(isinstance(it, ast.Name | ast.Attribute | ast.Subscript) for it in arms)
     return is_named and any(map(is_empty_collection, arms))
+
+
+def _bound_in(target: ast.AST) -> Iterator[ast.AST]:
+    if isinstance(target, ast.Name | ast.arg):
+        yield target
+    elif isinstance(target, ast.arguments | ast.Tuple | ast.List | ast.Starred):
+        for part in ast.iter_child_nodes(target):
+            yield from _bound_in(part)
 
 
 def _after(ran: ast.expr, value: ast.expr) -> ast.expr:

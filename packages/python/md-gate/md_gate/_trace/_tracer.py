@@ -8,16 +8,17 @@ import linecache
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any, Final
 
 from ._copies import Copies
+from ._flow import Flow
 from ._jinja import copies_of
 from ._jinja_source import source_of
-from ._numbers import are_numbers
-from ._record import Point, Record, objects_of
+from ._overloads import Overloads, dispatched
+from ._record import NO_CALLER, Caller, Point, Record, objects_of
 from ._rewrite import Rewriter
 from ._watcher import Watcher
 
@@ -39,6 +40,18 @@ def _copies(file: str, source: str, is_quiet: bool) -> Copies | None:
         return None
 
 
+def _caller_of(frame: FrameType) -> Caller:
+    """A template's caller is the code that asked for it to be rendered."""
+    caller = frame.f_back
+    while (
+        caller
+        and _TEMPLATE in frame.f_globals
+        and (_TEMPLATE in caller.f_globals or caller.f_globals.get("__package__") == "jinja2")
+    ):
+        caller = caller.f_back
+    return (caller.f_code.co_filename, caller.f_lineno) if caller else NO_CALLER
+
+
 def _package_of(file: str) -> Path | None:
     """The folder or the one file of an installed package."""
     path = Path(file).absolute()
@@ -53,7 +66,9 @@ def _holds_packages(folder: Path) -> bool:
 
 
 class Tracer:
-    def __init__(self, gated: CodeType, sources: Iterable[str], is_in_test: bool) -> None:
+    def __init__(
+        self, gated: CodeType, filled: Collection[str], sources: Iterable[str], is_in_test: bool
+    ) -> None:
         """A function that `is_in_test` may only wrap an installed package, which is then followed."""
         self._gated, self._sources, self._is_in_test = gated, set(sources), is_in_test
         self._packages = {_package_of(gated.co_filename): False}
@@ -64,8 +79,13 @@ class Tracer:
         self._kept: list[CodeType] = []
         self._met: dict[int, tuple[CodeType, Any]] = {}
         self._swaps: dict[FunctionType, tuple[CodeType, CodeType]] = {}
-        self._compiled = ""
+        self._compiled, self._is_compiling = "", False
+        # By id, the code that is neither followed nor watched.
+        self._foreign: dict[int, CodeType] = {}
         self._ids: dict[Point, int] = {}
+        self._flow, self._overloads = Flow(gated, filled), Overloads(self._point_of)
+        # The writes that have not run, and that no input is known to flow into.
+        self._untold: list[Point] = []
         self._unfollowed: dict[str, dict[str, str] | None] = {}
         self._record, self._profiler = Record(False), sys.getprofile()
         self._met[id(gated)] = (gated, None)
@@ -76,7 +96,7 @@ class Tracer:
         for function, (_, copy) in self._swaps.items():
             function.__code__ = copy
         Watcher.record = self._record = Record(
-            wants_texts, list(itertools.islice(objects_of(data), _MOST_OBJECTS))
+            wants_texts, data, list(itertools.islice(objects_of(data), _MOST_OBJECTS))
         )
         self._profiler = sys.getprofile()
         sys.setprofile(self._watch)
@@ -123,21 +143,19 @@ class Tracer:
 
     def trace(self) -> dict[str, object]:
         """What the last call did, as the binary reads it."""
-        record, ids, points = self._record, self._ids, []
+        record, ids = self._record, self._ids
         # The next call may be refused before it starts.
         self._record = Record(False)
-        for function in [*record.ran, *(point for point, _ in record.tests)]:
-            # A generator or a closure may run after its function has returned.
-            while function.parent:
-                function = function.parent
-            for it in function.members if function not in ids else []:
-                ids[it] = len(ids)
-                parent = it.parent and ids[it.parent]
-                is_quiet = it.paths is not None and are_numbers(
-                    it.paths, record.frames.get(function, [])
-                )
-                place = {"file": it.file, "line": it.line, "parent": parent}
-                points.append({**place, "kind": "quiet" if is_quiet else it.kind, "text": it.text})
+        points = [
+            {
+                "file": it.file,
+                "line": it.line,
+                "parent": it.parent and ids[it.parent],
+                "kind": it.kind,
+                "text": it.text,
+            }
+            for it in self._newly_told(record)
+        ]
         unfollowed = list(filter(None, self._unfollowed.values()))
         self._unfollowed = dict.fromkeys(self._unfollowed)
         return {
@@ -152,36 +170,82 @@ class Tracer:
             "unfollowed": unfollowed,
         }
 
+    def _newly_told(self, record: Record) -> list[Point]:
+        """Gives them their ids. A write waits until it runs, or until input may flow into it."""
+        ids, known = self._ids, len(self._ids)
+        self._overloads.add_to(record)
+        for function in [*record.ran, *(point for point, _ in record.tests)]:
+            # A generator or a closure may run after its function has returned.
+            while function.parent:
+                function = function.parent
+            for it in function.members if function not in ids else []:
+                if it.kind == "write":
+                    self._untold.append(it)
+                else:
+                    ids[it] = len(ids)
+        self._flow.learn(record)
+        unrun = [it for it in self._untold if it not in record.ran]
+        counted = set(self._flow.writing_input(unrun, record))
+        for it in self._untold:
+            if it in record.ran or it in counted:
+                ids[it] = len(ids)
+        self._untold = [it for it in unrun if it not in counted]
+        return list(itertools.islice(ids, known, None))
+
     def _watch(self, frame: FrameType, event: str, result: object) -> None:
-        code = frame.f_code
-        if event == "call" and id(code) in self._settled:
-            self._record.last_frame = frame
-        elif event == "call":
-            template = frame.f_globals.get(_TEMPLATE)
-            if template is not None or self._is_own(code.co_filename):
-                self._met[id(code)] = (code, template)
-            elif code.co_name == "compile" and "jinja2" in code.co_filename:
-                self._compiled = frame.f_locals.get("source", "")
-        elif event == "return":
-            if code.co_name == "_from_namespace" and hasattr(result, "root_render_func"):
-                self._follow_new(result)
-            elif self._is_in_test and isinstance(result, str):
+        """It hears of every call and return, so it leaves early."""
+        if event == "call":
+            if id(frame.f_code) not in self._foreign:
+                self._note_call(frame, frame.f_code)
+        elif event == "return" and result is not None:
+            if self._is_in_test and isinstance(result, str) and self._is_gated(frame.f_back):
                 self._note_wrapped(frame)
+            elif self._is_compiling and frame.f_code.co_name == "_from_namespace":
+                self._is_compiling = False
+                self._follow_new(result)
+
+    def _note_call(self, frame: FrameType, code: CodeType) -> None:
+        template = frame.f_globals.get(_TEMPLATE)
+        if id(code) in self._settled:
+            self._record.last_caller = _caller_of(frame)
+        elif template is not None or self._is_own(code.co_filename):
+            self._met[id(code)] = (code, template)
+        elif code.co_name == "dispatch" and frame.f_globals is vars(functools):
+            self._note_dispatch(frame)
+        elif code.co_name == "compile" and "jinja2" in code.co_filename:
+            self._compiled = frame.f_locals.get("source", "")
+        elif code.co_name == "_from_namespace" and "jinja2" in code.co_filename:
+            self._is_compiling = True
+        else:
+            self._foreign[id(code)] = code
+
+    def _is_gated(self, frame: FrameType | None) -> bool:
+        code, gated = frame and frame.f_code, self._gated
+        return (
+            code is not None
+            and code.co_firstlineno == gated.co_firstlineno
+            and code.co_filename == gated.co_filename
+        )
+
+    def _note_dispatch(self, frame: FrameType) -> None:
+        registered, value = dispatched(frame)
+        self._record.dispatches.setdefault(registered, value)
+        for _, code in registered:
+            if id(code) not in self._settled and self._is_own(code.co_filename):
+                self._met[id(code)] = (code, None)
+
+    def _point_of(self, code: CodeType) -> Point | None:
+        copies = self._copies.get(code.co_filename)
+        return copies.point_of(code) if copies else None
 
     def _note_wrapped(self, frame: FrameType) -> None:
-        caller, file = frame.f_back and frame.f_back.f_code, frame.f_code.co_filename
-        place = (self._gated.co_filename, self._gated.co_firstlineno)
-        if (
-            caller
-            and (caller.co_filename, caller.co_firstlineno) == place
-            and not self._is_own(file)
-        ):
-            package = _package_of(file)
-            if package and package.stem not in _NEVER_OWN:
-                # It may be a library, most of which this test has no use for.
-                self._packages[package], self._own = True, {}
-                self._unfollowed.setdefault(file, {"file": file})
-                self._met[id(frame.f_code)] = (frame.f_code, None)
+        file = frame.f_code.co_filename
+        package = None if self._is_own(file) else _package_of(file)
+        if package and package.stem not in _NEVER_OWN:
+            # It may be a library, most of which this test has no use for.
+            self._packages[package], self._own, self._foreign = True, {}, {}
+            self._unfollowed.setdefault(file, {"file": file})
+            self._met[id(frame.f_code)] = (frame.f_code, None)
 
     def _follow_new(self, template: Any) -> None:
         """A formatter may compile its template in each call, so that no later call would do."""

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, Final, TypeVar
 
-from ._numbers import Path, step_into
-from ._record import MOST_ITEMS, Point, Record, encodable, plain
+from ._record import MOST_ITEMS, NO_CALLER, Point, Record, encodable, plain
+from ._scope import Store
+from ._values import Path, step_into
 
 T = TypeVar("T")
 # A point, a path into the subject of a `match`, and the constants that a case takes there.
@@ -57,21 +58,28 @@ class Watcher:
     # A closure that a traced call made may outlive it, and then notes nothing.
     record: Record | None = None
 
-    def __init__(self, points: list[Point]) -> None:
-        self._points = points
+    def __init__(self, points: list[Point], stores: list[Store]) -> None:
+        self._points, self._stores = points, stores
 
     @classmethod
     def note_missing(cls, key: object) -> None:
         """Code that is not traced has raised a `KeyError`, of any object that lacks the key."""
         for part in cls.record.objects if cls.record else []:
-            cls([])._ask(part, key)
+            cls([], [])._ask(part, key)
 
     def entered(self, at: int) -> None:
         if record := Watcher.record:
             record.ran[self._points[at]] = None
-            frames = record.frames.setdefault(self._points[at], [])
-            if record.last_frame and len(frames) < MOST_ITEMS:
-                frames.append(record.last_frame)
+            record.calls[self._points[at], record.last_caller] = None
+            record.last_caller = NO_CALLER
+
+    def bound(self, first: int, *values: object) -> None:
+        """The stores from `first` on have each taken one of `values`."""
+        if record := Watcher.record:
+            for at, value in enumerate(values, first):
+                seen = record.values.setdefault(self._stores[at], [])
+                if len(seen) < MOST_ITEMS:
+                    seen.append(value)
 
     def ran(self, at: int) -> None:
         if record := Watcher.record:

@@ -2,13 +2,10 @@
 
 import ast
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from ._numbers import Path
-
-_NO_TEXT: Final = frozenset(
+NO_TEXT: Final = frozenset(
     ("abs", "all", "any", "bool", "divmod", "float", "hash", "id", "int", "isinstance", "len")
     + ("ord", "range", "round", "sum", "count", "endswith", "find", "index", "startswith")
     + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
@@ -41,9 +38,6 @@ class Texts:
             match node:
                 case ast.Assign([ast.Name(name)], value) if _is_fixed(value):
                     stores.remove(name)
-        self._stores: Counter[str] = Counter(
-            {**(outer._stores if outer else {}), **Counter(stores)}
-        )
         # A module's own names hold no part of the input.
         self._open: set[str] = set(stores).union(outer._open if outer else ()) - self._numbers
         body = [] if isinstance(function, ast.Lambda) else function.body
@@ -64,63 +58,49 @@ class Texts:
 
     def may_be_text(self, node: ast.AST | None) -> bool:
         """Whether `node` may be, or hold, a string that the source does not fix."""
-        return any(True for _ in self._parts(node))
-
-    def paths(self, node: ast.AST) -> tuple[Path, ...] | None:
-        """Where the text of `node` would come from. `None` if a name there changes its value."""
-        paths = tuple(self._parts(node))
-        return paths if paths and all(self._stores[str(it[0])] <= 1 for it in paths) else None
-
-    def _parts(self, node: ast.AST | None) -> Iterator[Path]:
-        inner: Sequence[ast.AST | None] = ()
         match node:
-            case ast.Name(name) if name in self._open:
-                yield (name,)
-            case ast.Attribute(_, name) if name.isupper():
-                pass
-            case ast.Attribute(whole, step) | ast.Subscript(
-                whole, ast.Constant(str() | int() as step)
-            ):
-                is_path = isinstance(whole, ast.Name | ast.Attribute | ast.Subscript)
-                yield from ((*it, step) if is_path else it for it in self._parts(whole))
+            case ast.Name(name):
+                return name in self._open
+            case ast.Attribute(whole, name):
+                return not name.isupper() and self.may_be_text(whole)
             case ast.FormattedValue(_, _, ast.JoinedStr([*_, ast.Constant(str(spec))])) if (
                 spec.endswith(tuple("bdefgnox%,_"))
             ):
-                pass
+                return False
             case ast.Subscript(value) | ast.Starred(value) | ast.FormattedValue(value):
-                inner = [value]
+                return self.may_be_text(value)
             case (
                 ast.Await(value) | ast.Yield(value) | ast.YieldFrom(value) | ast.NamedExpr(_, value)
             ):
-                inner = [value]
+                return self.may_be_text(value)
             case ast.BinOp(left, ast.Add() | ast.Mod(), right):
-                inner = [] if self._is_number(left) or self._is_number(right) else [left, right]
+                is_sum = self._is_number(left) or self._is_number(right)
+                return not is_sum and self._any(left, right)
             case ast.IfExp(_, first, second):
-                inner = [first, second]
+                return self._any(first, second)
             case ast.JoinedStr(parts) | ast.BoolOp(_, parts) | ast.List(parts) | ast.Tuple(parts):
-                inner = parts
+                return self._any(*parts)
             case ast.Dict(keys, values):
-                inner = [*keys, *values]
+                return self._any(*keys, *values)
             case ast.ListComp(it) | ast.GeneratorExp(it) | ast.SetComp(it) | ast.DictComp(_, it):
-                inner = [it]
-            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _NO_TEXT:
-                pass
+                return self.may_be_text(it)
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in NO_TEXT:
+                return False
             case ast.Call(function, arguments, keywords) if not self.is_silent(node):
                 receiver = function.value if isinstance(function, ast.Attribute) else function
-                inner = [receiver, *arguments, *(it.value for it in keywords)]
-        for part in inner:
-            yield from self._parts(part)
+                return self._any(receiver, *arguments, *(it.value for it in keywords))
+        return False
 
     def is_written_by(self, statement: ast.stmt) -> bool:
         match statement:
             # It is only measured, tested or logged.
             case ast.Assign([ast.Name(name)]) if name not in self._used:
                 return False
-            case ast.Assign([ast.Name(name)], value) if _selects_from(value) == name:
+            case ast.Assign([ast.Name(name)], value) if ast.unparse(selected_from(value)) == name:
                 return False
             # A cache keeps what a call gave.
             case ast.Assign(
-                [ast.Subscript(ast.Attribute() | ast.Name() as store, ast.Name())],
+                [ast.Subscript(ast.Attribute() | ast.Name() as store, ast.Name() | ast.Tuple())],
                 ast.Call() as call,
             ) if not set(_names(store)) & self._open - {"self"}:
                 return builds_text(call)
@@ -155,10 +135,6 @@ class Texts:
     def is_silent(self, call: ast.Call) -> bool:
         """Whether it only logs, or is a template of md-safe."""
         match call:
-            case ast.Call(ast.Attribute(receiver, name)) if name in _LOGGING:
-                return any(it in ast.unparse(receiver).lower() for it in ("log", "warnings"))
-            case ast.Call(ast.Attribute(ast.Attribute(_, "stderr"))):
-                return True
             case ast.Call(ast.Name("print"), _, keywords):
                 files = [ast.unparse(it.value) for it in keywords if it.arg == "file"]
                 return "stderr" in files[0] if files else self._returns_value
@@ -166,7 +142,7 @@ class Texts:
                 return "{" in template
             case ast.Call(ast.Attribute(_, "format"), [template]):
                 return type(template).__name__ == "TemplateStr"
-        return False
+        return is_logging(call)
 
     def _any(self, *nodes: ast.AST | None) -> bool:
         return any(map(self.may_be_text, nodes))
@@ -178,6 +154,15 @@ class Texts:
             case ast.Name(name):
                 return name in self._numbers
         return False
+
+
+def is_logging(call: ast.Call) -> bool:
+    match call:
+        case ast.Call(ast.Attribute(receiver, name)) if name in _LOGGING:
+            return any(it in ast.unparse(receiver).lower() for it in ("log", "warnings"))
+        case ast.Call(ast.Attribute(ast.Attribute(_, "stderr"))):
+            return True
+    return False
 
 
 def builds_text(node: ast.AST) -> bool:
@@ -223,18 +208,16 @@ def _pages_named(node: ast.AST) -> set[str]:
     return set()
 
 
-def _selects_from(node: ast.expr) -> str | None:
-    """The list that `node` only filters or sorts."""
+def selected_from(node: ast.expr) -> ast.expr:
+    """The list that `node` only filters or sorts, or else itself."""
     match node:
-        case ast.Name(name):
-            return name
         case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(each), items)]) if (
             item == each
         ):
-            return _selects_from(items)
+            return selected_from(items)
         case ast.Call(ast.Name("sorted" | "reversed" | "list" | "filter"), [*_, items]):
-            return _selects_from(items)
-    return None
+            return selected_from(items)
+    return node
 
 
 def _names(node: ast.AST) -> Iterator[str]:

@@ -1,0 +1,387 @@
+// Whether a value can come from the input, by the source and by the calls that were traced.
+//
+// The source says where a variable gets its values, and a traced call which arguments a parameter
+// took. Whatever neither accounts for may be input.
+import {
+  above,
+  calleeOf,
+  isCall,
+  isFunction,
+  isInside,
+  isSourceOf,
+  isTarget,
+  methodOf,
+  nameOf,
+  nameOfFunction,
+  rootOf,
+  within,
+  withinFunction,
+} from "./syntax.js";
+import { follow, kindsOf, Words } from "./values.js";
+import { assignedTo, boundBy, usesOf, variableOf } from "./variables.js";
+import {
+  ADDS,
+  APPENDS,
+  givesNoText,
+  isDropped,
+  isLogging,
+  isOwn,
+  ONLY_GIVES,
+  selectedFrom,
+} from "./writes.js";
+
+/**
+ * @typedef {import("./syntax.js").Node} Node
+ * @typedef {[value: Node | undefined, steps: string[]]} Read The part of a value that is asked
+ *   about. With no value, nothing is known of it.
+ */
+
+/** @type {Read} */
+const UNKNOWN = [undefined, []];
+/** Stands for any member of `this`. */
+const ANY_MEMBER = ".";
+const MOST_VALUES = 64;
+const MOST_STEPS = 4;
+
+export class Flow {
+  /** The call that traced code is making. @type {Node | undefined} */
+  site;
+  /** By function, the calls that entered it. `undefined` is untraced code.
+   * @type {Map<Node, Set<Node | undefined>>} */
+  #callers = new Map();
+  /** What was put into a variable, or into a member such as `.title` of any object.
+   * @type {Map<Node | string, Node[]>} */
+  #filled = new Map();
+  /** What has left the variables that are followed, so that any call may fetch it. @type {Node[]} */
+  #escaped = [];
+  /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
+  #values = new Map();
+  /** @type {Map<Node, Map<string, Set<string>>>} */
+  #kinds = new Map();
+  #words = new Words();
+  /** @type {Node | undefined} */
+  #gated;
+  #fixed;
+  #source;
+
+  /**
+   * @param {Function} render
+   * @param {readonly string[]} fixed The parameters of `render` that take no input.
+   */
+  constructor(render, fixed) {
+    this.#fixed = fixed;
+    this.#source = Function.prototype.toString.call(render);
+  }
+
+  /** @param {unknown} input */
+  begin(input) {
+    this.#words.take(input);
+    this.#values.clear();
+  }
+
+  /** @param {Node} callable */
+  entered(callable) {
+    const { site } = this;
+    this.site = undefined;
+    let callers = this.#callers.get(callable);
+    if (!callers) {
+      callers = new Set();
+      this.#callers.set(callable, callers);
+      if (isSourceOf(this.#source, callable)) this.#gated ??= callable;
+      for (const node of withinFunction(callable)) this.#noteFills(node);
+    }
+    if (callers.has(site)) return;
+    const name = site && nameOf(calleeOf(site));
+    callers.add(name && name === nameOfFunction(callable) ? site : undefined);
+  }
+
+  /** @type {(name: Node, value: unknown) => void} */
+  bound(name, value) {
+    const seen = this.#values.get(name);
+    if (!seen) this.#values.set(name, [value]);
+    else if (seen.length < MOST_VALUES) seen.push(value);
+  }
+
+  /** @type {<T extends { value?: Node }>(writes: T[]) => T[]} */
+  writingInput(writes) {
+    /** @type {Map<Node, Set<string>>} */
+    let met = new Map();
+    return writes.filter(({ value }) => {
+      if (!value) return true;
+      if (this.#isChoice(value)) return false;
+      const adds =
+        APPENDS.test(methodOf(value)) &&
+        isDropped(value) &&
+        !isOwn(value) &&
+        value.arguments.length > 0;
+      const holds = this.#holds(whole(adds ? givenTo(value) : [value]), met);
+      if (holds) met = new Map();
+      return holds;
+    });
+  }
+
+  /** @type {(reads: Read[], met: Map<Node, Set<string>>) => boolean} */
+  #holds(reads, met) {
+    for (const [node, steps] of reads) {
+      if (!node) return true;
+      const asked = met.get(node) ?? new Set();
+      if (asked.has(`${steps}`)) continue;
+      met.set(node, asked.add(`${steps}`));
+      reads.push(...this.#sources(node, steps));
+    }
+    return false;
+  }
+
+  /** @type {(node: Node, steps: string[]) => Read[]} */
+  #sources(node, steps) {
+    switch (node.type) {
+      case "Identifier":
+        return this.#ofVariable(node, steps);
+      case "ThisExpression":
+      case "Super":
+        return this.#ofThis(node, steps);
+      case "MemberExpression": {
+        const step = node.computed ? node.property.value : nameOf(node);
+        if (step === "length") return [];
+        return [
+          [node.object, step === undefined ? [] : [`${step}`, ...steps].slice(0, MOST_STEPS)],
+        ];
+      }
+      case "ChainExpression":
+        return [[node.expression, steps]];
+      case "UnaryExpression":
+      case "UpdateExpression":
+        return [];
+      case "BinaryExpression":
+        return node.operator === "+" ? whole(node.children) : [];
+      case "LogicalExpression":
+        return whole(node.operator === "&&" ? [node.right] : node.children);
+      case "ConditionalExpression":
+        return whole([node.consequent, node.alternate]);
+      case "AssignmentExpression":
+        return whole([node.right]);
+      case "Property":
+        return whole(node.computed ? node.children : [node.value]);
+      case "CallExpression":
+      case "NewExpression": {
+        if (givesNoText(node)) return [];
+        const callee = calleeOf(node);
+        const operands = whole([callee.object ?? callee, ...node.arguments]);
+        if (ONLY_GIVES.test(nameOf(callee)) && nameOf(callee) !== "get") return operands;
+        // It may be a builder, which other code fills.
+        return node.arguments.length === 0 && !methodOf(node)
+          ? [UNKNOWN]
+          : [...operands, ...whole(this.#escaped)];
+      }
+      default:
+        return whole(isFunction(node) ? freeIn(node) : node.children);
+    }
+  }
+
+  /** @type {(name: Node, steps: string[]) => Read[]} */
+  #ofVariable(name, steps) {
+    const variable = variableOf(name);
+    if (!variable && name.name === "arguments") return [UNKNOWN];
+    const all = variable ? [variable.id, ...usesOf(variable).filter(isTarget)] : [];
+    const stores = all.filter((it) => !this.#heldOnly("number", [it], steps));
+    if (all.length > 0 && stores.length === 0) return [];
+    if (stores.some((it) => this.#heldInput(it, steps))) return [UNKNOWN];
+    return [
+      ...stores.flatMap((it) => this.#takenBy(it, steps)),
+      ...this.#putInto([variable?.id ?? name.name, name.name], steps),
+    ];
+  }
+
+  /** @type {(node: Node, steps: string[]) => Read[]} */
+  #ofThis(node, steps) {
+    const method = above(node, (it) => isFunction(it) && !it.type.startsWith("Arrow"));
+    // Its members are stored by their own names, so of itself nothing is known.
+    const callers = method && steps.length > 0 && this.#callers.get(method);
+    if (!callers || this.#heldInput(method, steps)) return [UNKNOWN];
+    if (this.#heldOnly("number", [method], steps)) return [];
+    /** @type {(site: Node | undefined) => Read} */
+    const receiver = (site) => [site && (isCall(site) ? site.callee.object : site), steps];
+    return [...[...callers].map(receiver), ...this.#putInto([ANY_MEMBER], steps)];
+  }
+
+  /** @type {(keys: (Node | string)[], steps: string[]) => Read[]} */
+  #putInto(keys, steps) {
+    const all = [...keys, ...steps.map((it) => `.${it}`)];
+    return whole(all.flatMap((it) => this.#filled.get(it) ?? []));
+  }
+
+  /** What a name takes where it is declared or assigned to. @type {(name: Node, steps: string[]) => Read[]} */
+  #takenBy(name, steps) {
+    /** @type {Read[]} */
+    const reads = [];
+    let pattern = name;
+    for (; /Pattern$|^Property$|^Rest/.test(pattern.parent.type); pattern = pattern.parent)
+      if (pattern.parent.right) reads.push([pattern.parent.right, []]);
+    const { parent } = pattern;
+    const rest = pattern === name || pattern.left === name ? steps : [];
+    if (parent.params?.includes(pattern)) return [...reads, ...this.#passed(pattern, name, rest)];
+    if (parent.type === "CatchClause") return [UNKNOWN];
+    if (parent.id === name && parent.type !== "VariableDeclarator") return whole(freeIn(parent));
+    const value = assignedTo(pattern);
+    if (!value) return reads;
+    // Other code can fill it under another name.
+    if (isFresh(value) && this.#isFollowed(name) && !isParameter(name)) return [UNKNOWN];
+    return [...reads, [value, value.parent === parent && !parent.body ? rest : []]];
+  }
+
+  /** @type {(parameter: Node, name: Node, steps: string[]) => Read[]} */
+  #passed(parameter, name, steps) {
+    const callable = parameter.parent;
+    const callers = this.#callers.get(callable);
+    // One that ran before the check, and made the formatter, took no input.
+    if (!callers) return above(callable, (it) => this.#callers.has(it)) ? [UNKNOWN] : [];
+    return [...callers].flatMap((site) => {
+      const isFixed = [name, parameter.left ?? parameter].some((it) =>
+        this.#fixed.includes(it.name),
+      );
+      if (!site) return callable === this.#gated && isFixed ? [] : [UNKNOWN];
+      const isSpread = [parameter, ...site.arguments].some((it) => /^(Rest|Spread)/.test(it.type));
+      const given = site.arguments[callable.params.indexOf(parameter)];
+      if (isSpread) return whole(site.arguments);
+      return given ? [/** @type {Read} */ ([given, steps])] : [];
+    });
+  }
+
+  /** @param {Node} node */
+  #noteFills(node) {
+    const { type, left, right, parent } = node;
+    const isKept = type === "AssignmentExpression" || ADDS.test(methodOf(node));
+    const isEffect = isCall(node) && (isDropped(node) || isUnused(parent)) && !isLogging(node);
+    if (!isKept && !isEffect) return;
+    /** @type {Node[]} */
+    const given = node.arguments ?? (left.computed ? [right, left.property] : [right]);
+    const receiver = left ? undefined : calleeOf(node).object;
+    for (const it of left ? within(left).filter(isStored) : []) this.#fill(it, given);
+    if (receiver && receiver.type !== "ThisExpression") this.#fill(receiver, given);
+    // A call that is made for its effect may put what it is given into any of its operands.
+    for (const it of isKept ? [] : given)
+      if (it === given[0] || isLocal(it))
+        this.#fill(it, [receiver ?? node.callee, ...given.filter((other) => other !== it)]);
+    // The gated function may hand the input to a mock or to a file, and any other to its module.
+    const owner = ownerOf(left ?? node);
+    const id = owner.name ? variableOf(owner)?.id : undefined;
+    const isHanded =
+      this.#gated && isInside(node, this.#gated)
+        ? !(id && isLocal(owner) && isInside(id, this.#gated))
+        : isKept && owner.name && !this.#isFollowed(id);
+    if (isHanded) this.#escaped.push(...given);
+  }
+
+  /** Whether a traced function declares it. @type {(id: Node | undefined) => boolean} */
+  #isFollowed(id) {
+    return Boolean(id && this.#callers.has(above(id, isFunction) ?? id));
+  }
+
+  /** What goes into `a.b.c` is also in `a`, and in the `b` and the `c` of any other name.
+   * @type {(target: Node, values: Node[]) => void} */
+  #fill(target, values) {
+    const { type, object, callee, name } = target;
+    if (type === "ThisExpression") this.#put(ANY_MEMBER, values);
+    else if (type === "Identifier") {
+      const id = variableOf(target)?.id;
+      this.#put(this.#isFollowed(id) ? id : name, values);
+    } else if (object) {
+      if (nameOf(target)) this.#put(`.${nameOf(target)}`, values);
+      if (object.type !== "ThisExpression" || !nameOf(target)) this.#fill(object, values);
+    } else if (callee?.object || target.expression?.type)
+      this.#fill(callee?.object ?? target.expression, values);
+  }
+
+  /** @type {(key: Node | string, values: Node[]) => void} */
+  #put(key, values) {
+    this.#filled.set(key, [...(this.#filled.get(key) ?? []), ...values]);
+  }
+
+  /** Whether it is one of the parts of an object that a variable for records chooses among.
+   * @type {(value: Node) => boolean} */
+  #isChoice(value) {
+    let choice = value;
+    while (choice.parent.type === "ConditionalExpression") choice = choice.parent;
+    const name = choice.operator === "=" ? choice.left : choice.parent.id;
+    const variable = name?.type === "Identifier" ? variableOf(name) : undefined;
+    if (!variable || isParameter(name)) return false;
+    const stores = [variable.id, ...usesOf(variable).filter(isTarget)];
+    const options = stores.flatMap((it) => optionsOf(assignedTo(it))).filter((it) => !isFresh(it));
+    const owners = new Set(options.map((it) => rootOf(selectedFrom(it)).name));
+    owners.delete(name.name);
+    return owners.size === 1 && !owners.has(undefined) && this.#heldOnly("record", stores, []);
+  }
+
+  /** @type {(store: Node, steps: string[]) => boolean} */
+  #heldInput(store, steps) {
+    return Boolean(this.#values.get(store)?.some((it) => this.#words.areIn(follow(it, steps))));
+  }
+
+  /** In each call since this was first asked. @type {(kind: string, stores: Node[], steps: string[]) => boolean} */
+  #heldOnly(kind, stores, steps) {
+    const all = stores.flatMap((store) => {
+      const known = this.#kinds.get(store) ?? new Map();
+      const seen = (this.#values.get(store) ?? []).flatMap((it) => kindsOf(follow(it, steps)));
+      const kinds = new Set([...(known.get(`${steps}`) ?? []), ...seen]);
+      this.#kinds.set(store, known.set(`${steps}`, kinds));
+      return [...kinds];
+    });
+    return all.length > 0 && all.every((it) => it === kind);
+  }
+}
+
+/** @type {(nodes: Node[]) => Read[]} */
+const whole = (nodes) => nodes.map((it) => [it, []]);
+
+/** @type {(node: Node) => boolean} */
+const isStored = (node) => /^(Identifier|MemberExpression)$/.test(node.type) && isTarget(node);
+
+/** `x` and `y` of `a.add(x).add(y)`. @type {(node: Node) => Node[]} */
+const givenTo = (node) =>
+  methodOf(node) ? [...node.arguments, ...givenTo(node.callee.object)] : [];
+
+/** The names that a function takes from around it. @type {(callable: Node) => Node[]} */
+const freeIn = (callable) =>
+  within(callable).filter((it) => {
+    const { key, property, computed } = it.parent;
+    if (it.type !== "Identifier")
+      return it.type === "ThisExpression" && callable.type.startsWith("Arrow");
+    return (
+      (computed || (key !== it && property !== it)) &&
+      !isInside(variableOf(it)?.id ?? callable, callable)
+    );
+  });
+
+/** `a` of `a.b(c).d`. @type {(node: Node) => Node} */
+const ownerOf = (node) =>
+  node.object || node.callee ? ownerOf(node.object ?? calleeOf(node)) : node;
+
+/** @type {(name: Node) => boolean} */
+const isParameter = (name) => {
+  const variable = variableOf(name);
+  return Boolean(variable?.scope.params?.flatMap(boundBy).includes(variable.id));
+};
+
+/** Declared in a function, and no parameter. @type {(node: Node) => boolean} */
+const isLocal = (node) => {
+  const id = node.type === "Identifier" ? variableOf(node)?.id : undefined;
+  return Boolean(id && above(id, isFunction)) && !isParameter(node);
+};
+
+/** @type {(declarator: Node) => boolean} */
+const isUnused = ({ type, id }) => {
+  const variable = type === "VariableDeclarator" && id.name ? variableOf(id) : undefined;
+  return Boolean(variable && usesOf(variable).length === 0);
+};
+
+/** @type {(node: Node) => boolean} */
+const isFresh = ({ type, children, value }) => {
+  if (type === "Property") return isFresh(value);
+  return /^(Array|Object)Expression$/.test(type) && (!children.length || children.some(isFresh));
+};
+
+/** @type {(node: Node | undefined) => Node[]} */
+const optionsOf = (node) => {
+  if (node?.type !== "ConditionalExpression") return node ? [node] : [];
+  return [node.consequent, node.alternate].flatMap(optionsOf);
+};

@@ -1,0 +1,369 @@
+"""Where the variables of a function get their values, as far as its source can tell."""
+
+import ast
+import dataclasses
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from ._values import Path
+from ._writes import NO_TEXT, Function, is_empty_collection, is_logging, selected_from
+
+# What the source cannot account for, and what a call fetches from elsewhere.
+UNKNOWN: Final[Path] = ("?",)
+FETCHED: Final[Path] = ("()",)
+# Stands for any attribute of `self`.
+ANY_MEMBER: Final = "."
+
+_SELF: Final[Path] = ("self",)
+_PURE: Final = {*dir(str), "str", "repr", "list", "tuple", "sorted", "items", "keys", "values"}
+_ADDING: Final = ("add", "append", "extend", "insert", "setdefault", "update", "write")
+
+
+@dataclasses.dataclass(eq=False)
+class Value:
+    """An expression, by the paths that it reads."""
+
+    scope: "Scope"
+    paths: tuple[Path, ...]
+    # It is its one path, and nothing more.
+    is_alias: bool = False
+
+
+@dataclasses.dataclass(eq=False)
+class Store:
+    """One place that puts values into a variable, or into a member such as `.title`."""
+
+    values: list[Value]
+    # It adds to an object, and binds no name.
+    is_fill: bool = False
+
+
+@dataclasses.dataclass
+class Site:
+    """A call."""
+
+    name: str
+    lines: range
+    receiver: Value | None
+    # `None` if one is spread.
+    arguments: list[Value] | None
+    keywords: dict[str, Value]
+    # All that it is given, but for what is in `keywords`.
+    unnamed: Value
+
+
+@dataclasses.dataclass
+class Entry:
+    """How a function takes its arguments."""
+
+    scope: "Scope"
+    name: str
+    lines: range
+    parameters: dict[str, Store]
+    positional: list[str]
+    starred: list[str]
+    is_method: bool
+    variables: set[str]
+    is_template: bool = False
+
+    def is_called_by(self, site: Site) -> bool:
+        if self.is_template:
+            return site.name == "render"
+        if self.name == "__init__" and site.name[:1].isupper():
+            return True
+        # `Base.row(self, it)` passes one more argument.
+        is_bound = site.receiver and not str([*site.receiver.paths, " "][0][-1])[:1].isupper()
+        return site.name == self.name and bool(is_bound or not self.is_method)
+
+    def given(self, name: str, site: Site) -> list[Value]:
+        """What the parameter `name` takes at `site`."""
+        if self.is_template:
+            return [site.unnamed] if name == "context" else []
+        if self.is_method and [name] == self.positional[:1]:
+            return [site.receiver] if site.receiver and site.name == self.name else []
+        if name in self.starred:
+            return [Value(it.scope, it.paths) for it in (site.unnamed, *site.keywords.values())]
+        if name in site.keywords:
+            return [site.keywords[name]]
+        if site.arguments is None:
+            return [site.unnamed]
+        pairs = zip(self.positional[self.is_method :], site.arguments, strict=False)
+        return [value for it, value in pairs if it == name]
+
+
+class Scope:
+    """An outermost function. Those inside it share its names."""
+
+    # Its members are stored by their own names, so of itself nothing is known.
+    WHOLE = "self"
+
+    def __init__(self, function: Function, file: str) -> None:
+        self.file = file
+        self._function, nodes = function, list(ast.walk(function))
+        self._parameters = {it.arg for it in nodes if isinstance(it, ast.arg)}
+        self._read = {
+            it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Load
+        }
+        self.names = _bound(nodes)
+        self.stores: defaultdict[str, list[Store]] = defaultdict(list)
+        # By the name or the parameter that stands there.
+        self.store_at: dict[ast.AST, Store] = {}
+        self.sites: list[Site] = []
+        # A line, a name, and what that line hands to it.
+        self.handed: list[tuple[int, str, Value]] = []
+        # What it stores in the names of a module.
+        self.kept: list[Value] = []
+        self._chosen: defaultdict[str, list[ast.expr]] = defaultdict(list)
+        self._dropped = {it.value for it in nodes if isinstance(it, ast.Expr)}
+        for node in nodes:
+            self._note(node)
+
+    def path(self, node: ast.AST | None) -> Path | None:
+        match node:
+            case ast.Name(name):
+                return (name,)
+            case ast.Attribute(whole, step) | ast.Subscript(
+                whole, ast.Constant(str() | int() as step)
+            ) if path := self.path(whole):
+                return (*path, step)
+        return None
+
+    def value(self, *nodes: ast.AST) -> Value:
+        paths = tuple(dict.fromkeys(it for node in nodes for it in self._paths(node)))
+        return Value(self, paths, len(nodes) == 1 and paths == (self.path(nodes[0]),))
+
+    def entry(self, function: Function, is_method: bool) -> Entry:
+        given, decorators = function.args, getattr(function, "decorator_list", [])
+        positional = [*given.posonlyargs, *given.args]
+        starred = [it for it in (given.vararg, given.kwarg) if it]
+        first = min(it.lineno for it in (function, *decorators))
+        return Entry(
+            self,
+            getattr(function, "name", "<lambda>"),
+            range(first, (function.end_lineno or first) + 1),
+            {
+                it.arg: self.store_at[it]
+                for it in (*positional, *starred, *given.kwonlyargs)
+                if it in self.store_at
+            },
+            [it.arg for it in positional],
+            [it.arg for it in starred],
+            is_method and "staticmethod" not in map(ast.unparse, decorators),
+            _bound(list(ast.walk(function))),
+        )
+
+    def written_by(self, node: ast.AST) -> Value:
+        match node:
+            case ast.Call(ast.Attribute(page, name), [_, *_]) if (
+                node in self._dropped and name.startswith(_ADDING) and self.path(page) != _SELF
+            ):
+                return self.value(*_given(node), *([page] if isinstance(page, ast.Call) else []))
+        return self.value(node)
+
+    def chooser_of(self, node: ast.AST) -> list[Store]:
+        """The variable that takes `node`, if all that it ever takes are parts of one other."""
+        for name, options in self._chosen.items():
+            if node in options and name not in self._parameters:
+                paths = [
+                    self.path(selected_from(it)) for it in options if not is_empty_collection(it)
+                ]
+                if len({it and it[0] for it in paths} - {name}) == 1 and all(paths):
+                    return self.stores[name]
+        return []
+
+    def _note(self, node: ast.AST) -> None:
+        match node:
+            case ast.Assign(targets, value):
+                for target in targets:
+                    self._assign(target, value)
+            case (
+                ast.AnnAssign(target, _, ast.expr() as value)
+                | ast.AugAssign(target, _, value)
+                | ast.NamedExpr(target, value)
+            ):
+                self._assign(target, value)
+            case (
+                ast.For(target, items)
+                | ast.AsyncFor(target, items)
+                | ast.comprehension(target, items)
+            ):
+                self._bind(target, Value(self, self.value(items).paths))
+            case ast.withitem(manager, target):
+                self._drop(manager)
+                if target:
+                    self._bind(
+                        target,
+                        Value(
+                            self, (UNKNOWN,) if _is_fresh(manager) else self.value(manager).paths
+                        ),
+                    )
+            case ast.Expr(ast.Await(call) | call):
+                self._drop(call)
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
+                self._note_call(node, name)
+            case ast.arguments(only, others, starred, named, named_defaults, rest, defaults):
+                usual = self.value(*defaults, *filter(None, named_defaults))
+                for parameter in filter(None, (*only, *others, starred, *named, rest)):
+                    self._store(parameter.arg, parameter, Value(self, usual.paths))
+            # Whatever it is given to calls it.
+            case ast.Lambda(parameters) if node is not self._function:
+                for name in (it.arg for it in ast.walk(parameters) if isinstance(it, ast.arg)):
+                    self._store(name, None, Value(self, (UNKNOWN,)))
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                own = {it.arg for it in ast.walk(node) if isinstance(it, ast.arg)}
+                names = dict.fromkeys(it.id for it in ast.walk(node) if isinstance(it, ast.Name))
+                self._store(name, None, Value(self, tuple((it,) for it in names if it not in own)))
+            case (
+                ast.MatchAs(_, str(name))
+                | ast.MatchStar(str(name))
+                | ast.MatchMapping(_, _, str(name))
+                | ast.ExceptHandler(_, str(name))
+            ):
+                self._store(name, None, Value(self, (UNKNOWN,)))
+
+    def _note_call(self, call: ast.Call, name: str) -> None:
+        receiver = getattr(call.func, "value", None)
+        spread = [it.value for it in call.keywords if it.arg is None]
+        is_spread = spread or any(isinstance(it, ast.Starred) for it in call.args)
+        site = Site(
+            name,
+            range(call.lineno, (call.end_lineno or call.lineno) + 1),
+            Value(self, (_SELF,), True)
+            if self.path(receiver) == _SELF
+            else receiver and self.value(receiver),
+            None if is_spread else [self.value(it) for it in call.args],
+            {it.arg: self.value(it.value) for it in call.keywords if it.arg},
+            Value(self, self.value(*call.args, *spread).paths),
+        )
+        self.sites.append(site)
+        if receiver and name in _ADDING:
+            self._keep(receiver, self.value(*_given(call)))
+
+    def _assign(self, target: ast.expr, node: ast.expr) -> None:
+        value, name = self.value(node), getattr(target, "id", None)
+        # Other code can fill it under another name.
+        if _is_fresh(node) and name not in self._parameters:
+            value = Value(self, (UNKNOWN,))
+        if name:
+            self._chosen[name] += _options(node)
+        if name in self.names - self._read:
+            self._drop(node)
+        self._bind(target, value)
+
+    def _bind(self, target: ast.expr, value: Value) -> None:
+        match target:
+            case ast.Name(name):
+                self._store(name, target, value)
+                self.kept += [] if name in self.names else [value]
+            case ast.Tuple(parts) | ast.List(parts):
+                for part in parts:
+                    self._bind(
+                        getattr(part, "value", part) if isinstance(part, ast.Starred) else part,
+                        Value(self, value.paths),
+                    )
+                return
+            case ast.Subscript(_, key):
+                self._keep(target, Value(self, value.paths + self.value(key).paths))
+            case _:
+                self._keep(target, value)
+        self.handed.append((target.lineno, _root(target), value))
+
+    def _drop(self, call: ast.expr) -> None:
+        """A call that is made for its effect may put what it is given into any of its operands."""
+        if not isinstance(call, ast.Call) or is_logging(call):
+            return
+        given = _given(call)
+        receiver = getattr(call.func, "value", None)
+        if receiver and self.path(receiver) != _SELF:
+            self._fill(receiver, self.value(*given))
+        self.handed.append((call.lineno, _root(call), self.value(call.func, *given)))
+        for it in given if getattr(call.func, "attr", "") not in _ADDING else []:
+            if it is given[0] or getattr(it, "id", None) in self.names - self._parameters:
+                self._fill(
+                    it, self.value(call.func, *(other for other in given if other is not it))
+                )
+
+    def _keep(self, target: ast.expr, value: Value) -> None:
+        self._fill(target, value)
+        if _root(target) not in self.names:
+            self.kept.append(value)
+
+    def _fill(self, target: ast.expr, value: Value) -> None:
+        """What goes into `a.b.c` is also in `a`, and in the `b` and the `c` of any other name."""
+        store = Store([Value(self, value.paths)], is_fill=True)
+        match target:
+            case ast.Name("self") | ast.Attribute(_, "__dict__"):
+                self.stores[ANY_MEMBER].append(store)
+            case ast.Name(name):
+                self.stores[name].append(store)
+            case ast.Attribute(whole, step) | ast.Subscript(whole, ast.Constant(step)):
+                self.stores[f".{step!s}"].append(store)
+                if self.path(whole) != _SELF:
+                    self._fill(whole, value)
+            case (
+                ast.Subscript(whole)
+                | ast.Call(ast.Attribute(whole))
+                | ast.Call(ast.Name("vars"), [whole])
+            ):
+                self._fill(whole, value)
+
+    def _store(self, name: str, node: ast.AST | None, value: Value) -> None:
+        self.stores[name].append(store := Store([value]))
+        if node:
+            self.store_at[node] = store
+
+    def _paths(self, node: ast.AST) -> Iterator[Path]:
+        inner: Iterable[ast.AST] = ast.iter_child_nodes(node)
+        match node:
+            case ast.Name(self.WHOLE):
+                yield UNKNOWN
+            case ast.expr() if path := self.path(node):
+                yield path
+                return
+            case ast.Compare() | ast.UnaryOp():
+                return
+            # `find` may give an element, and `sum` a list.
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in NO_TEXT - {
+                "find",
+                "sum",
+            }:
+                return
+            case ast.IfExp(_, first, second):
+                inner = [first, second]
+            case ast.Subscript(whole):
+                inner = [whole]
+            case ast.Call(function):
+                name = getattr(function, "attr", getattr(function, "id", ""))
+                inner = [getattr(function, "value", function), *_given(node)]
+                if name not in _PURE:
+                    # It may be a builder, which other code fills.
+                    is_made = isinstance(function, ast.Name) or name[:1].isupper()
+                    yield UNKNOWN if is_made and not _given(node) else FETCHED
+        for part in inner:
+            yield from self._paths(part)
+
+
+def _root(node: ast.AST) -> str:
+    inner = getattr(node, "value", getattr(node, "func", None))
+    return _root(inner) if isinstance(inner, ast.AST) else getattr(node, "id", "")
+
+
+def _given(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(it.value for it in call.keywords)]
+
+
+def _options(node: ast.expr) -> list[ast.expr]:
+    return [*_options(node.body), *_options(node.orelse)] if isinstance(node, ast.IfExp) else [node]
+
+
+def _is_fresh(node: ast.AST | None) -> bool:
+    parts = [*getattr(node, "elts", ()), *(node.values if isinstance(node, ast.Dict) else ())]
+    return (isinstance(node, ast.expr) and is_empty_collection(node)) or any(map(_is_fresh, parts))
+
+
+def _bound(nodes: list[ast.AST]) -> set[str]:
+    names = {it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Store}
+    names |= {it.arg for it in nodes if isinstance(it, ast.arg)}
+    names |= {getattr(it, "name", None) or "" for it in nodes[1:]}
+    return names.difference(*(it.names for it in nodes if isinstance(it, ast.Global)))
