@@ -1,6 +1,7 @@
 """What the gate knows about annotations."""
 
 import dataclasses
+import functools
 import types
 import typing
 from collections import abc, deque
@@ -90,9 +91,13 @@ def is_record(kind: Any) -> bool:
 
 def fields(record: Any, names: Mapping[str, Any]) -> dict[str, Any]:
     """`names` are the test's locals, where the class and its neighbours may be defined."""
-    local = {key: it for key, it in names.items() if isinstance(it, type)}
+    return _fields(record, tuple((key, it) for key, it in names.items() if isinstance(it, type)))
+
+
+@functools.lru_cache(maxsize=256)
+def _fields(record: Any, local: tuple[tuple[str, type], ...]) -> dict[str, Any]:
     hints = typing.get_type_hints(
-        record, localns={record.__name__: record, **local}, include_extras=True
+        record, localns={record.__name__: record, **dict(local)}, include_extras=True
     )
     if dataclasses.is_dataclass(record):
         return {it.name: hints[it.name] for it in dataclasses.fields(record) if it.init}

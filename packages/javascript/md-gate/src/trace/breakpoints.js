@@ -1,7 +1,7 @@
 // Breakpoints that never pause: the condition of each calls a function here, and is false.
 import { randomUUID } from "node:crypto";
 
-/** @typedef {{ where: object, onHit: (...args: any[]) => void, id?: string }} Breakpoint */
+/** @typedef {{ where: { location: import("node:inspector").Debugger.Location }, onHit: (...args: any[]) => void, id?: string }} Breakpoint */
 
 export class Breakpoints {
   /** The global that the conditions call. */
@@ -28,7 +28,7 @@ export class Breakpoints {
   }
 
   /**
-   * @param {object} location
+   * @param {Breakpoint["where"]["location"]} location
    * @param {string} args Code that runs at the location, and gives the arguments of `onHit`.
    * @param {Breakpoint["onHit"]} onHit
    */
@@ -53,12 +53,20 @@ export class Breakpoints {
   /** Takes out those in code that runs, until they are next active. Even an idle one slows its function. */
   lift() {
     for (const it of this.#hit) {
-      if (it.id) this.#inspector.ask("Debugger.removeBreakpoint", { breakpointId: it.id });
+      if (!it.id) continue;
+      this.#inspector.ask("Debugger.removeBreakpoint", { breakpointId: it.id });
       it.id = undefined;
+      // This keeps V8 from compiling the function, which it would have to search the heap to undo.
+      const { location: start } = it.where;
+      const end = { ...start, columnNumber: (start.columnNumber ?? 0) + 1 };
+      const range = { start, end, restrictToFunction: true };
+      this.#inspector.ask("Debugger.getPossibleBreakpoints", range);
     }
   }
 
   close() {
+    // A function may be compiled again once the session has taken a breakpoint out of it.
+    for (const it of this.#hit) this.#set(it);
     Reflect.deleteProperty(globalThis, this.#name);
   }
 }
