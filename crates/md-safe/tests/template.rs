@@ -45,6 +45,7 @@ fn a_value_that_cannot_act_where_it_stands_stays_byte_for_byte() {
     for (template, values) in [
         ("- {} and more\n", &["*.rs", "~1.2", "_private", "a*b", "arr[0]", "a|b", "done!", "5$", "C:\\dir\\"][..]),
         ("Got {} here\n", &["# a", "- a", "1. a", "> a", "(a)", "<3", "R&D", ": a", "*.rs *.md", "$HOME $USER", " a  "]),
+        ("| {} |\n", &["_pytest/_code/my_code.py", "src/*a/*b.rs"]),
         ("- **Files**: {}\n", &["*.rs", "done!", "one"]),
         ("**{}**: a, (**{}**)\n", &["foo()", "1. a", "- a", "(a)", "标题"]),
         ("## {}\n", &["1. Start", "- a", "C#", "a|b", "Done!"]),
@@ -348,4 +349,17 @@ mod body {
             ("| {} |", "`a|b`\n\n[c](/d)", "| `a\\|b`<br>[c](/d) |"),
         ]);
     }
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_unknown_site_may_be_python_markdown_or_kramdown() {
+    check(Any, text, &[
+        ("{}\n", "!!! note", "\\!!! note\n"),
+        ("- {}\n- b\n", "a\n\nc", "- a\n  c\n- b\n"),
+        ("> {}\n", "a\n\nc", "> a\n>\n> c\n"),
+        ("See [{}](a)\n", "^b", "See [&#94;b](a)\n"),
+        ("Run `{}`\n", "a``b", "Run ``` a``b ```\n"),
+        ("Run `{}` `{}!`\n", "  a", "Run `a` `a!`\n"),
+    ]);
 }

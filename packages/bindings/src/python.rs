@@ -7,13 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::names;
-use page::Page;
+use page::{Fields, Page};
 use text::{Str, Text, detached, raised};
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Escaper, clip, disarm, split, strip_controls, table};
+    use super::{Escaper, Fields, clip, disarm, split, strip_controls, table};
 }
 
 #[pyclass(subclass, module = "md_safe._native")]
@@ -55,17 +55,17 @@ impl Escaper {
 
     /// A template's value that keeps its code spans, emphasis and issue numbers, as `inline` does.
     fn title<'py>(&self, value: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&value, |it| Ok(self.0.title(it)))
+        Page::of(self.0, &value, |it| Ok(self.0.title(it)))
     }
 
     /// A template's value of plain text whose line breaks show, in a cell too.
     fn lines<'py>(&self, value: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&value, |it| Ok(self.0.lines(it)))
+        Page::of(self.0, &value, |it| Ok(self.0.lines(it)))
     }
 
     /// A value that is Markdown on purpose. It does not fetch, ping or leave its place.
     fn markdown<'py>(&self, body: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&body, |it| Ok(self.0.markdown(it)))
+        Page::of(self.0, &body, |it| Ok(self.0.markdown(it)))
     }
 
     /// A stand-in for a value or a fragment, to put in any string that then goes to `finish`.
@@ -80,7 +80,7 @@ impl Escaper {
 
     /// Writes each marked value of `page` for its place. All else in it is trusted.
     fn finish<'py>(&self, page: Text<'py>) -> PyResult<Str<'py>> {
-        Page::of(&page, |it| self.0.finish(it))
+        Page::of(self.0, &page, |it| self.0.finish(it))
     }
 
     /// For a paragraph, a list item or emphasis.
@@ -172,22 +172,23 @@ fn strip_controls(markdown: Text<'_>) -> Str<'_> {
 }
 
 #[pyfunction]
-fn table(rows: Vec<Vec<Text<'_>>>, align: Vec<String>) -> PyResult<String> {
+fn table(target: &str, rows: Vec<Vec<Text<'_>>>, align: Vec<String>) -> PyResult<String> {
     let rows = Vec::from_iter(rows.iter().map(|row| row.iter().map(Text::get).collect()));
-    crate::table::table(&rows, &align).map_err(raised)
+    crate::table::table(target, &rows, &align).map_err(raised)
+}
+
+/// The arguments of [`names::options`].
+type Settings = (String, bool, bool, Vec<String>, [Option<usize>; 3]);
+
+fn options(it: &Settings) -> crate::Result<md_safe::disarm::Options> {
+    names::options(&it.0, it.1, it.2, &it.3, it.4)
 }
 
 #[pyfunction]
-fn disarm(
-    markdown: Text<'_>,
-    untrusted: bool,
-    quiet_mentions: bool,
-    allow_origins: Vec<String>,
-    limits: [Option<usize>; 3],
-) -> PyResult<(String, bool, bool)> {
+fn disarm(markdown: Text<'_>, settings: Settings) -> PyResult<(String, bool, bool)> {
     let text = markdown.get();
     let disarm = || -> crate::Result<_> {
-        let options = names::options(untrusted, quiet_mentions, &allow_origins, limits)?;
+        let options = options(&settings)?;
         let safe = md_safe::disarm::disarm(text, &options)?;
         let (link, image) = (safe.disarmed_link(), safe.disarmed_image());
         Ok((safe.into_text(), link, image))
@@ -198,17 +199,19 @@ fn disarm(
 #[pyfunction]
 fn split(
     markdown: Text<'_>,
+    page: Option<&Bound<'_, Page>>,
     max_chars: usize,
     notice: Text<'_>,
-    untrusted: bool,
-    quiet_mentions: bool,
-    allow_origins: Vec<String>,
-    limits: [Option<usize>; 3],
+    settings: Settings,
 ) -> PyResult<Vec<String>> {
     let (text, notice) = (markdown.get(), Some(notice.get()));
+    let page = page.map(|it| &it.get().markdown);
     let split = || -> crate::Result<_> {
-        let options = names::options(untrusted, quiet_mentions, &allow_origins, limits)?;
-        Ok(md_safe::disarm::split(text, max_chars, notice, &options)?)
+        let options = options(&settings)?;
+        Ok(match page {
+            Some(page) => page.split(max_chars, notice, &options)?,
+            None => md_safe::disarm::split(text, max_chars, notice, &options)?,
+        })
     };
     detached(markdown.0.py(), text.len(), split).map_err(raised)
 }

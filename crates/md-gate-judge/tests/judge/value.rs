@@ -60,6 +60,23 @@ fn code_hides_addresses_mentions_and_math() {
 }
 
 #[test]
+fn the_text_between_two_parts_of_a_value_is_the_formatter_s() {
+    let render = |path: &str| {
+        let path = path.replace("//", "/");
+        let (folder, name) = path.rsplit_once('/').unwrap_or((".", &path));
+        let address = format!("https://git.example/org/repo/{}", path.replace(' ', "%20"));
+        let link = format!("<td><a href=\"{address}\"><img title=\"Of {path}.\"></a></td>");
+        let links = format!(
+            "<td>&nbsp;<a href=\"{address}\">{name}</a></td>{}",
+            link.repeat(4)
+        );
+        format!("<table><tr><td><b>{folder}</b></td><tr>\n{links}</table>")
+    };
+    let path = "zwbbb https://site.example/a-b_c_d zxbbb";
+    assert_eq!(rules(render, path, Policy::default()), []);
+}
+
+#[test]
 fn escaped_dollars_are_no_math() {
     let beside_code = |text: &str| format!("{} `{text}`", text.replace('$', "\\$"));
     assert_eq!(rules(beside_code, "a$x$b", Policy::default()), []);

@@ -13,8 +13,25 @@ use super::text::{Str, Text, detached, raised};
 #[pyclass(frozen, module = "md_safe._native")]
 pub(super) struct Page {
     pub(super) markdown: Markdown,
+    md: Escaper,
     /// About how many bytes it holds.
     size: usize,
+}
+
+/// Each piece of a template's own text, and the key of the field that follows it.
+#[pyclass(frozen, module = "md_safe._native")]
+pub(super) struct Fields(Vec<(String, Option<Py<PyAny>>)>);
+
+#[pymethods]
+impl Fields {
+    #[new]
+    fn new(fields: Vec<(Text<'_>, Option<Py<PyAny>>)>) -> Self {
+        let each = fields.into_iter();
+        Self(
+            each.map(|(text, key)| (text.get().to_owned(), key))
+                .collect(),
+        )
+    }
 }
 
 /// What `_template.py` defines.
@@ -33,19 +50,32 @@ fn helpers(py: Python<'_>) -> PyResult<&Helpers> {
     HELPERS.get_or_try_init(py, || py.import("md_safe._template")?.extract())
 }
 
+#[pymethods]
+impl Page {
+    #[getter]
+    fn target(&self) -> &'static str {
+        crate::names::name(self.md)
+    }
+}
+
 impl Page {
     pub(super) fn new(md: Escaper) -> Self {
         let markdown = md.trusted("");
-        Self { markdown, size: 0 }
+        Self {
+            markdown,
+            md,
+            size: 0,
+        }
     }
 
     /// What `make` makes of one text.
     pub(super) fn of<'py>(
+        md: Escaper,
         text: &Text<'py>,
         make: impl FnOnce(&str) -> Result<Markdown, md_safe::Error>,
     ) -> PyResult<Str<'py>> {
         let (markdown, size) = (make(text.get()).map_err(raised)?, text.get().len());
-        Self { markdown, size }.rendered(text.0.py())
+        Self { markdown, md, size }.rendered(text.0.py())
     }
 
     pub(super) fn push_template(
@@ -62,12 +92,11 @@ impl Page {
         let fields = if is_plain { fields } else { any_fields }
             .bind(py)
             .call1((template,))?;
-        for field in fields.cast::<PyTuple>()?.iter_borrowed() {
-            let (text, key): (Text<'_>, Bound<'_, PyAny>) = field.extract()?;
-            self.markdown.push_trusted(text.get());
-            if key.is_none() {
+        for (text, key) in &fields.cast::<Fields>()?.get().0 {
+            self.markdown.push_trusted(text);
+            let Some(key) = key.as_ref().map(|it| it.bind(py)) else {
                 continue;
-            }
+            };
             let value = if key.is_exact_instance_of::<PyInt>() {
                 args.get_item(key.extract()?).map_err(|_| {
                     let count = args.len();
