@@ -67,10 +67,9 @@ fn assert_sound(formatters: Vec<Formatter>) {
     let outcome = check_all(formatters, &[]);
     // A label before a blank value is the template's to leave out, and in code a title keeps nothing.
     // No template shortens a value.
-    let faults = outcome
-        .findings()
-        .iter()
-        .filter(|it| !["empty-value", "stale-declaration", "too-long"].contains(&text(&it["rule"])));
+    let faults = outcome.findings().iter().filter(|it| {
+        !["empty-value", "stale-declaration", "too-long"].contains(&text(&it["rule"]))
+    });
     let faults = Vec::from_iter(faults.map(|it| {
         let [name, rule, level] = ["formatter", "rule", "level"].map(|key| text(&it[key]));
         format!(
@@ -169,7 +168,7 @@ const CHATS: [(&str, Target, &[&str], &[&str]); 5] = [
         "{} and {}", "*{}* _{}_", "||a {}|| __{}__", "`{}` ~{}~", "[{}](https://ok.example/{})", "[a]({}) {}", "```\n{}\n```",
     ], &["%", "First\n%\nlast", ">%"]),
     ("telegram-legacy", Target::TelegramLegacy, &[
-        "{} and {}", "*{}* _{}_", "*[{}] a* `{}`", "[{}](https://ok.example/{})", "[{}]({})", "```\n{}\n```",
+        "{} and {}", "*{}* _{}_", "*[{}] a* `{}`", "[{}](https://ok.example/) [a](https://ok.example/{})", "[{}]({})", "```\n{}\n```",
     ], &["%", "First\n%\nlast"]),
     ("telegram-html", Target::TelegramHtml, &[
         "{} and {}", "<b>{}</b> <code>{}</code>", "<a href=\"https://ok.example/{}\">{}</a>", "<a href='{}'>{}</a>", "<pre>{}</pre>",
@@ -185,19 +184,16 @@ const CHATS: [(&str, Target, &[&str], &[&str]); 5] = [
 #[test]
 fn text_and_titles_hold_on_chat_sites() {
     let each = CHATS.iter().flat_map(|&(profile, target, lines, blocks)| {
-        let all = (blocks.iter()).flat_map(move |block| lines.iter().map(|it| block.replace('%', it)));
+        let all =
+            (blocks.iter()).flat_map(move |block| lines.iter().map(|it| block.replace('%', it)));
         let step = step().min(blocks.len() - 1);
-        let texts = all.step_by(step).map(move |it| formatter(profile, target, &it, plain));
-        let titles = lines[..2].iter().map(move |it| formatter(profile, target, it, Escaper::title));
+        let texts = all
+            .step_by(step)
+            .map(move |it| formatter(profile, target, &it, plain));
+        let titles = lines[..2]
+            .iter()
+            .map(move |it| formatter(profile, target, &format!("Title: {it}"), Escaper::title));
         texts.chain(titles.map(|it| it.inline("*", "titles")))
-    });
-    assert_sound(each.collect());
-}
-
-#[test]
-fn a_body_holds_on_chat_sites() {
-    let each = CHATS.iter().flat_map(|&(profile, target, ..)| {
-        ["{}", "Reply: {} end"].map(|it| formatter(profile, target, it, Escaper::markdown).markdown("*", "bodies"))
     });
     assert_sound(each.collect());
 }

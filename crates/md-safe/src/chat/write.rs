@@ -107,15 +107,7 @@ fn value(
             None if shown[at..].starts_with("\r\n") => {}
             None if !keeps_lines => out.push(' '),
             None if open.has(Style::is_code) => out.push('\n'),
-            None => {
-                new_line(out, open, dialect);
-                // A blank line would end the item.
-                let next = shown[copied..].trim_start_matches([' ', '\t']);
-                out.extend(
-                    (has(Style::Item) && next.starts_with(chars::is_line_break))
-                        .then_some(chars::JOINER),
-                );
-            }
+            None => new_line(out, open, dialect),
         }
     }
     out.push_str(&shown[copied..range.end]);
