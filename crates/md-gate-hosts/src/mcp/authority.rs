@@ -10,7 +10,7 @@ use rcgen::{
     KeyPair, KeyUsagePurpose,
 };
 use tokio_rustls::rustls::ServerConfig;
-use tokio_rustls::rustls::crypto::ring::default_provider;
+use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -45,7 +45,11 @@ pub(super) fn speaking_as(host: &str) -> Result<Arc<ServerConfig>, Failure> {
     params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
     let certificate = params.signed_by(&key, ISSUER.as_ref()?)?;
     let key = PrivatePkcs8KeyDer::from(key.serialize_der());
-    let builder = ServerConfig::builder_with_provider(default_provider().into());
+    #[allow(
+        deprecated,
+        reason = "nothing secret is sent, and the other provider is far larger"
+    )]
+    let builder = ServerConfig::builder_with_provider(ring::default_provider().into());
     let builder = (builder.with_safe_default_protocol_versions()?).with_no_client_auth();
     let config = Arc::new(builder.with_single_cert(vec![certificate.into()], key.into())?);
     lock(&MADE).insert(host.to_owned(), Arc::clone(&config));

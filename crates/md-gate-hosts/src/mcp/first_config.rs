@@ -78,7 +78,7 @@ pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Res
             other => table += &format!("# In a call, {}.\n", other.blocker().observed),
         }
     }
-    if routes.is_empty() {
+    if routes.is_empty() && !rehearsed.is_empty() {
         table += &format!(
             "# No request reached the stand-in. Give the server its address:\n# env.API_URL = \"{UPSTREAM}\"\n"
         );
