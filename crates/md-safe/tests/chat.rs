@@ -41,6 +41,8 @@ fn markdown_v2_escapes_by_place() {
         ["https://a\\.example/{}", "b_c d", r"https://a\.example/b\_c%20d"],
         ["{}", "@ann /stop www.e.invalid a/b main.rs", r"@Jann /Jstop www\.eJ\.invalid a/b main\.rs"],
         ["[a](t.me/{}) www.a.com", "b", r"[a](t.me/b) www\.a\.com"],
+        ["*a _b *{}*_*", "c", "*a _b *c*_*"],
+        ["*user_id:* {}", "a", r"*user\_id:* a"],
         ["Done. 2 * {}!", "a", r"Done\. 2 \* a\!"],
         ["a _{}_ b", "", "a  b"],
         ["*{}*", "", "J"],

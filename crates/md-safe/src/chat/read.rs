@@ -37,6 +37,9 @@ struct Reader<'a> {
     /// The styles that the line's end closes, with their tokens.
     blocks: Vec<(Style, usize)>,
     starts_line: bool,
+    /// Whether a mark closes only the innermost style.
+    is_exact: bool,
+    has_unpaired: bool,
     /// The bare URL that is being read.
     url: Option<String>,
 }
@@ -56,7 +59,31 @@ pub(crate) fn template<'a>(
     site: &'a Site,
     dialect: &'a Dialect,
 ) -> Reading<'a> {
+    // A site that refuses a mark with no partner lets a style nest in itself. If that reading
+    // leaves one, the site has none, and a mark closes its style from any depth.
+    let exact = read(
+        text,
+        values.clone(),
+        site,
+        dialect,
+        dialect.escapes_unpaired,
+    );
+    match exact.has_unpaired && exact.is_exact {
+        true => read(text, values, site, dialect, false).reading,
+        false => exact.reading,
+    }
+}
+
+fn read<'a>(
+    text: &'a str,
+    values: Vec<&'a str>,
+    site: &'a Site,
+    dialect: &'a Dialect,
+    is_exact: bool,
+) -> Reader<'a> {
     let mut reader = Reader {
+        is_exact,
+        has_unpaired: false,
         text,
         values,
         site,
@@ -77,7 +104,7 @@ pub(crate) fn template<'a>(
     }
     reader.end_line();
     reader.unpair(0);
-    reader.reading
+    reader
 }
 
 impl<'a> Reader<'a> {
@@ -176,6 +203,11 @@ impl<'a> Reader<'a> {
                 if let Some((_, token)) = self.blocks.pop() {
                     self.push_closer(style, token, self.text[source].into());
                 }
+            }
+            Role::Toggles(style)
+                if self.is_exact && self.within().map(|it| it.0) != Some(style) =>
+            {
+                self.open(style, &lexeme, source)
             }
             Role::Closes(style) | Role::Toggles(style) if position(style).is_some() => {
                 self.close(position(style).unwrap_or_default(), &lexeme, source)
@@ -382,6 +414,7 @@ impl<'a> Reader<'a> {
     /// Makes text of the openers from `depth` on, which have no closer.
     fn unpair(&mut self, depth: usize) {
         for opener in self.open.split_off(depth) {
+            self.has_unpaired = true;
             if opener.style == Style::Fence {
                 self.refuse(opener.source.start..self.at, Danger::OpenFence);
             }
