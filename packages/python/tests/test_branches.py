@@ -235,6 +235,86 @@ md_gate.check(page, samples=[sample], fixed={{"options": {{"top": "", "view": "a
     assert named == [line for _, line in FROM_THE_INPUT], done.stderr
 
 
+# The arm that runs, the arm that does not, what then writes `x`, and whether that is reported.
+ARMS = [
+    ("x = it['note']", "x = it['other']", "md.text(x)", False),
+    ("x = it['note'].split()[0]", "x = x[1:]", "md.text(x)", False),
+    ("x = first(it)", "x = it['other'].strip()", "md.text(x)", False),
+    ("x = it['rows']", "x = load(it['other'])", "md.text(x[0]['a'])", False),
+    ("x = {'a': it['note'], 'b': 1}", "x = {'a': it['other'], 'b': 2}", "md.text(x['a'])", False),
+    ("md.text(it['rows'][0]['a']); x = it['rows']", "x = it['old']", "md.text(x[0]['a'])", False),
+    ("x = Host(it['note'])", "x = Host(it['note'], 2)", "x.name()", False),
+    ("x = md.text(it['note'])", "x = it['note']", "x", True),
+    ("x = escape(it['note']).strip()", "x = it['note']", "x", True),
+    ("x = list(map(md.text, [it['note']]))", "x = [it['note']]", "x[0]", True),
+    ("x = {'a': md.text(it['note'])}", "x = {'a': it['note']}", "x['a']", True),
+    ("x = 'none'", "x = it['note']", "x", True),
+    ("x = {'a': it['note'], 'b': 'no'}", "x = {'a': '', 'b': it['other']}", "x['b']", True),
+    ("x = it['state']", "x = it['note']", "x", True),
+    ("x = it['state']", "x = it['note']", "f'{x}!'.replace('!', '')", True),
+    ("x = it['note']", "x = f'**{x}**'", "md.text(x)", True),
+    ("x = Safe(it['note'])", "x = Raw(it['note'])", "x.text()", True),
+]
+
+
+def test_a_line_that_only_moves_data_to_a_write_that_ran_does_not_count(tmp_path):
+    parts = "".join(
+        f"def part{n}(it):\n    {ran}\n    if os.environ.get('NO'):\n        {unrun}  # {n}\n"
+        f"    return 'Is ' + {write} + ' here.'\n"
+        for n, (ran, unrun, write, _) in enumerate(ARMS)
+    )
+    source = f"""import os, md_gate, md_safe
+from json import loads as load
+md = md_safe.Escaper("github")
+class Host:
+    def __init__(self, name, more=0): self.size = len(name)
+    def name(self): return "host"
+class Raw:
+    def __init__(self, it): self.it = it
+    def text(self): return self.it
+class Safe(Raw):
+    def text(self): return md.text(self.it)
+def first(it): return it["note"]
+def escape(text): return md.text(text)
+{parts}
+sample = {{"note": "all fine", "other": "more", "state": "open", "rows": [{{"a": "one"}}]}}
+for n in range({len(ARMS)}):
+    part = globals()[f"part{{n}}"]
+    try: md_gate.check(part, samples=[sample], one_of={{"state": ["open"]}})
+    except AssertionError as error: print(error)
+"""
+    (tmp_path / "t.py").write_text(source)
+    done = subprocess.run(
+        [sys.executable, "t.py"], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    named = [ARMS[int(it)] for it in re.findall(r" = line: .*# (\d+)", done.stdout)]
+    assert named == [it for it in ARMS if it[-1]], done.stdout
+
+
+class Links:
+    KINDS = ("issue", "pull")
+
+    def __init__(self, title, footer=None):
+        self.footer = footer
+        self.title = title
+        self.title = os.environ.get("NO", "Links") or self.title
+        self.by_name = {it: it for it in title.split() if os.environ.get("NO")}
+
+    @property
+    def end(self):
+        if os.environ.get("NO"):
+            kinds = [it for it in self.KINDS if it]
+            return kinds[0]
+        return self.footer if self.footer else "End"
+
+
+def test_a_line_that_moves_nothing_new_does_not_count():
+    def page(title: str):
+        return f"Title {md.text(title)} here. {Links(title).end}"
+
+    md_gate.check(page)
+
+
 def test_input_that_reaches_the_code_through_a_mock_counts():
     def body(client, path):
         if os.environ.get("NEVER_SET"):
