@@ -6,6 +6,7 @@ use arbitrary::Unstructured;
 use md_gate_judge::quietly;
 use serde::{Deserialize, Serialize};
 
+use crate::Location;
 use crate::declare::Declared;
 use crate::error::Error;
 use crate::input::{Discovery, Fill, Requests};
@@ -28,6 +29,17 @@ pub trait Host: Send + Sync {
     /// Follows the last call.
     fn finish(&self) -> Ending {
         Ending::default()
+    }
+
+    /// Follows the last formatter of the run. Of hosts that share a program, the first to be
+    /// asked speaks for all.
+    fn take_notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// As [`Host::take_notes`], for what the config gives the program and no call has used.
+    fn take_unused(&self) -> Vec<(Location, Blocker)> {
+        Vec::new()
     }
 }
 

@@ -15,9 +15,10 @@ use std::sync::Arc;
 
 use arbitrary::Unstructured;
 pub(crate) use branch::{
-    Basis, EQUAL, LONG_LENGTHS, MIXED, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held, presence,
+    Basis, EQUAL, LONG_LENGTHS, MIXED, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held,
+    is_replacing, presence,
 };
-use branch::{Branch, FLAG_ARMS, HELD, Length, NONE, OPTION, SOME, Size};
+use branch::{Branch, FLAG_ARMS, HELD, INSTEAD, Length, NONE, OPTION, SOME, Size};
 pub use branch::{Shape, held_literals};
 pub(crate) use guess::{
     Guess, MOST_CHARACTERS, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed,
@@ -330,6 +331,14 @@ impl<'a> Fill<'a> {
     pub fn choose(&self, suffix: &str, arms: &[impl AsRef<str>]) -> usize {
         let arms = arms.iter().map(|arm| (arm.as_ref(), Basis::Vouched));
         self.branch(suffix, arms)
+    }
+
+    /// Which of `others` takes the place of the part called `name`, if any does.
+    #[doc(hidden)]
+    pub fn instead(&self, name: &str, others: &[&str]) -> Option<usize> {
+        let others = others.iter().map(|arm| (*arm, Basis::Likely));
+        let arms = [(NONE, Basis::Vouched)].into_iter().chain(others);
+        self.branch(&[name, INSTEAD].concat(), arms).checked_sub(1)
     }
 
     fn branch<'n>(

@@ -23,7 +23,7 @@ pub(crate) use discovery::{discover, guessed};
 use crate::hash::seeded_bytes;
 use crate::input::{
     Basis, Gap, LONG_LENGTHS, MOST_ITEMS, Markers, Requests, SAMPLE, Shape, Supply, held,
-    with_guesses,
+    is_replacing, with_guesses,
 };
 use crate::page::Page;
 use crate::report::Finding;
@@ -46,6 +46,8 @@ pub(crate) struct Shapes {
     /// Every field that any call asked for, in the order of asking.
     pub(crate) fields: Vec<String>,
     pub(crate) gaps: BTreeSet<String>,
+    /// The fields and gaps that were met only where a part of the input was replaced.
+    pub(crate) spare: BTreeSet<String>,
     /// The small shapes that differ from another in one arm, but for a number's.
     pub(crate) arms: Vec<Shape>,
     /// What the clean renders break.
@@ -353,11 +355,14 @@ impl Shapes {
         let branches = requests.branches.iter().map(|branch| &branch.name);
         let listed = branches.filter(|name| run.declared.one_of(name).is_some());
         let strings = requests.strings.iter().map(|string| &string.field);
-        let mut has_new = false;
+        let (mut has_new, is_spare) = (false, is_replacing(&requests.shape));
         for field in strings.chain(listed) {
             let known = self.fields_seen.get(field).copied();
             if known.is_none() {
                 self.fields.push(field.clone());
+                self.spare.extend(is_spare.then(|| field.clone()));
+            } else if !is_spare {
+                self.spare.remove(field);
             }
             if known.is_none_or(|was_on_page| is_page && !was_on_page) {
                 self.fields_seen.insert(field.clone(), is_page);
@@ -365,6 +370,8 @@ impl Shapes {
             }
         }
         for (path, gap) in &requests.gaps {
+            self.spare
+                .extend((is_spare && !self.gaps.contains(path)).then(|| path.clone()));
             // Feedback tries other kinds of value too.
             if self.gaps.insert(path.clone()) && run.code().is_none() {
                 let supply = match gap {

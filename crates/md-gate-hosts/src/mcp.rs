@@ -1,7 +1,9 @@
 //! Gates the tools of an MCP server. The server runs over stdio, and asks a stand-in for what it
 //! would ask its upstream API.
 
+mod arguments;
 mod authority;
+mod body;
 mod draft;
 mod first_config;
 mod formatter;
@@ -20,6 +22,7 @@ mod server;
 mod session;
 mod stand_in;
 mod stdout;
+mod trial;
 mod upstream;
 mod yaml;
 
@@ -95,12 +98,20 @@ fn tools(
         return Err(Error::at(&call.location, why));
     }
     let tools = listed.iter().map(|tool| ListedTool::new(tool, entry));
-    let tools: Vec<ListedTool> = tools.collect::<Result<_, _>>()?;
+    let mut tools: Vec<ListedTool> = tools.collect::<Result<_, _>>()?;
 
-    let is_selected = |tool: &&ListedTool| (asked.is_selected)(&tool.formatter_name);
+    let is_selected = |tool: &ListedTool| (asked.is_selected)(&tool.formatter_name);
+    for tool in &mut tools {
+        match is_selected(tool) {
+            true => tool.complete_arguments(server),
+            // Any route may be for it.
+            false if tool.plain_call().is_some() => drop(server.routes.take_unasked()),
+            false => {}
+        }
+    }
     let calls = tools
         .iter()
-        .filter(is_selected)
+        .filter(|tool| is_selected(tool))
         .filter_map(ListedTool::plain_call);
     let mut rehearsed = rehearsal::rehearse(server, calls)?;
 

@@ -9,6 +9,7 @@ mod unjudged;
 mod unmatched;
 #[cfg(feature = "coverage")]
 mod unreached;
+mod unused;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -95,6 +96,8 @@ pub(crate) fn run(
                 stores.note_finished(task, replayed, &mut report);
             }
         }
+        (report.notes).extend(tasks.iter().flat_map(|it| it.formatter.host.take_notes()));
+        unused::add_findings(&tasks, &settings, &mut report);
         #[cfg(feature = "coverage")]
         if let Some(Err(why)) =
             measurement.map(|it| it?.finish(&stores, options, &settings, &mut report))

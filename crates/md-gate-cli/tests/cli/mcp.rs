@@ -1,6 +1,8 @@
 //! `[[mcp]]`. Most of these run `servers/tracker.py`.
 
 mod answers;
+mod errors;
+mod formats;
 mod network;
 mod safety;
 mod sdks;
@@ -65,6 +67,10 @@ fn a_table_that_cannot_be_used_is_refused_at_its_line() {
         (
             route("path = \"/\"\nstatus = 7"),
             "md-gate.toml:8: `status` is from 200",
+        ),
+        (
+            route("path = \"/\"\nhost = \"https://a.example\""),
+            "md-gate.toml:8: a route's `host` has no scheme",
         ),
         (route("path = \"/\"\nbody = \"../a.json\""), "../a.json"),
         (route("path = \"/\"\nbody = \"gone.json\""), "gone.json"),

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import html
 import http.client
 import inspect
 import json
@@ -102,6 +103,102 @@ def reports_failure(id):
         return safe(id)
     except HTTPError as error:
         raise Refusal("Failed: " + json.load(error)["message"]) from None
+
+
+def on_failure(act):
+    def tool(id):
+        try:
+            return safe(id)
+        except HTTPError as error:
+            return act(error)
+
+    return tool
+
+
+def retry(error):
+    time.sleep(0.3 if error.code == 500 else 0)
+    return table(json.load(error)["message"])
+
+
+def break_circuit(error):
+    global safe
+    safe = refuses_all
+    return "Unavailable"
+
+
+escapes_failure = on_failure(lambda error: table(letters(error.read().decode())))
+hides_failure = on_failure(lambda error: "Failed")
+falls_back = on_failure(lambda error: table(letters(get("/mirror")["title"])))
+dies_of_failure = on_failure(lambda error: sys.exit("no API"))
+retries, breaks_circuit = on_failure(retry), on_failure(break_circuit)
+tells_of_409 = on_failure(lambda error: table(json.load(error)["why"] if error.code == 409 else ""))
+
+
+def read(path):
+    return urlopen(BASE + path).read().decode()
+
+
+def events(id):
+    lines = [it[6:] for it in read("/chat").split("\n") if it.startswith("data: ")]
+    start, delta = map(json.loads, lines[:-1])
+    return table(letters(start["model"]) + delta["text"])
+
+
+def lines(id):
+    rows = map(json.loads, read("/rows").split("\n")[:-1])
+    return "\n\n".join(table(letters(row["name"]) + row.get("note", "")) for row in rows)
+
+
+def page(id):
+    heading, link = re.findall("<h1>([^<]*)</h1>.*<a [^>]*>([^<]*)</a>", read("/page"), re.S)[0]
+    return table(letters(heading) + html.unescape(link))
+
+
+def passes_on(id):
+    return read(f"/issues/{id}")
+
+
+def graphql_errors(id):
+    answer = get("/graphql", b"query Issue")
+    return table(answer["errors"][0]["message"] if "errors" in answer else letters(answer["title"]))
+
+
+def two_hosts(id):
+    one, two = (json.load(urlopen(f"http://{it}.example/me?kind={it}")) for it in ["one", "two"])
+    return table(letters(one["first"]) + two["second"])
+
+
+def bug(id):
+    issue = get("/issues/7")
+    return table(issue["title"] if issue["kind"] == "Bug" else "")
+
+
+def by_query(id):
+    return table(get(f"/search?q={id}&kind=user")["login"])
+
+
+def manage(operation, format):
+    if operation != "get":
+        open("deleted", "w").close()
+    return safe(7) if format == "short" else raw(7)
+
+
+def either(url=None, owner=None, repo=None):
+    if bool(url) == bool(owner and repo):
+        raise Refusal("Give a URL, or an owner and a repository")
+    return table(letters(url) if url else letters(owner) + repo)
+
+
+SCHEMAS = {
+    "manage": {
+        "properties": {
+            "operation": {"enum": ["get", "delete"]},
+            "format": {"enum": ["short", "long"]},
+        },
+        "required": ["operation", "format"],
+    },
+    "either": {"properties": {it: {"type": "string"} for it in ["url", "owner", "repo"]}},
+}
 
 
 def pages(id):
@@ -207,9 +304,10 @@ def delete(id):
 
 def describe(name):
     properties = NAME if "name" in inspect.signature(globals()[name]).parameters else ID
+    schema = SCHEMAS.get(name, {"properties": properties, "required": list(properties)})
     return {
         "name": name,
-        "inputSchema": {"type": "object", "properties": properties, "required": list(properties)},
+        "inputSchema": {"type": "object", **schema},
         "annotations": {"readOnlyHint": name != "delete"},
     }
 

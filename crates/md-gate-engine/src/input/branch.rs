@@ -32,6 +32,14 @@ pub(super) const UNSIGNED: usize = 5;
 pub(super) const SIGNED: usize = 6;
 pub(super) const FINITE: usize = 7;
 
+/// A branch whose arms put something else in the place of a whole part of the input.
+pub(super) const INSTEAD: &str = "(instead)";
+
+/// Whether a part of the input is replaced, which may hide what any other arm does.
+pub(crate) fn is_replacing(shape: &Shape) -> bool {
+    shape.keys().any(|branch| branch.ends_with(INSTEAD))
+}
+
 pub(crate) const EQUAL: &str = "equal";
 /// A list whose items take the arms of their branches in turn.
 pub(crate) const MIXED: &str = "mixed";

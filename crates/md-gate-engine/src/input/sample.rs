@@ -55,6 +55,12 @@ impl Samples {
         fill.within(Step::Member(name), || self.fill(fill))
     }
 
+    /// As an item of the list `name`, whose other items have other samples.
+    pub fn fill_item(&self, fill: &Fill<'_>, name: &str, index: usize) -> Result<Json, String> {
+        let item = || fill.within(Step::Item(index), || self.fill(fill));
+        fill.within(Step::Member(name), item)
+    }
+
     /// The first shape, outside any run. Each string that takes free text gets `tag`, if there is one.
     pub fn plain(&self, tag: &str) -> Result<Json, String> {
         let declared = Declared::default();

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use crate::input::{Basis, Requests, SAMPLE, Shape, is_held};
+use crate::input::{Basis, Requests, SAMPLE, Shape, is_held, is_replacing};
 use crate::page::Page;
 
 /// Each arm has a shape of its own while that makes no more shapes than this.
@@ -88,9 +88,10 @@ pub(super) fn keep_small(arms: &mut Vec<Arm>, spent: &mut usize) {
 pub(super) fn plan(arms: &[Arm], visited: usize, is_exhaustive: bool) -> Vec<Vec<Arm>> {
     let alone = |arms: Vec<&Arm>| Vec::from_iter(arms.into_iter().map(|arm| vec![arm.clone()]));
     let (large, small): (Vec<&Arm>, _) = arms.iter().partition(|arm| arm.strings > 0);
-    // Each sample is an input of its own.
-    let (samples, small): (Vec<&Arm>, Vec<&Arm>) =
-        small.into_iter().partition(|arm| arm.branch == SAMPLE);
+    // Each sample is an input of its own, and so is one with a part replaced.
+    let (samples, small): (Vec<&Arm>, Vec<&Arm>) = small
+        .into_iter()
+        .partition(|arm| arm.branch == SAMPLE || is_replacing(&arm.shape));
     let side = side(&small);
     let mut batches = alone(samples);
     if is_exhaustive || arms.len() <= MOST_ALONE.saturating_sub(visited).max(2 * side) {
@@ -138,6 +139,7 @@ pub(super) fn pairs(arms: &[Shape], is_traced: bool) -> Vec<Shape> {
     if is_traced {
         return Vec::new();
     }
+    let arms = Vec::from_iter(arms.iter().filter(|it| !is_replacing(it)).cloned());
     // In a square whose side is prime, any two places lie on one line.
     let is_prime = |number: &usize| (2..*number).all(|it| !number.is_multiple_of(it));
     let side = (arms.len().isqrt() + 1..).find(is_prime).unwrap_or(2);

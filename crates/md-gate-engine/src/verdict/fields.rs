@@ -66,7 +66,8 @@ impl Coverage {
         let [mut skipped, mut partial, mut unshown] = [const { BTreeSet::new() }; 3];
         let is_traced = run.code().is_some_and(|it| it.lock().unfollowed.is_empty());
         let is_idle = |path: &&String| {
-            run.declared.is_spare(path) && !all_contexts.contains_key(path.as_str())
+            (run.declared.is_spare(path) || shapes.spare.contains(*path))
+                && !all_contexts.contains_key(path.as_str())
         };
         let paths = Vec::from_iter(shapes.fields.iter().chain(gaps).filter(|it| !is_idle(it)));
         let fields = paths.into_iter().map(|path| {

@@ -5,16 +5,17 @@ use std::sync::{Arc, Mutex};
 use md_gate_engine::input::{Fill, Json, Samples, Unusable, held_literals};
 use md_gate_engine::report::CommandEnd;
 use md_gate_engine::{
-    Blocker, Budget, Declaration, Declared, Ending, Error, Formatter, Host, Order, Outcome, lock,
+    Blocker, Budget, Declared, Ending, Error, Formatter, Host, Location, Order, Outcome, lock,
 };
 use md_gate_io::config::ServerConfig;
-use serde::de::IgnoredAny;
 
+use super::arguments::Arguments;
 use super::log::Log;
 use super::rehearsal::Rehearsed;
 use super::server::{PlainCall, Server};
 use super::session::Reply;
-use super::upstream::{MOST_REQUESTS, Strings, Upstream};
+use super::trial::{self, is_json};
+use super::upstream::{Choices, MOST_REQUESTS, OtherKey, Strings, Upstream};
 
 const ARGUMENTS: &str = "arguments";
 /// Lies between the text blocks of a result. It ends any paragraph, list or table.
@@ -27,11 +28,7 @@ pub(super) struct ListedTool {
 }
 
 enum Plan {
-    Call {
-        arguments: Samples,
-        plain: Json,
-        declarations: Vec<Declaration>,
-    },
+    Call(Box<Arguments>),
     NotRun(&'static str),
     /// No arguments can be made, and why.
     Unfillable(String),
@@ -41,18 +38,10 @@ impl ListedTool {
     pub(super) fn new(tool: &rmcp::model::Tool, server: &ServerConfig) -> Result<Self, Error> {
         let calls = Vec::from_iter(server.calls.iter().filter(|call| call.tool == tool.name));
         let is_read_only = tool.annotations.as_ref().and_then(|it| it.read_only_hint) == Some(true);
-        let mut samples = Vec::from_iter(calls.iter().map(|call| call.arguments.clone()));
-        // Only what is required comes first, as optional arguments often exclude each other.
-        samples.extend(calls.is_empty().then_some(Json::Object(Vec::new())));
         let make = || {
             let schema = Json::from(&serde_json::Value::Object((*tool.input_schema).clone()));
-            let (arguments, declarations) = crate::schema::samples(&samples, Some(&schema), &[])?;
-            let plain = arguments.plain("").map_err(Unusable::Schema)?;
-            Ok(Plan::Call {
-                arguments,
-                plain,
-                declarations,
-            })
+            let samples = calls.iter().map(|call| call.arguments.clone());
+            Arguments::new(&schema, samples.collect()).map(|it| Plan::Call(Box::new(it)))
         };
         let plan = match (calls.is_empty(), is_read_only, server.all_read_only) {
             (true, false, _) => Plan::NotRun(
@@ -80,13 +69,21 @@ impl ListedTool {
         })
     }
 
+    /// For a tool that needs some of its optional arguments, and whose schema does not say so.
+    pub(super) fn complete_arguments(&mut self, server: &Server) {
+        let (Some(call), Plan::Call(arguments)) = (self.plain_call(), &mut self.plan) else {
+            return;
+        };
+        trial::complete_arguments(server, call, arguments);
+    }
+
     pub(super) fn plain_call(&self) -> Option<PlainCall> {
-        let Plan::Call { plain, .. } = &self.plan else {
+        let Plan::Call(arguments) = &self.plan else {
             return None;
         };
         Some(PlainCall {
             tool: self.name.clone(),
-            arguments: plain.clone(),
+            arguments: arguments.plain.clone(),
             works: true,
         })
     }
@@ -112,18 +109,18 @@ impl ListedTool {
                 uncalled(route, Some(blocker))
             }
             (Plan::Unfillable(why), _) => uncalled(why, None),
-            (
-                Plan::Call {
-                    arguments,
+            (Plan::Call(made), None) => {
+                let Arguments {
+                    samples: arguments,
                     plain,
                     declarations,
-                },
-                None,
-            ) => {
+                    ..
+                } = *made;
                 let notes = arguments.notes.clone();
                 let caller = Caller {
                     server: Arc::clone(server),
                     log: Mutex::default(),
+                    choices: Mutex::default(),
                     plain: PlainCall {
                         tool: self.name,
                         arguments: plain,
@@ -150,6 +147,8 @@ impl ListedTool {
 struct Caller {
     server: Arc<Server>,
     log: Mutex<Log>,
+    /// `None` before the first call.
+    choices: Mutex<Option<Choices>>,
     plain: PlainCall,
     arguments: Samples,
 }
@@ -187,6 +186,16 @@ impl Host for Caller {
     fn finish(&self) -> Ending {
         lock(&self.log).ending()
     }
+
+    fn take_notes(&self) -> Vec<String> {
+        let mut notes = std::mem::take(&mut *lock(&self.server.routes.notes));
+        notes.extend(lock(&self.log).take_notes(&self.plain.tool, &self.server.subject));
+        notes
+    }
+
+    fn take_unused(&self) -> Vec<(Location, Blocker)> {
+        self.server.routes.take_unasked()
+    }
 }
 
 impl Caller {
@@ -196,7 +205,18 @@ impl Caller {
             Err(misfit) => return Outcome::Rejected(misfit),
         };
         let mut upstream = self.server.upstream(Strings::Filled(fill));
+        upstream.choices = self.choices();
         let reply = self.server.call(&self.plain, &arguments, &mut upstream);
+        if let Some(key) = upstream.withheld.take() {
+            return match self.bears(key, fill, &arguments) {
+                true => self.render(fill),
+                false => Outcome::Rejected("it is spared that answer".to_owned()),
+            };
+        }
+        // After an error it may turn to another route, which then fails too.
+        if upstream.gave_error {
+            upstream.unanswered.clear();
+        }
         let is_off_route = self.note_requests(fill, &upstream);
         match (reply, upstream.misfit.take()) {
             (Err((CommandEnd::CannotStart, why)), _) => Outcome::CannotRun(Error::at(
@@ -210,8 +230,39 @@ impl Caller {
             }
             (Err((CommandEnd::Hung | CommandEnd::Flooded, why)), _) => Outcome::Hung(why),
             (Err((_, why)), _) => Outcome::Crashed(why),
-            (Ok(reply), _) => self.outcome(fill, reply, is_off_route),
+            (Ok(reply), _) if reply.is_error && upstream.gave_other_format => {
+                Outcome::Rejected("it does not read that format".to_owned())
+            }
+            (Ok(mut reply), _) => {
+                // Many a tool tells of a failure in a result that is not marked as one.
+                reply.is_error |= upstream.gave_error;
+                self.outcome(fill, reply, is_off_route)
+            }
         }
+    }
+
+    fn choices(&self) -> Choices {
+        let first = || Choices {
+            format: trial::readable_format(&self.server, &self.plain),
+            ..Choices::default()
+        };
+        lock(&self.choices).get_or_insert_with(first).clone()
+    }
+
+    /// Whether the tool can be probed with the answer `key`, which `fill` asks for.
+    fn bears(&self, key: OtherKey, fill: &Fill<'_>, arguments: &Json) -> bool {
+        let mut choices = self.choices();
+        if let Some(known) = choices.is_borne.get(&key) {
+            return *known;
+        }
+        let tried = trial::try_answer(&self.server, &self.plain, fill, arguments, &choices, &key);
+        let is_borne = tried.is_ok();
+        choices.is_borne.insert(key.clone(), is_borne);
+        *lock(&self.choices) = Some(choices);
+        lock(&self.log)
+            .spared
+            .extend(tried.err().map(|why| (why, key)));
+        is_borne
     }
 
     /// Says whether the call went wrong for want of an answer.
@@ -274,9 +325,4 @@ impl Caller {
             Outcome::Markdown(text)
         }
     }
-}
-
-/// An object or a list. Any other JSON is as much a word of Markdown.
-fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }

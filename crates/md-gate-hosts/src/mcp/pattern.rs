@@ -2,18 +2,26 @@
 
 use std::fmt;
 
+use hyper::header::HOST;
+use hyper::http::uri::Authority;
 use md_gate_io::glob::{after_step, may_end};
 use percent_encoding::percent_decode_str;
 use url::form_urlencoded;
 use wildmatch::WildMatchPattern;
 
+use super::real_hosts;
 use super::stand_in::Request;
 
 /// Only `*` is wild, as a step or a value may hold a `?`.
 type Glob = WildMatchPattern<'*', '\0'>;
 
+/// The host of a request for the stand-in's own address, which may stand for any other.
+pub(super) const OWN_HOST: &str = "localhost";
+
 #[derive(Clone, PartialEq)]
 pub(super) struct Pattern {
+    /// `None` for any.
+    host: Option<Glob>,
     /// `None` for any.
     method: Option<String>,
     /// As it was written.
@@ -33,6 +41,16 @@ pub(super) fn steps(path: &str) -> Vec<String> {
         .collect()
 }
 
+/// In lower case, and without its port.
+pub(super) fn host(request: &Request) -> String {
+    let header = || Authority::try_from(request.headers().get(HOST)?.as_bytes()).ok();
+    let authority = request.uri().authority().cloned().or_else(header);
+    match authority.as_ref().map(Authority::host) {
+        None | Some("127.0.0.1" | "[::1]") => OWN_HOST.to_owned(),
+        Some(name) => real_hosts::restored(&name.to_ascii_lowercase()),
+    }
+}
+
 impl Pattern {
     /// In `path`, `*` and `{name}` are wild within a step, and `**` is any number of steps.
     pub(super) fn new(method: Option<String>, path: &str, contains: Option<String>) -> Self {
@@ -45,6 +63,7 @@ impl Pattern {
         };
         let query = form_urlencoded::parse(query.as_bytes());
         Self {
+            host: None,
             method,
             path: path.to_owned(),
             steps: steps(start).iter().map(glob).collect(),
@@ -55,8 +74,13 @@ impl Pattern {
         }
     }
 
-    /// `steps` are the request's. One that is `None` matches any step.
-    pub(super) fn takes(&self, request: &Request, steps: &[Option<&str>]) -> bool {
+    pub(super) fn at(self, host: Option<&str>) -> Self {
+        let host = host.map(Glob::new);
+        Self { host, ..self }
+    }
+
+    /// `host` and `steps` are the request's. A step that is `None` matches any.
+    pub(super) fn takes(&self, request: &Request, host: &str, steps: &[Option<&str>]) -> bool {
         let query = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
         let has = |(key, glob): &(String, Glob)| {
             query
@@ -66,6 +90,7 @@ impl Pattern {
         self.method
             .as_ref()
             .is_none_or(|it| it == request.method().as_str())
+            && (host == OWN_HOST || self.host.as_ref().is_none_or(|it| it.matches(host)))
             && matches(&self.steps, steps)
             && self.query.iter().all(has)
             && self
@@ -75,11 +100,15 @@ impl Pattern {
     }
 
     /// Of two patterns that take a request, the one with the greater of these answers it.
-    pub(super) fn closeness(&self) -> impl Ord {
-        let conditions = self.query.len() + usize::from(self.contains.is_some());
+    pub(super) fn closeness(&self, host: &str) -> impl Ord + use<> {
+        let own_host = self.host.as_ref().filter(|it| it.matches(host));
+        let conditions = self.query.len()
+            + usize::from(self.contains.is_some())
+            + usize::from(own_host.is_some());
         let fixed = |glob: &Glob| glob.pattern_chars().iter().filter(|c| **c != '*').count();
         let each_step = Vec::from_iter(self.steps.iter().map(|step| step.as_ref().map(fixed)));
-        (conditions, each_step, self.method.is_some())
+        let of_host = (own_host.map(fixed), self.host.is_none());
+        (conditions, each_step, self.method.is_some(), of_host)
     }
 }
 
@@ -100,7 +129,9 @@ fn matches(globs: &[Option<Glob>], steps: &[Option<&str>]) -> bool {
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let method = self.method.iter().filter(|method| *method != "GET");
-        let words = method.chain([&self.path]).chain(&self.contains);
+        let host = self.host.as_ref().map(Glob::to_string);
+        let target = host.unwrap_or_default() + &self.path;
+        let words = method.chain([&target]).chain(&self.contains);
         f.write_str(&Vec::from_iter(words.cloned()).join(" "))
     }
 }
@@ -116,8 +147,12 @@ mod tests {
         let steps = steps(request.uri().path());
         let steps = Vec::from_iter(steps.iter().map(|step| Some(step.as_str())));
         let patterns = Vec::from_iter(paths.iter().map(|it| (*it, Pattern::new(None, it, None))));
-        let taking = patterns.iter().filter(|it| it.1.takes(&request, &steps));
-        taking.max_by_key(|it| it.1.closeness()).map(|it| it.0)
+        let taking = patterns
+            .iter()
+            .filter(|it| it.1.takes(&request, OWN_HOST, &steps));
+        taking
+            .max_by_key(|it| it.1.closeness(OWN_HOST))
+            .map(|it| it.0)
     }
 
     #[test]

@@ -9,7 +9,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use md_gate_engine::{Declaration, Error};
 
 use super::draft::Unanswered;
-use super::route::Route;
 use super::server::{PlainCall, Server};
 use super::session::Session;
 use super::upstream::{Strings, Upstream, tag};
@@ -96,18 +95,7 @@ fn rehearse_one<'s>(
     asked.extend(asked_second);
     rehearsed.declarations = asked
         .values()
-        .flat_map(|(route, _)| declarations(route))
+        .flat_map(|(route, _)| route.declarations())
         .collect();
     Ok(())
-}
-
-fn declarations(route: &Route) -> impl Iterator<Item = Declaration> {
-    let bodies = route
-        .answers
-        .iter()
-        .flatten()
-        .filter_map(|answer| answer.body.as_ref());
-    bodies
-        .flat_map(|body| &body.declarations)
-        .map(|it| it.under(&route.name))
 }

@@ -1,7 +1,8 @@
 //! A configured server: its idle processes, and the worst that has become of it.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use md_gate_engine::input::Json;
 use md_gate_engine::report::{CommandEnd, CommandOutcome};
@@ -35,6 +36,10 @@ pub(super) struct PlainCall {
     /// False once it is known to hang or crash.
     pub(super) works: bool,
 }
+
+/// Calls a tool with arguments and a time limit, and gives the time that it took too.
+pub(super) type TrialCall<'c> =
+    dyn FnMut(&Json, &mut Upstream<'_, '_>, Duration) -> Result<(Reply, Duration), Failure> + 'c;
 
 impl Server {
     pub(super) fn new(entry: &ServerConfig, launch: Launch, routes: Routes) -> Self {
@@ -109,8 +114,7 @@ impl Server {
         arguments: &Json,
         upstream: &mut Upstream<'_, '_>,
     ) -> Result<Reply, Failure> {
-        let is_port_shared = self.launch.port.is_some() && !self.launch.is_isolated;
-        let _turn = is_port_shared.then(|| lock(&self.turn));
+        let _turn = self.take_turn();
         self.note(match self.restarts {
             true => self.call_new_process(&plain.tool, arguments, upstream),
             false => self.call_idle_process(plain, arguments, upstream),
@@ -136,6 +140,42 @@ impl Server {
         arguments: &Json,
         upstream: &mut Upstream<'_, '_>,
     ) -> Result<Reply, Failure> {
+        let mut session = self.warm_process(plain)?;
+        let reply = session.call(&plain.tool, arguments, upstream, self.patience())?;
+        lock(&self.idle).push(session);
+        Ok(reply)
+    }
+
+    /// Lends `work` a process that no other tool meets, and that is ended unless `work` succeeds.
+    /// A failure in it is no outcome of the server's.
+    pub(super) fn try_out<T>(
+        &self,
+        plain: &PlainCall,
+        work: impl FnOnce(&mut TrialCall<'_>) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let _turn = self.take_turn();
+        let mut kept = None;
+        let result = work(&mut |arguments, upstream, limit| {
+            let mut session = match kept.take() {
+                Some(session) => session,
+                None if self.restarts => self.start(upstream)?,
+                None => self.warm_process(plain)?,
+            };
+            let (most, key) = match self.restarts {
+                true => self.patience_at_start(),
+                false => self.patience(),
+            };
+            let start = Instant::now();
+            let reply = session.call(&plain.tool, arguments, upstream, (most.min(limit), key))?;
+            let time = start.elapsed();
+            kept = (!self.restarts).then_some(session);
+            Ok((reply, time))
+        })?;
+        lock(&self.idle).extend(kept);
+        Ok(result)
+    }
+
+    fn warm_process(&self, plain: &PlainCall) -> Result<Session, Failure> {
         let idle = lock(&self.idle).pop().filter(Session::is_alive);
         let mut session =
             idle.map_or_else(|| self.start(&mut self.upstream(Strings::Plain)), Ok)?;
@@ -155,9 +195,12 @@ impl Server {
                 session = self.start(&mut self.upstream(Strings::Plain))?;
             }
         }
-        let reply = session.call(&plain.tool, arguments, upstream, self.patience())?;
-        lock(&self.idle).push(session);
-        Ok(reply)
+        Ok(session)
+    }
+
+    fn take_turn(&self) -> Option<MutexGuard<'_, ()>> {
+        let is_port_shared = self.launch.port.is_some() && !self.launch.is_isolated;
+        is_port_shared.then(|| lock(&self.turn))
     }
 
     fn patience(&self) -> Patience {

@@ -1,13 +1,16 @@
 //! The upstream API during one call: it answers each request, and notes what was asked.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::Ordering;
 
+use hyper::StatusCode;
 use hyper::header::HeaderValue;
 use md_gate_engine::input::{Fill, Json, Samples};
 use md_gate_engine::stable_hash;
 
+use super::body::JSON;
 use super::draft::{Draft, Unanswered};
-use super::route::{Answer, Route};
+use super::route::{self, Answer, Answers, Other, Route};
 use super::routes::Routes;
 use super::stand_in::{Request, Response};
 
@@ -34,6 +37,23 @@ pub(super) struct Upstream<'a, 'f> {
     pub(super) unanswered: BTreeSet<Unanswered>,
     /// Why a schema forbids a value of this input.
     pub(super) misfit: Option<String>,
+    pub(super) choices: Choices,
+    /// What the input asks for, and the tool is not known to bear. It got the usual answer.
+    pub(super) withheld: Option<OtherKey>,
+    pub(super) gave_error: bool,
+    pub(super) gave_other_format: bool,
+}
+
+/// A route's name, and the arm of one of its other answers.
+pub(super) type OtherKey = (String, String);
+
+/// Which of the routes' other answers a tool gets.
+#[derive(Clone, Default)]
+pub(super) struct Choices {
+    /// The media type that comes first.
+    pub(super) format: Option<String>,
+    /// Whether the tool bears each that has been tried.
+    pub(super) is_borne: BTreeMap<OtherKey, bool>,
 }
 
 /// A word that tells a route's strings wherever they show.
@@ -50,6 +70,10 @@ impl<'a, 'f> Upstream<'a, 'f> {
             asked: BTreeMap::new(),
             unanswered: BTreeSet::new(),
             misfit: None,
+            choices: Choices::default(),
+            withheld: None,
+            gave_error: false,
+            gave_other_format: false,
         }
     }
 
@@ -78,54 +102,85 @@ impl<'a, 'f> Upstream<'a, 'f> {
             }
         };
         response.unwrap_or_else(|| {
-            let message = ("message".to_owned(), Json::String("Not Found".to_owned()));
-            Answer::new(404, None).response(Some(&Json::Object(vec![message])))
+            let body = r#"{"message":"Not Found"}"#.to_owned();
+            route::response(StatusCode::NOT_FOUND, JSON, body)
         })
     }
 
-    fn response(&mut self, route: &'a Route, answers: &[Answer]) -> Option<Response> {
+    fn response(&mut self, route: &'a Route, answers: &'a Answers) -> Option<Response> {
+        route.was_asked.store(true, Ordering::Relaxed);
         self.asked.entry(&route.name).or_insert((route, 0)).1 += 1;
         if self.endless().is_some() {
             return None;
         }
-        let answer = match self.strings {
-            Strings::Filled(fill) if answers.len() > 1 => {
-                let arms = Vec::from_iter((1..=answers.len()).map(|it| it.to_string()));
-                &answers[fill.choose(&[&route.name, ANSWER_BRANCH].concat(), &arms)]
+        let (name, answer) = match (self.other(route, answers), self.strings) {
+            (Some(other), _) => (other.name(route), &other.answer),
+            (None, Strings::Filled(fill)) if answers.usual.len() > 1 => {
+                let arms = Vec::from_iter((1..=answers.usual.len()).map(|it| it.to_string()));
+                let arm = fill.choose(&[&route.name, ANSWER_BRANCH].concat(), &arms);
+                (route.name.clone(), &answers.usual[arm])
             }
-            _ => &answers[0],
+            _ => (route.name.clone(), &answers.usual[0]),
         };
-        let filled = self.fill_answer(&route.name, answer);
-        let (response, value) = filled.map_err(|why| self.misfit = Some(why)).ok()?;
-        self.given.extend(value);
-        Some(response)
+        let filled = self.fill_answer(&route.name, &name, answer);
+        filled.map_err(|why| self.misfit = Some(why)).ok()
     }
 
-    /// Gives its body too.
-    fn fill_answer(
-        &self,
-        route: &str,
-        answer: &Answer,
-    ) -> Result<(Response, Option<Json>), String> {
-        let fill = |samples: &Samples, name: &str| match self.strings {
-            Strings::Plain => samples.plain(""),
-            Strings::Tagged => samples.plain(&tag(route)),
-            Strings::Filled(fill) => samples.fill_part(fill, name),
+    /// The answer that this call gets in place of the usual ones.
+    fn other(&mut self, route: &'a Route, answers: &'a Answers) -> Option<&'a Other> {
+        let mut formats = answers.others.iter().filter(|it| !it.is_error);
+        let preferred = formats
+            .clone()
+            .find(|it| Some(&it.arm) == self.choices.format.as_ref());
+        let first = preferred.or(formats.next());
+        let Strings::Filled(fill) = self.strings else {
+            return first;
         };
-        let value = answer
-            .body
-            .as_ref()
-            .map(|body| fill(&body.samples, route))
-            .transpose()?;
-        let mut response = answer.response(value.as_ref());
-        for (name, samples) in &answer.headers {
-            let text = fill(samples, &format!("{route} header.{name}"))?;
+        let is_first = |it: &&Other| first.is_some_and(|first| first.arm == it.arm);
+        let rest = Vec::from_iter(answers.others.iter().filter(|it| !is_first(it)));
+        let arms = Vec::from_iter(rest.iter().map(|it| it.arm.as_str()));
+        let Some(other) = fill.instead(&route.name, &arms).map(|arm| rest[arm]) else {
+            return first;
+        };
+        let key = (route.name.clone(), other.arm.clone());
+        if self.choices.is_borne.get(&key) != Some(&true) {
+            // The rest of this call is no part of the input.
+            (self.withheld, self.strings) = (Some(key), Strings::Plain);
+            return first;
+        }
+        self.gave_error |= other.is_error;
+        self.gave_other_format |= !other.is_error;
+        Some(other)
+    }
+
+    /// `name` is what its fields start with.
+    fn fill_answer(
+        &mut self,
+        route: &str,
+        name: &str,
+        answer: &Answer,
+    ) -> Result<Response, String> {
+        let strings = self.strings;
+        let mut fill = |samples: &Samples, suffix: &str, index: Option<usize>| {
+            let name = [name, suffix].concat();
+            let value = match (strings, index) {
+                (Strings::Plain, _) => samples.plain(""),
+                (Strings::Tagged, _) => samples.plain(&tag(route)),
+                (Strings::Filled(fill), None) => samples.fill_part(fill, &name),
+                (Strings::Filled(fill), Some(index)) => samples.fill_item(fill, &name, index),
+            };
+            value.inspect(|it| self.given.push(it.clone()))
+        };
+        let body = answer.body.text(&mut fill)?;
+        let mut response = route::response(answer.status, &answer.body.media_type, body);
+        for (header, samples) in &answer.headers {
+            let text = fill(samples, &format!(" header.{header}"), None)?;
             let text = HeaderValue::from_bytes(text.as_str().unwrap_or_default().as_bytes());
             response
                 .headers_mut()
-                .insert(name, text.map_err(|_| "no header can hold that value")?);
+                .insert(header, text.map_err(|_| "no header can hold that value")?);
         }
-        Ok((response, value))
+        Ok(response)
     }
 }
 

@@ -139,6 +139,7 @@ pub(super) struct ServerTable {
 #[serde(deny_unknown_fields)]
 pub(super) struct RouteTable {
     pub(super) path: Spanned<String>,
+    pub(super) host: Option<Spanned<String>>,
     pub(super) method: Option<String>,
     pub(super) contains: Option<String>,
     pub(super) body: Option<Spanned<String>>,

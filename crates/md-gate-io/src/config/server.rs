@@ -32,6 +32,7 @@ pub struct ServerConfig {
 
 pub struct RouteConfig {
     pub path: String,
+    pub host: Option<String>,
     pub method: Option<String>,
     pub contains: Option<String>,
     pub body: Option<Confined>,
@@ -117,7 +118,17 @@ fn route(text: &ConfigText, table: &Spanned<RouteTable>) -> Result<RouteConfig, 
             "`status` is from 200 to 599",
         ));
     }
+    let is_in_host = |c: char| c.is_ascii_alphanumeric() || "*.-_".contains(c);
+    let is_host = |it: &str| !it.is_empty() && it.chars().all(is_in_host);
+    if let Some(host) = route.host.as_ref().filter(|it| !is_host(it.get_ref())) {
+        let why = "a route's `host` has no scheme, port or path, as in \"api.tracker.example\"";
+        return Err(Error::at(text.locate(host), why));
+    }
     Ok(RouteConfig {
+        host: route
+            .host
+            .as_ref()
+            .map(|it| it.get_ref().to_ascii_lowercase()),
         path: route.path.get_ref().clone(),
         method: route.method.as_ref().map(|it| it.to_ascii_uppercase()),
         contains: route.contains.clone(),

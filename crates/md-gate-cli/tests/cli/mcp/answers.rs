@@ -238,3 +238,116 @@ fn init_writes_the_routes_that_the_server_asks_for() {
     assert!(!project.check("").exits(1).findings("structure").is_empty());
     assert!(!project.path("deleted").exists());
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_route_that_no_tool_asks_for_prevents_a_pass_of_the_whole_server() {
+    let unasked = "[[mcp.route]]\npath = \"/users/*\"\nbody = \"user.json\"";
+    let project = tracker("safe as_json", &format!("{ISSUES}{unasked}"));
+    let run = project.check("").exits(1);
+    assert_eq!(run.verdicts(), ["as_json: skipped", "safe: unresolved"]);
+    run.says("no tool of its server asked for the route `/users/*`");
+    project.check("--only t/safe").exits(0);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn routes_are_told_apart_by_host() {
+    let routes = r#"route = [
+        { path = "/me", body = "one.json" },
+        { path = "/me", host = "TWO.example", body = "two.json" },
+    ]"#;
+    let project = tracker("two_hosts", routes);
+    (project.write("one.json", r#"{"first": "a"}"#)).write("two.json", r#"{"second": "b"}"#);
+    assert_eq!(
+        project.check("").verdicts(),
+        ["two_hosts: fail two.example/me.second"]
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_recording_is_matched_by_host_query_and_operation_and_its_odd_entries_are_skipped() {
+    let entry = |url: &str, status: u16, kind: &str, text: &str| {
+        let response = json!({"status": status, "content": {"mimeType": kind, "text": text}});
+        json!({"request": {"method": "GET", "url": format!("https://{url}")}, "response": response})
+    };
+    let ok = |url, text| entry(url, 200, "application/json", text);
+    let posted = |query: &str, text| {
+        let mut entry = ok("one.example/graphql", text);
+        entry["request"]["method"] = json!("POST");
+        entry["request"]["postData"] = json!({"text": json!({"query": query}).to_string()});
+        entry
+    };
+    let entries = [
+        ok("one.example/guarded", ")]}'\n{}"),
+        entry("one.example/logo", 200, "image/png", "x"),
+        json!({"request": null}),
+        ok("one.example/me", r#"{"first": "a"}"#),
+        ok("two.example/me", r#"{"second": "b"}"#),
+        ok("one.example/search?kind=repo&q=a", r#"{"stars": 1}"#),
+        ok("one.example/search?kind=user&q=b", r#"{"login": "ann"}"#),
+        ok("one.example/issues/1", r#"{"title": "Crash"}"#),
+        entry(
+            "one.example/issues/2",
+            409,
+            "application/json",
+            r#"{"why": "Locked"}"#,
+        ),
+        posted("query Me { name }", r#"{"name": "Ann"}"#),
+        posted("query Issue($id: ID) { title }", r#"{"title": "Crash"}"#),
+    ];
+    let project = tracker(
+        "two_hosts by_query tells_of_409 graphql",
+        "har = \"saved.har\"",
+    );
+    project.write(
+        "saved.har",
+        json!({"log": {"entries": entries}}).to_string(),
+    );
+    let run = project.check("");
+    assert_eq!(
+        run.verdicts(),
+        [
+            "by_query: fail /search.login",
+            "graphql: fail POST /graphql Issue.title",
+            "tells_of_409: fail /issues/*.why",
+            "two_hosts: fail two.example/me.second",
+        ]
+    );
+    run.says("saved.har: entry 1 is skipped, as the body is not in the format")
+        .says("entry 2 is skipped")
+        .says("entry 3 is skipped");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn what_openapi_adds_to_a_schema_is_read_and_an_outside_reference_is_skipped() {
+    let document = "openapi: 3.0.3
+paths:
+  /elsewhere: {$ref: other.yaml}
+  /7:
+    servers: [{url: 'https://tracker.example/issues'}]
+    get:
+      responses:
+        200:
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Issue'}
+components:
+  schemas:
+    Issue:
+      discriminator: {propertyName: kind}
+      required: [kind, password]
+      properties: {kind: {type: string}, password: {type: string, writeOnly: true}}
+    Bug:
+      allOf:
+        - $ref: '#/components/schemas/Issue'
+        - {required: [title], properties: {title: {type: string}}, example: {title: Crash}}
+";
+    let project = tracker("bug", "openapi = \"api.yaml\"");
+    let run = project.write("api.yaml", document).check("");
+    assert_eq!(run.verdicts(), ["bug: fail /7.title"]);
+    assert_eq!(run.tool("bug")["fields"].as_array().unwrap().len(), 1);
+    run.says("points at nothing in this file, as in `/elsewhere`");
+}

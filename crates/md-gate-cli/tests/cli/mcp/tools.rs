@@ -191,7 +191,7 @@ fn an_error_is_a_rejection_whose_text_is_judged() {
             "refuses: fail arguments.name",
             "refuses_all: unresolved",
             "refuses_safely: pass",
-            "reports_failure: fail /issues/*.message",
+            "reports_failure: fail /issues/* error.message /issues/*.message",
         ]
     );
     assert_eq!(run.findings("panic").len(), 0);
@@ -294,4 +294,24 @@ fn a_server_that_gives_no_markdown_is_exit_2_in_shards_too() {
         .exits(2)
         .says("no formatter was judged: a result is JSON");
     tracker("delete", ISSUES).check("--shard 1/1").exits(2);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_operation_that_a_sample_selects_stays_and_its_other_choices_vary() {
+    let call =
+        "[[mcp.call]]\ntool = \"manage\"\narguments = { operation = \"get\", format = \"short\" }";
+    let project = tracker("manage", &format!("{ISSUES}{call}"));
+    assert_eq!(
+        project.check("").verdicts(),
+        ["manage: fail /issues/*.title"]
+    );
+    assert!(!project.path("deleted").exists());
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn arguments_of_which_a_tool_needs_some_are_found() {
+    let run = tracker("either", "").check("");
+    assert_eq!(run.verdicts(), ["either: fail arguments.repo"]);
 }
