@@ -163,8 +163,11 @@ pub(super) fn counts(c: char) -> bool {
     !c.is_whitespace() && !"\u{2060}\u{feff}\u{2424}…".contains(c)
 }
 
-/// Each character that counts, with the kinds of its spans.
-pub(super) fn styled(message: &Message) -> Vec<(char, BTreeSet<&str>)> {
+/// A character, with the kinds of its spans.
+type Styled<'a> = (char, BTreeSet<&'a str>);
+
+/// Each character that counts.
+pub(super) fn styled(message: &Message) -> Vec<Styled<'_>> {
     let kinds = |at| {
         let around = message
             .spans
@@ -200,21 +203,20 @@ fn fault(clean: &Message, message: &Message, values: [&str; 2]) -> Option<String
         );
     }
     let shown = styled(message);
-    let text = |chars: &[(char, BTreeSet<&str>)]| String::from_iter(chars.iter().map(|it| it.0));
+    let text = |chars: &[Styled<'_>]| String::from_iter(chars.iter().map(|it| it.0));
     // A link whose host a value chose may be dropped, or followed by that host.
     let is_free = !clean
         .spans
         .iter()
         .any(|it| it.detail.contains("ok.example"));
-    let strays =
-        |((c, wanted), (_, found)): &(&(char, BTreeSet<&str>), &(char, BTreeSet<&str>))| {
-            // Legacy Markdown leaves a style to write its mark.
+    let strays = |((c, wanted), (_, found)): &(&Styled<'_>, &Styled<'_>)| {
+        // Legacy Markdown leaves a style to write its mark.
 
-            !wanted.is_subset(found) && !"*_`]".contains(*c)
-                || found
-                    .difference(wanted)
-                    .any(|it| !(is_free && *it == "link" && *c == 'a'))
-        };
+        !wanted.is_subset(found) && !"*_`]".contains(*c)
+            || found
+                .difference(wanted)
+                .any(|it| !(is_free && *it == "link" && *c == 'a'))
+    };
     let mut links = message.spans.iter().filter(|it| it.kind == "link");
     if message.text.trim().is_empty() || text(&shown) != text(&expected) {
         Some(format!("it shows {:?}", message.text))
