@@ -9,7 +9,7 @@ use md_gate_engine::Declaration;
 use md_gate_engine::input::{Json, Samples};
 use serde_json::json;
 
-use super::body::{Body, JSON};
+use super::body::{Body, Format, JSON};
 use super::pattern::Pattern;
 use super::stand_in::Response;
 
@@ -101,9 +101,11 @@ impl Answers {
         }
         if is_graphql {
             let body = json!({"data": null, "errors": [{"message": "Not allowed"}]});
+            let properties = json!({"data": {"type": "null"}, "errors": {"minItems": 1}});
+            let schema = json!({"properties": properties, "required": ["data", "errors"]});
             self.others.push(Other {
                 arm: "errors".to_owned(),
-                ..Other::error(200, Some(plain_json(&body)))
+                ..Other::error(200, Some(json_body(&body, &schema)))
             });
         }
         self
@@ -123,7 +125,7 @@ impl Answer {
 impl Other {
     /// With no `body`, it has a message.
     pub(super) fn error(status: u16, body: Option<Body>) -> Self {
-        let message = || plain_json(&json!({"message": "The request failed"}));
+        let message = || json_body(&json!({"message": "The request failed"}), &json!(true));
         Self {
             arm: status.to_string(),
             is_error: true,
@@ -137,8 +139,12 @@ impl Other {
     }
 }
 
-fn plain_json(value: &serde_json::Value) -> Body {
-    Body::of_sample(JSON, &Json::from(value).to_string()).unwrap_or_default()
+fn json_body(sample: &serde_json::Value, schema: &serde_json::Value) -> Body {
+    let (parts, schema) = (
+        Format::Json.holding(Some(sample.into())),
+        Json::from(schema),
+    );
+    Body::new(JSON, parts, |it| Samples::of_json(it, Some(&schema), &[])).unwrap_or_default()
 }
 
 pub(super) fn response(status: StatusCode, media_type: &str, body: String) -> Response {
