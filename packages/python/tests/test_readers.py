@@ -79,6 +79,13 @@ def test_a_function_is_the_only_judge():
     md_gate.check(unescaped, samples=["Crash"], reader=as_text)
 
 
+def test_a_site_may_write_links_in_its_own_way():
+    def link(value):
+        return f'<a href="https://docs.example/">By {html.escape(md_safe.strip_controls(value))}</a>'
+
+    md_gate.check(link, samples=["Crash"], reader=lambda page: page)
+
+
 def test_the_manuals_example_passes():
     md_gate.check(lambda it: md.format("New: {}", it), samples=["a"], reader=markdown.markdown)
 

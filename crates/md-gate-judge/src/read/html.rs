@@ -75,7 +75,7 @@ pub(super) fn read_page(
             ..,
         ] = rest
             && tag.name == b"a"
-            && is_bare_address(&String::from_utf8_lossy(label), source)
+            && is_bare_address(tag, &String::from_utf8_lossy(label), source)
         {
             builder.bare_link(&String::from_utf8_lossy(label));
             add(&mut builder, &rest[1], Author::Renderer, &(0..0));
@@ -102,10 +102,15 @@ fn without_positions(builder: Builder) -> Result<Tree, LimitExceeded> {
 }
 
 /// Whether a link with this label was written as plain text in `source`.
-fn is_bare_address(label: &str, source: &str) -> bool {
+fn is_bare_address(link: &StartTag<()>, label: &str, source: &str) -> bool {
+    let href = link.attributes.get(b"href".as_slice());
+    let href = href.map(|it| String::from_utf8_lossy(it));
+    // The site's links may have a syntax that is not Markdown's.
+    let leads_elsewhere = href.is_some_and(|to| !to.ends_with(label) && source.contains(&*to));
     let looks_like_one = label.contains("://") || label.starts_with("www.") || label.contains('@');
     let start: String = label.chars().take_while(|c| c.is_alphanumeric()).collect();
     looks_like_one
+        && !leads_elsewhere
         && !source.contains(&format!("<{label}>"))
         && !source.contains(&format!("[{start}"))
 }
