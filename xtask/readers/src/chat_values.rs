@@ -26,7 +26,7 @@ pub(super) const SYNTAX: &[&str] = &[
 
 /// `{}` is a value that shows, and `{u}` one in a link's address.
 #[rustfmt::skip]
-fn templates(target: Target) -> &'static [&'static str] {
+pub(super) fn templates(target: Target) -> &'static [&'static str] {
     match target {
         Target::Telegram => &[
             "{}", "{}{}", "a {} b\n{}", "*{}* _{}_", "__{}__~{}~", "||{}|| _a_{}_b_", "*_{} {}_*", "`{}` `a {}`", "`{}``{}`",
@@ -46,19 +46,31 @@ fn templates(target: Target) -> &'static [&'static str] {
             "{}", "{}{}", "a {} b\n{}", "**{}** _{}_", "__{}__ ~~{}~~", "||{}|| *{}*", "***{} {}***", "`{}` ``a {}``", "`{}` {}",
             "```\n{}\n```{}", "```{}```{}", "```sh\n$ {}```", "> {}\n> **{}**\nend", "# {}\n-# {}", "- {}\n  - {}\n1. a",
             "[{}](https://ok.example/{u})", "[a](<https://ok.example/{u}>) {}", "[{}] ({})", "C:\\{} @{}", "{}_{}", "a <{} > ` {}",
-            "#{}\n{} - a", "{}:{}",
+            "#{}\n{} - a", "{}:{}", "[a](https://ok.example/ \"{u}\") {}",
         ],
     }
 }
 
 type Writer = fn(Escaper, &str, &str) -> String;
 
-const WRITERS: [Writer; 7] = [
+const WRITERS: [Writer; 8] = [
     |md, a, b| format!("a {} {}", md.text(a), md.cell(b)),
     |md, a, b| format!("{}\n{} a", md.heading(a), md.html(b)),
     |md, a, b| format!("a {} {}", md.code(a), md.code_cell(b)),
     |md, a, b| format!("{}{} a", md.fence(a), md.text(b)),
     |md, a, b| format!("{}{}a", md.fence_with_language(a, "sh"), md.quote(b)),
+    |md, a, b| match md == Escaper::new(Target::TelegramHtml) {
+        true => format!(
+            "<a href=\"https://ok.example/{}\">{}</a>",
+            md.destination(b),
+            md.label(a)
+        ),
+        false => format!(
+            "[a{}](https://ok.example/{})",
+            md.label(a),
+            md.destination(b)
+        ),
+    },
     |md, a, _| format!("a {}", md.link(&format!("a{a}"), "https://ok.example/")),
     |md, a, b| {
         md_safe::markdown!(
@@ -152,7 +164,7 @@ pub(super) fn counts(c: char) -> bool {
 }
 
 /// Each character that counts, with the kinds of its spans.
-fn styled(message: &Message) -> Vec<(char, BTreeSet<&str>)> {
+pub(super) fn styled(message: &Message) -> Vec<(char, BTreeSet<&str>)> {
     let kinds = |at| {
         let around = message
             .spans
@@ -162,7 +174,11 @@ fn styled(message: &Message) -> Vec<(char, BTreeSet<&str>)> {
     };
     // A label that names another host is followed by the link's.
     let text = message.text.trim_end_matches(" (ok.example)");
-    let chars = text.char_indices().filter(|it| counts(it.1));
+    // Legacy Markdown's `label` has no other spelling of a bracket.
+    let chars = text
+        .char_indices()
+        .map(|(at, c)| (at, if c == '］' { ']' } else { c }))
+        .filter(|it| counts(it.1));
     chars.map(|(at, c)| (c, kinds(at))).collect()
 }
 
@@ -192,9 +208,9 @@ fn fault(clean: &Message, message: &Message, values: [&str; 2]) -> Option<String
         .any(|it| it.detail.contains("ok.example"));
     let strays =
         |((c, wanted), (_, found)): &(&(char, BTreeSet<&str>), &(char, BTreeSet<&str>))| {
-            // Legacy Markdown leaves a style to write its mark, and Discord ends a list at a blank line.
-            let may_lack = |kind: &&str| "*_`]".contains(*c) || matches!(*kind, "list" | "item");
-            !wanted.difference(found).all(may_lack)
+            // Legacy Markdown leaves a style to write its mark.
+
+            !wanted.is_subset(found) && !"*_`]".contains(*c)
                 || found
                     .difference(wanted)
                     .any(|it| !(is_free && *it == "link" && *c == 'a'))
