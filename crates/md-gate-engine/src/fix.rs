@@ -8,13 +8,16 @@ mod rewrite;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::md_safe::calls_escaper;
-use md_gate_judge::{Fault, Kind, Markup, Remedy};
+use md_gate_judge::{Fault, Kind, Markup, Remedy, Rule};
 pub(crate) use place::{Circumstances, Place};
 
 use crate::language::Language;
 use crate::location::Location;
 
 const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown parser. Put a backslash before a rule on its first line, each `<` that starts HTML and each link that has an unsafe scheme, until it finds none. Then close a fence that is left open.";
+
+const JOIN_TEMPLATES: &str = "Join templates with the escaper's `join`. Any other way gives a plain string, which the next template escapes again.";
+const LINE_LEAD: &str = "As a template of the escaper `md`, ";
 
 /// The sentences of the fix. Those that several faults of a field share are equal.
 /// `characters` are all that get through with faults of this kind.
@@ -27,7 +30,10 @@ pub(crate) fn steps(
         return md_safe::template(circumstances);
     }
     let (Remedy::Escape, Some(placement)) = (fault.remedy, &fault.placement) else {
-        return vec![in_words(fault.remedy, circumstances.language)];
+        let is_escaped_twice = fault.remedy == Rule::OverEscaped.remedy();
+        let join = join_templates(circumstances.language).filter(|_| is_escaped_twice);
+        let remedy = in_words(fault.remedy, circumstances.language);
+        return std::iter::once(remedy).chain(join).collect();
     };
     let place = Place::of(placement);
     let keep_lines = placement.container().map(|container| {
@@ -86,22 +92,40 @@ pub fn in_words(remedy: Remedy, language: Language) -> String {
     }
 }
 
-/// If `steps` start with the template form, shows the first few of `lines` in it.
-pub(crate) fn add_rewritten(
+/// Whether `step` ends in a line of source, which no sentence can follow.
+pub fn shows_line(step: &str) -> bool {
+    step.starts_with(LINE_LEAD)
+}
+
+/// If `steps` start with the template form, says how that applies to `lines`, which write the value.
+pub(crate) fn fit_to_lines(
     steps: &mut Vec<String>,
     lines: &BTreeMap<Location, String>,
     circumstances: Circumstances,
 ) {
     const MOST_LINES: usize = 3;
-    if circumstances.markup != Markup::Text || !steps.starts_with(&md_safe::template(circumstances))
-    {
+    const GATHERING: [&str; 4] = [".map(", " for ", ".push(", ".append("];
+    if !steps.starts_with(&md_safe::template(circumstances)) {
+        return;
+    }
+    let is_engines =
+        |(at, line): (&Location, &String)| rewrite::is_engines_template(&at.file, line);
+    if let Some(step) = md_safe::engine(circumstances).filter(|_| lines.iter().any(is_engines)) {
+        let replaced = usize::from(lines.iter().all(is_engines));
+        steps.splice(..replaced, [step]);
+    }
+    if circumstances.markup != Markup::Text {
         return;
     }
     let rewritten = lines.iter().filter_map(|(at, line)| {
         let line = rewrite::in_template_form(Language::of_file(&at.file), line)?;
-        Some(format!(
-            "As a template of the escaper `md`, {at} becomes: {line}"
-        ))
+        Some(format!("{LINE_LEAD}{at} becomes: {line}"))
     });
+    let gathers = |line: &String| GATHERING.iter().any(|it| line.contains(it));
+    steps.extend(join_templates(circumstances.language).filter(|_| lines.values().any(gathers)));
     steps.extend(rewritten.take(MOST_LINES));
+}
+
+fn join_templates(language: Language) -> Option<String> {
+    matches!(language, Language::Python | Language::JavaScript).then(|| JOIN_TEMPLATES.to_owned())
 }

@@ -52,7 +52,7 @@ pub use declare::{Claim, Declaration, Declared};
 pub use document::Node;
 pub use error::Error;
 pub use examine::{Examined, examine};
-pub use fix::{calls_escaper, in_words};
+pub use fix::{calls_escaper, in_words, shows_line};
 pub use form::is_numeric;
 pub use formatter::{Formatter, OwnRule};
 pub use hash::stable_hash;

@@ -228,4 +228,5 @@ test("a Handlebars template is named, and its helpers are followed", () => {
   const { output } = run(files, ["run.mjs"]);
   assert.match(output, /field `note`.*?look at: views.page\.hbs/s);
   assert.match(output, /field `why`/);
+  assert.match(output, /fix: Compile the Handlebars template, as it is, with `compile/);
 });

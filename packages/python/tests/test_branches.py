@@ -134,6 +134,21 @@ def test_the_fix_shows_the_line_as_a_template_unless_it_has_an_escaper():
     assert report.count("becomes: ") == 1
 
 
+def test_the_fix_ends_with_the_line_and_says_how_to_join_templates(capsys):
+    def page(titles: list[str]):
+        lines = [f"**Job:** {it}" for it in titles]
+        return "\n\n".join(lines)
+
+    def joined_plainly(titles: list[str]):
+        return md.format("Jobs: {}", ", ".join([md.format("{}", it) for it in titles]))
+
+    fix = re.search("= fix: (.*)", failure(page))[1]
+    assert "the escaper's `join`" in fix and "write a placeholder" in fix
+    assert fix.endswith('lines = [md.format("**Job:** {}", it) for it in titles]')
+    md_gate.check(joined_plainly)
+    assert re.search("Escape the value once.*the escaper's `join`", capsys.readouterr().err)
+
+
 def debug_page(title: str):
     if os.environ.get("NEVER_SET"):
         return f"Debug {title} here"
@@ -291,6 +306,8 @@ Job {{ title }} ran
     made = template()
     report = failure(lambda it: made.render(it), samples=[{"title": "a"}])
     assert lines_named(report) == [line_in(template, 3)]
+    assert 'md_safe.jinja.Environment(md_safe.Escaper("github"))' in report
+    assert ".format(" not in report
 
 
 def test_coverage_py_still_counts_the_lines_that_ran(tmp_path):

@@ -347,3 +347,8 @@ def test_a_check_that_runs_out_of_calls_is_no_pass():
 
     assert "its budget ran out after 20 calls" in failure(sound, calls=20)
     assert len(titles) == 20
+
+
+def test_a_field_that_pings_gets_a_note_on_pinging_on_purpose():
+    with pytest.raises(AssertionError, match="meant to ping.*`trusted`"):
+        md_gate.check(lambda who: f"{who} fleet is up", samples=["@here"], profile="discord")

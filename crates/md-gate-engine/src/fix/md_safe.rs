@@ -36,6 +36,20 @@ pub(super) fn template(circumstances: Circumstances) -> Vec<String> {
     std::iter::once(form).chain(rest).collect()
 }
 
+/// The sentence that has the language's template engine write through md-safe.
+pub(super) fn engine(circumstances: Circumstances) -> Option<String> {
+    let profile = profile_for_text(circumstances);
+    match circumstances.language {
+        Language::Python => Some(format!(
+            "Load the Jinja2 template, as it is, from `md_safe.jinja.Environment(md_safe.Escaper(\"{profile}\"))`."
+        )),
+        Language::JavaScript => Some(format!(
+            "Compile the Handlebars template, as it is, with `compile(Handlebars, new Escaper(\"{profile}\"), source)` of `md-safe/handlebars`."
+        )),
+        Language::Rust | Language::Other => None,
+    }
+}
+
 /// The sentence that names the escaper of one place.
 pub(super) fn step(place: Place, circumstances: Circumstances) -> String {
     let keeps_markup = circumstances.markup != Markup::Text;

@@ -36,6 +36,20 @@ pub(super) fn in_template_form(language: Language, line: &str) -> Option<String>
     rewritten.filter(|it| it != line)
 }
 
+/// Whether `line` of `file` is Jinja2's or Handlebars', and not the program's own string.
+pub(super) fn is_engines_template(file: &str, line: &str) -> bool {
+    const ENDINGS: [&str; 5] = [".j2", ".jinja", ".jinja2", ".hbs", ".handlebars"];
+    // The program's own strings take a value with one brace, or in an f-string with three.
+    let has_only_tags = || {
+        let rest = ["{{{", "{{", "{%", "{#"].iter();
+        !rest
+            .fold(line.to_owned(), |line, it| line.replace(it, ""))
+            .contains('{')
+            && in_template_form(Language::of_file(file), line).is_none()
+    };
+    ENDINGS.iter().any(|it| file.ends_with(it)) || line.contains("{{") && has_only_tags()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -50,6 +64,17 @@ mod tests {
                 "{line}"
             );
         }
+    }
+
+    #[test]
+    fn an_engines_template_is_told_from_a_string_with_doubled_braces() {
+        assert!(is_engines_template(
+            "a.py",
+            "{% if a %}*{{ a }}*{% endif %}"
+        ));
+        assert!(is_engines_template("a.hbs", ""));
+        assert!(!is_engines_template("a.py", "{{ and }} around {a}"));
+        assert!(!is_engines_template("a.py", r#"return f"{{{a}}}""#));
     }
 
     #[test]

@@ -180,7 +180,7 @@ impl Case {
         let sources =
             (self.sources(run, lines).filter(|_| !is_in_whole_output)).unwrap_or_default();
         let mut steps = fix::steps(&self.fault, &characters, circumstances);
-        fix::add_rewritten(&mut steps, &sources, circumstances);
+        fix::fit_to_lines(&mut steps, &sources, circumstances);
         Leak {
             steps,
             characters,

@@ -166,11 +166,13 @@ fn cut_short(clean: View<'_>, inert: View<'_>) -> Option<String> {
     }
 }
 
-/// A whole value's line break ends a code span as a cut does, and its space a link.
+/// A whole value's line break ends a code span as a cut does, and its space or its scheme a link.
 fn remedy_of_cut(scene: &Scene<'_>, located: &Located<'_>) -> Remedy {
     let is_whole = located.inert.showings.iter().all(|it| !it.is_cut);
     let is_in_fence = scene.marked.placements().any(|at| at.needs_closing);
-    match is_whole && !is_in_fence && scene.any_value(|value| value.contains(char::is_whitespace)) {
+    let may_end_it = scene.any_value(|value| value.contains(char::is_whitespace))
+        || scene.values.iter().any(|value| value.address.is_some());
+    match is_whole && !is_in_fence && may_end_it {
         true => Remedy::Escape,
         false => Remedy::CUT_FIRST,
     }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use md_gate_engine::report::{Finding, RuleId, finding_id, printable};
-use md_gate_engine::{Location, calls_escaper};
+use md_gate_engine::{Location, calls_escaper, shows_line};
 use md_gate_judge::{Context, Level, Rule, Severity};
 use serde::Serialize;
 
 /// All that values do in one field, the control characters of a formatter's fields that lack no
-/// escaper, or one other finding.
+/// escaper, the fields that can make its message too long, or one other finding.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Cause {
     pub(crate) id: String,
@@ -66,7 +66,7 @@ fn lacks_escaper(finding: &Finding) -> bool {
 
 fn cause_id(finding: &Finding, is_in_raw_field: bool) -> String {
     match finding.field.as_deref() {
-        _ if finding.is_in_whole_output() && !is_in_raw_field => {
+        _ if finding.is(Rule::TooLong) || finding.is_in_whole_output() && !is_in_raw_field => {
             finding_id(&finding.formatter, None, finding.rule.name())
         }
         Some(field) if is_fields_rule(&finding.rule) => {
@@ -97,6 +97,8 @@ impl Cause {
             Some(leak) => leak.steps.as_slice(),
             None => std::slice::from_ref(&finding.fix),
         });
+        let mut steps = once_each(steps);
+        steps.sort_by_key(|step| shows_line(step));
         let in_source = findings
             .iter()
             .filter_map(|it| Some((it, it.shared_cause.as_ref()?)));
@@ -106,14 +108,14 @@ impl Cause {
         Self {
             id,
             formatter: worst.formatter.clone(),
-            field: in_place().next().and_then(|it| it.field.clone()),
+            field: (in_place().find(|it| !it.is(Rule::TooLong))).and_then(|it| it.field.clone()),
             contexts: Vec::from_iter(BTreeSet::from_iter(in_place().filter_map(|it| it.context))),
             level: worst.level,
             severity: worst.severity,
             rules: once_each(findings.iter().map(|finding| &finding.rule)),
             characters: leaks().flat_map(|leak| &leak.characters).copied().collect(),
             input: witness_of(&findings).input.clone(),
-            fix: once_each(steps).join(if worst.shared_cause.is_some() {
+            fix: steps.join(if worst.shared_cause.is_some() {
                 "; elsewhere "
             } else {
                 " "

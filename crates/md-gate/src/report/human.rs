@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use annotate_snippets::{Group, Level as Label, Origin, Renderer};
-use md_gate_judge::{Context, Level};
+use md_gate_judge::{Context, Level, Rule};
 
 use super::details::{Detail, of_cause, of_witness, subject};
 use super::{Cause, Finding, Job, Report, listed, printable};
@@ -11,6 +11,7 @@ use super::{Cause, Finding, Job, Report, listed, printable};
 /// A longer fix is given once, and then referred to.
 const LONGEST_REPEATED_FIX: usize = 200;
 const DECLARE_INSTEAD: &str = "note: If a field is meant to hold Markdown, declare it and run again: `inline` for a title or a commit subject, `markdown` for a body.";
+const MEANT_TO_PING: &str = "note: An escaper stops every ping. If a field is meant to ping and only you choose its value, leave it unescaped and declare it `trusted`.";
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Style {
@@ -44,6 +45,9 @@ pub(crate) fn render(report: &Report, style: Style) -> String {
     }
     if report.causes.iter().any(may_be_markdown) {
         text = text + DECLARE_INSTEAD + "\n\n";
+    }
+    if report.findings.iter().any(pings) {
+        text = text + MEANT_TO_PING + "\n\n";
     }
     for note in &report.notes {
         text += &format!("note: {}\n\n", printable(note));
@@ -84,6 +88,10 @@ fn label(level: Level) -> Label<'static> {
         Level::Error => Label::ERROR,
         Level::Warning | Level::Off => Label::WARNING,
     }
+}
+
+fn pings(finding: &Finding) -> bool {
+    finding.is(Rule::Mention) && finding.level == Level::Error
 }
 
 /// Whether the field's code spans show as such today, which an escaper for text would end.

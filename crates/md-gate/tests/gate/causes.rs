@@ -144,3 +144,25 @@ fn an_entry_for_a_context_that_a_value_only_strayed_into_fails_no_run() {
         "warning"
     );
 }
+
+#[test]
+fn the_fields_that_can_overfill_a_message_are_one_cause() {
+    let md = md_safe::Escaper::new(md_safe::Target::Discord);
+    let alert = Formatter::from_fn("alert", move |f| {
+        format!("On {} {}", md.text(&f.text("host")), f.text("event"))
+    });
+    let causes = causes(alert.profile("discord"));
+    let [raw, long] = &causes[..] else {
+        panic!("{causes:#?}");
+    };
+    assert!(!crate::text(&raw["fix"]).contains("clip"), "{raw}");
+    assert_eq!(long["rules"], json!(["too-long"]));
+    assert_eq!(long["findings"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn an_address_that_a_chat_does_not_link_is_not_taken_for_a_cut_one() {
+    let link = single(|value| format!("See [it]({value})")).profile("discord");
+    let fix = causes(link)[0]["fix"].to_string();
+    assert!(fix.contains("link(") && !fix.contains("Cut"), "{fix}");
+}
