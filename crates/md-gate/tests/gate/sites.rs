@@ -160,3 +160,21 @@ fn a_title_is_not_blamed_for_the_link_beside_it() {
         }
     }
 }
+
+#[test]
+fn a_body_that_is_converted_for_a_chat_loses_no_text() {
+    for (profile, target) in [
+        ("discord", Target::Discord),
+        ("slack", Target::Slack),
+        ("telegram", Target::Telegram),
+        ("telegram-legacy", Target::TelegramLegacy),
+        ("telegram-html", Target::TelegramHtml),
+    ] {
+        let md = Escaper::new(target);
+        let reply = single(move |value| {
+            md_safe::markdown!(md, "Reply\n{}\n\nEnd", md.markdown(value)).to_string()
+        });
+        let outcome = check(reply.profile(profile).markdown("value", "a model's reply"));
+        assert_eq!(outcome.brief(), ["value too-long"], "{profile}");
+    }
+}
