@@ -3,6 +3,7 @@
 use super::definition::{Definition, Observation};
 use super::shared::references::references_in;
 use super::shared::site::{added, added_by_value, plain_text, text_with_labels};
+use crate::chars::beyond;
 use crate::kind::Kind;
 use crate::level::Level;
 use crate::policy::Markup;
@@ -31,6 +32,10 @@ fn by_syntax(scene: &Scene<'_>) -> Option<Observation> {
             .map(NodeRef::page_text)
             .collect()
     };
+    // A value may only steer the formatter to a ping of its own, which the inert page has too.
+    if let Some(located) = &scene.located {
+        beyond(find(scene.hostile), find(located.view)).first()?;
+    }
     Some(Observation {
         is_after_parsing: false,
         suspects: None,

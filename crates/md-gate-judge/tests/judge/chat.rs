@@ -198,3 +198,11 @@ fn a_message_that_is_too_deep_or_too_slow_is_an_error() {
         );
     }
 }
+
+#[test]
+fn a_ping_that_the_formatter_writes_in_place_of_a_blank_value_is_its_own() {
+    let render = |who: &str| format!("{} is up", if who.is_empty() { "@here" } else { who });
+    let faults = |who| judgement_at(Discord, &[], render, who, Policy::default()).faults;
+    assert_eq!(faults(""), []);
+    assert_eq!(faults("@here")[0].rule, Rule::Mention);
+}
