@@ -1,5 +1,6 @@
 //! What several rules look for.
 
+pub(super) mod converted;
 pub(super) mod delimiters;
 pub(super) mod formulas;
 pub(super) mod lines;

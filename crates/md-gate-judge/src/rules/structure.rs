@@ -1,6 +1,7 @@
 //! `structure`.
 
 use super::definition::{Definition, Observation, STAYS_TEXT};
+use super::shared::converted::{has_in_order, text_around_body};
 use super::shared::delimiters::delimiter_shown;
 use super::shared::open::{left_open, name_of};
 use crate::align::Spelling;
@@ -59,7 +60,7 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     if scene.is_vacant() {
         return cell_shifted(scene).map(mended_by(KEEP_CELLS));
     }
-    let reshaped = reshaped(&located.change).map(|text| match starts_row(located) {
+    let reshaped = reshaped(scene, &located.change).map(|text| match starts_row(located) {
         true => Observation::new(text).mended_by(KEEP_CELLS),
         false => Observation::new(text),
     });
@@ -88,7 +89,7 @@ fn starts_row(
     change.gained.iter().any(is_block) && view.tree.of_kind(Kind::Row).any(starts_with_value)
 }
 
-fn reshaped(change: &Change) -> Option<String> {
+fn reshaped(scene: &Scene<'_>, change: &Change) -> Option<String> {
     if let Some(displaced) = change.displaced {
         let [new, gone] =
             [&change.gained, &change.gone].map(|kinds| kinds.first().map(|kind| kind.noun()));
@@ -99,7 +100,10 @@ fn reshaped(change: &Change) -> Option<String> {
             (None, None) => format!("one {} is out of its place", displaced.noun()),
         });
     }
-    if let Some((text, from, to)) = &change.moved {
+    let is_bodys_link = |(text, _, to): &&(String, Kind, Kind)| {
+        *to == Kind::Link && text_around_body(scene).is_some_and(|own| !has_in_order(&own, text))
+    };
+    if let Some((text, from, to)) = change.moved.as_ref().filter(|it| !is_bodys_link(it)) {
         let (text, left) = (excerpt(text), from.noun());
         return Some(match to {
             _ if from == to => format!("{text} moves to another {left}"),

@@ -1,11 +1,11 @@
 //! `text-lost`.
 
 use super::definition::{Definition, Observation};
+use super::shared::converted::{has_in_order, text_around_body};
 use super::shared::rows::surplus_cells;
-use crate::chars::{excerpt, is_visible};
+use crate::chars::excerpt;
 use crate::kind::Kind;
 use crate::level::Level;
-use crate::policy::Markup;
 use crate::read::View;
 use crate::remedy::Remedy;
 use crate::scene::Scene;
@@ -25,11 +25,8 @@ pub(super) const RULE: Definition = Definition {
 fn check(scene: &Scene<'_>) -> Option<Observation> {
     let located = scene.located.as_ref()?;
     let mut lost = located.change.lost.clone();
-    // A body is converted for a chat, and the marks that this adds pair with the body's own.
-    if scene.policy.markup == Markup::Markdown
-        && scene.hostile.reading.syntax().site.is_chat()
-        && shows_own_text(scene)
-    {
+    let page = || scene.hostile.tree.root().page_text().to_lowercase();
+    if text_around_body(scene).is_some_and(|own| has_in_order(&page(), &own)) {
         lost.retain(|glyph| glyph.stand_in.is_some());
     }
     let lost: String = lost.iter().map(|glyph| glyph.c).collect();
@@ -38,15 +35,6 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
         false => format!("{} is in the source but not on the page", excerpt(&lost)),
     };
     Some(Observation::new(observed))
-}
-
-/// Whether all that the clean page shows around the markers still shows, in its order.
-fn shows_own_text(scene: &Scene<'_>) -> bool {
-    let [clean, hostile] =
-        [scene.clean, scene.hostile].map(|view| view.tree.root().page_text().to_lowercase());
-    let own = (scene.marked.markers().iter()).fold(clean, |text, marker| text.replace(marker, ""));
-    let mut shown = hostile.chars();
-    (own.chars().filter(|c| is_visible(*c))).all(|c| shown.any(|it| it == c))
 }
 
 /// The formatter turned a character into a pipe, as one does that decodes after escaping.
