@@ -239,7 +239,11 @@ impl<'a> Fill<'a> {
     fn value_of_string(&self, form: impl FnOnce() -> Form, sample: Option<&str>) -> String {
         let listed = self.declared.one_of(self.scope.borrow().field());
         if let Some(values) = listed {
-            return values[self.choose("", values)].clone();
+            // A sample keeps its own value, which the rest of it may depend on.
+            let own = values.iter().position(|it| Some(&**it) == sample);
+            let mut values = Vec::from_iter(values);
+            values.rotate_left(own.unwrap_or(0));
+            return values[self.choose("", &values)].clone();
         }
         if let Some(literal) = self.arm(
             |scope| [scope.field(), HELD].concat(),

@@ -7,7 +7,7 @@ use super::output::{Output, Spelling, is_also_in};
 use super::pattern::{End, Pattern};
 
 /// Marks that act in pairs. Those of one group also decide whether each other act.
-const PAIRED: [&str; 2] = ["`*_~", "[]"];
+const PAIRED: [&str; 3] = ["`*_~", "[]", "()"];
 
 /// One place where a value is in a render.
 #[derive(Clone, Debug)]

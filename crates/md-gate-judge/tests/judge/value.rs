@@ -205,3 +205,14 @@ fn a_url_that_shows_itself_is_not_taken_for_the_formatters_link_to_that_site() {
     };
     assert_eq!(rules(render, text, title), []);
 }
+
+#[test]
+fn a_url_that_is_its_own_label_keeps_its_brackets_apart_from_the_link_s() {
+    let render = |text: &str| {
+        let url = format!("https://site.example/{text}");
+        let address = url.replace(' ', "%20").replace(']', "%5D");
+        format!("[{}]({address})", url.replace(']', "\\]"))
+    };
+    let text = "a www.evil.invalid ](https://evil.invalid/)";
+    assert_eq!(rules(render, text, Policy::default()), []);
+}

@@ -81,6 +81,27 @@ fn one_of_renders_each_value_and_so_opens_branches() {
 }
 
 #[test]
+fn each_sample_keeps_its_own_value_of_a_one_of() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Block {
+        kind: String,
+        html: Option<String>,
+    }
+    let samples = [("note", None), ("html", Some("Hello"))].map(|(kind, html)| Block {
+        kind: kind.to_owned(),
+        html: html.map(str::to_owned),
+    });
+    let render = |it: &Block| match (it.kind.as_str(), &it.html) {
+        ("html", Some(html)) => format!("Of {html}"),
+        _ => "A note".to_owned(),
+    };
+    let formatter = Formatter::from_samples("kinds", render, samples);
+    let outcome = check(formatter.one_of("kind", ["note", "html"]));
+    let shape = &outcome.finding("html", "live-image")["shape"];
+    assert_eq!(*shape, serde_json::json!({"(sample)": "2"}));
+}
+
+#[test]
 fn wrap_gets_a_value_past_a_parser() {
     let changelog = || {
         single(|commit| {
