@@ -81,7 +81,9 @@ def test_a_function_is_the_only_judge():
 
 def test_a_site_may_write_links_in_its_own_way():
     def link(value):
-        return f'<a href="https://docs.example/">By {html.escape(md_safe.strip_controls(value))}</a>'
+        return (
+            f'<a href="https://docs.example/">By {html.escape(md_safe.strip_controls(value))}</a>'
+        )
 
     md_gate.check(link, samples=["Crash"], reader=lambda page: page)
 
