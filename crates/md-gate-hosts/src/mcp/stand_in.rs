@@ -105,7 +105,10 @@ async fn serve_connection(stream: TcpStream, events: Events) -> Result<(), Failu
         .map_or(host, str::to_owned);
     match start.into_stream(authority::speaking_as(&host)?).await {
         Ok(stream) => serve_http(stream, events).await,
-        Err(_) => Ok(drop(events.send(Event::Distrusted(host)))),
+        Err(why) => {
+            drop(events.send(Event::Distrusted(host)));
+            Err(why.into())
+        }
     }
 }
 
