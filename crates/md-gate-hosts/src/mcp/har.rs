@@ -223,7 +223,7 @@ fn recording(
     });
     Ok(Recording {
         host: url.host_str().unwrap_or(OWN_HOST).to_owned(),
-        method: request.method,
+        method: request.method.to_ascii_uppercase(),
         path: Vec::from_iter(steps).join("/"),
         query: url.query_pairs().into_owned().collect(),
         operation: request.post_data.and_then(|it| operation(&it.text?)),
