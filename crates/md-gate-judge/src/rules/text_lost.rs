@@ -1,6 +1,7 @@
 //! `text-lost`.
 
 use super::definition::{Definition, Observation};
+use super::shared::converted::{has_in_order, text_around_body};
 use super::shared::rows::surplus_cells;
 use crate::chars::excerpt;
 use crate::kind::Kind;
@@ -23,7 +24,12 @@ pub(super) const RULE: Definition = Definition {
 
 fn check(scene: &Scene<'_>) -> Option<Observation> {
     let located = scene.located.as_ref()?;
-    let lost: String = located.change.lost.iter().map(|glyph| glyph.c).collect();
+    let mut lost = located.change.lost.clone();
+    let page = || scene.hostile.tree.root().page_text().to_lowercase();
+    if text_around_body(scene).is_some_and(|own| has_in_order(&page(), &own)) {
+        lost.retain(|glyph| glyph.stand_in.is_some());
+    }
+    let lost: String = lost.iter().map(|glyph| glyph.c).collect();
     let observed = match lost.is_empty() {
         true => made_pipe(scene.clean, located.view)?,
         false => format!("{} is in the source but not on the page", excerpt(&lost)),
