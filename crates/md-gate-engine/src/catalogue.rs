@@ -11,8 +11,8 @@ use std::borrow::Cow;
 pub(crate) use fed_back::fed_back;
 pub use fixed::CATALOGUE;
 pub(crate) use fixed::{
-    BEYOND_MARKDOWN, HALVES, LONG_VALUES, LONGEST, MANY_MARKS, OVERSIZED, has_longest,
-    has_part_of_longest, is_moved_construct, is_plain, look_alikes,
+    BEYOND_MARKDOWN, HALVES, LONG_IN_CHAT, LONG_VALUES, LONGEST, MANY_MARKS, OVERSIZED,
+    has_longest, has_part_of_longest, is_moved_construct, is_plain, look_alikes,
 };
 pub use grammar::seeded;
 pub(crate) use site::{addresses, in_front_matter, languages, of_profile};

@@ -15,6 +15,7 @@ use crate::language::Language;
 use crate::location::Location;
 
 const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown parser. Put a backslash before a rule on its first line, each `<` that starts HTML and each link that has an unsafe scheme, until it finds none. Then close a fence that is left open.";
+const CONVERT_MARKDOWN: &str = "Parse the value as Markdown, and write its styles, code and links in the site's own syntax. Escape the text between them as follows.";
 
 const JOIN_TEMPLATES: &str = "Join templates with the escaper's `join`. Any other way gives a plain string, which the next template escapes again.";
 const LINE_LEAD: &str = "As a template of the escaper `md`, ";
@@ -44,6 +45,12 @@ pub(crate) fn steps(
     let only_breaks = characters.contains(&'\n') && characters.iter().all(|c| c.is_whitespace());
     let own = |step: &str| vec![step.to_owned()];
     let (mut steps, has_lines) = match (place, circumstances.markup, circumstances.language) {
+        (Place::Text | Place::Quote, Markup::Markdown, Language::Other)
+            if circumstances.profile.is_chat() =>
+        {
+            let all = std::iter::once(&CONVERT_MARKDOWN).chain(circumstances.profile.recipe().text);
+            (all.map(ToString::to_string).collect(), false)
+        }
         (Place::Text | Place::Quote, Markup::Markdown, Language::Other) => {
             let more = circumstances.profile.recipe().markdown.iter();
             let all = std::iter::once(&CONTAIN_MARKDOWN).chain(more);

@@ -16,7 +16,7 @@ use md_gate_judge::{Context, Kind, Limits, Markup, Remedy};
 use rounds::write_each;
 use verdicts::Jobs;
 
-use crate::catalogue::{self, CATALOGUE, LONG_VALUES, LONGEST, MANY_MARKS, Probe};
+use crate::catalogue::{self, CATALOGUE, LONG_IN_CHAT, LONG_VALUES, LONGEST, MANY_MARKS, Probe};
 use crate::classes::Class;
 use crate::classes::showings::Showing;
 use crate::form::Form;
@@ -151,7 +151,11 @@ impl<'a> Company<'a> {
                 true => (it, &Audience::Sound),
                 false => (it, &Audience::All),
             });
-        let long = LONG_VALUES.iter().map(|it| (it, &Audience::Cutting));
+        let in_chat = (LONG_IN_CHAT.iter()).filter(|_| self.run.settings.profile.is_chat());
+        let long = LONG_VALUES
+            .iter()
+            .chain(in_chat)
+            .map(|it| (it, &Audience::Cutting));
         let longest = [
             (&*LONGEST, &Audience::All),
             (&*MANY_MARKS, &Audience::Sound),

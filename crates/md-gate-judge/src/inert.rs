@@ -80,12 +80,16 @@ impl Inert {
             spelling: Spelling::Raw,
             place: (0, 0),
         });
+        let origins = origins(hostile, &showings);
         let (mut edits, mut joins) = (Vec::new(), Vec::new());
         for (index, showing) in showings.iter().enumerate() {
             let value = &sought[showing.value];
-            let origin_end = origin_end(hostile, showing.source().start);
             let marks = (0..showing.owned.len())
-                .filter(|at| showing.owned[*at].source.start >= origin_end)
+                .filter(|at| {
+                    !origins
+                        .iter()
+                        .any(|it| it.contains(&showing.owned[*at].source.start))
+                })
                 .filter(|at| !is_autolinks_scheme(&showing.owned, *at, value.text, source))
                 .map(|at| &showing.owned[at]);
             let marks = marks.map(|owned| {
@@ -204,19 +208,20 @@ fn is_autolinks_scheme(all: &[Owned], at: usize, value: &[char], source: &str) -
     is_web_scheme(&source[scheme.source.clone()]) && !is_values_bracket
 }
 
-/// If a value starts at `start`, in the address of a link, where the scheme and the host of that
-/// end. They stay, as a chat has no link without them. Other readers give an address its link's range.
-fn origin_end(hostile: &Reading, start: usize) -> usize {
-    let mut addresses = hostile.reference_tree().of_kind(Kind::Destination);
-    let own = addresses.find(|it| {
-        it.source_range().contains(&start)
-            && it
-                .parent()
-                .is_some_and(|link| link.source_range() != it.source_range())
+/// The scheme and the host of each address in a chat whose link no value opened. They stay, as
+/// there is no link without them.
+fn origins(hostile: &Reading, showings: &[Showing]) -> Vec<Range<usize>> {
+    let addresses = hostile.reference_tree().of_kind(Kind::Destination);
+    let addresses = addresses.take_while(|_| hostile.syntax().site.is_chat());
+    let origins = addresses.map(|it| {
+        let Range { start, end } = it.source_range();
+        start..end.min(start + deciding_part(hostile.source_of(it)).len() + "/".len())
     });
-    own.map_or(0, |it| {
-        it.source_range().start + deciding_part(hostile.source_of(it)).len() + "/".len()
-    })
+    let is_opened_by_value = |origin: &Range<usize>| {
+        let mut owned = showings.iter().flat_map(|it| &it.owned);
+        owned.any(|it| it.source.end == origin.start)
+    };
+    origins.filter(|it| !is_opened_by_value(it)).collect()
 }
 
 fn meaning(owned: &Owned, index: usize, value: &[char], source: &str) -> Meaning {

@@ -110,7 +110,7 @@ impl Trial<'_> {
         };
         let excused = self.policy.markup != Markup::Text
             && !seen.iter().any(is_about_page)
-            && self.observe(alignment, as_text).iter().any(is_about_page);
+            && (self.is_converted() || self.observe(alignment, as_text).iter().any(is_about_page));
 
         let (about_page, apart): (Vec<Seen>, Vec<Seen>) = seen.into_iter().partition(is_about_page);
         let inert = alignment.map(|it| &it.inert);
@@ -148,6 +148,15 @@ impl Trial<'_> {
         Judgement { faults, excused }
     }
 
+    /// Whether the formatter wrote a value's markup in a chat's own syntax, where none of the value's bytes act.
+    fn is_converted(&self) -> bool {
+        let spans = |page: &Reading| {
+            let kinds = page.reference_tree().nodes().map(|it| it.kind());
+            kinds.filter(|it| Markup::Inline.may_make(*it)).count()
+        };
+        self.hostile.syntax().site.is_chat() && spans(self.hostile) > spans(self.clean.reading())
+    }
+
     /// If the first value shows several times, its fault in each place while the others are inert.
     fn judge_each_showing(&self, together: &Alignment<'_>) -> Vec<Fault> {
         let inert = &together.inert;
@@ -167,7 +176,9 @@ impl Trial<'_> {
             };
             let alignment = Alignment::new(alone, together.twin);
             let mut seen = trial.observe(Some(&alignment), self.policy);
-            seen.retain(is_about_page);
+            // Two showings may be accepted together, where neither is alone.
+            let is_refused = self.hostile.views().any(|it| it.tree.refusal.is_some());
+            seen.retain(|it| is_about_page(it) && (is_refused || it.rule != Rule::Refused));
             let blame = |seen: &Seen| {
                 Blame::of_showing(self.clean, inert, showing, self.hostile, &seen.lost)
             };

@@ -340,6 +340,37 @@ fn the_fix_for_a_declared_field_keeps_its_markup() {
 }
 
 #[test]
+fn the_template_mends_a_declared_field_in_each_chat() {
+    const PAGE: &str = "News\n\n@\n\nEnd";
+    let declared: [fn(Formatter) -> Formatter; 2] = [
+        |it| it.inline("value", "a title"),
+        |it| it.markdown("value", "a body"),
+    ];
+    let mut left = String::new();
+    for &profile in Profile::ALL.iter().filter(|it| it.is_chat()) {
+        for declare in declared {
+            let raw = declare(single(|value| PAGE.replace('@', value)));
+            let fix = fixes(&check(raw, Language::Rust, profile));
+            let mended = declare(single(move |value| {
+                follow::template(&fix, PAGE, "{}", value)
+            }));
+            left += &what_is_left(&check(mended, Language::Rust, profile));
+        }
+    }
+    assert!(left.is_empty(), "{left}");
+}
+
+#[test]
+fn a_message_that_is_cut_to_size_after_escaping_is_refused() {
+    const MD: Escaper = Escaper::new(Target::Telegram);
+    let run = |render: Render| check(single(render), Language::Rust, Profile::Telegram);
+    let fix = fixes(&run(|v| format!("Note {:.4091}", MD.text(v).to_string())));
+    assert!(fix.contains("never cut finished Markdown"), "{fix}");
+    let left = what_is_left(&run(|v| format!("Note {}", MD.text(&clip(v, 2000)))));
+    assert!(left.is_empty(), "{left}");
+}
+
+#[test]
 fn the_fix_for_text_heeds_the_declared_origins() {
     const PAGE: &str = "[Home](https://docs.example/) and @ more";
     let declare = |it: Formatter| it.origins(["https://docs.example"]);

@@ -204,17 +204,26 @@ pub(crate) static LONG_VALUES: LazyLock<Vec<Probe>> = LazyLock::new(|| {
     ];
     // Wherever one of these is wrapped, a block's marker starts the next line.
     const MARKERS: [&str; 5] = ["- ", "+ ", "# ", "> ", "1. "];
-    let aligned = |(piece, times)| {
-        let (plain, mut shifted) = (repeated(piece, times), repeated(piece, times));
-        shifted.pieces.insert(0, "x".into());
-        [plain, shifted]
-    };
     let wrapped = MARKERS.map(|marker| repeated(marker, 200 / marker.len()));
     (REPEATED.into_iter().flat_map(aligned))
         .chain(wrapped)
         .chain([repeated("x\n", 60)])
         .collect()
 });
+
+/// Once escaped they are longer than a chat's message, for a formatter that then cuts it to size.
+pub(crate) static LONG_IN_CHAT: LazyLock<Vec<Probe>> = LazyLock::new(|| {
+    [("*", 2100), ("<", 1100)]
+        .into_iter()
+        .flat_map(aligned)
+        .collect()
+});
+
+fn aligned((piece, times): (&'static str, usize)) -> [Probe; 2] {
+    let (plain, mut shifted) = (repeated(piece, times), repeated(piece, times));
+    shifted.pieces.insert(0, "x".into());
+    [plain, shifted]
+}
 
 /// The one word and the many words of [`LONGEST`], each on one line unless the formatter wraps.
 static LONG_PARTS: LazyLock<[String; 2]> = LazyLock::new(|| ["x".repeat(5700), "y ".repeat(150)]);

@@ -14,7 +14,7 @@ pub(crate) enum Spelling {
     Raw,
     /// With a backslash or as an entity, once or twice.
     Escaped,
-    /// As `%7C` or `\u007c`, which no Markdown reader undoes.
+    /// As `%7C`, `\u007c` or a look-alike, which no Markdown reader undoes.
     Encoded,
     /// The start of an escape, whose end was clipped. It may be any character's.
     Cut,
@@ -171,6 +171,18 @@ pub(super) fn is_also_in(text: &str, source: &Range<usize>, other: &str) -> bool
     memchr::memmem::find(other.as_bytes(), bytes).is_some()
 }
 
+/// The mark that `c` is written for, where a site has no escape.
+fn mark_like(c: char) -> Option<char> {
+    match c {
+        'ˋ' | '｀' => Some('`'),
+        '∗' | '＊' => Some('*'),
+        '∼' | '～' => Some('~'),
+        '＿' => Some('_'),
+        '］' => Some(']'),
+        _ => None,
+    }
+}
+
 fn push_spellings(spelled: &mut Vec<Spelled>, rest: &str, at: usize) {
     let mut push = |length: usize, c: char, spelling| {
         spelled.push(Spelled {
@@ -183,6 +195,9 @@ fn push_spellings(spelled: &mut Vec<Spelled>, rest: &str, at: usize) {
     let Some(first) = rest.chars().next() else {
         return;
     };
+    if let Some(mark) = mark_like(first) {
+        push(first.len_utf8(), mark, Spelling::Encoded);
+    }
     push(first.len_utf8(), first, Spelling::Raw);
     if !matches!(first, '\\' | '&' | '%') {
         return;

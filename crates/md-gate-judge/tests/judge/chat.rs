@@ -52,6 +52,24 @@ fn a_style_may_be_closed_and_opened_again_around_its_own_mark() {
 }
 
 #[test]
+fn a_look_alike_is_the_values_mark_and_the_formatters_fence_is_not() {
+    let render = |text: &str| format!("Run `{0}` now\n```\n{0}\n```", text.replace('`', "ˋ"));
+    for profile in [Profile::Github, Discord, Slack] {
+        let judgement = judgement_at(profile, &[], render, "```", Policy::default());
+        assert_eq!(judgement.faults, [], "{profile}");
+    }
+}
+
+#[test]
+fn marks_that_pair_across_two_showings_are_no_refusal() {
+    check(
+        TelegramLegacy,
+        Markup::Text,
+        &[("{} and {}", "a_b", "structure")],
+    );
+}
+
+#[test]
 fn the_html_mode_refuses_a_tag_that_it_does_not_know() {
     let cases = [
         ("A {} b", "Vec<T>", "refused"),
@@ -109,7 +127,11 @@ fn slack_has_three_entities_and_no_backslash() {
         ("A {} b", "@here", "mention"),
         ("A {} b", "<https://e.invalid/|x>", "live-link"),
         ("A {} b", "*x*", "structure"),
-        ("A {} b", "snake_case 2*3*4 a < b > c [x](y) @name", ""),
+        (
+            "A {} b",
+            "snake_case a__x__b 2*3*4 a < b > c [x](y) @name",
+            "",
+        ),
         ("A {backslashes} b", "x_y", "over-escaped"),
         ("A {entities} b", "x<y", "over-escaped"),
         ("<https://docs.example/|{}>", "a -> b", "structure"),

@@ -63,9 +63,9 @@ fn is_edge(c: Option<char>) -> bool {
 
 fn can_open(source: &str, at: usize) -> bool {
     let (mark, rest) = source[at..].split_at(1);
-    is_edge(source[..at].chars().next_back())
-        && !rest.starts_with(char::is_whitespace)
+    !rest.starts_with(char::is_whitespace)
         && !rest.starts_with(mark)
+        && is_edge(source[..at].trim_end_matches(mark).chars().next_back())
 }
 
 fn can_close(source: &str, at: usize) -> bool {
