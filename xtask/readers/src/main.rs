@@ -67,7 +67,7 @@ fn run(args: &[OsString]) -> Result<ExitCode> {
         &mut rng,
         args.cases * 4,
     )?;
-    passed &= chat_readers::check(&renderers, &mut rng, args.cases * 40)?;
+    passed &= chat_readers::check(&renderers, &mut Rng::with_seed(args.seed), args.cases * 40)?;
     if let Some(given) = given {
         passed &= disarming::check(&renderers, "given", &given)?;
         passed &= disarming::check_left_alone(&renderers, &given)?;
