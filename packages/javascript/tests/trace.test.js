@@ -201,7 +201,7 @@ const ARMS = [
   ["first(it)", "it.other.trim()", "md.text(x)", false],
   ["it.rows", "JSON.parse(it.other)", "md.text(x[0].a)", false],
   ["{ a: it.note, b: 1 }", "{ a: it.other, b: 2 }", "md.text(x.a)", false],
-  ["it.rows; md.text(x[0].a); x = it.rows", "it.old", "md.text(x[0].a)", false],
+  ["[], a = md.text(it.rows[0].a); x = it.rows", "it.old", "a + md.text(x[0].a)", false],
   ["md.text(it.note)", "it.note", "x", true],
   ["escaped(it.note).trim()", "it.note", "x", true],
   ["[it.note].map(md.text.bind(md))", "[it.note]", "x[0]", true],
