@@ -1,6 +1,7 @@
 //! Telegram, Discord and Slack. `cargo xtask readers` asks the sites' own parsers.
 //!
 //! In what is expected, `J` is a word joiner, `S` a soft hyphen and `H` a hair space.
+#![cfg(test)]
 
 use md_safe::Target::{Discord, Slack, Telegram, TelegramHtml, TelegramLegacy};
 use md_safe::{Card, Error, Escaper, Markdown, Table, Target, markdown};

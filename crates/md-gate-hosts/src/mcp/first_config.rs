@@ -49,7 +49,8 @@ pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Res
         listed => listed.unwrap_or_default(),
     };
     let tools = listed.iter().map(|tool| ListedTool::new(tool, entry));
-    let tools: Vec<ListedTool> = tools.collect::<Result<_, _>>()?;
+    let mut tools: Vec<ListedTool> = tools.collect::<Result<_, _>>()?;
+    (tools.iter_mut()).for_each(|tool| tool.complete_arguments(&server));
     let rehearsed = rehearse(&server, tools.iter().filter_map(ListedTool::plain_call))?;
 
     let mut askers: BTreeMap<&Unanswered, Vec<String>> = BTreeMap::new();
