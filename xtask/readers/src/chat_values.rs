@@ -135,6 +135,7 @@ pub(super) fn check(renderers: &Renderers, pairs: &[[String; 2]], rng: &mut Rng)
             );
             for ((source, message), [a, b]) in sources.iter().zip(messages).skip(2).zip(&pairs) {
                 let fault = fault(clean, message, [a, b])
+                    // md-gate: allow it: it goes to a terminal
                     .map(|it| format!("{it}, from {:?} with {a:?} and {b:?}", sources[0]));
                 tally.verdict(source, fault.as_deref());
             }
