@@ -194,54 +194,6 @@ test("a write counts only if its value can come from the input", () => {
   );
 });
 
-// The arm that runs, the arm that does not, what then writes `x`, and whether that is reported.
-const ARMS = [
-  ["it.note", "it.other", "md.text(x)", false],
-  ["it.note.split(' ')[0]", "x.slice(1)", "md.text(x)", false],
-  ["first(it)", "it.other.trim()", "md.text(x)", false],
-  ["it.rows", "JSON.parse(it.other)", "md.text(x[0].a)", false],
-  ["{ a: it.note, b: 1 }", "{ a: it.other, b: 2 }", "md.text(x.a)", false],
-  ["[], a = md.text(it.rows[0].a); x = it.rows", "it.old", "a + md.text(x[0].a)", false],
-  ["md.text(it.note)", "it.note", "x", true],
-  ["escaped(it.note).trim()", "it.note", "x", true],
-  ["[it.note].map(md.text.bind(md))", "[it.note]", "x[0]", true],
-  ["{ a: md.text(it.note) }", "{ a: it.note }", "x.a", true],
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is source text.
-  ["md.format`a ${it.note}`", "it.note", "x", true],
-  ["'none'", "it.note", "x", true],
-  ["{ a: it.note, b: 'no' }", "{ a: '', b: it.other }", "x.b", true],
-  ["it.state", "it.note", "x", true],
-  ["it.state", "it.note", "(x + '!').replace('!', '')", true],
-  ["it.note", "'**' + x + '**'", "md.text(x)", true],
-  ["new Safe(it.note)", "new Raw(it.note)", "x.text()", true],
-];
-
-test("a line that only moves data to a write that ran does not count", () => {
-  const parts = ARMS.map(
-    ([ran, unrun, write], n) => `function part${n}(it) {
-      let x = ${ran};
-      if (process.env.NO) x = ${unrun}; // ${n}
-      return "Is " + ${write} + " here.";
-    }`,
-  );
-  const source = `import { check } from "md-gate";
-    import { Escaper } from "md-safe";
-    const md = new Escaper("github"), first = (it) => it.note.trim(), escaped = (it) => md.text(it);
-    class Raw { constructor(it) { this.it = it; } text() { return this.it; } }
-    class Safe extends Raw { text() { return md.text(this.it); } }
-    const samples = [{ note: "all fine", other: "more", state: "open", rows: [{ a: "one" }] }];
-    for (const part of [${parts}])
-      await check(part, { samples, oneOf: { state: ["open"] } })
-        .catch((error) => console.log(error.message));`;
-  const { output } = run({ "run.mjs": source }, ["run.mjs"]);
-  const named = [...output.matchAll(/ = line: .*\/\/ (\d+)/g)].map(([, it]) => ARMS[it]);
-  assert.deepEqual(
-    named,
-    ARMS.filter((it) => it.at(-1)),
-    output,
-  );
-});
-
 test("input that reaches the code through a mock counts", async (context) => {
   const client = { get: context.mock.fn() };
   const body = (path) => (process.env.NEVER_SET ? client.get(path) : "Nothing");

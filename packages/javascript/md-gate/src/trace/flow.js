@@ -2,7 +2,6 @@
 //
 // The source says where a variable gets its values, and a traced call which arguments a parameter
 // took. Whatever neither accounts for may be input.
-import { Moves, moveOf } from "./moves.js";
 import {
   above,
   calleeOf,
@@ -14,12 +13,22 @@ import {
   methodOf,
   nameOf,
   nameOfFunction,
+  rootOf,
   within,
   withinFunction,
 } from "./syntax.js";
-import { areNumbers, follow, Words } from "./values.js";
+import { follow, kindsOf, Words } from "./values.js";
 import { assignedTo, boundBy, usesOf, variableOf } from "./variables.js";
-import { ADDS, APPENDS, givesNoText, isDropped, isLogging, isOwn, ONLY_GIVES } from "./writes.js";
+import {
+  ADDS,
+  APPENDS,
+  givesNoText,
+  isDropped,
+  isLogging,
+  isOwn,
+  ONLY_GIVES,
+  selectedFrom,
+} from "./writes.js";
 
 /**
  * @typedef {import("./syntax.js").Node} Node
@@ -47,10 +56,9 @@ export class Flow {
   #escaped = [];
   /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
   #values = new Map();
-  /** @type {Map<Node, Map<string, Set<boolean>>>} */
-  #numbers = new Map();
+  /** @type {Map<Node, Map<string, Set<string>>>} */
+  #kinds = new Map();
   #words = new Words();
-  moves = new Moves(this.#words);
   /** @type {Node | undefined} */
   #gated;
   #fixed;
@@ -69,7 +77,6 @@ export class Flow {
   begin(input) {
     this.#words.take(input);
     this.#values.clear();
-    this.moves.begin();
   }
 
   /** @param {Node} callable */
@@ -90,7 +97,6 @@ export class Flow {
 
   /** @type {(name: Node, value: unknown) => void} */
   bound(name, value) {
-    this.moves.took(name, value);
     const seen = this.#values.get(name);
     if (!seen) this.#values.set(name, [value]);
     else if (seen.length < MOST_VALUES) seen.push(value);
@@ -100,27 +106,17 @@ export class Flow {
   writingInput(writes) {
     /** @type {Map<Node, Set<string>>} */
     let met = new Map();
-    /** @type {(values: Node[]) => boolean} */
-    const holds = (values) => {
-      const isFound = this.#holds(whole(values), met);
-      if (isFound) met = new Map();
-      return isFound;
-    };
     return writes.filter(({ value }) => {
       if (!value) return true;
+      if (this.#isChoice(value)) return false;
       const adds =
         APPENDS.test(methodOf(value)) &&
         isDropped(value) &&
         !isOwn(value) &&
         value.arguments.length > 0;
-      if (!holds(adds ? givenTo(value) : [value])) return false;
-      value.move ??= moveOf(value);
-      /** @type {import("./moves.js").Move | undefined} */
-      const move = value.move;
-      // What a variable gains later may have been escaped.
-      const gained = (move?.variable && this.#filled.get(move.variable)) || [];
-      if (!move || gained.some((it) => it.parent.left?.type !== "Identifier")) return true;
-      return move.parts.some(([it, steps]) => !this.moves.isData(move, it, steps) && holds([it]));
+      const holds = this.#holds(whole(adds ? givenTo(value) : [value]), met);
+      if (holds) met = new Map();
+      return holds;
     });
   }
 
@@ -187,7 +183,7 @@ export class Flow {
     const variable = variableOf(name);
     if (!variable && name.name === "arguments") return [UNKNOWN];
     const all = variable ? [variable.id, ...usesOf(variable).filter(isTarget)] : [];
-    const stores = all.filter((it) => !this.#heldNumbers(it, steps));
+    const stores = all.filter((it) => !this.#heldOnly("number", [it], steps));
     if (all.length > 0 && stores.length === 0) return [];
     if (stores.some((it) => this.#heldInput(it, steps))) return [UNKNOWN];
     return [
@@ -202,7 +198,7 @@ export class Flow {
     // Its members are stored by their own names, so of itself nothing is known.
     const callers = method && steps.length > 0 && this.#callers.get(method);
     if (!callers || this.#heldInput(method, steps)) return [UNKNOWN];
-    if (this.#heldNumbers(method, steps)) return [];
+    if (this.#heldOnly("number", [method], steps)) return [];
     /** @type {(site: Node | undefined) => Read} */
     const receiver = (site) => [site && (isCall(site) ? site.callee.object : site), steps];
     return [...[...callers].map(receiver), ...this.#putInto([ANY_MEMBER], steps)];
@@ -301,18 +297,36 @@ export class Flow {
     this.#filled.set(key, [...(this.#filled.get(key) ?? []), ...values]);
   }
 
+  /** Whether it is one of the parts of an object that a variable for records chooses among.
+   * @type {(value: Node) => boolean} */
+  #isChoice(value) {
+    let choice = value;
+    while (choice.parent.type === "ConditionalExpression") choice = choice.parent;
+    const name = choice.operator === "=" ? choice.left : choice.parent.id;
+    const variable = name?.type === "Identifier" ? variableOf(name) : undefined;
+    if (!variable || isParameter(name)) return false;
+    const stores = [variable.id, ...usesOf(variable).filter(isTarget)];
+    const options = stores.flatMap((it) => optionsOf(assignedTo(it))).filter((it) => !isFresh(it));
+    const owners = new Set(options.map((it) => rootOf(selectedFrom(it)).name));
+    owners.delete(name.name);
+    return owners.size === 1 && !owners.has(undefined) && this.#heldOnly("record", stores, []);
+  }
+
   /** @type {(store: Node, steps: string[]) => boolean} */
   #heldInput(store, steps) {
     return Boolean(this.#values.get(store)?.some((it) => this.#words.areIn(follow(it, steps))));
   }
 
-  /** And nothing else, in each call since this was first asked. @type {(store: Node, steps: string[]) => boolean} */
-  #heldNumbers(store, steps) {
-    const known = this.#numbers.get(store) ?? new Map();
-    const seen = (this.#values.get(store) ?? []).flatMap((it) => areNumbers(follow(it, steps)));
-    const all = new Set([...(known.get(`${steps}`) ?? []), ...seen]);
-    this.#numbers.set(store, known.set(`${steps}`, all));
-    return all.has(true) && !all.has(false);
+  /** In each call since this was first asked. @type {(kind: string, stores: Node[], steps: string[]) => boolean} */
+  #heldOnly(kind, stores, steps) {
+    const all = stores.flatMap((store) => {
+      const known = this.#kinds.get(store) ?? new Map();
+      const seen = (this.#values.get(store) ?? []).flatMap((it) => kindsOf(follow(it, steps)));
+      const kinds = new Set([...(known.get(`${steps}`) ?? []), ...seen]);
+      this.#kinds.set(store, known.set(`${steps}`, kinds));
+      return [...kinds];
+    });
+    return all.length > 0 && all.every((it) => it === kind);
   }
 }
 
@@ -364,4 +378,10 @@ const isUnused = ({ type, id }) => {
 const isFresh = ({ type, children, value }) => {
   if (type === "Property") return isFresh(value);
   return /^(Array|Object)Expression$/.test(type) && (!children.length || children.some(isFresh));
+};
+
+/** @type {(node: Node | undefined) => Node[]} */
+const optionsOf = (node) => {
+  if (node?.type !== "ConditionalExpression") return node ? [node] : [];
+  return [node.consequent, node.alternate].flatMap(optionsOf);
 };

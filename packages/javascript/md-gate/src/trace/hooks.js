@@ -2,7 +2,6 @@
 import { types } from "node:util";
 import { LOOPS } from "./syntax.js";
 import { isPlain, keysOf } from "./values.js";
-import { mayChangeText } from "./writes.js";
 
 /**
  * @typedef {import("./facts.js").Point} Point
@@ -78,20 +77,6 @@ export class Hooks {
   /** @type {(name: number, value: unknown) => void} */
   bound(name, value) {
     this.#facts.flow.bound(this.nodes[name], value);
-  }
-
-  /** @type {(node: number, isResult: boolean, value: unknown) => unknown} */
-  took(node, isResult, value) {
-    const { moves } = this.#facts.flow;
-    moves.took(this.nodes[node], value);
-    if (isResult) moves.lastResult = value;
-    return value;
-  }
-
-  /** @type {(text: unknown) => unknown} */
-  built(text) {
-    this.#facts.flow.moves.made(text, false);
-    return text;
   }
 
   /** Marks the last argument of a call, which is then about to be made. @type {(call: number) => never[]} */
@@ -199,7 +184,7 @@ export class Hooks {
     return (/** @type {unknown[]} */ ...args) => {
       if (isLoop && at !== undefined) this.items(at, self);
       const given = isLoop || CALLS_BACK.test(name) ? args.map((it) => this.#followed(it)) : args;
-      const result = this.#call(callee, self, given, isLoop || name === "join" ? undefined : name);
+      const result = this.#twins.call(callee, self, given);
       this.#facts.flow.site = undefined;
       if (at === undefined || isLoop) return result;
       const parts = self === undefined ? args : [self, ...args];
@@ -210,24 +195,12 @@ export class Hooks {
     };
   }
 
-  /** With no `name`, its result is known to be no new text.
-   * @type {(callee: Function, self: unknown, args: unknown[], name?: string) => any} */
-  #call(callee, self, args, name) {
-    const { moves } = this.#facts.flow;
-    moves.lastResult = undefined;
-    const result = this.#twins.call(callee, self, args);
-    // What `md.format` gives is no string yet.
-    if (name !== undefined && mayChangeText(name))
-      moves.made(name === "format" && typeof result === "object" ? args : result, args.length > 0);
-    return result;
-  }
-
   /** @type {(value: unknown) => unknown} */
   #followed(value) {
     if (typeof value !== "function") return value;
-    const call = this.#call.bind(this);
+    const twins = this.#twins;
     return /** @this {unknown} */ function (/** @type {unknown[]} */ ...args) {
-      return call(value, this, args, "");
+      return twins.call(value, this, args);
     };
   }
 

@@ -2,7 +2,6 @@
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { TESTS } from "./hooks.js";
-import { placeOf } from "./moves.js";
 import {
   above,
   calleeOf,
@@ -21,7 +20,7 @@ import {
   within,
 } from "./syntax.js";
 import { boundBy, variableOf } from "./variables.js";
-import { buildsText, isDropped, isLogging, isWrite, ONLY_GIVES } from "./writes.js";
+import { isDropped, isLogging, isWrite, ONLY_GIVES } from "./writes.js";
 
 /**
  * @typedef {import("./syntax.js").Node} Node
@@ -216,13 +215,10 @@ export class Rewriter {
   /** @type {(node: Node) => string} */
   #code(node) {
     let code = this.#changed(node) ?? this.#spliced(node);
-    if (buildsText(node) && !node.parent.tag) code = `${$}.built(${code})`;
     if (isBuilt(node))
       code = `${$}.wrote(${this.#point(node, "quiet", this.#script.lineOf(node))}, ${code})`;
     if (isTested(node))
       code = `${$}.truth(${this.#point(node, "test", this.#text(node), "truth")}, (${code}))`;
-    if (placeOf(node))
-      code = `${$}.took(${this.#number(node)}, ${Boolean(resultOf(node))}, (${code}))`;
     // Where a test runner's wrapper is gone, so are its parentheses.
     return node.from < node.start && !isFunction(node) ? `${$}.same((${code}))` : code;
   }
@@ -483,8 +479,10 @@ const isTested = (node) => {
 
 /** Whether it builds a string, or hands one to what collects them. @type {(node: Node) => boolean} */
 const isBuilt = (node) => {
-  const { type, parent } = node;
-  if (buildsText(node)) return true;
+  const { type, parent, operator } = node;
+  if (type === "TemplateLiteral") return node.expressions.length > 0;
+  if (type === "BinaryExpression") return operator === "+" && parent.operator !== "+";
+  if (type === "TaggedTemplateExpression" || /^(join|concat)$/.test(methodOf(node))) return true;
   if (isCall(node) && resultOf(node)) return !ONLY_GIVES.test(nameOf(calleeOf(node)));
   if (!/^(Identifier|(Member|Call|Array|Chain|Conditional|Logical)Expression)$/.test(type))
     return false;

@@ -92,13 +92,9 @@ export const nameOfFunction = ({ id, parent }) =>
     ? nameOfFunction(parent.parent.parent)
     : nameOf(id ?? parent.id ?? parent.key ?? parent.left);
 
-/** @type {(node: Node) => string} */
-export const sourceOf = (node) =>
-  above(node, (it) => !it.parent)?.source.slice(node.start, node.end);
-
 /** @type {(text: string, node: Node) => boolean} */
 export const isSourceOf = (text, node) => {
-  const source = sourceOf(node);
+  const source = above(node, (it) => !it.parent)?.source.slice(node.start, node.end);
   // A method's text starts with its name, and a class's with `class`.
   return node.type.startsWith("Arrow") ? text === source : text.endsWith(source);
 };

@@ -47,26 +47,14 @@ export const follow = (value, steps) =>
     value,
   );
 
-/** @type {(value: unknown) => unknown[]} */
-export const itemsOf = (value) => (Array.isArray(value) ? value.slice(0, MOST_PARTS) : [value]);
-
-/** For it, or for each of its items. A null says nothing. @type {(value: unknown) => boolean[]} */
-export const areNumbers = (value) =>
-  itemsOf(value)
-    .filter((it) => it !== null && it !== undefined)
-    .map((it) => /number|bigint|boolean/.test(typeof it) || types.isDate(it));
-
-/** @type {(value: any) => boolean} */
-export const isRecord = (value) =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !types.isDate(value);
-
-/** @type {(value: any) => boolean} */
-export const hasMethods = (value) => {
-  if (!isRecord(value) || types.isMap(value)) return typeof value === "function";
-  if (isPlain(value)) return keysOf(value).some((it) => typeof follow(value, [it]) === "function");
-  const kind = Object.getPrototypeOf(value);
-  return Object.getOwnPropertyNames(kind).length > 1 || !isPlain(kind);
-};
+/** Whether it is a "number", a "record" or "other". For a list, what its items are.
+ * @type {(value: unknown) => string[]} */
+export const kindsOf = (value) =>
+  (Array.isArray(value) ? value.slice(0, MOST_PARTS) : [value]).flatMap((it) => {
+    if (it === null || it === undefined) return [];
+    if (/number|bigint|boolean/.test(typeof it) || types.isDate(it)) return "number";
+    return typeof it === "object" && !(Symbol.iterator in it) ? "record" : "other";
+  });
 
 /** Tells whether a value shows a string of the input. */
 export class Words {
@@ -74,33 +62,19 @@ export class Words {
   #input;
   /** @type {string[] | undefined} */
   #words;
-  /** @type {string[] | undefined} */
-  #whole;
   /** Under some input these showed none, so under another they can only by chance. @type {Set<string>} */
   #fixed = new Set();
 
   /** @param {unknown} input */
   take(input) {
-    [this.#input, this.#words, this.#whole] = [input, undefined, undefined];
-  }
-
-  /** Whether it is whole words of the input, with nothing added. @param {string} text */
-  hasPiece(text) {
-    if (!this.#whole) {
-      const whole = stringsIn(this.#input).join("\n");
-      this.#whole = [whole.toLowerCase(), spaced(whole)];
-    }
-    const [[whole, words], own] = [this.#whole, spaced(text)];
-    return whole.includes(text.toLowerCase()) && own.length >= SHORTEST_WORD && words.includes(own);
+    [this.#input, this.#words] = [input, undefined];
   }
 
   /** @param {unknown} value */
   areIn(value) {
-    for (const text of stringsIn(value).map(spaced)) {
+    for (const text of stringsIn(value)) {
       if (this.#fixed.has(text)) continue;
-      this.#words ??= stringsIn(this.#input)
-        .map(spaced)
-        .filter((it) => it.length >= SHORTEST_WORD);
+      this.#words ??= stringsIn(this.#input).filter((it) => it.length >= SHORTEST_WORD);
       if (this.#words.some((it) => text.includes(it))) return true;
       this.#fixed.add(text);
     }
@@ -109,7 +83,7 @@ export class Words {
 }
 
 /** @type {(value: unknown) => string[]} */
-export const stringsIn = (value) => {
+const stringsIn = (value) => {
   const parts = new Set([value]);
   for (const part of parts) {
     if (typeof part !== "object" || part === null || ArrayBuffer.isView(part)) continue;
@@ -120,7 +94,7 @@ export const stringsIn = (value) => {
         : keysOf(part).map((key) => Object.getOwnPropertyDescriptor(part, key)?.value);
     for (const it of members) parts.add(it);
   }
-  return [...parts].filter((it) => typeof it === "string");
+  return [...parts].flatMap((it) => (typeof it === "string" ? spaced(it) : []));
 };
 
 /** So that a word is found in any case, but not inside another. @type {(text: string) => string} */

@@ -32,10 +32,6 @@ const GIVES_NO_TEXT = oneOf(`Number Boolean BigInt parseInt parseFloat isNaN isA
 export const ONLY_GIVES = oneOf(`String stringify join concat slice substring substr trim trimStart
   trimEnd padStart padEnd repeat split replace replaceAll toLowerCase toUpperCase toString at get
   match exec keys values entries from flat filter find sort reverse`);
-/** These give a part of what they are given, and neither add to it nor escape it. */
-const GIVES_PART = oneOf(`String slice substring substr trim trimStart trimEnd split toLowerCase
-  toUpperCase at get pop shift match exec keys values entries flat filter find findLast sort
-  toSorted reverse toReversed`);
 export const ADDS = oneOf("push unshift splice add set");
 export const APPENDS = /^(push|unshift|add|append|write)/;
 const SELECTS = oneOf("filter sort toSorted reverse toReversed");
@@ -99,17 +95,6 @@ export const selectedFrom = (node) =>
 export const givesNoText = (call) => {
   const callee = calleeOf(call);
   return GIVES_NO_TEXT.test(nameOf(callee)) || nameOf(callee.object) === "Math";
-};
-
-/** Whether a call of it may escape, or format, what it is given. @type {(name: string) => boolean} */
-export const mayChangeText = (name) => !GIVES_PART.test(name) && !GIVES_NO_TEXT.test(name);
-
-/** @type {(node: Node) => boolean} */
-export const buildsText = (node) => {
-  const { type, parent, operator } = node;
-  if (type === "TemplateLiteral") return node.expressions.length > 0;
-  if (type === "BinaryExpression") return operator === "+" && parent.operator !== "+";
-  return type === "TaggedTemplateExpression" || /^(join|concat)$/.test(methodOf(node));
 };
 
 /** Whether it may keep what it is given, as a builder does. @type {(call: Node) => boolean} */

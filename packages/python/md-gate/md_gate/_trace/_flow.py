@@ -10,10 +10,9 @@ from collections.abc import Collection, Iterable, Iterator
 from types import CodeType
 from typing import Final
 
-from ._moves import Moves
 from ._record import Caller, Point, Record
 from ._scope import ANY_MEMBER, FETCHED, UNKNOWN, Entry, Scope, Site, Store, Value
-from ._values import Path, Words, are_numbers, follow
+from ._values import Path, Words, follow, kinds_of
 
 _LONGEST_PATH: Final = 5
 
@@ -25,9 +24,6 @@ class Flow:
         """`filled` are the parameters of `gated` that take the input."""
         self._gated, self._filled = gated, filled
         self._words = Words()
-        self._moves = Moves(self._words)
-        # By file, the members that a traced `__init__` sets.
-        self._members: set[tuple[str, str]] = set()
         self._scopes: set[Scope] = set()
         self._calls: set[tuple[Point, Caller]] = set()
         self._sites: defaultdict[str, list[Site]] = defaultdict(list)
@@ -36,7 +32,7 @@ class Flow:
         self._passed: defaultdict[Store, list[Value]] = defaultdict(list)
         # What has left the variables that are followed, so that any call may fetch it.
         self._escaped: list[Value] = []
-        self._numbers: defaultdict[tuple[Store, Path], set[bool]] = defaultdict(set)
+        self._kinds: defaultdict[tuple[Store, Path], set[str]] = defaultdict(set)
 
     def learn(self, record: Record) -> None:
         calls = [it for it in record.calls if it not in self._calls]
@@ -52,13 +48,8 @@ class Flow:
         self._words.take(record.data)
         fixed: set[Read] = set()
         for write in writes:
-            if write.value and not self._holds(write.value, record, fixed):
-                continue
-            move = write.move
-            if not move or any(
-                not self._moves.is_data(move, it, record) and self._holds(it.value, record, fixed)
-                for it in move.parts
-            ):
+            is_choice = self._seen(write.chooser, (), record) == {"record"}
+            if not is_choice and (not write.value or self._holds(write.value, record, fixed)):
                 yield write
 
     def _add_scope(self, scope: Scope) -> None:
@@ -81,8 +72,6 @@ class Flow:
             gated.co_firstlineno,
             gated.co_name,
         )
-        if entry.name == "__init__":
-            self._members.update((entry.scope.file, it) for it in entry.scope.stores)
         if is_gated:
             # It may hand the input to a mock or to a file.
             own = entry.variables - entry.parameters.keys()
@@ -116,12 +105,8 @@ class Flow:
             seen = (follow(it, steps) for store in stores for it in record.values.get(store, ()))
             if any(map(self._words.are_in, seen)):
                 return True
-            # Whoever calls the method, this member's stores are known.
-            is_set = path[0] == "self" and steps and (scope.file, f".{steps[0]}") in self._members
             for store in stores:
-                passed = self._passed.get(store, ())
-                known = (it for it in passed if not (is_set and it.paths == (UNKNOWN,)))
-                reads += _reads([*store.values, *known], steps)
+                reads += _reads([*store.values, *self._passed.get(store, ())], steps)
         fixed |= met
         return False
 
@@ -129,17 +114,18 @@ class Flow:
         """Those that may put text at `path`."""
         name, steps = str(path[0]), path[1:]
         own = scope.stores.get(name, [])
-        stores = [it for it in own if not self._held_numbers(it, steps, record)]
+        stores = [it for it in own if self._seen([it], steps, record) != {"number"}]
         if len(stores) < len(own) and all(it.is_fill for it in stores):
             return []
         shared = [name, *(f".{it}" for it in steps), *([ANY_MEMBER] if name == "self" else [])]
         return stores + [it for key in shared for it in self._shared.get(key, ())]
 
-    def _held_numbers(self, store: Store, steps: Path, record: Record) -> bool:
-        """And nothing else, in each call since this was first asked."""
-        for value in record.values.get(store, ()):
-            self._numbers[store, steps] |= are_numbers(follow(value, steps))
-        return self._numbers[store, steps] == {True}
+    def _seen(self, stores: Iterable[Store], steps: Path, record: Record) -> set[str]:
+        """The kinds of value that `stores` have held there, in each call since this was first asked."""
+        for store in stores:
+            for value in record.values.get(store, ()):
+                self._kinds[store, steps] |= kinds_of(follow(value, steps))
+        return set().union(*(self._kinds[it, steps] for it in stores))
 
 
 def _reads(values: Iterable[Value], steps: Path) -> list[Read]:

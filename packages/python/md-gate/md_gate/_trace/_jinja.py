@@ -39,8 +39,6 @@ class _TemplateScope(Scope):
 class _TemplateRewriter(Rewriter):
     """Each point has the template's line, and only `{{ … }}` is a write."""
 
-    notes_calls = False
-
     def __init__(self, template: Any, source: str, file: str, is_quiet: bool) -> None:
         super().__init__(file, source, is_quiet)
         self._template = template

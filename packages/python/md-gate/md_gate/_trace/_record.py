@@ -4,16 +4,15 @@ import dataclasses
 import enum
 import functools
 import math
-from collections import abc, defaultdict
+from collections import abc
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import PurePath
 from typing import Any, Final
 
-from ._scope import Entry, Move, Store, Value
+from ._scope import Entry, Store, Value
 
 MOST_ITEMS: Final = 64
-MOST_MADE: Final = 2000
 _MOST_CHARACTERS: Final = 300
 
 # A file and a line.
@@ -28,9 +27,9 @@ class Point:
     text: str
     parent: "Point | None"
     file: str
-    # For a write, what it would write, and the place that it fills.
+    # For a write, what it would write, and the variable that may only choose that among others.
     value: Value | None = None
-    move: Move | None = None
+    chooser: list[Store] = dataclasses.field(default_factory=list)
     entry: Entry | None = None
     # For a function, itself and all that lies in it.
     members: list["Point"] = dataclasses.field(default_factory=list)
@@ -49,11 +48,6 @@ class Record:
     calls: dict[tuple[Point, Caller], None] = dataclasses.field(default_factory=dict)
     # The first that each took.
     values: dict[Store, list[object]] = dataclasses.field(default_factory=dict)
-    # Each text that was built, or that a call gave, and whether that call took any.
-    made: list[tuple[str, bool]] = dataclasses.field(default_factory=list)
-    # How many of those there were when each of `values` was taken.
-    times: dict[Store, list[int]] = dataclasses.field(default_factory=lambda: defaultdict(list))
-    last_taken: object = None
     # By the functions that `functools.singledispatch` chose among, the value that decided.
     dispatches: dict[Any, object] = dataclasses.field(default_factory=dict)
     # To ask for a frame would call the user's audit hook, which may be traced too.

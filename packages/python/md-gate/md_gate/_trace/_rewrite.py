@@ -18,7 +18,6 @@ from ._writes import (
     first_that_only_raises,
     is_empty_collection,
     leaves,
-    may_change_text,
 )
 
 # Stands for the watcher until the code is compiled, so that the user's module gains no name.
@@ -37,8 +36,6 @@ def hook(name: str, at: ast.AST, *given: object) -> ast.Call:
 
 class Rewriter(ast.NodeTransformer):
     """Code outside any function is left as it is."""
-
-    notes_calls = True
 
     def __init__(self, file: str, source: str, is_quiet: bool) -> None:
         self.points: list[Point] = []
@@ -72,20 +69,16 @@ class Rewriter(ast.NodeTransformer):
         (point if parent is None else self._function or point).members.append(point)
         self.points.append(point)
         if kind == "write" and self._scope:
-            point.value = self._scope.written_by(node)
-            point.move = self._scope.move_of(node) if self.may_be_text(node) else None
+            point.value, point.chooser = self._scope.written_by(node), self._scope.chooser_of(node)
         return len(self.points) - 1
 
     def visit(self, node: ast.AST) -> Any:
         if self._texts is None and not isinstance(node, Function):
             return self.generic_visit(node)
-        is_call, is_given = may_change_text(node), _may_be_given_text(node)
-        if builds_text(node) and self.may_be_text(node):
-            at = self.point("quiet", node, self.source_line(node))
-            return hook("made", node, hook("wrote", node, at, super().visit(node)), is_given)
-        if is_call and self.notes_calls:
-            return hook("made", node, super().visit(node), is_given)
-        return super().visit(node)
+        if not (builds_text(node) and self.may_be_text(node)):
+            return super().visit(node)
+        at = self.point("quiet", node, self.source_line(node))
+        return hook("wrote", node, at, super().visit(node))
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         with self._inside(node, node.name) as at, self._excused(node.lineno, node.body[0]):
@@ -207,10 +200,12 @@ class Rewriter(ast.NodeTransformer):
         )
         for it in node.generators:
             it.iter, it.ifs = self._loop(it.iter), list(map(self.test, it.ifs))
-        member = "value" if isinstance(node, ast.DictComp) else "elt"
-        # To pass an item on is only to filter.
-        with self.quiet(isinstance(getattr(node, member), ast.Name)):
-            setattr(node, member, self._value_arm(condition, getattr(node, member)))
+        if isinstance(node, ast.DictComp):
+            node.value = self._value_arm(condition, node.value)
+        else:
+            # To pass an item on is only to filter.
+            with self.quiet(isinstance(node.elt, ast.Name)):
+                node.elt = self._value_arm(condition, node.elt)
         return node
 
     visit_SetComp = visit_GeneratorExp = visit_DictComp = visit_ListComp
@@ -264,7 +259,7 @@ class Rewriter(ast.NodeTransformer):
             at = self.point("test", node, self.text_of(node))
         with self.quiet(self._texts is not None and self._texts.is_silent(node)):
             node.func = self.visit(node.func)
-            node.args = [self._took(it, self._argument(name, it)) for it in node.args]
+            node.args = [self._argument(name, it) for it in node.args]
             for it in node.keywords:
                 with self.quiet(it.arg == "key"):
                     it.value = self._argument(name, it.value)
@@ -366,21 +361,10 @@ class Rewriter(ast.NodeTransformer):
             return self.visit(node)
         is_write = self._texts is not None and self._texts.is_written_by(node)
         with self.quiet(not is_write or self.has_pragma(node.lineno, node.end_lineno)):
-            value = getattr(node, "value", None)
             if is_write:
                 node.value = self._written(node.value)
-            else:
-                node = self.visit(node)
-        if value:
-            node.value = self._took(value, node.value)
-        return node
-
-    def _took(self, original: ast.AST, rewritten: ast.expr) -> ast.expr:
-        if not (self._scope and original in self._scope.taken) or isinstance(original, ast.Starred):
-            return rewritten
-        store, is_result = self._scope.taken[original]
-        self.stores.append(store)
-        return hook("took", original, len(self.stores) - 1, rewritten, is_result)
+                return node
+            return self.visit(node)
 
     def _written(self, node: ast.expr) -> Any:
         if isinstance(node, ast.IfExp):
@@ -443,20 +427,6 @@ def _chooses_collection(*arms: ast.expr) -> bool:
     """Whatever goes through it later writes its items."""
     is_named = any(isinstance(it, ast.Name | ast.Attribute | ast.Subscript) for it in arms)
     return is_named and any(map(is_empty_collection, arms))
-
-
-def _may_be_given_text(node: ast.AST) -> bool:
-    """As an escaper is. `read("a")` only fetches, and `", ".join(…)` only joins."""
-    match node:
-        case ast.Await(call):
-            return _may_be_given_text(call)
-        case ast.Call(ast.Attribute(ast.Constant())):
-            return False
-        case ast.Call(ast.Attribute(_, "replace")):
-            return True
-        case ast.Call(_, arguments, keywords):
-            return bool(keywords) or not all(isinstance(it, ast.Constant) for it in arguments)
-    return False
 
 
 def _bound_in(target: ast.AST) -> Iterator[ast.AST]:

@@ -4,18 +4,10 @@ import ast
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Final, Literal
+from typing import Final
 
 from ._values import Path
-from ._writes import (
-    NO_TEXT,
-    Function,
-    builds_text,
-    is_empty_collection,
-    is_logging,
-    may_change_text,
-    selected_from,
-)
+from ._writes import NO_TEXT, Function, is_empty_collection, is_logging, selected_from
 
 # What the source cannot account for, and what a call fetches from elsewhere.
 UNKNOWN: Final[Path] = ("?",)
@@ -37,9 +29,6 @@ class Value:
     # It is its one path, and nothing more.
     is_alias: bool = False
 
-    def local_paths(self) -> set[Path]:
-        return {it for it in self.paths if it[0] in self.scope.names or it == UNKNOWN}
-
 
 @dataclasses.dataclass(eq=False)
 class Store:
@@ -48,29 +37,6 @@ class Store:
     values: list[Value]
     # It adds to an object, and binds no name.
     is_fill: bool = False
-    # The variables that it only picks a part of, if that is all it does.
-    picks_from: set[str | int] | None = None
-
-
-@dataclasses.dataclass
-class Part:
-    """An expression, or one member of the record that it spells out."""
-
-    steps: Path
-    value: Value
-    does: Literal["builds", "calls", "selects"]
-    # The variables that it reads, but for the one that it fills.
-    others: set[Path]
-
-
-@dataclasses.dataclass
-class Move:
-    """An expression that fills a variable, a member, a list or a result."""
-
-    # All that fill the same place.
-    arms: list[Store]
-    own: Store
-    parts: list[Part]
 
 
 @dataclasses.dataclass
@@ -148,11 +114,7 @@ class Scope:
         self.handed: list[tuple[int, str, Value]] = []
         # What it stores in the names of a module.
         self.kept: list[Value] = []
-        # By the expression, the stores that bind no name, and whether each is a result.
-        self.taken: dict[ast.AST, tuple[Store, bool]] = {}
-        self._owners = {it: f for f in nodes if isinstance(f, Function) for it in ast.walk(f)}
-        self._arms: defaultdict[tuple[ast.AST, str], list[Store]] = defaultdict(list)
-        self._places: dict[ast.AST, tuple[str, Store]] = {}
+        self._chosen: defaultdict[str, list[ast.expr]] = defaultdict(list)
         self._dropped = {it.value for it in nodes if isinstance(it, ast.Expr)}
         for node in nodes:
             self._note(node)
@@ -199,55 +161,28 @@ class Scope:
                 return self.value(*_given(node), *([page] if isinstance(page, ast.Call) else []))
         return self.value(node)
 
-    def move_of(self, node: ast.AST) -> Move | None:
-        """It must be asked before `node` is rewritten."""
-        if node in self._dropped and isinstance(node, ast.Call) and len(node.args) == 1:
-            node = node.args[0]
-        if node not in self._places:
-            return None
-        place, own = self._places[node]
-        if ast.unparse(node) == place:
-            return Move([], own, [])
-        # What it gains later may have been escaped.
-        if any(it.is_fill and it.values[0].paths for it in self.stores.get(place, ())):
-            return None
-        parts = [self._part(steps, it, place) for steps, it in _members(node, ())]
-        return Move(self._arms[self._owners[node], place], own, parts)
-
-    def _part(self, steps: Path, node: ast.AST, place: str) -> Part:
-        value, inner = self.value(node), list(ast.walk(node))
-        others = value.local_paths() - {(place,)}
-        if isinstance(node, ast.Call) and not _given(node):
-            others.discard(UNKNOWN)
-        if any(map(builds_text, inner)):
-            return Part(steps, value, "builds", others)
-        calls = (it for it in inner if may_change_text(it) and not _only_tidies(it))
-        return Part(steps, value, "calls" if any(calls) else "selects", others)
-
-    def _take(self, place: str, node: ast.expr, store: Store | None = None) -> None:
-        if not store:
-            store = Store([self.value(node)])
-            self.taken[node] = store, place == "return"
-            self._arms[self._owners[node], place].append(store)
-        paths = [
-            self.path(selected_from(it)) for it in _options(node) if not is_empty_collection(it)
-        ]
-        store.picks_from = {it[0] for it in paths if it} - {place} if all(paths) else None
-        self._places.update(dict.fromkeys(_options(node), (place, store)))
+    def chooser_of(self, node: ast.AST) -> list[Store]:
+        """The variable that takes `node`, if all that it ever takes are parts of one other."""
+        for name, options in self._chosen.items():
+            if node in options and name not in self._parameters:
+                paths = [
+                    self.path(selected_from(it)) for it in options if not is_empty_collection(it)
+                ]
+                if len({it and it[0] for it in paths} - {name}) == 1 and all(paths):
+                    return self.stores[name]
+        return []
 
     def _note(self, node: ast.AST) -> None:
         match node:
-            case ast.Return(ast.expr() as value):
-                self._take("return", value)
             case ast.Assign(targets, value):
                 for target in targets:
-                    self._assign(target, value, is_whole=len(targets) == 1)
+                    self._assign(target, value)
             case (
                 ast.AnnAssign(target, _, ast.expr() as value)
                 | ast.AugAssign(target, _, value)
                 | ast.NamedExpr(target, value)
             ):
-                self._assign(target, value, is_whole=isinstance(node, ast.AnnAssign))
+                self._assign(target, value)
             case (
                 ast.For(target, items)
                 | ast.AsyncFor(target, items)
@@ -304,19 +239,17 @@ class Scope:
         self.sites.append(site)
         if receiver and name in _ADDING:
             self._keep(receiver, self.value(*_given(call)))
-        if receiver and name in ("append", "extend") and len(call.args) == 1:
-            self._take(f"{ast.unparse(receiver)}[]", call.args[0])
 
-    def _assign(self, target: ast.expr, node: ast.expr, is_whole: bool) -> None:
+    def _assign(self, target: ast.expr, node: ast.expr) -> None:
         value, name = self.value(node), getattr(target, "id", None)
         # Other code can fill it under another name.
         if _is_fresh(node) and name not in self._parameters:
             value = Value(self, (UNKNOWN,))
+        if name:
+            self._chosen[name] += _options(node)
         if name in self.names - self._read:
             self._drop(node)
         self._bind(target, value)
-        if is_whole:
-            self._take(ast.unparse(target), node, self.store_at.get(target))
 
     def _bind(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -379,17 +312,12 @@ class Scope:
         self.stores[name].append(store := Store([value]))
         if node:
             self.store_at[node] = store
-            self._arms[self._owners[node], name].append(store)
 
     def _paths(self, node: ast.AST) -> Iterator[Path]:
         inner: Iterable[ast.AST] = ast.iter_child_nodes(node)
         match node:
             case ast.Name(self.WHOLE):
                 yield UNKNOWN
-            # A class's own table holds only what traced code puts there.
-            case ast.Attribute(ast.Name("self" | "cls"), name) if name.isupper():
-                yield (f".{name}",)
-                return
             case ast.expr() if path := self.path(node):
                 yield path
                 return
@@ -426,32 +354,7 @@ def _given(call: ast.Call) -> list[ast.expr]:
 
 
 def _options(node: ast.expr) -> list[ast.expr]:
-    match node:
-        case ast.IfExp(_, first, second):
-            return [*_options(first), *_options(second)]
-        case ast.BoolOp(_, operands):
-            return [node, *(it for operand in operands for it in _options(operand))]
-    return [node]
-
-
-def _members(node: ast.AST, steps: Path) -> list[tuple[Path, ast.AST]]:
-    inner: list[tuple[object, ast.expr]] = []
-    match node:
-        case ast.Tuple(items):
-            inner = list(enumerate(items))
-        case ast.Dict(keys, values):
-            inner = [(getattr(k, "value", None), it) for k, it in zip(keys, values, strict=True)]
-    named = [(key, it) for key, it in inner if isinstance(key, str | int)]
-    if not inner or len(named) < len(inner):
-        return [(steps, node)]
-    return [member for key, it in named for member in _members(it, (*steps, key))]
-
-
-def _only_tidies(node: ast.AST) -> bool:
-    match node:
-        case ast.Call(ast.Attribute(_, "replace" | "sub"), [_, ast.Constant(str(new)), *_]):
-            return len(new) <= 1
-    return False
+    return [*_options(node.body), *_options(node.orelse)] if isinstance(node, ast.IfExp) else [node]
 
 
 def _is_fresh(node: ast.AST | None) -> bool:

@@ -37,21 +37,17 @@ def follow(value: object, steps: Path) -> object:
     return value
 
 
-def items_of(value: object) -> list[object]:
-    return list(islice(value, _MOST_PARTS)) if isinstance(value, _LISTS) else [value]
+def kinds_of(value: object) -> set[str]:
+    """Whether it is a "number", a "record" or "other". For a list, what its items are."""
 
+    def kind(it: object) -> str:
+        if isinstance(it, _NO_TEXT):
+            return "number"
+        is_record = isinstance(it, Mapping) or hasattr(it, "__dict__")
+        return "record" if is_record and not isinstance(it, str) else "other"
 
-def are_numbers(value: object) -> set[bool]:
-    """For it, or for each of its items. A null says nothing."""
-    return {isinstance(it, _NO_TEXT) for it in items_of(value) if it is not None}
-
-
-def has_methods(value: object) -> bool:
-    members = (it for kind in type(value).__mro__ for it in vars(kind).items())
-    return any(
-        isinstance(it, FunctionType | property) and (name == "__str__" or name[0] != "_")
-        for name, it in members
-    )
+    items = value if isinstance(value, _LISTS) else [value]
+    return {kind(it) for it in islice(items, _MOST_PARTS) if it is not None}
 
 
 class Words:
@@ -60,25 +56,16 @@ class Words:
     def __init__(self) -> None:
         self._data: object = None
         self._words: set[str] | None = None
-        self._whole: tuple[str, str] | None = None
         # Under some input these showed none, so under another they can only by chance.
         self._fixed: set[str] = set()
 
     def take(self, data: object) -> None:
-        self._data, self._words, self._whole = data, None, None
-
-    def has_piece(self, text: str) -> bool:
-        """Whether it is whole words of the input, with nothing added."""
-        if self._whole is None:
-            whole = "\n".join(strings_in(self._data)).lower()
-            self._whole = whole, _spaced(whole)
-        whole, words = self._whole
-        return text.lower() in whole and len(it := _spaced(text)) >= _SHORTEST_WORD and it in words
+        self._data, self._words = data, None
 
     def are_in(self, value: object) -> bool:
-        for text in set(strings_in(value)) - self._fixed:
+        for text in set(_strings(value)) - self._fixed:
             if self._words is None:
-                words = map(_spaced, strings_in(self._data))
+                words = map(_spaced, _strings(self._data))
                 self._words = {it for it in words if len(it) >= _SHORTEST_WORD}
             if any(map(_spaced(text).__contains__, self._words)):
                 return True
@@ -91,13 +78,11 @@ def _spaced(text: str) -> str:
     return f" {' '.join(_WORD.findall(text.lower()))} "
 
 
-def strings_in(value: object) -> Iterator[str]:
+def _strings(value: object) -> Iterator[str]:
     parts = [value]
     for part in islice(parts, _MOST_PARTS):
         if isinstance(part, _TEXTS):
             yield str(part)
-        elif isinstance(part, re.Match):
-            parts.append(part[0])
         elif isinstance(part, _LISTS):
             parts += islice(part, _MOST_PARTS)
         elif not isinstance(part, _CODE):

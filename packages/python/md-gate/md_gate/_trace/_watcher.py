@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, Final, TypeVar
 
-from ._record import MOST_ITEMS, MOST_MADE, NO_CALLER, Point, Record, encodable, plain
+from ._record import MOST_ITEMS, NO_CALLER, Point, Record, encodable, plain
 from ._scope import Store
-from ._values import Path, items_of, step_into
+from ._values import Path, step_into
 
 T = TypeVar("T")
 # A point, a path into the subject of a `match`, and the constants that a case takes there.
@@ -80,22 +80,6 @@ class Watcher:
                 seen = record.values.setdefault(self._stores[at], [])
                 if len(seen) < MOST_ITEMS:
                     seen.append(value)
-                    record.times[self._stores[at]].append(len(record.made))
-
-    def took(self, at: int, value: T, is_result: bool) -> T:
-        self.bound(at, value)
-        if is_result and Watcher.record:
-            Watcher.record.last_taken = value
-        return value
-
-    def made(self, value: T, is_call: bool) -> T:
-        """A traced function has already told what it did to its result."""
-        if record := Watcher.record:
-            if value is not record.last_taken and len(record.made) < MOST_MADE:
-                texts = items_of(value)[:MOST_ITEMS] if type(value) is list else [value]
-                record.made += ((it, is_call) for it in texts if isinstance(it, str))
-            record.last_taken = None
-        return value
 
     def ran(self, at: int) -> None:
         if record := Watcher.record:
@@ -113,8 +97,6 @@ class Watcher:
         """A template writes `value` between two pieces of its own text."""
         if Watcher.record:
             Watcher.record.has_template_written = True
-        if self._points[at].kind == "write":
-            self.made(value, False)
         return self.wrote(at, value, before, after)
 
     def passed_on(self, at: int, value: T) -> T:

@@ -10,14 +10,6 @@ NO_TEXT: Final = frozenset(
     + ("ord", "range", "round", "sum", "count", "endswith", "find", "index", "startswith")
     + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
 )
-# These give a part of what they are given, and neither add to it nor escape it.
-_SELECTING: Final = frozenset(
-    ("get", "pop", "getattr", "next", "min", "max", "copy", "group", "groups", "findall", "str")
-    + ("list", "tuple", "set", "dict", "sorted", "reversed", "filter", "items", "keys", "values")
-    + ("strip", "lstrip", "rstrip", "removeprefix", "removesuffix", "lower", "upper")
-    + ("capitalize", "split", "rsplit", "splitlines", "partition", "rpartition", "enumerate", "zip")
-    + ("match", "fullmatch", "search", "finditer", "groupdict")
-)
 _NUMBERS: Final = {"int", "float", "bool", "decimal", "date", "datetime", "timedelta"}
 _HOLDERS: Final = {"none", "optional", "list", "tuple", "set", "sequence", "iterable", "typing"}
 _LOGGING: Final = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
@@ -48,6 +40,10 @@ class Texts:
                     stores.remove(name)
         # A module's own names hold no part of the input.
         self._open: set[str] = set(stores).union(outer._open if outer else ()) - self._numbers
+        body = [] if isinstance(function, ast.Lambda) else function.body
+        calls = [it for it in body if isinstance(it, ast.Assign) and isinstance(it.value, ast.Call)]
+        # By name, the first line where it surely takes the result of a call.
+        self._results = {ast.unparse(it.targets[0]): it.lineno for it in reversed(calls)}
         self._pages: set[str] = set(outer._pages if outer else ()).union(*map(_pages_named, nodes))
         self._used = {name for node in nodes for name in self._used_as_text(node)}
 
@@ -107,6 +103,11 @@ class Texts:
                 [ast.Subscript(ast.Attribute() | ast.Name() as store, ast.Name() | ast.Tuple())],
                 ast.Call() as call,
             ) if not set(_names(store)) & self._open - {"self"}:
+                return builds_text(call)
+            # It is tidied before anything can have escaped it.
+            case ast.Assign([ast.Name(name)], ast.Call() as call) if self._results.get(
+                name, call.lineno
+            ) >= call.lineno and set(_names(call)) & self._open == {name}:
                 return builds_text(call)
         return self._takes_text(statement)
 
@@ -171,20 +172,6 @@ def builds_text(node: ast.AST) -> bool:
         case ast.Call(ast.Attribute(_, "format" | "format_map" | "join" | "substitute")):
             return True
     return False
-
-
-def may_change_text(node: ast.AST) -> bool:
-    """Whether it is a call that may escape, or format, what it is given."""
-    match node:
-        # md-safe's `title` takes the text, and a string's takes nothing.
-        case ast.Call(ast.Attribute(_, "title"), arguments):
-            return bool(arguments)
-        # It takes a label off.
-        case ast.Call(ast.Attribute(_, "replace"), [ast.Constant(str(old)), ast.Constant("")]):
-            return not old[:1].isalpha()
-        case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
-            return name not in _SELECTING and name not in NO_TEXT
-    return isinstance(node, ast.Call | ast.Await)
 
 
 def first_that_only_raises(block: Sequence[ast.stmt]) -> int:
