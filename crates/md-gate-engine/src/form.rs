@@ -114,6 +114,15 @@ impl Form {
         Some(Self::Fixed(fixed.to_owned()))
     }
 
+    /// Its text before and after what it holds.
+    pub(crate) fn sides(&self) -> [&str; 2] {
+        match self {
+            Self::Wrapped { before, after } => [before, after],
+            Self::Address(origin) => [origin, ""],
+            _ => ["", ""],
+        }
+    }
+
     pub(crate) fn holding(&self, text: &str) -> String {
         match self {
             Self::Text => text.to_owned(),

@@ -16,7 +16,9 @@ use md_gate_judge::{Context, Kind, Limits, Markup, Remedy};
 use rounds::write_each;
 use verdicts::Jobs;
 
-use crate::catalogue::{self, CATALOGUE, LONG_IN_CHAT, LONG_VALUES, LONGEST, MANY_MARKS, Probe};
+use crate::catalogue::{
+    self, CATALOGUE, LONG_IN_CHAT, LONG_VALUES, LONGEST, MANY_MARKS, Position, Probe,
+};
 use crate::classes::Class;
 use crate::classes::showings::Showing;
 use crate::form::Form;
@@ -324,10 +326,20 @@ impl<'a> Company<'a> {
 
     fn takes(&self, member: usize, probe: &Probe) -> bool {
         let showing = self.showings[member];
-        // The text of its form shows, so the value is never blank.
+        // Where the text of its form shows, the value is never blank, and that text is its edge.
         let shows_form = matches!(showing.slot.form, Form::Wrapped { .. }) && !showing.is_taken_out;
+        let is_link = (showing.placements.iter()).any(|at| at.destination.is_some());
+        let [before, after] = (showing.slot.form.sides())
+            .map(|it| !it.is_empty() && !showing.is_taken_out && !is_link);
+        let is_inside = match probe.position {
+            Position::Between => false,
+            Position::Start => before,
+            Position::End => after,
+            Position::Edges | Position::Alone => before || after,
+            Position::Whole => !is_link,
+        };
         let charset = self.run.declared.charset(self.stage.field(member));
-        !(shows_form && probe.is_blank())
+        !(is_inside || shows_form && probe.is_blank())
             && charset.is_none_or(|it| it.allows(&probe.pieces.concat()))
     }
 }

@@ -300,10 +300,7 @@ pub(crate) fn showings(page: &Page, reading: &Reading, slots: &[&Slot]) -> Vec<O
     }
     // An escaper keeps a form whole on the page, and a formatter with none in the source.
     let mut is_parted = vec![[false; 2]; slots.len()];
-    if slots
-        .iter()
-        .any(|it| matches!(it.form, Form::Wrapped { .. }))
-    {
+    if slots.iter().any(|it| it.form != Form::Text) {
         for (view, text) in [&page_text(reading), source]
             .map(skeleton)
             .iter()
@@ -384,10 +381,7 @@ fn side(chars: impl Iterator<Item = char>) -> u64 {
 /// Only the nearest characters count, as a formatter may clip a long value.
 fn has_form(form: &Form, text_before: &str, text_after: &str) -> bool {
     const NEAREST: usize = 2;
-    let Form::Wrapped { before, after } = form else {
-        return true;
-    };
-    let (before, after) = (skeleton(before), skeleton(after));
+    let [before, after] = form.sides().map(skeleton);
     text_before.ends_with(&before[before.len().saturating_sub(NEAREST)..])
         && text_after.starts_with(&after[..after.len().min(NEAREST)])
 }

@@ -3,8 +3,8 @@
 use crate::chars::{fold, is_visible};
 
 /// Eight rare letters for each length in bytes, so that a formatter clips the twin as it clips
-/// the value.
-const ASCII_LETTERS: &[u8; 8] = b"qjxkvyfp";
+/// the value. None is `q`, with which the gate pads a value.
+const ASCII_LETTERS: &[u8; 8] = b"zjxkvyfp";
 const FIRST_LETTERS: [u32; 3] = [0x5d0, 0x4e00, 0x2_0000];
 
 /// The twin of `value`, which takes the place of `marker`.
@@ -46,7 +46,7 @@ mod tests {
 
     #[test]
     fn a_twin_keeps_lengths_and_white_space_and_no_visible_character() {
-        let value = "qjxkvyfp|b \x1b\u{202e}\n\u{2028}é語🦀";
+        let value = "zjxkvyfp|b \x1b\u{202e}\n\u{2028}é語🦀";
         for marker in ["zwbbb", "zwbbc", "zwbcd", "zwvvv"] {
             let twin = twin_of(value, marker);
             assert_eq!(twin.len(), value.len());

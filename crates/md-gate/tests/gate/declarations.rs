@@ -102,6 +102,23 @@ fn each_sample_keeps_its_own_value_of_a_one_of() {
 }
 
 #[test]
+fn the_text_of_a_form_is_not_blamed_on_the_probe_beside_it() {
+    let subject_and_body = single(|value| {
+        let lines = value.lines().filter(|it| !it.trim().is_empty());
+        let lines = Vec::from_iter(lines.map(|it| md_safe::escape::heading(it).to_string()));
+        format!("### {}\n", lines.join("\n\nThen "))
+    });
+    let code_if_needed = single(|value| match value.chars().all(char::is_alphanumeric) {
+        true => format!("Run {value} now"),
+        false => format!("Run {} now", md_safe::escape::code(value)),
+    });
+    for (formatter, form) in [(subject_and_body, "Fix {}"), (code_if_needed, "{}qqqq")] {
+        let outcome = check(formatter.wrap("value", form));
+        assert_eq!(outcome.fields("fail"), [""; 0], "{form}");
+    }
+}
+
+#[test]
 fn wrap_gets_a_value_past_a_parser() {
     let changelog = || {
         single(|commit| {
