@@ -8,6 +8,7 @@ mod draft;
 mod first_config;
 mod formatter;
 mod har;
+mod http;
 #[cfg_attr(not(target_os = "linux"), path = "mcp/no_isolation.rs")]
 mod isolation;
 mod launch;

@@ -2,9 +2,12 @@
 
 mod events;
 mod html;
+mod part;
 
 use md_gate_engine::Declaration;
 use md_gate_engine::input::{Json, Samples, Unusable};
+pub(super) use part::Part;
+use part::Spelling;
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const TEXT: &str = "text/plain";
@@ -17,30 +20,6 @@ pub(super) enum Format {
     Lines,
     Events,
     Html,
-}
-
-/// A body as it was read, or with a `V` made for each of its values.
-pub(super) enum Part<V = Option<Json>> {
-    Fixed(String),
-    Value(Place, V),
-}
-
-pub(super) struct Place {
-    /// Follows the answer's name in those of its fields.
-    suffix: String,
-    /// Its position, if there may be many with that suffix.
-    index: Option<usize>,
-    spelling: Spelling,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Spelling {
-    Json,
-    Text,
-    EventText,
-    Html,
-    UnquotedAttribute,
-    ScriptJson,
 }
 
 pub(super) type Made = (Samples, Vec<Declaration>);
@@ -113,27 +92,6 @@ impl Format {
             ]
         });
         each.collect()
-    }
-}
-
-impl Part {
-    fn value(suffix: &str, index: Option<usize>, spelling: Spelling, sample: Option<Json>) -> Self {
-        let suffix = suffix.to_owned();
-        Self::Value(
-            Place {
-                suffix,
-                index,
-                spelling,
-            },
-            sample,
-        )
-    }
-
-    pub(super) fn sample(&self) -> Option<&Json> {
-        match self {
-            Self::Value(_, sample) => sample.as_ref(),
-            Self::Fixed(_) => None,
-        }
     }
 }
 

@@ -4,8 +4,8 @@ use hyper::Method;
 use md_gate_engine::report::printable;
 use md_gate_engine::{Blocker, is_numeric};
 
+use super::http::Request;
 use super::pattern::steps;
-use super::stand_in::Request;
 
 const GIVE_ADDRESS: &str = "set the variable for the API's address to \"{upstream}\" under `env`.";
 

@@ -1,23 +1,25 @@
 //! Routes from an OpenAPI 3 document.
 
 mod answers;
+mod objects;
 mod schemas;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use md_gate_engine::Error;
-use md_gate_engine::input::{Json, resolve};
+use md_gate_engine::input::Json;
 use md_gate_engine::report::listed;
 use md_gate_io::Confined;
 pub(super) use schemas::listed_values;
+
+use objects::{followed, members};
 
 use super::pattern::{Pattern, steps};
 use super::route::Route;
 use crate::command::input::read_json;
 
 const METHODS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "query"];
-const MOST_REFERENCES: usize = 32;
 
 #[derive(Default)]
 pub(super) struct OpenApi {
@@ -94,10 +96,6 @@ impl OpenApi {
     }
 }
 
-fn members<'j>(object: &'j Json, key: &str) -> &'j [(String, Json)] {
-    object.get(key).map_or(&[], Json::members)
-}
-
 fn leads_outside(part: &Json) -> bool {
     let reference = part.get("$ref").and_then(Json::as_str);
     let mut inner = part.members().iter().map(|it| &it.1).chain(part.items());
@@ -111,14 +109,4 @@ fn base(server: &Json) -> Option<Vec<String>> {
     }
     let after_scheme = url.split_once("//").map_or(&*url, |it| it.1);
     Some(steps(&after_scheme[after_scheme.find('/')?..]))
-}
-
-fn followed<'r>(root: &'r Json, mut object: &'r Json) -> Result<&'r Json, String> {
-    for _ in 0..MOST_REFERENCES {
-        match object.get("$ref") {
-            Some(reference) => object = resolve(root, reference)?,
-            None => return Ok(object),
-        }
-    }
-    Err("its `$ref`s lead in a circle".to_owned())
 }

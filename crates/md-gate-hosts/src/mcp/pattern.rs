@@ -9,8 +9,8 @@ use percent_encoding::percent_decode_str;
 use url::form_urlencoded;
 use wildmatch::WildMatchPattern;
 
+use super::http::Request;
 use super::real_hosts;
-use super::stand_in::Request;
 
 /// Only `*` is wild, as a step or a value may hold a `?`.
 type Glob = WildMatchPattern<'*', '\0'>;

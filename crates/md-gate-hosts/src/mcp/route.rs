@@ -10,8 +10,8 @@ use md_gate_engine::input::{Json, Samples};
 use serde_json::json;
 
 use super::body::{Body, Format, JSON};
+use super::http::Response;
 use super::pattern::Pattern;
-use super::stand_in::Response;
 
 type MakeAnswers = Box<dyn FnOnce() -> Result<Answers, String> + Send>;
 

@@ -11,10 +11,10 @@ use md_gate_io::config::{Config, RouteConfig, ServerConfig};
 
 use super::body::{Body, Format, JSON, Part, TEXT};
 use super::har;
+use super::http::Request;
 use super::openapi::OpenApi;
 use super::pattern::{Pattern, host, steps};
 use super::route::{Answer, Answers, Route};
-use super::stand_in::Request;
 use crate::command::input::{read_json, unusable};
 
 #[derive(Default)]

@@ -16,14 +16,13 @@ use tokio_rustls::LazyConfigAcceptor;
 use tokio_rustls::rustls::server::Acceptor;
 
 use super::draft::Unanswered;
+use super::http::{Request, Response};
 use super::upstream::Upstream;
 use super::{authority, real_hosts};
 
 const TLS_HANDSHAKE: u8 = 0x16;
 const MOST_BODY_BYTES: usize = 16 << 20;
 
-pub(super) type Request = hyper::Request<String>;
-pub(super) type Response = hyper::Response<String>;
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 type Events = mpsc::UnboundedSender<Event>;
 

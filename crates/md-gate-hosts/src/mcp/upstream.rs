@@ -10,9 +10,9 @@ use md_gate_engine::stable_hash;
 
 use super::body::JSON;
 use super::draft::{Draft, Unanswered};
+use super::http::{Request, Response};
 use super::route::{self, Answer, Answers, Other, Route};
 use super::routes::Routes;
-use super::stand_in::{Request, Response};
 
 /// Of one route in one call. An answer that names a next page would be asked for without end.
 pub(super) const MOST_REQUESTS: usize = 300;

@@ -2,7 +2,7 @@
 
 use md_gate_engine::input::Json;
 
-use super::{Part, Spelling};
+use super::part::{Part, Spelling};
 
 /// Ends the streams of many APIs.
 const DONE: &str = "[DONE]";

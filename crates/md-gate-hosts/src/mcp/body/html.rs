@@ -7,7 +7,7 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 use md_gate_engine::input::Json;
 
-use super::{Part, Spelling};
+use super::part::{Part, Spelling};
 
 const CONTENT_ATTRIBUTES: [&str; 5] = ["href", "src", "alt", "title", "content"];
 const VOID: &str = "area base br col embed hr img input link meta source track wbr";

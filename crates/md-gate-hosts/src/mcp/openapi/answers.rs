@@ -4,7 +4,7 @@ use md_gate_engine::input::{Json, Samples, Unusable};
 
 use super::super::body::{Body, Format, JSON, TEXT, essence};
 use super::super::route::{Answer, Answers, Other};
-use super::{followed, members};
+use super::objects::{followed, members};
 
 /// The success with the lowest status in each of its formats, and each error.
 pub(super) fn of(root: &Json, responses: &Json) -> Result<Answers, String> {

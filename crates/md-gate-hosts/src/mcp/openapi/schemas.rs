@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use md_gate_engine::input::{Json, resolve};
 use serde_json::json;
 
-use super::{followed, members};
+use super::objects::{followed, members};
 
 const SCHEMAS: &str = "#/components/schemas/";
 const MOST_DEPTH: usize = 8;
