@@ -133,10 +133,12 @@ fn is_reopening(pattern: &Pattern, index: usize, text: &str, at: usize) -> bool 
     }
     let is_in_run = |c: char| c == mark || c == '\\';
     let near = |chars: &mut dyn Iterator<Item = char>| {
-        let run = chars.take_while(|c| is_in_run(*c)).take(REACH as usize);
-        run.filter(|c| *c == '\\').count()
+        let run = chars.take_while(|c| is_in_run(*c));
+        run.take(REACH as usize).count()
     };
-    let escaped = near(&mut text[..at].chars().rev()) + near(&mut text[at..].chars());
+    let around = at - near(&mut text[..at].chars().rev())..at + near(&mut text[at..].chars());
+    // A backslash at the run's end escapes some other mark.
+    let escaped = text[around].trim_end_matches('\\').matches('\\').count();
     let is_own = |it: &&Token| it.position().is_some() && is_in_run(it.text[0]);
     let before = pattern.tokens[..index].iter().rev().take_while(is_own);
     let run = before.chain(pattern.tokens[index..].iter().take_while(is_own));
