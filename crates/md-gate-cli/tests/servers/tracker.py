@@ -150,7 +150,7 @@ def lines(id):
 
 
 def page(id):
-    heading, link = re.findall("<h1>([^<]*)</h1>.*<a [^>]*>([^<]*)</a>", read("/page"), re.DOTALL)[0]
+    heading, link = re.findall("(?s)<h1>([^<]*)</h1>.*<a [^>]*>([^<]*)</a>", read("/page"))[0]
     return table(letters(heading) + html.unescape(link))
 
 
