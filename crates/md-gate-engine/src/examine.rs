@@ -15,13 +15,15 @@ use crate::settings::Settings;
 use crate::stored::Stored;
 use crate::survey::Survey;
 use crate::verdict::fields::Coverage;
-use crate::verdict::{self, declarations, health, trusted, unreached};
+use crate::verdict::unreached::Writes;
+use crate::verdict::{self, declarations, health, trusted};
 use crate::witness::replay::{Replayed, replay};
 
 /// What came of one formatter.
 pub struct Examined {
     pub report: FormatterReport,
     pub findings: Vec<Finding>,
+    pub writes: Writes,
     /// One for each stored witness, or none if the examination did not reach its end.
     pub replayed: Option<Vec<Replayed>>,
     pub error: Option<Error>,
@@ -37,6 +39,7 @@ pub fn examine(
     let unexamined = |status, findings, error| Examined {
         report: FormatterReport::without_fields(formatter, status),
         findings,
+        writes: Writes::default(),
         replayed: None,
         error,
     };
@@ -101,13 +104,6 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     );
     if is_done {
         findings.extend(coverage.findings(run, &survey.shapes));
-        if let Some(code) = run.code().filter(|_| run.settings.contexts.is_empty()) {
-            findings.extend(unreached::findings(
-                run,
-                &code.lock(),
-                &survey.feedback.reach,
-            ));
-        }
         let stale = declarations::stale(run, &survey, &coverage, &excused);
         findings.extend(stale.or_else(|stop| note_cut(stop).map(|()| Vec::new()))?);
     }
@@ -123,10 +119,15 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         .iter()
         .any(|it| !it.page.requests.is_refused);
     let (ending, blocker) = (run.formatter.host.finish(), cut.map(Cut::blocker));
+    let is_whole = is_done && ending.blockers.is_empty() && run.settings.contexts.is_empty();
     verdict::amend(run, ending, blocker, is_shown, &mut report, &mut findings);
+    let code = (run.code()).filter(|_| is_whole && report.status != FormatterStatus::Skipped);
+    let writes = code.map(|it| Writes::of(run, &it.lock(), &survey.feedback.reach));
+    report.branches.take_if(|_| !is_whole);
     Ok(Examined {
         report,
         findings,
+        writes: writes.unwrap_or_default(),
         // What was cut off cannot tell that a stored fault is gone.
         replayed: cut.is_none().then_some(replayed),
         error: None,

@@ -337,6 +337,17 @@ impl<'a> Fill<'a> {
         self.branch(suffix, arms)
     }
 
+    /// `usual`, unless the formatter's code has led to another number for `name`.
+    #[doc(hidden)]
+    pub fn number_or(&self, name: &str, usual: u16) -> u16 {
+        self.within(Step::Member(name), || {
+            let number = self.arm(|scope| scope.branch(""), |arm| arm?.parse().ok());
+            let number = number.unwrap_or(usual);
+            self.note_part(|| Some(Part::Number(number.into())));
+            number
+        })
+    }
+
     /// Which of `others` takes the place of the part called `name`, if any does.
     #[doc(hidden)]
     pub fn instead(&self, name: &str, others: &[&str]) -> Option<usize> {

@@ -67,4 +67,5 @@ pub use sources::{SourceFile, Sources};
 pub use stored::{Stored, Witness};
 pub use sync::lock;
 pub use trace::{Code, Point, PointKind, Trace, Tracing};
+pub use verdict::unreached::Writes;
 pub use witness::replay::Replayed;

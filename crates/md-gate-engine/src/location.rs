@@ -7,7 +7,7 @@ use md_gate_judge::boundary_before;
 use serde::Serialize;
 
 /// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Location {
     pub file: String,
     pub line: usize,

@@ -28,10 +28,12 @@ pub struct Known {
     pub points: Vec<Point>,
     /// What ran, and could not be traced.
     pub unfollowed: Vec<SourceFile>,
+    /// Those by which a program chooses this formatter among others, such as a tool's name.
+    pub fixed_words: Vec<String>,
 }
 
 /// A place in the user's own source.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Point {
     pub location: Location,
     /// The arm or the function that it lies in, which comes before it.
@@ -105,6 +107,17 @@ pub(crate) struct Asked {
     pub(crate) default: Value,
 }
 
+impl Trace {
+    /// Names each point by what `indexes` has at its number.
+    pub fn renumbered(mut self, indexes: &[usize]) -> Self {
+        let renumber = |at: &mut usize| indexes.get(*at).map(|index| *at = *index).is_some();
+        self.ran.retain_mut(renumber);
+        self.tests.retain_mut(|it| renumber(&mut it.at));
+        self.written.retain_mut(|it| renumber(&mut it.0));
+        self
+    }
+}
+
 impl Code {
     pub fn lock(&self) -> MutexGuard<'_, Known> {
         lock(&self.0)
@@ -112,6 +125,13 @@ impl Code {
 }
 
 impl Known {
+    pub fn add_unfollowed(&mut self, file: SourceFile) {
+        let is_known = |it: &SourceFile| (&it.name, &it.text) == (&file.name, &file.text);
+        if !self.unfollowed.iter().any(is_known) {
+            self.unfollowed.push(file);
+        }
+    }
+
     /// `index`, and then each arm around it, up to its function.
     pub(crate) fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(index), |it| {

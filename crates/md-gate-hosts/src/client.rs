@@ -6,7 +6,7 @@
 
 mod connection;
 mod request;
-mod traced;
+pub(crate) mod traced;
 
 pub use connection::Connection;
 pub use request::Request;

@@ -6,6 +6,7 @@ mod authority;
 mod body;
 mod draft;
 mod first_config;
+mod follower;
 mod formatter;
 mod har;
 mod http;
@@ -23,6 +24,8 @@ mod server;
 mod session;
 mod stand_in;
 mod stdout;
+#[cfg_attr(not(unix), path = "mcp/no_tracer.rs")]
+mod tracer;
 mod trial;
 mod upstream;
 mod yaml;
@@ -34,7 +37,7 @@ pub use first_config::first_config;
 use formatter::ListedTool;
 pub use isolation::isolate;
 use launch::Launch;
-use md_gate_engine::{Claim, Declaration, Error, Formatter, Sources};
+use md_gate_engine::{Claim, Declaration, Error, Formatter, Language, Sources};
 use md_gate_io::config::{Config, ServerConfig};
 use md_gate_judge::Profile;
 use routes::Routes;
@@ -89,7 +92,7 @@ fn tools(
     config: &Config,
     asked: Asked<'_>,
 ) -> Result<Vec<Formatter>, Error> {
-    let sources = Arc::new(Sources::new(read_sources(&entry.command, config)?));
+    let files = read_sources(&entry.command, config)?;
     let listed = server.list_tools()?;
     let is_listed = |name: &str| listed.iter().any(|tool| tool.name == name);
     if let Some(call) = entry.calls.iter().find(|call| !is_listed(&call.tool)) {
@@ -114,12 +117,25 @@ fn tools(
         .iter()
         .filter(|tool| is_selected(tool))
         .filter_map(ListedTool::plain_call);
-    let mut rehearsed = rehearsal::rehearse(server, calls)?;
+    let (rehearsed, traced) = thread::scope(|scope| {
+        let traced = scope.spawn(|| server.traced_language());
+        (rehearsal::rehearse(server, calls), traced.join())
+    });
+    let (mut rehearsed, traced) = (rehearsed?, traced.unwrap_or_default());
+    // A trace needs no words from the source, of which a bundle has thousands.
+    let is_read = traced.is_none() || entry.command.sources.is_some();
+    let sources = Arc::new(Sources::new(if is_read {
+        files.clone()
+    } else {
+        Vec::new()
+    }));
+    let files = traced.map(|_| Arc::from(files));
+    let language = Some(entry.command.language).filter(|it| *it != Language::Other);
 
     let profile = asked.profile.or(entry.profile).unwrap_or(Profile::Model);
     let formatters = tools.into_iter().map(|tool| {
         let rehearsed = rehearsed.remove(&tool.name).unwrap_or_default();
-        let mut formatter = tool.formatter(server, rehearsed, config.tool_budget);
+        let mut formatter = tool.formatter(server, rehearsed, files.clone(), config.tool_budget);
         formatter.declarations.push(Declaration {
             field: String::new(),
             claim: Claim::Profile(profile.to_string()),
@@ -129,7 +145,7 @@ fn tools(
         Formatter {
             location: entry.command.location.clone(),
             secrets: Arc::clone(&server.routes.secrets),
-            language: entry.command.language,
+            language: language.or(traced).unwrap_or(Language::Other),
             sources: Arc::new(move || Arc::clone(&sources)),
             ..formatter
         }

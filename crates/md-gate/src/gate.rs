@@ -14,7 +14,7 @@ mod unused;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use md_gate_engine::{Claim, Error, Formatter};
+use md_gate_engine::{Claim, Error, Formatter, Writes};
 use md_gate_io::config::Config;
 use md_gate_judge::Rule;
 pub(crate) use options::{DEFAULT_CASES, Options};
@@ -80,6 +80,7 @@ pub(crate) fn run(
         #[cfg(feature = "coverage")]
         let (tasks, measurement) = unreached::start(&tasks, &formatters, options);
         let results = parallel::examine_all(&tasks, &settings, options, is_news, &mut report);
+        let mut writes = Vec::new();
         for (task, result) in tasks.iter().zip(results) {
             let Some(examined) = result else {
                 let unfinished =
@@ -91,11 +92,13 @@ pub(crate) fn run(
             (report.notes).extend(notes.iter().map(|it| format!("formatter `{name}`: {it}")));
             report.formatters.push(examined.report);
             report.findings.extend(examined.findings);
+            writes.push(examined.writes);
             report.errors.extend(examined.error);
             if let Some(replayed) = examined.replayed {
                 stores.note_finished(task, replayed, &mut report);
             }
         }
+        Writes::findings(&writes).for_each(|it| report.add_unreached(it));
         (report.notes).extend(tasks.iter().flat_map(|it| it.formatter.host.take_notes()));
         unused::add_findings(&tasks, &settings, &mut report);
         #[cfg(feature = "coverage")]

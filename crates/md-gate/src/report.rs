@@ -196,6 +196,18 @@ impl Report {
         self.notes.push(note);
     }
 
+    /// It is known only once every formatter has its status.
+    pub(crate) fn add_unreached(&mut self, finding: Finding) {
+        let mut formatters = self.formatters.iter_mut();
+        let own = formatters.find(|it| it.name == finding.formatter);
+        if let Some(own) = own.filter(|it| it.status == FormatterStatus::Pass)
+            && finding.level == Level::Error
+        {
+            own.status = FormatterStatus::Fail;
+        }
+        self.findings.push(finding);
+    }
+
     /// Orders the findings, and works out the causes, the summary and the verdict.
     pub(crate) fn conclude(&mut self) {
         self.findings.sort_by(Finding::order);

@@ -7,6 +7,7 @@ mod network;
 mod safety;
 mod sdks;
 mod tools;
+mod tracing;
 
 use serde_json::Value;
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::traced::Traced;
+use super::traced::{Numbering, Traced};
 use crate::command::input::Renderer;
 use crate::command::protocol::ReaderReply;
 
@@ -89,6 +89,7 @@ pub(super) struct Function {
     /// The time that one call may take.
     pub(super) limit: Duration,
     pub(super) code: Arc<Code>,
+    pub(super) numbering: Mutex<Numbering>,
     pub(super) project: PathBuf,
 }
 
@@ -113,7 +114,7 @@ impl Function {
         };
         (
             outcome,
-            trace.map(|it| it.into_trace(&self.code, &self.project)),
+            trace.map(|it| it.into_trace(&self.code, &mut lock(&self.numbering), &self.project)),
         )
     }
 }

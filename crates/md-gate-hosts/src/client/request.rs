@@ -133,6 +133,7 @@ impl Request {
             connection,
             limit: config.limits.render_time,
             code: Arc::default(),
+            numbering: Default::default(),
             project: self.project().to_owned(),
         });
         let mut input = self.input(config)?;

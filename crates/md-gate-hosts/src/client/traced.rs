@@ -1,4 +1,4 @@
-//! What a client adds to its answer to a traced call.
+//! What a tracer tells of a call.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use md_gate_engine::{Code, Location, Point, PointKind, SourceFile, Trace};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-pub(super) struct Traced {
+pub(crate) struct Traced {
     /// Those of the functions that were entered for the first time.
     #[serde(default)]
     points: Vec<NewPoint>,
@@ -32,9 +32,40 @@ struct Unfollowed {
     text: Option<String>,
 }
 
+/// Each process numbers the points in the order in which it meets them.
+#[derive(Default)]
+pub(crate) struct Numbering {
+    /// By this process's number, the index in the formatter's code.
+    indexes: Vec<usize>,
+    /// Those that only earlier processes have told of.
+    earlier: Vec<usize>,
+}
+
+impl Numbering {
+    /// For a process that takes the place of those which told of `code`.
+    pub(crate) fn after(code: &Code) -> Self {
+        Self {
+            indexes: Vec::new(),
+            earlier: (0..code.lock().points.len()).collect(),
+        }
+    }
+
+    fn add(&mut self, point: Point, points: &mut Vec<Point>) {
+        let known = self.earlier.iter().position(|it| points[*it] == point);
+        let index = known.map_or(points.len(), |at| self.earlier.remove(at));
+        points.extend(known.is_none().then_some(point));
+        self.indexes.push(index);
+    }
+}
+
 impl Traced {
     /// Adds what is new to `code`, with paths from the folder `project`.
-    pub(super) fn into_trace(self, code: &Code, project: &Path) -> Trace {
+    pub(crate) fn into_trace(
+        self,
+        code: &Code,
+        numbering: &mut Numbering,
+        project: &Path,
+    ) -> Trace {
         let shown = |file: &Path| {
             file.strip_prefix(project)
                 .unwrap_or(file)
@@ -42,17 +73,19 @@ impl Traced {
                 .to_string()
         };
         let mut code = code.lock();
-        code.points.extend(self.points.into_iter().map(|it| Point {
-            location: Location::new(&shown(&it.file), it.line.max(1)),
-            parent: it.parent,
-            kind: it.kind,
-            text: it.text,
-        }));
-        code.unfollowed
-            .extend(self.unfollowed.into_iter().map(|it| SourceFile {
-                name: shown(&it.file),
-                text: it.text.unwrap_or_default(),
-            }));
-        self.trace
+        for it in self.points {
+            let point = Point {
+                location: Location::new(&shown(&it.file), it.line.max(1)),
+                parent: it.parent.and_then(|it| numbering.indexes.get(it).copied()),
+                kind: it.kind,
+                text: it.text,
+            };
+            numbering.add(point, &mut code.points);
+        }
+        for it in self.unfollowed {
+            let (name, text) = (shown(&it.file), it.text.unwrap_or_default());
+            code.add_unfollowed(SourceFile { name, text });
+        }
+        self.trace.renumbered(&numbering.indexes)
     }
 }

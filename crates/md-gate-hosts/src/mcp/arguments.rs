@@ -18,6 +18,8 @@ pub(super) struct Arguments {
     pub(super) samples: Samples,
     pub(super) plain: Json,
     pub(super) declarations: Vec<Declaration>,
+    /// The values of those that select an operation.
+    pub(super) selectors: Vec<String>,
     schema: Json,
     /// Those that a plain call leaves out, with plain values. None if the samples were chosen.
     optional: Vec<(String, Json)>,
@@ -25,12 +27,14 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn new(schema: &Json, mut given: Vec<Json>) -> Result<Self, Unusable> {
-        let schema = with_selectors_fixed(schema, &given);
+        let mut selectors = Vec::new();
+        let schema = with_selectors_fixed(schema, &given, &mut selectors);
         let is_chosen = given.iter().any(|it| !it.members().is_empty());
         // Only what is required comes first, as optional arguments often exclude each other.
         given.extend(given.is_empty().then_some(Json::Object(Vec::new())));
         let mut made = Self::of_samples(schema, &given)?;
         if is_chosen {
+            made.selectors = selectors;
             return Ok(made);
         }
         let full = Samples::of_json(&[], Some(&made.schema), &[]).ok();
@@ -93,6 +97,7 @@ impl Arguments {
             plain: samples.plain("").map_err(Unusable::Schema)?,
             samples,
             declarations,
+            selectors: Vec::new(),
             schema,
             optional: Vec::new(),
         })
@@ -117,9 +122,9 @@ fn names(list: Option<&Json>) -> Vec<&str> {
     items.filter_map(Json::as_str).collect()
 }
 
-/// Allows no operation but those that the samples select.
-fn with_selectors_fixed(schema: &Json, samples: &[Json]) -> Json {
-    let Some(fixed) = fixed_selectors(schema, &[], &Vec::from_iter(samples)) else {
+/// Allows no operation but those that the samples select, which are added to `selected`.
+fn with_selectors_fixed(schema: &Json, samples: &[Json], selected: &mut Vec<String>) -> Json {
+    let Some(fixed) = fixed_selectors(schema, &[], &Vec::from_iter(samples), selected) else {
         return schema.clone();
     };
     let mut all = schema.get("allOf").map_or(&[][..], Json::items).to_vec();
@@ -137,7 +142,12 @@ fn with_selectors_fixed(schema: &Json, samples: &[Json]) -> Json {
 }
 
 /// A schema for the `values` that the samples have at `path`, if any selects an operation.
-fn fixed_selectors(root: &Json, path: &[&str], values: &[&Json]) -> Option<serde_json::Value> {
+fn fixed_selectors(
+    root: &Json,
+    path: &[&str],
+    values: &[&Json],
+    selected: &mut Vec<String>,
+) -> Option<serde_json::Value> {
     let texts = Vec::from_iter(values.iter().filter_map(|it| it.as_str()));
     if !texts.is_empty() {
         let is_one_of = |words: &str, word: &String| words.split(' ').any(|it| it == word);
@@ -151,13 +161,14 @@ fn fixed_selectors(root: &Json, path: &[&str], values: &[&Json]) -> Option<serde
         let has_verb = |value: &&str| words(value).iter().any(|it| is_one_of(VERBS, it));
         let selects = (is_named && texts.iter().all(is_name))
             || listed_values(root, root, path).iter().any(has_verb);
+        selected.extend(texts.iter().filter(|_| selects).map(|it| (*it).to_owned()));
         return selects.then(|| json!({"type": "string", "enum": texts}));
     }
     let (mut properties, mut required) = (serde_json::Map::new(), Vec::new());
     for (name, _) in values.iter().flat_map(|it| it.members()) {
         let inner = Vec::from_iter(values.iter().filter_map(|it| it.get(name)));
         if !properties.contains_key(name)
-            && let Some(fixed) = fixed_selectors(root, &[path, &[name]].concat(), &inner)
+            && let Some(fixed) = fixed_selectors(root, &[path, &[name]].concat(), &inner, selected)
         {
             properties.insert(name.clone(), fixed);
             required.extend((inner.len() == values.len()).then_some(name));

@@ -1,15 +1,18 @@
 //! A tool as a formatter, whose input is its arguments and the answers that it asks for.
 
+use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 
 use md_gate_engine::input::{Fill, Json, Samples, Unusable, held_literals};
 use md_gate_engine::report::CommandEnd;
 use md_gate_engine::{
-    Blocker, Budget, Declared, Ending, Error, Formatter, Host, Location, Order, Outcome, lock,
+    Blocker, Budget, Declared, Ending, Error, Formatter, Host, Location, Order, Outcome,
+    SourceFile, Trace, Tracing, lock,
 };
 use md_gate_io::config::ServerConfig;
 
 use super::arguments::Arguments;
+use super::follower::Follower;
 use super::log::Log;
 use super::rehearsal::Rehearsed;
 use super::server::{PlainCall, Server};
@@ -88,10 +91,12 @@ impl ListedTool {
         })
     }
 
+    /// `traced` are the server's files, if it takes a tracer.
     pub(super) fn formatter(
         self,
         server: &Arc<Server>,
         rehearsed: Rehearsed,
+        traced: Option<Arc<[SourceFile]>>,
         budget: Budget,
     ) -> Formatter {
         let name = self.formatter_name;
@@ -114,10 +119,14 @@ impl ListedTool {
                     samples: arguments,
                     plain,
                     declarations,
+                    selectors,
                     ..
                 } = *made;
                 let notes = arguments.notes.clone();
+                let follower = traced.map(|it| Follower::new(server, it, &self.name, &selectors));
+                let code = follower.as_ref().map(|it| Arc::clone(&it.code));
                 let caller = Caller {
+                    follower,
                     server: Arc::clone(server),
                     log: Mutex::default(),
                     choices: Mutex::default(),
@@ -132,6 +141,7 @@ impl ListedTool {
                 Formatter {
                     declarations: declarations.chain(rehearsed.declarations).collect(),
                     notes,
+                    code,
                     ..Formatter::new(name, caller)
                 }
             }
@@ -146,6 +156,7 @@ impl ListedTool {
 
 struct Caller {
     server: Arc<Server>,
+    follower: Option<Follower>,
     log: Mutex<Log>,
     /// `None` before the first call.
     choices: Mutex<Option<Choices>>,
@@ -176,7 +187,13 @@ impl Host for Uncalled {
 impl Host for Caller {
     fn call(&self, order: &Order, declared: &Declared) -> md_gate_engine::Reply {
         let no_sample = |_| Outcome::Unfillable(String::new());
-        order.carry_out(declared, |fill| self.render(fill), no_sample)
+        let trace = Cell::new(None);
+        let render = |fill: &Fill<'_>| self.render(fill, order.tracing(), &trace);
+        let reply = order.carry_out(declared, render, no_sample);
+        md_gate_engine::Reply {
+            trace: trace.take(),
+            ..reply
+        }
     }
 
     fn processes(&self) -> Option<usize> {
@@ -184,6 +201,7 @@ impl Host for Caller {
     }
 
     fn finish(&self) -> Ending {
+        self.follower.iter().for_each(Follower::finish);
         lock(&self.log).ending()
     }
 
@@ -199,17 +217,26 @@ impl Host for Caller {
 }
 
 impl Caller {
-    fn render(&self, fill: &Fill<'_>) -> Outcome {
+    fn render(
+        &self,
+        fill: &Fill<'_>,
+        tracing: Option<Tracing>,
+        trace: &Cell<Option<Trace>>,
+    ) -> Outcome {
         let arguments = match self.arguments.fill_part(fill, ARGUMENTS) {
             Ok(arguments) => arguments,
             Err(misfit) => return Outcome::Rejected(misfit),
         };
         let mut upstream = self.server.upstream(Strings::Filled(fill));
         upstream.choices = self.choices();
-        let reply = self.server.call(&self.plain, &arguments, &mut upstream);
+        let reply = match self.follower.as_ref().zip(tracing) {
+            Some((follower, tracing)) => (follower.call(&arguments, &mut upstream, tracing))
+                .map(|(reply, own)| (trace.set(Some(own)), reply).1),
+            None => self.server.call(&self.plain, &arguments, &mut upstream),
+        };
         if let Some(key) = upstream.withheld.take() {
             return match self.bears(key, fill, &arguments) {
-                true => self.render(fill),
+                true => self.render(fill, tracing, trace),
                 false => Outcome::Rejected("it is spared that answer".to_owned()),
             };
         }

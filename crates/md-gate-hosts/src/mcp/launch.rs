@@ -1,6 +1,7 @@
 //! How a server's process is started, and the environment that it gets.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -66,7 +67,10 @@ pub(super) struct Launch {
     pub(super) run: Vec<String>,
     env: BTreeMap<String, String>,
     pass_env: Vec<String>,
-    folder: PathBuf,
+    /// An absolute path.
+    pub(super) folder: PathBuf,
+    /// The files that the config lists as the server's own.
+    pub(super) sources: Vec<PathBuf>,
     pub(super) port: Option<u16>,
     pub(super) is_isolated: bool,
     pub(super) start_time: Duration,
@@ -83,12 +87,18 @@ impl Launch {
                 "warning: {subject} cannot be kept off the network here ({why}). If it ignores its proxy, it can reach real hosts. Set `network = \"open\"` to accept that."
             ));
         }
+        let absolute = |path: &Path| {
+            fs::canonicalize(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+        };
+        let globs = server.command.sources.iter().flatten();
+        let listed = globs.flat_map(|it| it.files().unwrap_or_default());
         Self {
             is_isolated: is_wanted && OBSTACLE.is_none(),
             run: server.command.run.clone(),
             env: server.command.env.clone(),
             pass_env: server.pass_env.clone(),
-            folder: config.folder.clone(),
+            folder: absolute(&config.folder),
+            sources: listed.map(|it| absolute(Path::new(&it.shown))).collect(),
             port: server.port,
             start_time: config.start_time,
             limits: config.limits,
@@ -135,16 +145,22 @@ impl Launch {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let own = command.get_envs().find(|(name, _)| *name == "NODE_OPTIONS");
-        let own = own
-            .and_then(|(_, value)| value)
-            .unwrap_or_default()
-            .display();
-        let options = format!(
-            "--require {} {own}",
-            toml_string(&redirect.to_string_lossy())
-        );
-        command.env("NODE_OPTIONS", options);
+        load_in_node(&mut command, "--require", &redirect);
         Ok((command, pending))
     }
+}
+
+pub(super) fn variable(command: &Command, name: &str) -> Option<OsString> {
+    let mut all = command.get_envs();
+    all.find(|it| it.0 == name)?.1.map(OsString::from)
+}
+
+/// Has Node.js load `script` before the server.
+pub(super) fn load_in_node(command: &mut Command, option: &str, script: &Path) {
+    let own = variable(command, "NODE_OPTIONS").unwrap_or_default();
+    let script = toml_string(&script.to_string_lossy());
+    command.env(
+        "NODE_OPTIONS",
+        format!("{option} {script} {}", own.display()),
+    );
 }

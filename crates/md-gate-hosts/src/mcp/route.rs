@@ -92,6 +92,14 @@ impl Answers {
         }
     }
 
+    /// The error to give with a `status` that the server's code tests for, if that is an error's.
+    pub(super) fn error_for(&self, status: u16) -> Option<(&Other, StatusCode)> {
+        let status = StatusCode::from_u16(status).ok();
+        let status = status.filter(|it| it.is_client_error() || it.is_server_error())?;
+        let errors = self.others.iter().filter(|it| it.is_error);
+        Some((errors.min_by_key(|it| it.answer.status != status)?, status))
+    }
+
     /// Adds the errors that any API may give, unless its document lists its own.
     fn with_errors(mut self, is_graphql: bool) -> Self {
         for status in [400, 500] {

@@ -1,12 +1,13 @@
 //! A configured server: its idle processes, and the worst that has become of it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use md_gate_engine::input::Json;
 use md_gate_engine::report::{CommandEnd, CommandOutcome};
-use md_gate_engine::{Error, lock};
+use md_gate_engine::{Error, Language, lock};
 use md_gate_io::config::ServerConfig;
 use rmcp::model::Tool;
 
@@ -23,6 +24,8 @@ pub struct Server {
     pub(super) routes: Routes,
     pub(super) restarts: bool,
     idle: Mutex<Vec<Session>>,
+    /// One with a tracer, in which no tool has been called.
+    spare_traced: Mutex<Option<Session>>,
     /// Held during a call if the port is stated, as only one stand-in can have it.
     turn: Mutex<()>,
     outcome: Mutex<CommandOutcome>,
@@ -54,6 +57,7 @@ impl Server {
             routes,
             restarts: entry.restart,
             idle: Mutex::default(),
+            spare_traced: Mutex::default(),
             turn: Mutex::default(),
         }
     }
@@ -61,6 +65,7 @@ impl Server {
     /// Ends its processes.
     pub fn finish(&self) -> CommandOutcome {
         lock(&self.idle).clear();
+        lock(&self.spare_traced).take();
         lock(&self.outcome).clone()
     }
 
@@ -104,7 +109,39 @@ impl Server {
     }
 
     pub(super) fn start(&self, upstream: &mut Upstream<'_, '_>) -> Result<Session, Failure> {
-        Session::start(&self.launch, upstream).map_err(|why| (CommandEnd::CannotStart, why))
+        Session::start(&self.launch, false, upstream).map_err(|why| (CommandEnd::CannotStart, why))
+    }
+
+    pub(super) fn traced_process(&self) -> Result<Session, Failure> {
+        let spare = lock(&self.spare_traced).take();
+        let start = || Session::start(&self.launch, true, &mut self.upstream(Strings::Plain));
+        (spare.map_or_else(start, Ok)).map_err(|why| (CommandEnd::Crashed, why))
+    }
+
+    /// `None` if it takes no tracer.
+    pub(super) fn traced_language(&self) -> Option<Language> {
+        // The traced process would need the same port.
+        if self.is_port_shared() {
+            return None;
+        }
+        let patience = self.patience_at_start();
+        let asked = self.traced_process().and_then(|mut session| {
+            if !session.has_tracer() {
+                return Ok(None);
+            }
+            let language: String = session.ask_tracer(r#"{"tracing":"branches"}"#, patience)?;
+            *lock(&self.spare_traced) = Some(session);
+            Ok(Some(Language::named(&language)))
+        });
+        asked.unwrap_or_else(|(_, why)| {
+            let note = format!("{}: its code was not followed, as {why}", self.subject);
+            lock(&self.routes.notes).push(note);
+            None
+        })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.launch.folder
     }
 
     /// A process that fails is ended, and the next call gets a new one.
@@ -199,8 +236,11 @@ impl Server {
     }
 
     fn take_turn(&self) -> Option<MutexGuard<'_, ()>> {
-        let is_port_shared = self.launch.port.is_some() && !self.launch.is_isolated;
-        is_port_shared.then(|| lock(&self.turn))
+        self.is_port_shared().then(|| lock(&self.turn))
+    }
+
+    fn is_port_shared(&self) -> bool {
+        self.launch.port.is_some() && !self.launch.is_isolated
     }
 
     fn patience(&self) -> Patience {

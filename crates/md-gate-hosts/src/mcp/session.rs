@@ -16,6 +16,7 @@ use rmcp::service::{
     serve_client_with_lifecycle,
 };
 use rmcp::transport::async_rw::AsyncRwTransport;
+use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::runtime::{Builder, Runtime};
@@ -28,6 +29,7 @@ use super::launch::Launch;
 use super::real_hosts;
 use super::stand_in::StandIn;
 use super::stdout::{End, pass_lines};
+use super::tracer::Tracer;
 use super::upstream::Upstream;
 use crate::command::groups::Group;
 use crate::command::process::Failure;
@@ -71,6 +73,7 @@ struct Process {
     stdout: JoinHandle<io::Result<End>>,
     stand_in: StandIn,
     counters: Option<Counters>,
+    tracer: Option<Tracer>,
     runtime: Runtime,
     is_hung: bool,
     _scratch: TempDir,
@@ -81,13 +84,17 @@ type Transport = AsyncRwTransport<RoleClient, tokio::io::DuplexStream, ChildStdi
 impl Session {
     /// Servers up to protocol 2025-11-25 need `initialize`, and some exit on any other first
     /// message. So that is tried first, and one that refuses it is started again without.
-    pub(super) fn start(launch: &Launch, upstream: &mut Upstream<'_, '_>) -> Result<Self, String> {
+    pub(super) fn start(
+        launch: &Launch,
+        is_traced: bool,
+        upstream: &mut Upstream<'_, '_>,
+    ) -> Result<Self, String> {
         let without_handshake = ClientLifecycleMode::Discover {
             preferred_versions: vec![ProtocolVersion::LATEST],
         };
         let mut refusals = Vec::new();
         for lifecycle in [ClientLifecycleMode::Initialize, without_handshake] {
-            let (mut process, transport) = Process::start(launch)?;
+            let (mut process, transport) = Process::start(launch, is_traced)?;
             let connecting = serve_client_with_lifecycle((), transport, lifecycle);
             let patience = (launch.start_time, "limits.start_ms");
             match process
@@ -97,6 +104,7 @@ impl Session {
                 Ok(client) => {
                     // What it looks for as it starts is no tool's doing.
                     process.counters.as_mut().map(Counters::has_new_failure);
+                    process.tracer.take_if(|it| !it.connect());
                     let called = HashSet::new();
                     return Ok(Self {
                         client,
@@ -120,6 +128,25 @@ impl Session {
 
     pub(super) fn is_alive(&self) -> bool {
         matches!(self.process.group.try_wait(), Ok(None))
+    }
+
+    pub(super) fn has_tracer(&self) -> bool {
+        self.process.tracer.is_some()
+    }
+
+    pub(super) fn ask_tracer<T: DeserializeOwned>(
+        &mut self,
+        message: &str,
+        (limit, _): Patience,
+    ) -> Result<T, Failure> {
+        let tracer = (self.process.tracer.as_mut()).ok_or(io::ErrorKind::NotConnected.into());
+        let answer = tracer.and_then(|it| it.ask(message, limit));
+        answer.map_err(|why| {
+            (
+                CommandEnd::Crashed,
+                format!("its tracer does not answer: {why}"),
+            )
+        })
     }
 
     pub(super) fn list_tools(
@@ -203,7 +230,7 @@ fn text_of(block: &ContentBlock) -> Option<String> {
 }
 
 impl Process {
-    fn start(launch: &Launch) -> Result<(Self, Transport), String> {
+    fn start(launch: &Launch, is_traced: bool) -> Result<(Self, Transport), String> {
         let cannot_start = |why: io::Error| format!("cannot start `{}`: {why}", launch.run[0]);
         let runtime = (Builder::new_current_thread().enable_all().build()).map_err(cannot_start)?;
         let bind = || {
@@ -217,7 +244,10 @@ impl Process {
             None => launch.port.unwrap_or(ISOLATED_PORT),
         };
         let scratch = TempDir::with_prefix("md-gate-").map_err(cannot_start)?;
-        let (command, pending) = launch.command(port, scratch.path()).map_err(cannot_start)?;
+        let (mut command, pending) = launch.command(port, scratch.path()).map_err(cannot_start)?;
+        let tracer =
+            is_traced.then(|| Tracer::add_to(&mut command, &launch.sources, scratch.path()));
+        let tracer = tracer.transpose().map_err(cannot_start)?;
         let group = Group::spawn(command).map_err(cannot_start)?;
         let connect = || {
             let _entered = runtime.enter();
@@ -241,6 +271,7 @@ impl Process {
             stdout: runtime.spawn(pass_lines(stdout, lines_in, most)),
             stand_in,
             counters,
+            tracer,
             runtime,
             is_hung: false,
             _scratch: scratch,

@@ -17,6 +17,7 @@ use super::routes::Routes;
 /// Of one route in one call. An answer that names a next page would be asked for without end.
 pub(super) const MOST_REQUESTS: usize = 300;
 const ANSWER_BRANCH: &str = "(answer)";
+const STATUS_FIELD: &str = " status";
 
 /// Where the strings of the answers come from.
 #[derive(Clone, Copy)]
@@ -81,6 +82,11 @@ impl<'a, 'f> Upstream<'a, 'f> {
         self.given.push(value);
     }
 
+    /// The arguments and the answers so far, as one list.
+    pub(super) fn take_given(&mut self) -> Json {
+        Json::Array(std::mem::take(&mut self.given))
+    }
+
     /// The route that was asked for too often.
     pub(super) fn endless(&self) -> Option<&str> {
         self.asked
@@ -113,7 +119,8 @@ impl<'a, 'f> Upstream<'a, 'f> {
         if self.endless().is_some() {
             return None;
         }
-        let (name, answer) = match (self.other(route, answers), self.strings) {
+        let (other, status) = self.other(route, answers).unzip();
+        let (name, answer) = match (other, self.strings) {
             (Some(other), _) => (other.name(route), &other.answer),
             (None, Strings::Filled(fill)) if answers.usual.len() > 1 => {
                 let arms = Vec::from_iter((1..=answers.usual.len()).map(|it| it.to_string()));
@@ -123,34 +130,42 @@ impl<'a, 'f> Upstream<'a, 'f> {
             _ => (route.name.clone(), &answers.usual[0]),
         };
         let filled = self.fill_answer(&route.name, &name, answer);
-        filled.map_err(|why| self.misfit = Some(why)).ok()
+        let mut response = filled.map_err(|why| self.misfit = Some(why)).ok()?;
+        *response.status_mut() = status.unwrap_or(answer.status);
+        Some(response)
     }
 
-    /// The answer that this call gets in place of the usual ones.
-    fn other(&mut self, route: &'a Route, answers: &'a Answers) -> Option<&'a Other> {
+    /// The answer that this call gets in place of the usual ones, and its status.
+    fn other(&mut self, route: &'a Route, answers: &'a Answers) -> Option<(&'a Other, StatusCode)> {
         let mut formats = answers.others.iter().filter(|it| !it.is_error);
         let preferred = formats
             .clone()
             .find(|it| Some(&it.arm) == self.choices.format.as_ref());
         let first = preferred.or(formats.next());
+        let usual = first.map(|it| (it, it.answer.status));
         let Strings::Filled(fill) = self.strings else {
-            return first;
+            return usual;
         };
         let is_first = |it: &&Other| first.is_some_and(|first| first.arm == it.arm);
         let rest = Vec::from_iter(answers.others.iter().filter(|it| !is_first(it)));
         let arms = Vec::from_iter(rest.iter().map(|it| it.arm.as_str()));
-        let Some(other) = fill.instead(&route.name, &arms).map(|arm| rest[arm]) else {
-            return first;
+        let chosen = fill.instead(&route.name, &arms).map(|arm| rest[arm]);
+        let own = chosen.map_or(StatusCode::OK, |it| it.answer.status);
+        let status = fill.number_or(&[&route.name, STATUS_FIELD].concat(), own.as_u16());
+        let tested = answers.error_for(status).filter(|(_, it)| *it != own);
+        let Some((other, status)) = tested.or(chosen.map(|it| (it, own))) else {
+            return usual;
         };
-        let key = (route.name.clone(), other.arm.clone());
+        let arm = tested.map_or(&*other.arm, |_| status.as_str());
+        let key = (route.name.clone(), arm.to_owned());
         if self.choices.is_borne.get(&key) != Some(&true) {
             // The rest of this call is no part of the input.
             (self.withheld, self.strings) = (Some(key), Strings::Plain);
-            return first;
+            return usual;
         }
         self.gave_error |= other.is_error;
         self.gave_other_format |= !other.is_error;
-        Some(other)
+        Some((other, status))
     }
 
     /// `name` is what its fields start with.

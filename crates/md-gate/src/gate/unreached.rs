@@ -10,7 +10,7 @@ use super::stores::Stores;
 use super::task::Task;
 use crate::coverage::{Counters, Counts, entered};
 use crate::isolation::{Isolation, Watch, supervise};
-use crate::report::{Branches, Finding, FormatterStatus, Report, Unreached};
+use crate::report::{Branches, Finding, Report, Unreached};
 
 /// A measurement under way.
 pub(super) struct Measurement {
@@ -138,18 +138,14 @@ impl Measurement {
                 let mut accepting = entries.filter(|entry| entry.code == first.code);
                 let known = accepting.find(|entry| names.contains(&&entry.formatter));
                 let finding = known.map_or(first, |entry| finding(&entry.formatter));
-                (report.findings).extend((finding.level != Level::Off).then_some(finding));
+                if finding.level != Level::Off {
+                    report.add_unreached(finding);
+                }
             }
         }
         for each in &mut report.formatters {
             let at = names.iter().position(|name| **name == each.name);
             each.branches = at.map(|at| branches[at]);
-            let is_its_error = |it: &Finding| {
-                it.is(Rule::Unreached) && it.level == Level::Error && it.formatter == each.name
-            };
-            if each.status == FormatterStatus::Pass && report.findings.iter().any(is_its_error) {
-                each.status = FormatterStatus::Fail;
-            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The code that harmless inputs have run, and the code that they have not.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::input::Requests;
@@ -12,6 +12,8 @@ pub(crate) struct Reach {
     /// By point, the first input that ran it.
     pub(crate) ran: BTreeMap<usize, Arc<Requests>>,
     outcomes: HashSet<(usize, bool)>,
+    /// By test, the text that it first saw.
+    subjects: HashMap<usize, Option<String>>,
 }
 
 impl Reach {
@@ -24,6 +26,10 @@ impl Reach {
                 .or_insert_with(|| Arc::clone(requests));
         }
         (self.outcomes).extend(trace.tests.iter().map(|it| (it.at, it.outcome)));
+        for test in &trace.tests {
+            let subject = || test.left.as_str().map(str::to_owned);
+            self.subjects.entry(test.at).or_insert_with(subject);
+        }
         self.ran.len() + self.outcomes.len() > known
     }
 
@@ -57,7 +63,35 @@ impl Reach {
     fn entered(&self, code: &Known, kind: PointKind) -> impl Iterator<Item = usize> {
         (0..code.points.len()).filter(move |index| {
             let function = || code.lineage(*index).last().unwrap_or(*index);
-            code.points[*index].kind == kind && self.ran.contains_key(&function())
+            code.points[*index].kind == kind
+                && self.ran.contains_key(&function())
+                && !self.is_for_another(code, *index)
         })
+    }
+
+    /// Whether it lies in a branch that only another of the program's formatters is sent down.
+    fn is_for_another(&self, code: &Known, index: usize) -> bool {
+        let unrun = code.lineage(index);
+        let unrun =
+            unrun.take_while(|it| !code.fixed_words.is_empty() && !self.ran.contains_key(it));
+        let Some(arm) = unrun
+            .last()
+            .filter(|it| code.points[*it].kind == PointKind::Arm)
+        else {
+            return false;
+        };
+        let mut beside = (0..arm)
+            .rev()
+            .filter(|it| code.points[*it].parent == code.points[arm].parent);
+        let Some((test, Some(subject))) = beside.find_map(|it| self.subjects.get_key_value(&it))
+        else {
+            return false;
+        };
+        let words = |at: usize| {
+            let all = code.points[at].text.split(|c: char| !c.is_alphanumeric());
+            all.filter(|it| !it.is_empty())
+        };
+        // A `catch` has no test of its own.
+        code.fixed_words.contains(subject) && words(*test).any(|it| words(arm).any(|own| own == it))
     }
 }

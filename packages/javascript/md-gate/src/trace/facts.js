@@ -128,7 +128,11 @@ export class Facts {
       written: [...this.#written.values()],
       unfollowed: this.unfollowed.splice(0),
     };
-    for (const all of [this.#ran, ...this.#tests, this.#asked, this.#written]) all.clear();
+    this.forgetCall();
     return trace;
+  }
+
+  forgetCall() {
+    for (const all of [this.#ran, ...this.#tests, this.#asked, this.#written]) all.clear();
   }
 }

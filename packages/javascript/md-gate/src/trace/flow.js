@@ -52,7 +52,7 @@ export class Flow {
   /** What was put into a variable, or into a member such as `.title` of any object.
    * @type {Map<Node | string, Node[]>} */
   #filled = new Map();
-  /** What has left the variables that are followed, so that any call may fetch it. @type {Node[]} */
+  /** What has left the variables that are followed, so that any call may fetch it. @type {(Node | undefined)[]} */
   #escaped = [];
   /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
   #values = new Map();
@@ -71,6 +71,11 @@ export class Flow {
   constructor(render, fixed) {
     this.#fixed = fixed;
     this.#source = Function.prototype.toString.call(render);
+  }
+
+  /** For a server, any of whose calls may fetch a part of the input. */
+  fetchesInput() {
+    this.#escaped.push(undefined);
   }
 
   /** @param {unknown} input */
@@ -330,7 +335,7 @@ export class Flow {
   }
 }
 
-/** @type {(nodes: Node[]) => Read[]} */
+/** @type {(nodes: (Node | undefined)[]) => Read[]} */
 const whole = (nodes) => nodes.map((it) => [it, []]);
 
 /** @type {(node: Node) => boolean} */

@@ -59,7 +59,7 @@ export class Hooks {
 
   /**
    * @param {import("./facts.js").Facts} facts
-   * @param {import("./twins.js").Twins} twins
+   * @param {Pick<import("./twins.js").Twins, "isOpen" | "call" | "construct">} twins
    * @param {import("./input.js").Input} input
    */
   constructor(facts, twins, input) {

@@ -22,6 +22,11 @@ export class Input {
     return this.#watched(args, 0);
   }
 
+  /** A further part of the input. @type {(value: unknown) => unknown} */
+  alsoWatched(value) {
+    return this.#watched(value, 0);
+  }
+
   /** @type {(value: any, depth: number) => any} */
   #watched(value, depth) {
     // A schema's transform may have made a circle.

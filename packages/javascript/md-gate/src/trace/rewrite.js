@@ -42,6 +42,7 @@ export class Rewriter {
   #defaults;
   /** The function or arm that is being rewritten. @type {Point | undefined} */
   #parent;
+  #isInPlace = false;
 
   /**
    * @param {import("./script.js").Script} script
@@ -71,6 +72,12 @@ export class Rewriter {
         : `function${generator ? "*" : ""} ${list}`;
       return `(${async ? "async " : ""}${head} ${this.#body(this.#root, enter, statements)})`;
     });
+  }
+
+  /** The root, to stand in its own place in the source. */
+  inPlace() {
+    this.#isInPlace = true;
+    return this.#changed(this.#root);
   }
 
   /** The root is a constructor: a class with it and the fields, whose parent is `$mdGateBase`. */
@@ -322,7 +329,8 @@ export class Rewriter {
       case "MetaProperty": {
         const { file } = this.#script;
         const meta = { url: pathToFileURL(file), filename: file, dirname: dirname(file) };
-        return node.meta.name === "import" ? `${$}.same(${JSON.stringify(meta)})` : undefined;
+        const isLost = node.meta.name === "import" && !this.#isInPlace;
+        return isLost ? `${$}.same(${JSON.stringify(meta)})` : undefined;
       }
     }
   }
@@ -446,6 +454,7 @@ export class Rewriter {
 
   /** Code that the inspector compiles cannot use the root's `super`. @type {(member: Node, key: string) => string} */
   #inherited(member, key) {
+    if (this.#isInPlace) return `${$}.callee(super[${key}], undefined, this)`;
     const method = above(member, (it) => it.type === "FunctionExpression") ?? this.#root;
     const source = JSON.stringify(this.#script.source.slice(method.start, method.end));
     return `${$}.inherited(this, ${source}, ${key})`;

@@ -32,7 +32,12 @@ class Flow:
         self._passed: defaultdict[Store, list[Value]] = defaultdict(list)
         # What has left the variables that are followed, so that any call may fetch it.
         self._escaped: list[Value] = []
+        self._fetches_input = False
         self._kinds: defaultdict[tuple[Store, Path], set[str]] = defaultdict(set)
+
+    def fetches_input(self) -> None:
+        """For a server, any of whose calls may fetch a part of the input."""
+        self._fetches_input = True
 
     def learn(self, record: Record) -> None:
         calls = [it for it in record.calls if it not in self._calls]
@@ -96,7 +101,7 @@ class Flow:
                 continue
             met.add(read)
             scope, path = read
-            if path == UNKNOWN:
+            if path == UNKNOWN or (path == FETCHED and self._fetches_input):
                 return True
             if path == FETCHED:
                 reads += _reads(self._escaped, ())

@@ -83,7 +83,7 @@ class Tracer:
         # By id, the code that is neither followed nor watched.
         self._foreign: dict[int, CodeType] = {}
         self._ids: dict[Point, int] = {}
-        self._flow, self._overloads = Flow(gated, filled), Overloads(self._point_of)
+        self.flow, self._overloads = Flow(gated, filled), Overloads(self._point_of)
         # The writes that have not run, and that no input is known to flow into.
         self._untold: list[Point] = []
         self._unfollowed: dict[str, dict[str, str] | None] = {}
@@ -99,7 +99,7 @@ class Tracer:
             wants_texts, data, list(itertools.islice(objects_of(data), _MOST_OBJECTS))
         )
         self._profiler = sys.getprofile()
-        sys.setprofile(self._watch)
+        sys.setprofile(self.watch)
 
     def note_failure(self, error: BaseException) -> None:
         if isinstance(error, KeyError) and error.args and not self._record.asked:
@@ -183,16 +183,16 @@ class Tracer:
                     self._untold.append(it)
                 else:
                     ids[it] = len(ids)
-        self._flow.learn(record)
+        self.flow.learn(record)
         unrun = [it for it in self._untold if it not in record.ran]
-        counted = set(self._flow.writing_input(unrun, record))
+        counted = set(self.flow.writing_input(unrun, record))
         for it in self._untold:
             if it in record.ran or it in counted:
                 ids[it] = len(ids)
         self._untold = [it for it in unrun if it not in counted]
         return list(itertools.islice(ids, known, None))
 
-    def _watch(self, frame: FrameType, event: str, result: object) -> None:
+    def watch(self, frame: FrameType, event: str, result: object) -> None:
         """It hears of every call and return, so it leaves early."""
         if event == "call":
             if id(frame.f_code) not in self._foreign:

@@ -1,0 +1,45 @@
+"""An MCP server on no SDK, whose tools are the branches of one function."""
+
+import json
+import os
+import re
+import sys
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+
+def letters(text):
+    return re.sub("[^a-zA-Z]", "", text)
+
+
+def call(name):
+    try:
+        issue = json.load(urlopen("https://tracker.example/issues/7"))
+    except HTTPError as error:
+        if name == "status" and error.code == 429:
+            return f"Wait: {json.load(error)['message']}"
+        return "Failed"
+    if name == "unsampled":
+        return f"From {issue['source']}" if issue.get("source") else "From nowhere"
+    if name == "unreached":
+        if os.path.exists("verbose"):
+            return f"Verbose {issue['title']}"
+        return f"Short {letters(issue['title'])}"
+    return f"Title {letters(issue['title'])}"
+
+
+def result(method, params):
+    if method == "initialize":
+        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "branching", "version": "1"}}
+        return {"protocolVersion": "2024-11-05", **about}
+    if method == "tools/list":
+        marks = {"inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": True}}
+        return {"tools": [{"name": name, **marks} for name in sys.argv[1:]]}
+    return {"content": [{"type": "text", "text": call(params["name"])}]}
+
+
+for line in sys.stdin:
+    request = json.loads(line)
+    if "id" in request:
+        answer = result(request["method"], request.get("params"))
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": answer}), flush=True)
