@@ -12,10 +12,10 @@ pub(crate) struct Args {
     /// Markdown to read; `-` is stdin. The result goes to stdout
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Disarm links, definitions and bare URLs too
+    /// Turn links and bare URLs into code too, and not only images
     #[arg(long)]
     untrusted: bool,
-    /// Leave what points at this origin, such as https://docs.example; may be repeated
+    /// Keep links and images that point at this origin, such as https://docs.example; may be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
     /// Keep @channel, @here and any other @name from notifying

@@ -28,13 +28,13 @@ pub(crate) struct Args {
     /// Gate only this member of the workspace; may be repeated [default: all]
     #[arg(long, short, value_name = "NAME")]
     package: Vec<String>,
-    /// Gate the MCP server that COMMAND starts; it is run now, against a stand-in for its API
+    /// Gate the MCP server that COMMAND starts; it is run now, against a local mock of its API
     #[arg(long, requires = "command", conflicts_with_all = ["path", "git", "package"])]
     mcp: bool,
-    /// Set a variable for the server; {upstream} in VALUE is the stand-in's address
+    /// Set a variable for the server; {upstream} in VALUE is the mock's address
     #[arg(long, value_name = "NAME=VALUE", requires = "mcp", value_parser = mcp::variable)]
     env: Vec<(String, String)>,
-    /// Not needed, as COMMAND is your own and not a config's
+    /// Has no effect here: a COMMAND that you type is always run
     #[arg(long, requires = "mcp")]
     allow_exec: bool,
     /// The server's program and its arguments

@@ -32,7 +32,7 @@ enum Command {
     Init(init::Args),
     /// Check finished Markdown for broken tables, open blocks and lines that run together
     Lint(lint::Args),
-    /// Put the images of untrusted Markdown, or its links too, into code spans
+    /// Make untrusted Markdown, such as a model's reply, safe to post
     Disarm(disarm::Args),
     /// Read Rust source for unescaped values and formatters that nobody registered
     Audit(audit::Args),

@@ -65,14 +65,14 @@ impl FromStr for Seconds {
 impl Cut {
     pub(crate) fn blocker(self) -> Blocker {
         let ran_out = |limit: String, key: &str| Blocker {
-            observed: format!("its budget ran out after {limit}, before every probe was tried"),
-            fix: format!("Raise its `{key}`, or leave that out."),
+            observed: format!("its budget ran out after {limit}, before every value was tried"),
+            fix: format!("Raise its `{key}`, or remove that limit."),
         };
         match self {
             Self::Calls(most) => ran_out(format!("{most} calls"), "calls"),
             Self::Time(most) => ran_out(format!("{most:?}"), "seconds"),
             Self::Interrupted => Blocker {
-                observed: "the run was interrupted before every probe was tried".to_owned(),
+                observed: "the run was interrupted before every value was tried".to_owned(),
                 fix: "Run it again, and let it finish.".to_owned(),
             },
         }

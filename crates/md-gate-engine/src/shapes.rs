@@ -132,8 +132,9 @@ impl Shapes {
                 continue;
             }
             if self.shapes_seen.len() >= MOST_SHAPES {
-                let why =
-                    format!("it has more than {MOST_SHAPES} shapes; register its parts one by one");
+                let why = format!(
+                    "its options and variants make more than {MOST_SHAPES} kinds of input; register its parts one by one"
+                );
                 self.unfillable.get_or_insert(why);
                 break;
             }

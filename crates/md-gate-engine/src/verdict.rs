@@ -19,7 +19,7 @@ pub(crate) fn given_up(run: &Run<'_>) -> impl Iterator<Item = Finding> {
         run.hangs.allowed
     );
     run.hangs.reset().into_iter().map(move |field| Finding {
-        fix: "Mend the hang. A lower `limits.render_ms` lets more inputs be tried.".to_owned(),
+        fix: "Fix the hang. A lower `limits.render_ms` lets more inputs be tried.".to_owned(),
         ..Finding::about(
             run.formatter,
             field,
@@ -62,7 +62,7 @@ pub(crate) fn amend(
     };
     for field in (report.fields.iter_mut()).filter(|_| cut.is_some() || ending.has_only_failed) {
         if matches!(field.status, FieldStatus::Pass | FieldStatus::Unresolved) {
-            let reason = "the formatter was not exercised in full".to_owned();
+            let reason = "the formatter was not checked in full".to_owned();
             (field.status, field.reason) = (FieldStatus::Unresolved, Some(reason));
         }
     }

@@ -61,7 +61,12 @@ impl Base {
     /// `entry` says where `path` was written, for the refusal.
     pub(crate) fn confine(&self, entry: &str, path: &str) -> Result<Confined, Error> {
         let refuse = |why: &str| Error::at(entry, format_args!("the path \"{path}\" {why}"));
-        let outside = || refuse(&format!("leads out of the base, {}", self.root.display()));
+        let outside = || {
+            refuse(&format!(
+                "leads out of the base folder, {}; move it there, or pass `--base`",
+                self.root.display()
+            ))
+        };
         let mut whole = self.folder.clone();
         for part in Path::new(path).components() {
             match part {
@@ -189,7 +194,7 @@ impl Confined {
 
     fn error(&self, action: &str, why: &io::Error) -> Error {
         match is_escape(why) {
-            true => Error::at(&self.shown, "is a link that leads out of the base"),
+            true => Error::at(&self.shown, "is a link that leads out of the base folder"),
             false => Error::at(&self.shown, format_args!("cannot be {action}: {why}")),
         }
     }

@@ -149,7 +149,7 @@ fn source_checks(
     let unexamined = stores
         .finished
         .is_empty()
-        .then_some("no formatter was examined");
+        .then_some("no formatter was checked");
     let no_entry = (!tasks.iter().any(Task::has_corpus_entry))
         .then_some("it has no entry for these formatters");
     let no_cases = (options.cases == 0).then_some("`--cases` is 0");

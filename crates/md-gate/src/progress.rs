@@ -43,7 +43,7 @@ pub(crate) struct ToolProgress {
 }
 
 impl Progress {
-    /// Such as "1200 renders, 8 classes done, 4 left, now tracker/issue (30 calls)".
+    /// Such as "1200 calls, 8 places done, 4 left, now tracker/issue (30 calls)".
     pub(crate) fn work_in_words(&self) -> String {
         let tools = (self.tools_under_way.iter()).map(|tool| {
             format!(
@@ -52,16 +52,9 @@ impl Progress {
                 counted(tool.calls, "call")
             )
         });
-        let (renders, tools) = (counted(self.renders, "render"), String::from_iter(tools));
-        let classes = if self.classes_done == 1 {
-            "class"
-        } else {
-            "classes"
-        };
-        format!(
-            "{renders}, {} {classes} done, {} left{tools}",
-            self.classes_done, self.classes_left
-        )
+        let (renders, tools) = (counted(self.renders, "call"), String::from_iter(tools));
+        let done = counted(self.classes_done, "place");
+        format!("{renders}, {done} done, {} left{tools}", self.classes_left)
     }
 }
 
@@ -161,8 +154,8 @@ mod tests {
         });
         assert_eq!(
             lines.collect::<String>(),
-            "md-gate: 1 of 2 formatters checked, 30 renders, 8 classes done, 4 left, 3s\n\
-             md-gate: 1 of 2 formatters checked, 130 renders, 8 classes done, 4 left, 13s\n"
+            "md-gate: 1 of 2 formatters checked, 30 calls, 8 places done, 4 left, 3s\n\
+             md-gate: 1 of 2 formatters checked, 130 calls, 8 places done, 4 left, 13s\n"
         );
     }
 }

@@ -52,7 +52,7 @@ pub struct Registration {
 inventory::collect!(Registration);
 
 pub(crate) const UNLINKED_CRATE_HINT: &str = "Rust links a crate only if some code names it, so \
-    `register!` in any other crate is lost without a word: add `use that_crate as _;` to the gate. \
+    `register!` in any other crate is silently lost: add `use that_crate as _;` to the gate binary. \
     Registrations under `#[cfg(test)]` are seen only by their own crate's unit tests";
 
 #[cfg(feature = "cli")]

@@ -268,13 +268,13 @@ impl Report {
         let (warnings, accepted) = (self.causes.len() - errors, causes(&self.accepted).len());
         let verdict = match self.verdict {
             Verdict::Pass if self.command == Job::Audit && formatters == 0 => {
-                return "md-gate found no Markdown in this source, and so judged nothing."
+                return "md-gate found no Markdown in this source, so it checked nothing."
                     .to_owned();
             }
             Verdict::Pass => "passed",
             Verdict::Fail => "failed",
             Verdict::Error if formatters == 0 => return "md-gate could not run.".to_owned(),
-            Verdict::Error => "stopped short",
+            Verdict::Error => "did not finish",
         };
         let (subject, part) = self.command.nouns();
         let skipped = self.skipped().count();

@@ -95,7 +95,7 @@ pub(crate) fn package_config() -> Result<Config, Error> {
     match config.readers.iter().find(|reader| reader.replaces) {
         Some(reader) => Err(Error::at(
             &reader.command.location,
-            "this reader is the only judge, and a Rust test cannot run it; use a gate binary's `check --allow-exec`",
+            "this reader has `replace = true`, and a Rust test cannot run a reader; use a gate binary's `check --allow-exec`",
         )),
         None => Ok(config),
     }

@@ -182,12 +182,9 @@ fn a_formatter_that_does_not_work_cannot_be_accepted() {
         return;
     };
     for (fault, cause) in [
-        (
-            "hang on the sample",
-            "`sampled`: cannot render its sample 1",
-        ),
+        ("hang on the sample", "`sampled`: fails on its sample 1"),
         ("always overflow", "plain input: it overflowed its stack"),
-        ("tire", "its clean render changed during the run"),
+        ("tire", "its output changed during the run"),
     ] {
         let (has_passed, printed) = package.test(fault, "update-baseline");
         assert!(!has_passed && printed.contains(cause), "{printed}");

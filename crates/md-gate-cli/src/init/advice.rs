@@ -41,12 +41,12 @@ pub(super) fn notes(workspace: &Workspace, dependency: &Dependency) -> Vec<Strin
         about(
             &|it| it.library.is_some() && !workspace.has_feature(it),
             &format!(
-                "the gate binary reaches its public formatters, if you register them in {GATE}/src/main.rs."
+                "to have the gate binary check its public formatters, register them in {GATE}/src/main.rs."
             ),
         ),
         about(
             &|it| workspace.has_feature(it),
-            "it has the feature `md-gate`. The gate binary sees what it registers under #[cfg(any(test, feature = \"md-gate\"))].",
+            "it has the feature `md-gate`. To have the gate binary check a private formatter too, register it under #[cfg(any(test, feature = \"md-gate\"))].",
         ),
         about(
             &|it| it.may_be_published,
@@ -63,7 +63,7 @@ fn older_rust(workspace: &Workspace, dependency: &Dependency) -> Option<String> 
         (None, None) => return None,
     };
     Some(format!(
-        "{reason} and md-gate needs {NEEDED_RUST}, so `init` adds it to none of your packages. To gate from a test all the same, after which `cargo test` needs {NEEDED_RUST} and `cargo build` 1.85: cargo add --dev {}",
+        "{reason} and md-gate needs {NEEDED_RUST}, so `init` adds it to none of your packages. Adding it makes `cargo test` need {NEEDED_RUST}, and `cargo build` 1.85. If that is fine, run: cargo add --dev {}",
         dependency.cargo_add("md-gate")
     ))
 }
@@ -100,7 +100,7 @@ pub(super) fn next_steps(
         (commands.test.as_ref()).map(|it| format!("Run the test:           {it}")),
         (commands.binary.as_ref()).map(|it| format!("Run the gate binary:    {it}")),
         Some(format!(
-            "Get the escapers:       cargo add {}",
+            "Get md-safe, for fixes: cargo add {}",
             dependency.cargo_add("md-safe")
         )),
     ];

@@ -189,7 +189,7 @@ fn the_whole_story() {
     project
         .xtask("check --format json --output report.json")
         .exits(2)
-        .says("cannot render a plain input: it overflowed its stack");
+        .says("fails on a plain input: it overflowed its stack");
     assert!(
         project
             .read("report.json")

@@ -164,7 +164,7 @@ fn a_command_that_goes_wrong_is_named_with_its_input_and_never_passes() {
         (
             "echo hello",
             "hung",
-            "its last line, \"hello\", is no answer",
+            "its last line, \"hello\", is not an answer",
         ),
         (
             "while :; do printf xxxxxxxxxxxxxxxxxxxx; done",

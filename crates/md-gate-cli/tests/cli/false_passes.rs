@@ -28,7 +28,7 @@ fn a_command_that_cannot_render_its_sample_is_exit_2_and_leaves_the_baseline() {
         project.write("format.sh", script);
         for args in ["", "--update-baseline --continue-on-error"] {
             let run = project.check(args).exits(2);
-            run.says("cannot render its sample 1").says(cause);
+            run.says("fails on its sample 1").says(cause);
             assert_eq!(project.read(BASELINE), accepted);
         }
     }
@@ -84,7 +84,7 @@ fn a_clean_render_that_changes_is_exit_2() {
         let script = STRICT.replace(r#""$value" ;;"#, r#""$value$banner" ;;"#);
         let project = Project::with_command(&before_each_answer(&script, &step));
         let run = project.check("--jobs 2").exits(2);
-        run.says("its clean render changed during the run");
+        run.says("its output changed during the run");
     }
     let counting = STRICT.replace(r#""$value" ;;"#, r#""$value, call $n" ;;"#);
     let project = Project::with_command(&before_each_answer(&counting, count));
@@ -182,7 +182,7 @@ fn shards_that_update_at_once_lose_nothing() {
 fn a_long_run_shows_progress_in_a_log() {
     let project = Project::with_command(&format!("sleep 4\n{STRICT}"));
     let run = project.check("--jobs 1").exits(0);
-    let line = "md-gate: 0 of 1 formatter checked, 1 render, ";
+    let line = "md-gate: 0 of 1 formatter checked, 1 call, ";
     assert!(run.stderr.starts_with(line), "{}", run.stderr);
 }
 
@@ -196,5 +196,5 @@ fn a_run_that_judged_nothing_is_exit_2_whatever_the_levels() {
         .append("md-gate.toml", "[rules]\nunresolved = \"off\"\n")
         .check("")
         .exits(2)
-        .says("no formatter was judged");
+        .says("no formatter was checked");
 }

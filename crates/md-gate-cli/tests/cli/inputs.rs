@@ -149,7 +149,7 @@ fn a_schema_that_cannot_be_used_is_refused_with_its_cause() {
         ),
         (note(json!({"$ref": "#/$defs/gone"})), "points at nothing"),
         (note(json!({"$ref": "#/properties/note"})), "in a circle"),
-        (note(json!({"$ref": "#"})), "none that ends"),
+        (note(json!({"$ref": "#"})), "nests for ever"),
         (note(json!({"type": "text"})), "\"text\" is not a type"),
         (note(json!({"enum": "a"})), "`enum` must be a list"),
         (json!([]), "[] is not a schema"),

@@ -30,7 +30,7 @@ fn a_cause_is_printed_when_it_is_confirmed_and_a_signal_gives_a_report_of_it() {
             "error[text-lost]",
             "field `note`",
             "error[unresolved]",
-            "stopped short",
+            "did not finish",
         ] {
             assert!(report.contains(part), "no {part} in {report}");
         }

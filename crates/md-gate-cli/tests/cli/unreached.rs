@@ -16,7 +16,7 @@ fn a_write_that_never_ran_is_named_and_can_be_accepted() {
     // What a build without counters leaves in the cache must not be taken for one with them.
     Run::of(&mut project.cargo(PLAIN_RUN), "")
         .exits(0)
-        .says("not measured: the gate binary was not built for it");
+        .says("not measured: the gate binary was built without counters");
 
     let found = project
         .xtask("--format json")
@@ -71,7 +71,7 @@ fn a_write_that_never_ran_is_named_and_can_be_accepted() {
         cut.findings("unreached").len() + cut.findings("stale-declaration").len(),
         0
     );
-    cut.says("did not reach its end");
+    cut.says("did not finish");
     Run::of(&mut project.cargo(PLAIN_RUN), "")
         .exits(0)
         .says("0 errors and 0 warnings");

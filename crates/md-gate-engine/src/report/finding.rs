@@ -156,7 +156,7 @@ impl Finding {
         Self {
             id: finding_id(&formatter.name, None, rule),
             rule: RuleId::Own(rule.to_owned()),
-            expected: "the rule accepts every clean render".to_owned(),
+            expected: "the rule accepts every page made from harmless values".to_owned(),
             fix: "Change the formatter so that the rule holds.".to_owned(),
             ..Self::about(formatter, None, Rule::Structure, Level::Error, observed)
         }

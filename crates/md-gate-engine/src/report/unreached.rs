@@ -29,7 +29,7 @@ impl Finding {
         const LONGEST: usize = 120;
         let [condition, line] = [it.condition, it.line].map(|text| clip(text.trim(), LONGEST));
         let observed = match condition.is_empty() {
-            true => format!("no input came to this line of `{}`", it.function),
+            true => format!("no input reached this line of `{}`", it.function),
             false => format!(
                 "in `{}`, no input took the branch `{condition}`",
                 it.function

@@ -74,7 +74,7 @@ pub(crate) fn stale(
                     "no link or image has any of the declared `origins`".to_owned()
                 }
                 Claim::Address => {
-                    "the field is probed as an address without its declaration".to_owned()
+                    "the field is checked as a URL anyway, so `address` is not needed".to_owned()
                 }
                 _ => format!("the field passes without its `{keyword}` declaration"),
             }

@@ -85,7 +85,7 @@ impl Coverage {
             } else if witnesses.cached.contains(path) {
                 partial.insert(path.clone());
                 unresolved(
-                    "it shows its value of an earlier call, so no probe reaches that place; empty the cache before each call",
+                    "it shows its value of an earlier call, so no new value reaches the output; empty the cache before each call",
                 )
             } else if matches!(obstacle, Some(Obstacle::Fixed(_)))
                 && contexts.is_empty()
@@ -107,7 +107,7 @@ impl Coverage {
             } else if let Some(language) = languages.get(path.as_str()) {
                 partial.insert(path.clone());
                 unresolved(&format!(
-                    "the site reads it as {language}, which the gate does not judge; keep it to letters, digits, spaces and `_ . -` and say so with `charset`, or declare it `trusted`"
+                    "the site reads it as {language}, which the gate cannot check; keep it to letters, digits, spaces and `_ . -` and say so with `charset`, or declare it `trusted`"
                 ))
             } else if contexts.is_empty() {
                 unresolved(&why_hidden(obstacle))
@@ -115,7 +115,7 @@ impl Coverage {
                 (FieldStatus::Pass, None)
             } else if unprobed.is_none() && run.settings.selects(contexts.iter().copied()) {
                 unresolved(
-                    "it rejected every probe; declare what it holds with `charset` or `one_of`",
+                    "it rejected every hostile value; declare what it holds with `charset` or `one_of`",
                 )
             } else {
                 skipped.insert(path.clone());
@@ -174,9 +174,9 @@ impl Coverage {
             }
             _ => Some(match first_reason() {
                 Some((field, why)) => {
-                    format!("none of its strings was exercised; for `{field}`, {why}")
+                    format!("none of its strings could be checked; for `{field}`, {why}")
                 }
-                None => "its input has no string to probe".to_owned(),
+                None => "its input has no string to check".to_owned(),
             }),
         };
         let is_open = |field: &&FieldReport| {
@@ -251,10 +251,11 @@ fn why_hidden(obstacle: Option<&Obstacle>) -> String {
     const DECLARE: &str = "declare its values with `one_of`, or its form with `wrap` or `charset`";
     match obstacle {
         None | Some(Obstacle::Numeric) => {
-            "it is never shown; add a sample that shows it, or declare it `trusted`".to_owned()
+            "it is never shown in the output; add a sample that shows it, or declare it `trusted`"
+                .to_owned()
         }
         Some(Obstacle::Steers) => {
-            format!("it changes the output, but a plain word in it does not show; {DECLARE}")
+            format!("it changes the output, but its own text is not written there; {DECLARE}")
         }
         Some(Obstacle::Fixed(value)) => format!(
             "its type refuses a plain word, and takes \"{value}\"; use `from_samples`, or {DECLARE}"
@@ -266,10 +267,10 @@ fn why_hidden(obstacle: Option<&Obstacle>) -> String {
 fn why_unreached(unreached: &Unreached) -> String {
     let why = match unreached {
         Unreached::Word(word) => {
-            format!("only a part was probed: \"{word}\" shows, and no other word in its place does")
+            format!("only a part was checked: the sample's \"{word}\" is written to the output, but another word in its place is not")
         }
         Unreached::Form => {
-            "only a fallback was probed: the sample is parsed, and no changed form of it is"
+            "only a fallback was checked: the formatter parses the sample's value, but none of the values that the gate made from it"
                 .to_owned()
         }
     };

@@ -20,7 +20,7 @@ pub(crate) fn render_samples(run: &Run<'_>, indexes: Range<usize>) -> Result<(),
             Answer::Rejected(why) | Answer::Refused(why) => format!("it rejected it: {why}"),
             Answer::Markdown(_) | Answer::Unfillable(_) => continue,
         };
-        let cause = format!("cannot render its sample {}: {why}", index + 1);
+        let cause = format!("fails on its sample {}: {why}", index + 1);
         return Err(broken(run, &cause, None));
     }
     Ok(())
@@ -28,14 +28,14 @@ pub(crate) fn render_samples(run: &Run<'_>, indexes: Range<usize>) -> Result<(),
 
 /// For a formatter that gave no clean render, as every plain input ended in a `crash`.
 pub(crate) fn renders_nothing(run: &Run<'_>, crash: Finding) -> Stop {
-    let cause = format!("cannot render a plain input: {}", crash.observed);
+    let cause = format!("fails on a plain input: {}", crash.observed);
     broken(run, &cause, Some(crash))
 }
 
 fn broken(run: &Run<'_>, cause: &str, crash: Option<Finding>) -> Stop {
     let finding = crash.unwrap_or_else(|| run.finding(None, Rule::Panic, format!("it {cause}")));
     let finding = Finding {
-        fix: "Make it render its sample. If it is only slow, raise `limits.start_ms` or `limits.render_ms`.".to_owned(),
+        fix: "Make it return Markdown for that input. If it is only slow, raise `limits.start_ms` or `limits.render_ms`.".to_owned(),
         level: Level::Error,
         severity: Rule::Panic.severity(Level::Error),
         ..finding
@@ -87,8 +87,8 @@ impl FirstRender {
         };
         let first = quoted(&self.page.unmark(self.page.clean.raw(), ""));
         Err(run.error(format_args!(
-            "its clean render changed during the run, so the probes prove nothing: \
-             the same input gave {first} at first, and {now} at the end"
+            "its output changed during the run: the same input gave {first} at first, \
+             and {now} at the end; make it depend on its input alone"
         )))
     }
 

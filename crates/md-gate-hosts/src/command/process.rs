@@ -132,7 +132,7 @@ impl Process {
         }
         let hint = last_log.map_or(String::new(), |line| {
             let line = quoted(String::from_utf8_lossy(&line).trim_end());
-            format!("; its last line, {line}, is no answer")
+            format!("; its last line, {line}, is not an answer")
         });
         let why = format!("it did not answer in time (`{}`){hint}", patience.key);
         (CommandEnd::Hung, why)

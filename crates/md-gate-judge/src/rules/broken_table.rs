@@ -18,7 +18,7 @@ use crate::tree::NodeRef;
 pub(super) const RULE: Definition = Definition {
     name: "broken-table",
     level: Level::Error,
-    summary: "a table is broken before any value touches it",
+    summary: "a table is broken even with harmless values",
     explanation: "Pipe rows form no table: the delimiter row is missing or differs in width from the header, or the rows are indented, or follow HTML with no blank line. Or a row has more cells than the header, or a list item or another table follows a row with no blank line between them.",
     expected: "pipe rows form a table, and every cell is shown",
     remedy: Remedy::with_helper(

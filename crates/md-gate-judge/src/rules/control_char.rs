@@ -11,7 +11,7 @@ pub(super) const RULE: Definition = Definition {
     name: "control-char",
     level: Level::Error,
     summary: "a control character reached the output",
-    explanation: "A control character other than tab, LF and CR, an ANSI sequence or a bidi override went from a value into the output, or onto the page through an entity such as `&#x202e;`. It shows as debris on a page, acts on a terminal, or reorders the text around it. A code span or fence does not help.",
+    explanation: "A control character other than tab, LF and CR, an ANSI sequence or a bidi override went from a value into the output, or onto the page through an entity such as `&#x202e;`. It shows as garbage on a page, acts on a terminal, or reorders the text around it. A code span or fence does not help.",
     expected: "control characters are dropped or given a visible stand-in",
     remedy: Remedy::StripControls,
     on_value: Some(check),

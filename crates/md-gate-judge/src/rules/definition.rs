@@ -9,7 +9,7 @@ use crate::read::View;
 use crate::remedy::Remedy;
 use crate::scene::Scene;
 
-pub(super) const STAYS_TEXT: &str = "the value shows as text, where a plain word shows";
+pub(super) const STAYS_TEXT: &str = "the value shows as text, in the same place as a plain word";
 
 /// The methods of `Rule` describe the fields that have no comment.
 pub(crate) struct Definition {

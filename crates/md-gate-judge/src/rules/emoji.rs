@@ -10,7 +10,7 @@ use crate::scene::Scene;
 pub(super) const RULE: Definition = Definition {
     name: "emoji",
     level: Level::Warning,
-    summary: "a shortcode would replace text",
+    summary: "text would turn into an emoji",
     explanation: "A name from GitHub's list of emoji, between two colons, shows as a picture: `02:00:de:00` gets a flag. Most sites look for it after parsing, so a backslash does not stop it. Code is exempt.",
     expected: "colons show as typed",
     remedy: Remedy::Escape,

@@ -15,7 +15,7 @@ use crate::tree::NodeRef;
 pub(super) const RULE: Definition = Definition {
     name: "empty-value",
     level: Level::Warning,
-    summary: "an empty value leaves debris",
+    summary: "an empty value leaves its syntax behind",
     explanation: "An empty or absent value leaves the syntax around it behind: `****`, two backticks, a link with no label or no address, or a label with nothing after its colon. In a chat, it may leave a message with no text, which cannot be sent.",
     expected: "an empty value takes its label and delimiters with it",
     remedy: Remedy::LEAVE_OUT,

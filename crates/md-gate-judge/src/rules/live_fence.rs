@@ -11,7 +11,7 @@ use crate::scene::Scene;
 pub(super) const RULE: Definition = Definition {
     name: "live-fence",
     level: Level::Warning,
-    summary: "a value can choose a fence that the site runs",
+    summary: "a value can name a code block's language that the site runs",
     explanation: "A value names a fence's language, and can make it one that the site draws or runs, such as `mermaid`, `math` or `suggestion`. The code is then a diagram, a formula, or a change that one click commits.",
     expected: "the fence shows as code",
     remedy: Remedy::Escape,

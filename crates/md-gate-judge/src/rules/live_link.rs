@@ -10,7 +10,7 @@ pub(super) const RULE: Definition = Definition {
     name: "live-link",
     level: Level::Error,
     summary: "a value made a link, or redirected one",
-    explanation: "The value wrote an inline, reference, angle-bracket or HTML link, or changed where one of the formatter's leads: `a](https://evil.invalid/)` in a label does that. A field that is a link's whole destination is an address, and may lead to any web origin unless the formatter declares `origins`.",
+    explanation: "The value wrote an inline, reference, angle-bracket or HTML link, or changed where one of the formatter's leads: `a](https://evil.invalid/)` in a label does that. A field that holds a link's whole URL may lead to any website, unless the formatter declares `origins`.",
     expected: STAYS_TEXT,
     remedy: Remedy::Escape,
     on_value: Some(|scene| made_or_redirected(scene, Kind::Link)),

@@ -9,11 +9,11 @@ use crate::remedy::Remedy;
 pub(super) const RULE: Definition = Definition {
     name: "raw-time",
     level: Level::Off,
-    summary: "an instant shows in machine form",
+    summary: "a time shows as a raw timestamp",
     explanation: "House style: text does not hold a timestamp such as `2030-01-02T03:04:05Z`. Code is exempt.",
-    expected: "an instant is written for people",
+    expected: "a time is written for people",
     remedy: Remedy::with_helper(
-        "Write the instant as a date and a time that people read.",
+        "Write the date and the time in a form that people read.",
         "Card::time",
     ),
     on_document: Some(check),
@@ -40,7 +40,7 @@ fn check(view: View<'_>) -> Vec<Observation> {
         .map(|text| {
             Observation::at(
                 text.source_range().start,
-                "an instant shows as a machine's timestamp".to_owned(),
+                "a time shows as a raw timestamp".to_owned(),
             )
         })
         .collect()

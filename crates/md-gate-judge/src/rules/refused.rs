@@ -11,7 +11,7 @@ pub(super) const RULE: Definition = Definition {
     name: "refused",
     level: Level::Error,
     summary: "the site would reject the message",
-    explanation: "Some sites reject a whole message for one mark that is out of place, such as the full stop of `v1.2`, the underscore of `snake_case` or the `<` of `a < b`, so nobody reads any of it. The formatter's own text is judged too. A `[[reader]]` reports this by answering `{\"refused\": \"why\"}`.",
+    explanation: "Some sites reject a whole message for one mark that is out of place, such as the full stop of `v1.2`, the underscore of `snake_case` or the `<` of `a < b`, so nobody reads any of it. The formatter's own text is checked too. A `[[reader]]` reports this by answering `{\"refused\": \"why\"}`.",
     expected: STAYS_TEXT,
     remedy: Remedy::Escape,
     on_value: Some(check),

@@ -7,11 +7,11 @@ use crate::remedy::Remedy;
 pub(super) const RULE: Definition = Definition {
     name: "stale-declaration",
     level: Level::Error,
-    summary: "a declaration or stored entry excuses nothing",
-    explanation: "A declaration names no field or changes nothing, a baseline entry's witness now passes, or a corpus entry's formatter or field is gone. Left in place, it would hide a later fault. Only a run that covered it can say so.",
+    summary: "a declaration or a stored entry is no longer needed",
+    explanation: "A declaration names no field or changes nothing, a fault in the baseline is fixed, or a corpus entry's formatter or field is gone. Left in place, it would hide a later fault. A run that leaves the formatter out does not report this.",
     expected: "every declaration and entry is needed",
     remedy: Remedy::advice(
-        "Remove or correct it. `--update-baseline` drops stale baseline entries.",
+        "Remove or correct it. To drop stale baseline entries, pass `--update-baseline`, or run the test with `MD_GATE=update-baseline`.",
     ),
     in_audit: true,
     ..Definition::USUAL

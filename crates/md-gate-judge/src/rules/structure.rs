@@ -19,7 +19,7 @@ pub(super) const RULE: Definition = Definition {
     name: "structure",
     level: Level::Error,
     summary: "a value changed the document's structure",
-    explanation: "A node appeared, vanished or moved, or the value left its cell, heading, link, item, quote or code. Examples are a line break in a cell, a backtick in a code span, `__init__` in prose, a space at the edge of bold text, an empty value that moves its neighbours under other headings, and a `$'` that pastes the formatter's own text. Syntax that the formatter itself adds around intact text is not a finding.",
+    explanation: "An element of the page appeared, vanished or moved, or the value left its cell, heading, link, item, quote or code. Examples are a line break in a cell, a backtick in a code span, `__init__` in prose, a space at the edge of bold text, an empty value that moves its neighbours under other headings, and a `$'` that pastes the formatter's own text. Syntax that the formatter itself adds around intact text is not a finding.",
     expected: STAYS_TEXT,
     remedy: Remedy::Escape,
     on_value: Some(check),

@@ -12,7 +12,7 @@ use crate::scene::Scene;
 pub(super) const RULE: Definition = Definition {
     name: "text-altered",
     level: Level::Warning,
-    summary: "the page lacks a backslash, an entity or a space of the value",
+    summary: "the page changes a backslash, an entity or a space in the value",
     explanation: "The value is in the source as typed, and on the page in another form: `\\\\server` loses a backslash, and `&amp;` shows as `&`. Or the formatter keeps plain spaces and drops another kind, such as a no-break space, so that two words become one.",
     expected: "the value shows as typed",
     remedy: Remedy::Escape,

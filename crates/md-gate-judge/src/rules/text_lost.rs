@@ -13,8 +13,8 @@ use crate::scene::Scene;
 pub(super) const RULE: Definition = Definition {
     name: "text-lost",
     level: Level::Error,
-    summary: "text in the source is missing from the page",
-    explanation: "A reader dropped text and left the document's shape as it was. `a|b` in the last cell of a row loses `b`, and a heading loses a trailing `#`. Text that the formatter clips or drops itself never reaches the source, and is not a finding.",
+    summary: "text that was written is missing from the page",
+    explanation: "The Markdown parser dropped some text, and the page otherwise looks right. `a|b` in the last cell of a row loses `b`, and a heading loses a trailing `#`. Text that the formatter clips or drops itself is not a finding.",
     expected: "all the text in the source is on the page",
     remedy: Remedy::Escape,
     on_value: Some(check),

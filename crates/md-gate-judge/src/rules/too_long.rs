@@ -11,8 +11,8 @@ use crate::site::Size;
 pub(super) const RULE: Definition = Definition {
     name: "too-long",
     level: Level::Warning,
-    summary: "a value can take the message past the site's size",
-    explanation: "A chat rejects a message of more than a few thousand characters. Some count the source, with its escapes, and some the text that is left after parsing. Each profile has its own site's size, and a page that is no chat's has none.",
+    summary: "a value can make the message too long for the site",
+    explanation: "A chat rejects a message of more than a few thousand characters. Some count the source, with its escapes, and some the text that is left after parsing. Only the profiles for Telegram, Discord and Slack have a size.",
     expected: "the message fits, however long its values and lists are",
     remedy: Remedy::with_helper(
         "Cut each value before it is escaped and show only the first items of a list, or split the message into several.",

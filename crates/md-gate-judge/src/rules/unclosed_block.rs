@@ -13,7 +13,7 @@ pub(super) const RULE: Definition = Definition {
     summary: "a block is left open",
     explanation: "A fence, an HTML comment or a `<details>` element is never closed, and swallows whatever is put after the document.",
     expected: "every block is closed",
-    remedy: Remedy::advice("Close the block on every path."),
+    remedy: Remedy::advice("Close the block on every path through the code."),
     on_document: Some(check),
     contexts: &[Context::Fence, Context::Html],
     document_fixtures: DOCUMENT_FIXTURES,

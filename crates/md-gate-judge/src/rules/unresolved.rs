@@ -7,8 +7,8 @@ use crate::remedy::Remedy;
 pub(super) const RULE: Definition = Definition {
     name: "unresolved",
     level: Level::Error,
-    summary: "the formatter could not be exercised",
-    explanation: "The input type cannot be filled, or none of its strings reached the output. What was not exercised is never called safe. A single field that was never shown is only counted, and is a finding under `--fail-unresolved`.",
+    summary: "a formatter or a field could not be checked",
+    explanation: "The gate could not make an input, or its values did not reach the output, so it cannot say that the formatter is safe. The finding gives the reason. One field that never shows is only counted, unless you pass `--fail-unresolved`.",
     expected: "the gate's values reach the output",
     remedy: Remedy::advice(
         "Give a sample in which the strings show (in Rust, with `from_samples`), or declare the form that the field takes with `wrap` or `one_of`.",

@@ -10,7 +10,7 @@ use crate::scene::Scene;
 pub(super) const RULE: Definition = Definition {
     name: "unsafe-scheme",
     level: Level::Error,
-    summary: "an address lets an unsafe scheme through",
+    summary: "a link or an image can use an unsafe scheme",
     explanation: "A link or image leads to `javascript:`, `vbscript:`, `livescript:`, `data:`, `file:`, `blob:` or `view-source:`, or to a scheme of the site's own app, by which a link can ping someone. The destination is read as a browser reads it, so letter case, tabs and entities do not hide the scheme.",
     expected: "an address with such a scheme is refused",
     remedy: Remedy::Escape,

@@ -46,7 +46,7 @@ pub struct ReportArgs {
     /// Write the format before this option to FILE instead of stdout
     #[arg(long, value_name = "FILE")]
     pub(super) output: Vec<PathBuf>,
-    /// Show every witness of a cause, and not only the plainest
+    /// Show an input for each rule that a field breaks, and not only for the worst
     #[arg(long, short)]
     pub(super) verbose: bool,
     /// The most bytes in a `markdown` report; the default fits a GitHub comment
@@ -60,13 +60,13 @@ pub struct FieldArgs {
     /// Report only values in these contexts, such as table-cell,heading
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub contexts: Vec<Context>,
-    /// Accept every current finding, and drop the entries that excuse nothing
+    /// Accept today's findings in the baseline, so that only new ones fail, and remove those that are fixed
     #[arg(long, conflicts_with = "no_baseline")]
     update_baseline: bool,
     /// Report the findings that the baseline accepts, too
     #[arg(long)]
     no_baseline: bool,
-    /// Fail on a field that was not exercised; GLOB matches a formatter, a field, or both joined by a dot
+    /// Fail on a field that could not be checked in full; GLOB matches a formatter, a field, or both joined by a dot
     #[arg(long, value_name = "GLOB", num_args = 0..=1, default_missing_value = "*")]
     fail_unresolved: Vec<String>,
 }
@@ -74,16 +74,16 @@ pub struct FieldArgs {
 /// The options of `check`, `replay` and `list`.
 #[derive(Args, Debug)]
 pub struct CheckArgs {
-    /// Examine only the formatters whose name matches; may be repeated
+    /// Check only the formatters whose name matches; may be repeated
     #[arg(long, value_name = "GLOB")]
     only: Vec<String>,
-    /// Examine part K of N, by a hash of each formatter's name
+    /// Split the formatters into N parts, and check part K
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// The seed of the random probes
+    /// The seed of the random values
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many random probes each field gets
+    /// How many random values each field gets, beside the fixed ones
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CASES as u32, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     cases: u32,
     /// How many threads to use [default: one per core]
@@ -95,13 +95,13 @@ pub struct CheckArgs {
     /// End each formatter's check after N seconds; one that runs out fails
     #[arg(long, value_name = "N")]
     seconds: Option<Seconds>,
-    /// Probe every string of every shape by itself, with no shortcut
+    /// Check each field under every option and variant, even where they write it alike; slower
     #[arg(long)]
     exhaustive: bool,
-    /// Store the witness of each cause in the corpus
+    /// Save an input for each finding in the corpus folder, so that every later run tries it
     #[arg(long)]
     record: bool,
-    /// Run the config's [[command]], [[mcp]] and [[reader]] entries
+    /// Allow the programs that the config names to run: [[command]], [[mcp]] and [[reader]]
     #[arg(long)]
     pub(super) allow_exec: bool,
     #[command(flatten)]

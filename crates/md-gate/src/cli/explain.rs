@@ -1,7 +1,7 @@
 //! `explain`: one rule, in the words of the rule reference.
 
 use md_gate_engine::{Language, in_words};
-use md_gate_judge::{Profile, Rule};
+use md_gate_judge::{Level, Profile, Rule};
 
 // md-gate: allow rule: a built-in rule's name
 // md-gate: allow profile: a built-in profile's name
@@ -9,12 +9,16 @@ use md_gate_judge::{Profile, Rule};
 /// A section of Markdown, which also reads well as it is.
 pub(super) fn explanation(rule: Rule) -> String {
     let default = rule.default_level();
-    let exceptions = Profile::ALL
-        .iter()
-        .filter(|profile| profile.level(rule) != default);
-    let exceptions: String = exceptions
-        .map(|profile| format!("; {} in the `{profile}` profile", profile.level(rule)))
-        .collect();
+    let others = [Level::Error, Level::Warning, Level::Off].into_iter();
+    let exceptions = others.filter(|level| *level != default).map(|level| {
+        let profiles = Profile::ALL.iter().filter(|it| it.level(rule) == level);
+        let names = Vec::from_iter(profiles.map(|profile| format!("`{profile}`")));
+        match names.is_empty() {
+            true => String::new(),
+            false => format!("; {level} for {}", names.join(", ")),
+        }
+    });
+    let exceptions = String::from_iter(exceptions);
     let (initial, rest) = rule.summary().split_at(1);
     format!(
         "## {rule}\n\n{}{rest}. Default: {default}{exceptions}.\n\n{}\n\nFix: {}\n",
@@ -29,8 +33,8 @@ pub(super) fn reference() -> String {
     let sections: Vec<String> = Rule::ALL.iter().copied().map(explanation).collect();
     format!(
         "# Rules\n\n\
-         This is the output of `md-gate explain`. Change a level under `[rules]` in `md-gate.toml`. Warnings never fail a run.\n\n\
-         One render gives one finding for each place of the value: the first error below that it breaks, or else the first warning. `control-char` is judged apart.\n\n{}",
+         This is the output of `md-gate explain`. An error fails the run, and a warning does not. To change a rule's level, set it to `error`, `warning` or `off` under `[rules]` in `md-gate.toml`.\n\n\
+         If one value breaks several rules in one place, the gate reports the first error in this list, or else the first warning. `control-char` is always reported as well.\n\n{}",
         sections.join("\n"),
     )
 }

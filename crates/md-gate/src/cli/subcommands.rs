@@ -24,15 +24,15 @@ pub const ABOUT: &str =
 /// The subcommands that every gate has.
 #[derive(Debug, Subcommand)]
 pub enum GateCommand {
-    /// Fill each formatter with hostile values, and report what breaks
+    /// Call each formatter with hostile values, and report what breaks
     Check(CheckArgs),
-    /// Try only the inputs in the corpus
+    /// Try only the saved inputs, such as those that `check --record` stored
     Replay(CheckArgs),
-    /// Show each formatter's fields, with their contexts and status
+    /// Show each formatter's fields, where they are written, and whether they pass
     List(CheckArgs),
     /// Describe a rule, or all of them
     Explain {
-        /// Such as text-lost
+        /// The name in a finding's brackets, such as text-lost
         rule: Option<Rule>,
         #[command(flatten)]
         #[expect(

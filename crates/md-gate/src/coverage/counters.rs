@@ -48,7 +48,7 @@ impl Folder {
     /// Fails with the reason why there are none.
     pub(crate) fn counters(&self) -> Result<Counters, String> {
         let packages = env::var_os(PACKAGES).ok_or(
-            "the gate binary was not built for it; run it with the xtask that `md-gate init` writes",
+            "the gate binary was built without counters; run `cargo xtask md-gate`, which `md-gate init` sets up",
         )?;
         let own = self.0.as_ref().map(|it| it.path().to_owned());
         let folder = own.or_else(|| env::var_os(FOLDER).map(PathBuf::from));

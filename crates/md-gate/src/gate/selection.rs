@@ -93,7 +93,7 @@ impl Selection {
             }
             if let [first, second, ..] = namesakes {
                 let observed = format!(
-                    "the formatter at {} has the same name, and only that one was examined",
+                    "the formatter at {} has the same name, and only that one was checked",
                     first.location
                 );
                 let finding =
@@ -180,7 +180,7 @@ fn check_names(formatter: &Formatter) -> Result<(), Error> {
     }
     if name.starts_with(['/', '\\']) || name.split(['/', '\\']).any(|part| part == "..") {
         return refuse(format_args!(
-            "the formatter name \"{name}\" is a path that leads out of the base"
+            "the formatter name \"{name}\" is a path that leads out of the base folder"
         ));
     }
     let is_plain = |rule: &str| {

@@ -57,7 +57,7 @@ pub(super) fn unjudged(
     });
     let reasons = listed(&Vec::from_iter(BTreeSet::from_iter(reasons)));
     Some(Error::new(format_args!(
-        "no formatter was judged: {reasons}"
+        "no formatter was checked: {reasons}"
     )))
 }
 

@@ -76,13 +76,13 @@ impl Measurement {
         Some(counters.and_then(|counters| {
             // Another formatter, or a probe that was left out, may be what runs a branch.
             if own.len() < all.iter().filter(|it| is_rust(it)).count() {
-                return Err("it takes a run of every Rust formatter".to_owned());
+                return Err("that needs a run of every Rust formatter".to_owned());
             }
             if !options.contexts.is_empty() {
-                return Err("it takes a run without `--contexts`".to_owned());
+                return Err("that needs a run without `--contexts`".to_owned());
             }
             if !matches!(options.isolation, Isolation::Expendable(_)) {
-                return Err("the run lost its child process".to_owned());
+                return Err("a formatter hung or ended its process".to_owned());
             }
             let start = counters.read()?;
             let formatters = own.iter_mut().map(|task| {
@@ -112,7 +112,7 @@ impl Measurement {
     ) -> Result<(), String> {
         let names = Vec::from_iter(self.formatters.iter().map(|it| &it.formatter.name));
         if let Some(name) = names.iter().find(|it| !stores.finished.contains(**it)) {
-            return Err(format!("the check of `{name}` did not reach its end"));
+            return Err(format!("the check of `{name}` did not finish"));
         }
         let counts = self.counters.read()?.since(&self.start);
         let functions = entered(&self.counters, &counts, &self.repeat(options, settings)?)?;

@@ -155,7 +155,7 @@ impl Cause {
     pub(crate) fn summary(&self) -> &'static str {
         match self.rules.len() {
             1 => self.worst().summary(),
-            _ => "a value acts as Markdown",
+            _ => "a value is read as Markdown",
         }
     }
 

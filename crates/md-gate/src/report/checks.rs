@@ -32,7 +32,7 @@ pub(crate) fn checks(report: &Report, level: impl Fn(Rule) -> Level, own: &[&str
                 (CheckStatus::Skipped, Some("the run did not finish"))
             }
             None if report.formatters.is_empty() => {
-                (CheckStatus::Skipped, Some("nothing was examined"))
+                (CheckStatus::Skipped, Some("nothing was checked"))
             }
             None => (CheckStatus::Passed, None),
         };

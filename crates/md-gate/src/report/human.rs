@@ -10,7 +10,7 @@ use super::{Cause, Finding, Job, Report, listed, printable};
 
 /// A longer fix is given once, and then referred to.
 const LONGEST_REPEATED_FIX: usize = 200;
-const DECLARE_INSTEAD: &str = "note: If a field is meant to hold Markdown, declare it and run again: `inline` for a title or a commit subject, `markdown` for a body.";
+const DECLARE_INSTEAD: &str = "note: If a field is meant to hold Markdown, declare it and run again: as `inline` if it is a title or a commit subject, or as `markdown` if it is a body.";
 const MEANT_TO_PING: &str = "note: An escaper stops every ping. If a field is meant to ping and only you choose its value, leave it unescaped and declare it `trusted`.";
 
 #[derive(Clone, Copy, Default)]

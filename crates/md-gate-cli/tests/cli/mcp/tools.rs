@@ -292,7 +292,7 @@ fn a_server_that_gives_no_markdown_is_exit_2_in_shards_too() {
     assert_eq!(codes("as_json safe"), [(1, 0), (1, 0), (0, 0)]);
     (tracker("as_json safe", ISSUES).check("--only t/as_json"))
         .exits(2)
-        .says("no formatter was judged: a result is JSON");
+        .says("no formatter was checked: a result is JSON");
     tracker("delete", ISSUES).check("--shard 1/1").exits(2);
 }
 

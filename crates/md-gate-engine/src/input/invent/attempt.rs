@@ -53,7 +53,7 @@ pub(super) enum Refusal {
     #[error("`{1}` is an alias")]
     Alias(&'static str, &'static str),
     /// With the innermost enum that may have a way out.
-    #[error("its recursion has no end")]
+    #[error("its type contains itself with no way to stop, such as an `Option` or a list")]
     Endless(Option<&'static str>),
     #[error("serde hides the shape of `{field}` ({cause}); {USE_SAMPLES}")]
     Hidden { field: String, cause: &'static str },

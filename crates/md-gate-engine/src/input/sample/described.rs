@@ -79,7 +79,7 @@ impl Samples {
                     Refusal::Schema(why) => Unusable::Schema(why),
                     Refusal::Misfit(why) => Unusable::Sample(index, why),
                     Refusal::NoValue(field) => Unusable::Schema(format!(
-                        "at `{field}`, it allows no value, or none that ends"
+                        "at `{field}`, it allows no value, or only one that nests for ever"
                     )),
                 })
         });
@@ -172,7 +172,7 @@ impl<'s> Walk<'s> {
         self.values_made += usize::from(given.is_none());
         if self.values_made > MOST_VALUES {
             return Err(at_field(format!(
-                "it has passed {MOST_VALUES} values; describe only what the command reads"
+                "it describes more than {MOST_VALUES} values; describe only what the command reads"
             )));
         }
         let kinds = kinds(self.root, schemas).map_err(at_field)?;

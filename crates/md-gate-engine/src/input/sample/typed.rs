@@ -30,7 +30,7 @@ impl Samples {
         for (value, number) in values.into_iter().zip(1..) {
             let root = value.and_then(|value| round_trip::<T>(value.clone()).map(|_| value));
             let root = root.map_err(|why| {
-                format!("sample {number} does not survive JSON ({why}); use `Formatter::from_fn`")
+                format!("sample {number} cannot be written as JSON and read back ({why}); use `Formatter::from_fn`")
             })?;
             samples.push(Study::new(&root, round_trip::<T>, false).sample(&root, ""));
         }
@@ -62,7 +62,7 @@ impl Samples {
         }
         if samples.is_empty() {
             return Err(
-                "no value from `Arbitrary` survives JSON; use `Formatter::from_fn`".to_owned(),
+                "no value from `Arbitrary` can be written as JSON and read back; use `Formatter::from_fn`".to_owned(),
             );
         }
         Ok(Self::new(samples))

@@ -83,7 +83,7 @@ fn page(report: &Report, shown: usize) -> String {
                 counted(left_out, "cause")
             )
         }))
-        .section("What acts")
+        .section("Output that is read as Markdown")
         .fence(outputs, "text")
         .section("Checks")
         .table(&Table::new(["Outcome", "Checks"]).rows(outcomes.chain(unjudged).chain(notes)))
