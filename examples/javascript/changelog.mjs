@@ -5,6 +5,6 @@ const md = new Escaper("github-file");
 
 /** @param {{ version: string, changes: { subject: string, sha: string }[] }} release */
 export const changelog = ({ version, changes }) => {
-  const items = changes.map(({ subject, sha }) => `- In ${md.code(sha)} ${md.inline(subject)}`);
-  return `## Version ${md.heading(version)}\n\n${items.join("\n")}\n`;
+  const items = changes.map(({ subject, sha }) => md.format`- In \`${sha}\` ${md.title(subject)}`);
+  return String(md.format`## Version ${version}\n\n${md.join("\n", items)}\n`);
 };

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from md_safe import Escaper, Markdown, clip
+from md_safe import Escaper, clip
 
 md = Escaper("github")
 
@@ -14,7 +14,10 @@ class Job:
     log: str | None
 
 
+def section(job: Job) -> str:
+    log = md.format("\n```\n{}\n```\n", clip(job.log, 2000)) if job.log else ""
+    return md.format("### Job [{}]({})\n{}", job.name, job.url, log)
+
+
 def report(title: str, jobs: list[Job]) -> str:
-    rows = [[Markdown(md.link(job.name, job.url)), "failed" if job.log else "ok"] for job in jobs]
-    logs = [md.fence(clip(job.log, 2000)) for job in jobs]
-    return f"## Run {md.heading(title)}\n\n" + md.table(["Job", "Result"], rows) + "\n".join(logs)
+    return md.format("## Run {}\n\n{}", title, md.join("\n", map(section, jobs)))

@@ -42,7 +42,7 @@ def test_npm_ci_works_after_the_readme_s_commands(tmp_path):
     shutil.copytree(PACKAGES, tmp_path / "md-gate" / "dist")
     project = dist.emptied(tmp_path / "project")
     (project / "package.json").write_text("{}")
-    commands = re.search("`(npm install .*)`", (dist.ROOT / "README.md").read_text())[1]
+    commands = re.search("\n(npm install .*)", (dist.ROOT / "README.md").read_text())[1]
     shell(f"{commands} && npm ci && node_modules/.bin/md-gate --version", project)
     shell("npm ci --os win32 --cpu arm64", project)
     locked = json.loads((project / "package-lock.json").read_bytes())["packages"]

@@ -86,7 +86,7 @@ def main() -> None:
         # `precompiled` is for bundlers alone.
         options = ["--no-definitely-typed", "--exclude-entrypoints", "precompiled"]
         run("npx", "--no", "attw", tarball, *options, cwd=project)
-    installs = ["-p", "no:cacheprovider", "xtask/packages/test_installs.py"]
+    installs = ["-p", "no:cacheprovider", "xtask/packages"]
     run(python, "-m", "pytest", "-q", *installs, env={**os.environ, "PACKAGES": str(packages)})
 
 

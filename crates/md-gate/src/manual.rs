@@ -1,10 +1,7 @@
-//! Compiles and runs the Rust examples of the README and the manual, as doctests.
+//! Runs the Rust examples of the reference pages, as doctests. `cargo xtask packages` follows the others.
 
-#[doc = include_str!("../../../README.md")]
-struct Readme;
-
-#[doc = include_str!("../../../docs/guide.md")]
-struct Guide;
+#[doc = include_str!("../../../docs/rust.md")]
+struct Rust;
 
 #[doc = include_str!("../../../docs/md-safe.md")]
 struct MdSafe;

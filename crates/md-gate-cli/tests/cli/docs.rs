@@ -1,17 +1,23 @@
 //! The manual says what the binary does.
 
 use std::fs;
+use std::path::PathBuf;
 
 use crate::{Project, repository};
 
-/// The fenced blocks of a language in the README and under `docs/`.
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(repository().join("docs")).unwrap();
+    docs.map(|entry| entry.unwrap().path())
+        .filter(|page| page.extension().unwrap() == "md")
+        .chain(["README.md", "CHANGELOG.md"].map(|name| repository().join(name)))
+        .collect()
+}
+
+/// The fenced blocks of a language in the manual.
 fn blocks(language: &str) -> Vec<String> {
-    let pages = fs::read_dir(repository().join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let texts = pages
-        .chain([repository().join("README.md")])
-        .map(|page| String::from_utf8_lossy(&fs::read(page).unwrap()).into_owned());
+    let texts = pages()
+        .into_iter()
+        .map(|page| fs::read_to_string(page).unwrap());
     let opener = format!("\n```{language}\n");
     let bodies = |text: String| {
         text.split(&opener)
@@ -78,13 +84,36 @@ fn every_stored_file_in_the_manual_loads() {
 
 #[test]
 fn the_manual_passes_lint() {
-    let pages = fs::read_dir(repository().join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = pages
-        .filter(|page| page.extension().unwrap() == "md")
-        .chain([repository().join("README.md")]);
-    crate::Run::of(Project::new().md_gate("lint").args(pages), "")
+    crate::Run::of(Project::new().md_gate("lint").args(pages()), "")
         .exits(0)
         .says("0 errors and 0 warnings");
+}
+
+/// `lint` checks the links within a page.
+#[test]
+fn every_link_to_another_page_finds_its_file_and_heading() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        let words = words.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "");
+        words.replace(' ', "-")
+    };
+    let mut broken = Vec::new();
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose = String::from_iter(text.split('`').step_by(2));
+        for rest in prose.split("](").skip(1) {
+            let link = rest.split(')').next().unwrap();
+            let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
+            let target = page.with_file_name(file);
+            let has_heading = || {
+                let text = fs::read_to_string(&target).unwrap();
+                (text.lines()).any(|line| line.starts_with('#') && anchor(line) == fragment)
+            };
+            let is_own = file.contains('.') && !file.contains(':');
+            if is_own && !(target.exists() && (fragment.is_empty() || has_heading())) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
 }
