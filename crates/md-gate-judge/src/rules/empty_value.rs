@@ -16,7 +16,7 @@ pub(super) const RULE: Definition = Definition {
     name: "empty-value",
     level: Level::Warning,
     summary: "an empty value leaves its syntax behind",
-    explanation: "An empty or absent value leaves the syntax around it behind: `****`, two backticks, a link with no label or no address, or a label with nothing after its colon. In a chat, it may leave a message with no text, which cannot be sent.",
+    explanation: "An empty or absent value leaves the syntax around it behind: `****`, two backticks, a link with no label or no address, or a label with nothing after its colon. In a chat, it may leave a message that shows nothing, or that the site refuses.",
     expected: "an empty value takes its label and delimiters with it",
     remedy: Remedy::LEAVE_OUT,
     on_value: Some(check),
@@ -42,7 +42,7 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     let nothing = || {
         let is_empty =
             blank.reading.syntax().site.is_chat() && is_blank(&blank.tree.root().page_text());
-        is_empty.then(|| "the message is empty, and cannot be sent".to_owned())
+        is_empty.then(|| "the message shows no text".to_owned())
     };
     let observed = (left_behind(clean, blank).or_else(shown).or_else(heading)).or_else(nothing)?;
     let is_code: fn(&Placement) -> bool = |at| at.context == Context::CodeSpan;

@@ -4,7 +4,6 @@ use md_gate_engine::{Language, in_words};
 use md_gate_judge::{Level, Profile, Rule};
 
 // md-gate: allow rule: a built-in rule's name
-// md-gate: allow profile: a built-in profile's name
 
 /// A section of Markdown, which also reads well as it is.
 pub(super) fn explanation(rule: Rule) -> String {
