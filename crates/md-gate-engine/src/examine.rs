@@ -6,7 +6,6 @@ use md_gate_judge::Level;
 use crate::budget::Cut;
 use crate::error::Error;
 use crate::formatter::Formatter;
-use crate::input::Requests;
 use crate::meter::Meter;
 use crate::probes::relations;
 use crate::report::{Finding, FormatterReport, FormatterStatus};
@@ -104,6 +103,7 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     );
     if is_done {
         findings.extend(coverage.findings(run, &survey.shapes));
+        findings.extend(survey.feedback.unfinished(run));
         let stale = declarations::stale(run, &survey, &coverage, &excused);
         findings.extend(stale.or_else(|stop| note_cut(stop).map(|()| Vec::new()))?);
     }
@@ -142,7 +142,7 @@ fn take_steps(
 ) -> Result<(), Stop> {
     // Some code runs only in the first call, such as that which fills a cache.
     if run.code().is_some() {
-        survey.feedback.follow(run, &Requests::default())?;
+        survey.start_feedback(run)?;
     }
     health::render_samples(run, 0..1)?;
     survey.step(run)?;

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use md_gate_judge::{Alignment, Level, LimitExceeded, Reading, Rule, Syntax, Trial};
 
-use crate::budget::Cut;
+use crate::budget::{Budget, Cut};
 use crate::declare::{Declaration, Declared};
 use crate::error::Error;
 use crate::formatter::Formatter;
@@ -172,6 +172,11 @@ impl<'a> Run<'a> {
         !self.settings.is_replay && !self.is_aside
     }
 
+    pub(crate) fn budget(&self) -> Budget {
+        let own = self.settings.budget.or(self.formatter.budget);
+        own.or(self.settings.usual_budget)
+    }
+
     /// The formatter's code, if this run follows it.
     pub(crate) fn code(&self) -> Option<&'a Code> {
         self.formatter.code.as_deref().filter(|_| self.explores())
@@ -268,9 +273,8 @@ impl<'a> Run<'a> {
             return Ok((Answer::Rejected("it hung too often".to_owned()), None, None));
         }
         self.heed_interrupt()?;
-        let budget = self.settings.budget.or(self.formatter.budget);
         (self.meter)
-            .spend(budget.or(self.settings.usual_budget), self.started)
+            .spend(self.budget(), self.started)
             .map_err(Stop::Cut)?;
         let Reply {
             outcome,

@@ -57,7 +57,10 @@ impl Survey {
     /// was one.
     pub(crate) fn step(&mut self, run: &Run<'_>) -> Result<bool, Stop> {
         if let Some(visit) = self.shapes.next(run)? {
-            self.follow(run, &visit)?;
+            // A long list takes few branches that a short one does not, and a test asks for those.
+            if run.code().is_some() && visit.page.iter().all(|it| it.basis != Basis::Large) {
+                self.feedback.note_visit(&visit.requests);
+            }
             self.visit(run, &visit, self.searched.is_empty())?;
             return Ok(true);
         }
@@ -77,34 +80,40 @@ impl Survey {
         Ok(true)
     }
 
-    /// Traces a shape, and takes up the source of what the trace could not follow.
-    fn follow(&mut self, run: &Run<'_>, visit: &Visit) -> Result<(), Stop> {
+    pub(crate) fn start_feedback(&mut self, run: &Run<'_>) -> Result<(), Stop> {
+        self.feedback.start(run)?;
+        self.take_up_unfollowed(run);
+        Ok(())
+    }
+
+    /// Adds the source of what traces could not follow. Says whether there was more.
+    fn take_up_unfollowed(&mut self, run: &Run<'_>) -> bool {
         let Some(code) = run.code() else {
-            return Ok(());
+            return false;
         };
-        // A long list takes few branches that a short one does not, and a test asks for those.
-        if visit
-            .page
-            .as_ref()
-            .is_none_or(|it| it.basis != Basis::Large)
-        {
-            self.feedback.follow(run, &visit.requests)?;
-        }
         let unfollowed = &code.lock().unfollowed[self.unfollowed..];
         if !unfollowed.is_empty() {
             self.sources = Arc::new(self.sources.with(unfollowed));
             self.unfollowed += unfollowed.len();
             self.searched.clear();
         }
-        Ok(())
+        !unfollowed.is_empty()
     }
 
     /// Adds shapes that the arms alone do not make. Says whether there were any.
     fn seek_guesses(&mut self, run: &Run<'_>) -> Result<bool, Stop> {
+        while let Some(visited) = self.feedback.follow_visit(run)? {
+            if self.take_up_unfollowed(run) {
+                let visit = self.shapes.visit(run, &visited.shape)?;
+                self.visit(run, &visit, true)?;
+                return Ok(true);
+            }
+        }
         let mut found = match run.code() {
             Some(code) => self.feedback.next(run, code)?,
             None => Vec::new(),
         };
+        self.take_up_unfollowed(run);
         if let Some(first) = self.shapes.pages.first()
             && found.is_empty()
             && run.explores()

@@ -2,6 +2,7 @@
 //!
 //! A test that has had only one outcome is a lead, and so is a key that the input lacks. Each guess
 //! costs one call. It becomes a shape only if it runs new code, and its own tests lead further.
+//! Traced calls come in batches, as it costs a client dear to change between them and plain ones.
 
 pub(crate) mod reach;
 
@@ -9,21 +10,27 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::changes::{Change, Changes, below, member};
+use md_gate_judge::Rule;
 use reach::Reach;
 use serde_json::Value;
 
 use crate::input::{
     EQUAL, Requests, Scouting, Shape, Supply, has_supplies, held, is_form, with_guesses,
 };
+use crate::report::Finding;
 use crate::run::{Answer, Run, Stop};
 use crate::trace::{Asked, Code, Operation, Test, Tracing};
 
 /// From how many inputs one test is followed, and with how many guesses from each.
 const MOST_BASES: usize = 3;
 const MOST_GUESSES: usize = 40;
-/// The calls that leads may take in all, and those for code that no lead reached.
+/// The calls that leads may take where no budget is set, and those for code that no lead reached.
 const MOST_CALLS: usize = 5000;
 const MOST_NEARBY_CALLS: usize = 180;
+/// Those end after so many in a row have found nothing. Such code mostly waits on a setting.
+const MOST_VAIN_CALLS: usize = 60;
+/// After so many calls, the shapes that they found are visited.
+const BATCH_CALLS: usize = 100;
 /// How many tests above such code give inputs to start from, and how many points give words.
 const NEAREST_TESTS: usize = 3;
 const NEAREST_POINTS: usize = 40;
@@ -44,6 +51,8 @@ enum Lead {
 #[derive(Default)]
 pub(crate) struct Feedback {
     pub(crate) reach: Reach,
+    /// Shapes that were visited, and are not yet traced.
+    visited: VecDeque<Arc<Requests>>,
     leads: VecDeque<(Arc<Requests>, Lead)>,
     followed: HashMap<usize, Followed>,
     /// By key, the paths that lack it.
@@ -52,6 +61,8 @@ pub(crate) struct Feedback {
     searched_nearby: HashSet<Shape>,
     calls: usize,
     nearby_calls: usize,
+    /// How many of those had been made when one last ran new code.
+    useful_nearby_calls: usize,
 }
 
 /// What is known of one test.
@@ -71,27 +82,58 @@ struct Tried {
 }
 
 impl Feedback {
-    /// Traces a shape that is visited anyway.
-    pub(crate) fn follow(&mut self, run: &Run<'_>, visited: &Requests) -> Result<(), Stop> {
-        self.trace(run, visited.shape.clone(), visited.is_padded)
-            .map(drop)
+    /// Traces the first call.
+    pub(crate) fn start(&mut self, run: &Run<'_>) -> Result<(), Stop> {
+        self.trace(run, Shape::new(), false).map(drop)
+    }
+
+    /// Notes a shape that is visited anyway.
+    pub(crate) fn note_visit(&mut self, visited: &Arc<Requests>) {
+        self.visited.push_back(Arc::clone(visited));
+    }
+
+    /// Traces the next of those, and gives it.
+    pub(crate) fn follow_visit(&mut self, run: &Run<'_>) -> Result<Option<Arc<Requests>>, Stop> {
+        let visited = self.visited.pop_front();
+        if let Some(it) = &visited {
+            self.trace(run, it.shape.clone(), it.is_padded)?;
+        }
+        Ok(visited)
     }
 
     /// The next shapes that are worth a visit. None are left if there are none.
     pub(crate) fn next(&mut self, run: &Run<'_>, code: &Code) -> Result<Vec<Shape>, Stop> {
-        let mut found = Vec::new();
-        while found.is_empty() && self.calls < MOST_CALLS {
-            let Some((base, lead)) = self.leads.pop_front().or_else(|| self.nearby_lead(code))
-            else {
+        let (mut found, last_call) = (Vec::new(), self.calls + BATCH_CALLS);
+        while (found.is_empty() || self.calls < last_call) && !self.is_spent(run) {
+            // The arms of what was found may yet reach the code that no lead has.
+            let lead = self.leads.pop_front();
+            let lead = lead.or_else(|| found.is_empty().then(|| self.nearby_lead(code))?);
+            let Some((base, lead)) = lead else {
                 break;
             };
-            found = match lead {
+            found.extend(match lead {
                 Lead::Test(test, guesses) => self.follow_test(run, code, &base, &test, guesses)?,
                 Lead::Missing(path, default) => self.supply(run, &base, &path, &default)?,
                 Lead::Nearby(source) => self.search_nearby(run, code, &base, &source)?,
-            };
+            });
         }
         Ok(found)
+    }
+
+    /// Says so if the search stopped with leads left.
+    pub(crate) fn unfinished(&self, run: &Run<'_>) -> Option<Finding> {
+        let observed = format!(
+            "the search for its branches stopped after {MOST_CALLS} calls, with conditions and keys left to try"
+        );
+        (self.is_spent(run) && !self.leads.is_empty()).then(|| Finding {
+            fix: "Set `calls`, which takes the place of that limit, or check its parts one by one."
+                .to_owned(),
+            ..run.finding(None, Rule::Unresolved, observed)
+        })
+    }
+
+    fn is_spent(&self, run: &Run<'_>) -> bool {
+        self.calls >= MOST_CALLS && run.budget().calls.is_none()
     }
 
     fn follow_test(
@@ -209,14 +251,16 @@ impl Feedback {
                 .map(move |it| (it, start))
         });
         let mut near = near.filter(|(it, _)| !self.searched_nearby.contains(&it.shape));
-        let (base, start) = near
-            .next()
-            .filter(|_| self.nearby_calls < MOST_NEARBY_CALLS)?;
+        let (base, start) = near.next().filter(|_| self.may_search_nearby())?;
         let base = Arc::clone(base);
         self.searched_nearby.insert(base.shape.clone());
         let above = code.points[..=start].iter().rev().take(NEAREST_POINTS);
         let source = Vec::from_iter(above.map(|it| it.text.as_str())).join("\n");
         Some((base, Lead::Nearby(source)))
+    }
+
+    fn may_search_nearby(&self) -> bool {
+        self.nearby_calls < MOST_NEARBY_CALLS.min(self.useful_nearby_calls + MOST_VAIN_CALLS)
     }
 
     fn search_nearby(
@@ -229,14 +273,17 @@ impl Feedback {
         let mut found = Vec::new();
         let mut changes = Changes::new(base, &run.declared, source);
         changes.add_any(source);
-        let last_call =
-            self.calls + (MOST_NEARBY_CALLS / 3).min(MOST_NEARBY_CALLS - self.nearby_calls);
+        let last_call = self.calls + MOST_NEARBY_CALLS / 3;
         for change in changes.all {
             let calls = self.calls;
             let tried = self.try_change(run, base, change)?;
             self.nearby_calls += self.calls - calls;
-            found.extend(tried.is_new.then(|| tried.requests.shape.clone()));
+            if tried.is_new {
+                found.push(tried.requests.shape.clone());
+                self.useful_nearby_calls = self.nearby_calls;
+            }
             if self.calls >= last_call
+                || !self.may_search_nearby()
                 || (tried.is_new && self.reach.unreached(&code.lock()).is_empty())
             {
                 break;
