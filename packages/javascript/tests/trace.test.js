@@ -204,6 +204,15 @@ test("input that reaches the code through a mock counts", async (context) => {
   assert.match(report, /line: const body/);
 });
 
+test("a value that was a number counts once a later input makes it text", async () => {
+  const report = await reportOf((it) => {
+    const size = it.code === 7 ? it.note : 0;
+    if (process.env.NEVER_SET) return `${size} in all`;
+    return `Note ${md.text(it.note)}.`;
+  });
+  assert.match(report, /line: .* in all/);
+});
+
 test("a setting of an object is no input", async () => {
   class Page {
     constructor(heading) {

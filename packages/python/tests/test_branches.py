@@ -1,6 +1,7 @@
 import asyncio
 import functools
 import importlib
+import itertools
 import json
 import logging
 import os
@@ -348,6 +349,48 @@ def test_an_imported_module_is_followed_and_left_as_it_was(tmp_path, monkeypatch
     report = failure(lambda it: page().render(md, it), samples=[{"name": "a", "mode": "all"}])
     assert lines_named(report) == ["imported_page.py:3", "imported_page.py:4"]
     assert page.render.__code__ is code and sys.getprofile() is None
+
+
+def test_a_file_that_only_a_late_guess_enters_is_followed(tmp_path, monkeypatch):
+    source = "import os\ndef row(it):\n    return it['note'] if os.environ.get('NO') else 'Row'\n"
+    (tmp_path / "late_page.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    rows = {
+        "open": lambda it: md.text(it["note"]),
+        "shut": importlib.import_module("late_page").row,
+    }
+
+    def page(it):
+        return f"A {rows.get(it['state'], rows['open'])(it)} b"
+
+    report = failure(page, samples=[{"note": "fine", "state": "open"}])
+    assert re.search(r"error\[unreached\].*\n *--> .*late_page.py:3\n", report)
+
+
+def test_an_audit_hook_of_the_users_own_is_traced_like_other_code(tmp_path):
+    source = """import sys, md_gate
+def audit(event, given): pass
+sys.addaudithook(audit)
+def page(title: str, code: int): return f"Lost {title} here" if code == 404 else "Fine"
+md_gate.check(page)
+"""
+    (tmp_path / "t.py").write_text(source)
+    done = subprocess.run(
+        [sys.executable, "t.py"], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert "when: code = 404" in done.stderr
+
+
+def test_a_search_that_stops_with_leads_left_does_not_pass():
+    numbers = itertools.count()
+
+    def page(it):
+        it.get(f"key{next(numbers)}")
+        return f"Title {md.text(it['title'])} here"
+
+    report = failure(page, samples=[{"title": "a"}])
+    assert "error[unresolved]" in report and "stopped after 5000 calls" in report
+    assert "budget ran out after 6000" in failure(page, samples=[{"title": "a"}], calls=6000)
 
 
 def test_a_library_in_a_folder_of_any_name_is_not_the_users_own(tmp_path, monkeypatch):

@@ -34,7 +34,8 @@ class Call:
         try:
             with _time_limit(self._seconds):
                 if self._tracing:
-                    self._request.tracer.start(self._data, wants_texts=self._tracing == "writes")
+                    wants_texts = self._tracing == "writes"
+                    self._request.tracer.start(self._data, wants_texts, may_be_quick=True)
                 result = self._request.render(*arguments.args, **arguments.kwargs)
         except (Exception, SystemExit, _Overdue) as error:  # noqa: BLE001
             return self._failure(error)

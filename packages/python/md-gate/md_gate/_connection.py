@@ -14,7 +14,7 @@ from ._call import Answer, Call, read
 from ._request import Request
 
 # For a function that makes new code in each call.
-_MOST_REPEATS = 5
+_MOST_REPEATS = 6
 
 
 def _binary() -> str:

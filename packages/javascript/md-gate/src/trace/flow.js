@@ -59,6 +59,10 @@ export class Flow {
   /** @type {Map<Node, Map<string, Set<string>>>} */
   #kinds = new Map();
   #words = new Words();
+  /** The last search, if it found nothing and no caller is new since: how many writes it was for,
+   * and whether each thing that it read from values still holds.
+   * @type {{ count?: number, premises: (() => boolean)[] }} */
+  #last = { premises: [] };
   /** @type {Node | undefined} */
   #gated;
   #fixed;
@@ -97,21 +101,25 @@ export class Flow {
     }
     if (callers.has(site)) return;
     const name = site && nameOf(calleeOf(site));
+    const known = callers.size;
     callers.add(name && name === nameOfFunction(callable) ? site : undefined);
+    if (callers.size > known) this.#last.count = undefined;
   }
 
   /** @type {(name: Node, value: unknown) => void} */
   bound(name, value) {
     const seen = this.#values.get(name);
     if (!seen) this.#values.set(name, [value]);
-    else if (seen.length < MOST_VALUES) seen.push(value);
+    else if (seen.length < MOST_VALUES && seen.at(-1) !== value) seen.push(value);
   }
 
   /** @type {<T extends { value?: Node }>(writes: T[]) => T[]} */
   writingInput(writes) {
+    if (this.#last.count === writes.length && this.#last.premises.every((it) => it())) return [];
+    this.#last = { count: writes.length, premises: [] };
     /** @type {Map<Node, Set<string>>} */
     let met = new Map();
-    return writes.filter(({ value }) => {
+    const found = writes.filter(({ value }) => {
       if (!value) return true;
       if (this.#isChoice(value)) return false;
       const adds =
@@ -123,6 +131,8 @@ export class Flow {
       if (holds) met = new Map();
       return holds;
     });
+    if (found.length > 0) this.#last.count = undefined;
+    return found;
   }
 
   /** @type {(reads: Read[], met: Map<Node, Set<string>>) => boolean} */
@@ -319,19 +329,31 @@ export class Flow {
 
   /** @type {(store: Node, steps: string[]) => boolean} */
   #heldInput(store, steps) {
-    return Boolean(this.#values.get(store)?.some((it) => this.#words.areIn(follow(it, steps))));
+    const showsInput = (/** @type {unknown} */ it) => this.#words.areIn(follow(it, steps));
+    return this.#premise(() => Boolean(this.#values.get(store)?.some(showsInput)));
+  }
+
+  /** @type {(ask: () => boolean) => boolean} */
+  #premise(ask) {
+    const answer = ask();
+    this.#last.premises.push(() => ask() === answer);
+    return answer;
   }
 
   /** In each call since this was first asked. @type {(kind: string, stores: Node[], steps: string[]) => boolean} */
   #heldOnly(kind, stores, steps) {
-    const all = stores.flatMap((store) => {
+    const all = stores.map((store) => {
       const known = this.#kinds.get(store) ?? new Map();
-      const seen = (this.#values.get(store) ?? []).flatMap((it) => kindsOf(follow(it, steps)));
-      const kinds = new Set([...(known.get(`${steps}`) ?? []), ...seen]);
-      this.#kinds.set(store, known.set(`${steps}`, kinds));
-      return [...kinds];
+      this.#kinds.set(store, known.set(`${steps}`, known.get(`${steps}`) ?? new Set()));
+      return { store, kinds: known.get(`${steps}`) };
     });
-    return all.length > 0 && all.every((it) => it === kind);
+    return this.#premise(() => {
+      for (const { store, kinds } of all)
+        for (const value of kinds.has("other") ? [] : (this.#values.get(store) ?? []))
+          for (const it of kindsOf(follow(value, steps))) kinds.add(it);
+      const seen = all.filter(({ kinds }) => kinds.size > 0);
+      return seen.length > 0 && seen.every(({ kinds }) => kinds.size === 1 && kinds.has(kind));
+    });
   }
 }
 

@@ -35,7 +35,7 @@ class Copies:
         place = (code.co_name, code.co_firstlineno)
         originals, copies = self._originals[place], self._copies[place]
         # pytest has rewritten a function that holds an `assert`, so that it equals none.
-        index = originals.index(code) if code in originals else 0
+        index = originals.index(code) if len(originals) > 1 and code in originals else 0
         if index < len(copies) and copies[index].co_freevars == code.co_freevars:
             return copies[index]
         return None

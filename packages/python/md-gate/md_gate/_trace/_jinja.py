@@ -1,7 +1,9 @@
 """Follows a Jinja2 template, through the Python that it is compiled to."""
 
 import ast
+import contextlib
 import sys
+from collections.abc import Callable, Iterator
 from typing import Any, Final
 
 from ._copies import Copies
@@ -151,6 +153,32 @@ def _is_plumbing(test: ast.expr) -> bool:
         case ast.Compare(ast.Name("parent_template")) | ast.Attribute(_, "autoescape"):
             return True
     return False
+
+
+@contextlib.contextmanager
+def noting_templates(
+    on_source: Callable[[object], None], on_template: Callable[[Any], None]
+) -> Iterator[None]:
+    """Tells of each source that Jinja2 compiles meanwhile, and of each template that it makes."""
+    jinja = sys.modules.get("jinja2")
+    if not (jinja and hasattr(jinja, "Template")):
+        yield
+        return
+    compile_, make = jinja.Environment.compile, vars(jinja.Template)["_from_namespace"]
+
+    def compiled(environment: Any, source: object, *given: Any, **named: Any) -> Any:
+        on_source(source)
+        return compile_(environment, source, *given, **named)
+
+    def made(*given: Any) -> Any:
+        on_template(template := make.__func__(*given))
+        return template
+
+    jinja.Environment.compile, jinja.Template._from_namespace = compiled, classmethod(made)
+    try:
+        yield
+    finally:
+        jinja.Environment.compile, jinja.Template._from_namespace = compile_, make
 
 
 def copies_of(template: Any, source: str, file: str, first_line: int) -> Copies:

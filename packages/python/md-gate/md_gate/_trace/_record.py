@@ -2,10 +2,9 @@
 
 import dataclasses
 import enum
-import functools
 import math
 from collections import abc
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import PurePath
 from typing import Any, Final
@@ -43,20 +42,33 @@ class Record:
     objects: list[dict[str, Any]] = dataclasses.field(default_factory=list)
     ran: dict[Point, None] = dataclasses.field(default_factory=dict)
     tests: dict[tuple[Point, bool], dict[str, object]] = dataclasses.field(default_factory=dict)
-    asked: dict[object, dict[str, object]] = dataclasses.field(default_factory=dict)
-    written: dict[tuple[Point, str], None] = dataclasses.field(default_factory=dict)
     calls: dict[tuple[Point, Caller], None] = dataclasses.field(default_factory=dict)
-    # The first that each took.
-    values: dict[Store, list[object]] = dataclasses.field(default_factory=dict)
+    asked: dict[object, dict[str, object]] = dataclasses.field(default_factory=dict)
+    # The variables that a template was not given.
+    lacking: set[str] = dataclasses.field(default_factory=set)
+    written: dict[tuple[Point, str], None] = dataclasses.field(default_factory=dict)
+    # The last that each took.
+    values: Mapping[Store, Iterable[object]] = dataclasses.field(default_factory=dict)
     # By the functions that `functools.singledispatch` chose among, the value that decided.
     dispatches: dict[Any, object] = dataclasses.field(default_factory=dict)
-    # To ask for a frame would call the user's audit hook, which may be traced too.
-    last_caller: Caller = NO_CALLER
+    # To ask for a frame calls the user's audit hook, which may be traced too.
+    is_asking_for_frame: bool = False
     has_template_written: bool = False
 
+    # By its id, a table with the objects of the input that it has every member of.
+    _copies: dict[int, tuple[object, list[dict[str, Any]]]] = dataclasses.field(
+        default_factory=dict
+    )
+
     def within(self, copy: dict[str, Any]) -> list[dict[str, Any]]:
-        """The objects of the input that `copy` has every member of."""
-        return [it for it in self.objects if it and it.items() <= copy.items()]
+        """The objects of the input that `copy` had every member of when this was first asked."""
+        if id(copy) not in self._copies:
+            members = copy.items()
+            self._copies[id(copy)] = (
+                copy,
+                [it for it in self.objects if it and it.items() <= members],
+            )
+        return self._copies[id(copy)][1]
 
 
 def objects_of(data: object) -> Iterator[dict[str, Any]]:
@@ -70,31 +82,35 @@ def objects_of(data: object) -> Iterator[dict[str, Any]]:
 
 
 def encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def plain(value: Any, is_inner: bool = False) -> object:
-    """The first level of `value`, as JSON. No iterator is used up."""
-    inner = functools.partial(plain, is_inner=True)
+    """The first level of `value`, as JSON, and of an object only its keys. No iterator is used up."""
+    # The usual kinds come first, as this runs for each operand.
+    if (kind := type(value)) is str:
+        return encodable(value[:_MOST_CHARACTERS])
+    if value is None or kind is bool:
+        return value
     match value:
         case enum.Enum():
-            return inner(value.value)
-        case None | bool():
-            return value
+            return plain(value.value, True)
         case int() | float():
             return value if abs(value) < 1e300 and math.isfinite(value) else None
         case PurePath():
-            return inner(str(value))
+            return plain(str(value))
         case str():
             return encodable(value[:_MOST_CHARACTERS])
-        case Mapping():
-            members = () if is_inner else islice(value.items(), MOST_ITEMS)
-            return {encodable(str(key)): inner(it) for key, it in members}
+        case dict() | Mapping():
+            keys = () if is_inner else islice(value, MOST_ITEMS)
+            return dict.fromkeys(map(encodable, map(str, keys)))
         case list() | tuple() | range() | abc.KeysView() | abc.ValuesView():
             # A tuple may be a table's key.
             if is_inner and isinstance(value, tuple):
-                return [None if isinstance(it, tuple) else inner(it) for it in value[:MOST_ITEMS]]
-            return [] if is_inner else [inner(it) for it in islice(value, MOST_ITEMS)]
+                return [
+                    None if isinstance(it, tuple) else plain(it, True) for it in value[:MOST_ITEMS]
+                ]
+            return [] if is_inner else [plain(it, True) for it in islice(value, MOST_ITEMS)]
         case set() | frozenset():
             # The order of a set differs from one run to the next.
             return plain(sorted(value, key=str), is_inner)

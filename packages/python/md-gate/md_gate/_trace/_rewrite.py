@@ -30,8 +30,16 @@ _LONGEST_CONDITION: Final = 100
 
 def hook(name: str, at: ast.AST, *given: object) -> ast.Call:
     arguments: list[Any] = [it if isinstance(it, ast.AST) else ast.Constant(it) for it in given]  # type: ignore[arg-type]
-    call = ast.Call(ast.Attribute(ast.Constant(WATCHER), name, ast.Load()), arguments, [])
-    return ast.copy_location(call, at)
+    return ast.copy_location(ast.Call(_of_watcher(name), arguments, []), at)
+
+
+def _of_watcher(name: str, key: ast.expr | None = None) -> ast.expr:
+    member = ast.Attribute(ast.Constant(WATCHER), name, ast.Load())
+    return ast.Subscript(member, key, ast.Load()) if key else member
+
+
+def _ran(at: ast.AST, point: int) -> ast.Call:
+    return hook("ran", at, _of_watcher("points", ast.Constant(point)))
 
 
 class Rewriter(ast.NodeTransformer):
@@ -342,7 +350,7 @@ class Rewriter(ast.NodeTransformer):
             # What follows is its `else`.
             if is_guard and index + 1 < len(block):
                 at = self.point("arm", block[index + 1], condition)
-                rewritten.append(ast.Expr(hook("ran", block[index + 1], at)))
+                rewritten.append(ast.Expr(_ran(block[index + 1], at)))
                 self._parent = self.points[at]
         self._parent = parent
         return rewritten
@@ -351,10 +359,14 @@ class Rewriter(ast.NodeTransformer):
         """Tells what the names in `targets` have just taken."""
         stores = self._scope.store_at if self._scope else {}
         names: list[Any] = [it for target in targets for it in _bound_in(target) if it in stores]
-        first = len(self.stores)
-        self.stores += (stores[it] for it in names)
-        values = [ast.Name(getattr(it, "arg", None) or it.id, ast.Load()) for it in names]
-        return [ast.Expr(hook("bound", place, first, *values))] if names else []
+        told: list[ast.stmt] = []
+        for it in names:
+            seen = _of_watcher("values", _of_watcher("stores", ast.Constant(len(self.stores))))
+            self.stores.append(stores[it])
+            value = ast.Name(getattr(it, "arg", None) or it.id, ast.Load())
+            call = ast.Call(ast.Attribute(seen, "append", ast.Load()), [value], [])
+            told.append(ast.Expr(ast.copy_location(call, place)))
+        return told
 
     def statement(self, node: Any) -> Any:
         if hasattr(node, "body") or isinstance(node, ast.Match):
@@ -388,11 +400,11 @@ class Rewriter(ast.NodeTransformer):
             self._below(self.point("arm", block[0], condition)) as at,
             self._excused(header, block[0]),
         ):
-            return [ast.Expr(hook("ran", block[0], at)), *self._block(block)]
+            return [ast.Expr(_ran(block[0], at)), *self._block(block)]
 
     def _value_arm(self, condition: str, node: ast.expr) -> ast.expr:
         with self._below(self.point("arm", node, condition)) as at:
-            return _after(hook("ran", node, at), self._value(node))
+            return _after(_ran(node, at), self._value(node))
 
     def has_pragma(self, first: int, last: int) -> bool:
         return any(map(_PRAGMA.search, self._lines[first - 1 : last]))

@@ -8,21 +8,21 @@ import linecache
 import os
 import sys
 import sysconfig
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any, Final
 
 from ._copies import Copies
 from ._flow import Flow
-from ._jinja import copies_of
+from ._jinja import copies_of, noting_templates
 from ._jinja_source import source_of
 from ._overloads import Overloads, dispatched
-from ._record import NO_CALLER, Caller, Point, Record, objects_of
+from ._profiler import Profiler
+from ._record import Point, Record, objects_of
 from ._rewrite import Rewriter
-from ._watcher import Watcher
+from ._watcher import TEMPLATE, Watcher
 
-_TEMPLATE: Final = "__jinja_template__"
 _MOST_OBJECTS: Final = 30
 _NEVER_OWN: Final = ("md_gate", "md_safe", "jinja2", "markupsafe")
 
@@ -38,18 +38,6 @@ def _copies(file: str, source: str, is_quiet: bool) -> Copies | None:
         return Copies(source, file, Rewriter(os.path.abspath(file), source, is_quiet))
     except (SyntaxError, RecursionError):
         return None
-
-
-def _caller_of(frame: FrameType) -> Caller:
-    """A template's caller is the code that asked for it to be rendered."""
-    caller = frame.f_back
-    while (
-        caller
-        and _TEMPLATE in frame.f_globals
-        and (_TEMPLATE in caller.f_globals or caller.f_globals.get("__package__") == "jinja2")
-    ):
-        caller = caller.f_back
-    return (caller.f_code.co_filename, caller.f_lineno) if caller else NO_CALLER
 
 
 def _package_of(file: str) -> Path | None:
@@ -79,7 +67,9 @@ class Tracer:
         self._kept: list[CodeType] = []
         self._met: dict[int, tuple[CodeType, Any]] = {}
         self._swaps: dict[FunctionType, tuple[CodeType, CodeType]] = {}
-        self._compiled, self._is_compiling = "", False
+        # The functions of the last template that a call made from each source.
+        self._made: dict[Copies | None, list[FunctionType]] = {}
+        self._compiled = ""
         # By id, the code that is neither followed nor watched.
         self._foreign: dict[int, CodeType] = {}
         self._ids: dict[Point, int] = {}
@@ -87,19 +77,23 @@ class Tracer:
         # The writes that have not run, and that no input is known to flow into.
         self._untold: list[Point] = []
         self._unfollowed: dict[str, dict[str, str] | None] = {}
-        self._record, self._profiler = Record(False), sys.getprofile()
+        self._record, self._profiler = Record(False), Profiler(self.watch, self._news_of)
+        self._must_watch, self._has_missed, self._has_dispatch = True, False, False
+        self._patches = contextlib.ExitStack()
         self._met[id(gated)] = (gated, None)
         self.follow()
         self.is_usable = bool(self._copies.get(gated.co_filename)) and not self._unfollowed
 
-    def start(self, data: object, wants_texts: bool) -> None:
+    def start(self, data: object, wants_texts: bool, may_be_quick: bool = False) -> None:
         for function, (_, copy) in self._swaps.items():
             function.__code__ = copy
-        Watcher.record = self._record = Record(
-            wants_texts, data, list(itertools.islice(objects_of(data), _MOST_OBJECTS))
-        )
-        self._profiler = sys.getprofile()
-        sys.setprofile(self.watch)
+        objects, last = list(itertools.islice(objects_of(data), _MOST_OBJECTS)), self._record
+        # A call that is repeated may find a cache filled.
+        self._record = Record(wants_texts, data, objects, last.ran, last.tests, last.calls)
+        self._patches.enter_context(noting_templates(self._note_source, self._follow_new))
+        Watcher.begin(self._record)
+        # Only a frame tells which value chose an overload.
+        self._profiler.start(may_be_quick and not self._must_watch and not self._has_dispatch)
 
     def note_failure(self, error: BaseException) -> None:
         if isinstance(error, KeyError) and error.args and not self._record.asked:
@@ -108,15 +102,15 @@ class Tracer:
     def stop(self) -> None:
         if Watcher.record is not self._record:
             return
-        sys.setprofile(self._profiler if callable(self._profiler) else None)
-        if hasattr(self._profiler, "enable"):
-            self._profiler.enable()  # type: ignore[union-attr]
-        Watcher.record = None
+        self._has_missed = self._profiler.stop()
+        self._must_watch |= self._has_missed
+        self._patches.close()
+        Watcher.end()
         for function, (original, _) in self._swaps.items():
             function.__code__ = original
 
     def follow(self) -> bool:
-        """Rewrites the code that the last call met untraced. Says whether there was any."""
+        """Rewrites the code that the last call met untraced. Says whether to repeat that call."""
         met, self._met = self._met, {}
         self._settled.update(met)
         self._kept += (code for code, _ in met.values())
@@ -130,22 +124,23 @@ class Tracer:
             for code, template in met.values()
             if template
         }
-        known = len(self._swaps)
+        has_more = False
         if any([*found.values(), *templates.values()]):
             for it in gc.get_objects():
                 if type(it) is FunctionType and it not in self._swaps:
-                    template = it.__globals__.get(_TEMPLATE)
-                    self._add_swap(
+                    template = it.__globals__.get(TEMPLATE)
+                    has_more |= self._add_swap(
                         it,
                         templates.get(template) if template else found.get(it.__code__.co_filename),
                     )
-        return len(self._swaps) > known
+        has_missed, self._has_missed = self._has_missed, False
+        return has_more or has_missed
 
     def trace(self) -> dict[str, object]:
         """What the last call did, as the binary reads it."""
         record, ids = self._record, self._ids
         # The next call may be refused before it starts.
-        self._record = Record(False)
+        self._record, self._must_watch = Record(False), False
         points = [
             {
                 "file": it.file,
@@ -195,40 +190,40 @@ class Tracer:
     def watch(self, frame: FrameType, event: str, result: object) -> None:
         """It hears of every call and return, so it leaves early."""
         if event == "call":
-            if id(frame.f_code) not in self._foreign:
-                self._note_call(frame, frame.f_code)
-        elif event == "return" and result is not None:
-            if self._is_in_test and isinstance(result, str) and self._is_gated(frame.f_back):
-                self._note_wrapped(frame)
-            elif self._is_compiling and frame.f_code.co_name == "_from_namespace":
-                self._is_compiling = False
-                self._follow_new(result)
+            if id(code := frame.f_code) not in self._foreign and id(code) not in self._settled:
+                self._note_call(frame, code)
+        elif event == "return" and isinstance(result, str) and self._is_wrapper(frame.f_back):
+            self._note_wrapped(frame)
 
     def _note_call(self, frame: FrameType, code: CodeType) -> None:
-        template = frame.f_globals.get(_TEMPLATE)
-        if id(code) in self._settled:
-            self._record.last_caller = _caller_of(frame)
-        elif template is not None or self._is_own(code.co_filename):
+        template = frame.f_globals.get(TEMPLATE)
+        if template is not None or self._is_own(code.co_filename):
             self._met[id(code)] = (code, template)
         elif code.co_name == "dispatch" and frame.f_globals is vars(functools):
             self._note_dispatch(frame)
-        elif code.co_name == "compile" and "jinja2" in code.co_filename:
-            self._compiled = frame.f_locals.get("source", "")
-        elif code.co_name == "_from_namespace" and "jinja2" in code.co_filename:
-            self._is_compiling = True
         else:
             self._foreign[id(code)] = code
 
-    def _is_gated(self, frame: FrameType | None) -> bool:
+    def _news_of(self, code: CodeType) -> Hashable:
+        """One function of a library is as good as another of its file."""
+        file = code.co_filename
+        if id(code) in self._settled:
+            return None
+        is_library = file.endswith(".py") and not self._is_own(file)
+        return file if is_library and code.co_name != "dispatch" else (file, code)
+
+    def _is_wrapper(self, frame: FrameType | None) -> bool:
         code, gated = frame and frame.f_code, self._gated
         return (
-            code is not None
+            self._is_in_test
+            and code is not None
             and code.co_firstlineno == gated.co_firstlineno
             and code.co_filename == gated.co_filename
         )
 
     def _note_dispatch(self, frame: FrameType) -> None:
         registered, value = dispatched(frame)
+        self._has_dispatch = True
         self._record.dispatches.setdefault(registered, value)
         for _, code in registered:
             if id(code) not in self._settled and self._is_own(code.co_filename):
@@ -247,17 +242,26 @@ class Tracer:
             self._unfollowed.setdefault(file, {"file": file})
             self._met[id(frame.f_code)] = (frame.f_code, None)
 
+    def _note_source(self, source: object) -> None:
+        self._compiled = source if isinstance(source, str) else ""
+
     def _follow_new(self, template: Any) -> None:
         """A formatter may compile its template in each call, so that no later call would do."""
-        copies = self._copies_for(template.root_render_func.__code__, template)
-        for function in (template.root_render_func, *template.blocks.values()):
+        code = template.root_render_func.__code__
+        with self._profiler.paused():
+            copies = self._copies_for(code, template)
+        for function in self._made.get(copies, []):
+            function.__code__ = self._swaps.pop(function, (function.__code__,))[0]
+        self._made[copies] = [template.root_render_func, *template.blocks.values()]
+        for function in self._made[copies]:
             self._add_swap(function, copies)
             function.__code__ = self._swaps.get(function, (None, function.__code__))[1]
 
-    def _add_swap(self, function: FunctionType, copies: Copies | None) -> None:
+    def _add_swap(self, function: FunctionType, copies: Copies | None) -> bool:
         code = function.__code__
         if copies and id(code) not in copies.ids and (copy := copies.of(code)):
             self._swaps[function] = (code, copy)
+        return function in self._swaps
 
     def _is_own(self, file: str) -> bool:
         if file not in self._own:

@@ -3,7 +3,7 @@
 import datetime
 import numbers
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import PurePath
 from types import FunctionType, ModuleType
@@ -58,18 +58,22 @@ class Words:
         self._words: set[str] | None = None
         # Under some input these showed none, so under another they can only by chance.
         self._fixed: set[str] = set()
+        # By id, the objects of this call that show none.
+        self._searched: dict[int, object] = {}
 
     def take(self, data: object) -> None:
-        self._data, self._words = data, None
+        self._data, self._words, self._searched = data, None, {}
 
     def are_in(self, value: object) -> bool:
-        for text in set(_strings(value)) - self._fixed:
+        met: dict[int, object] = {}
+        for text in _strings(value, self._searched, met) - self._fixed:
             if self._words is None:
-                words = map(_spaced, _strings(self._data))
+                words = map(_spaced, _strings(self._data, {}, {}))
                 self._words = {it for it in words if len(it) >= _SHORTEST_WORD}
             if any(map(_spaced(text).__contains__, self._words)):
                 return True
             self._fixed.add(text)
+        self._searched.update(met)
         return False
 
 
@@ -78,13 +82,19 @@ def _spaced(text: str) -> str:
     return f" {' '.join(_WORD.findall(text.lower()))} "
 
 
-def _strings(value: object) -> Iterator[str]:
-    parts = [value]
+def _strings(value: object, passed: dict[int, object], met: dict[int, object]) -> set[str]:
+    """Passes over the objects in `passed`, and adds the others to `met`."""
+    parts, found = [value], set()
     for part in islice(parts, _MOST_PARTS):
         if isinstance(part, _TEXTS):
-            yield str(part)
-        elif isinstance(part, _LISTS):
-            parts += islice(part, _MOST_PARTS)
-        elif not isinstance(part, _CODE):
-            members = part if isinstance(part, dict) else getattr(part, "__dict__", {})
-            parts += islice(members.values(), _MOST_PARTS)
+            found.add(str(part))
+        elif id(part) not in passed and id(part) not in met and not isinstance(part, _CODE):
+            met[id(part)] = part
+            if isinstance(part, _LISTS):
+                parts += islice(part, _MOST_PARTS)
+            else:
+                members = part if isinstance(part, dict) else getattr(part, "__dict__", {})
+                parts += islice(members.values(), _MOST_PARTS)
+    if len(parts) > _MOST_PARTS:
+        met.clear()
+    return found

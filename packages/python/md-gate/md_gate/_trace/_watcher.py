@@ -1,22 +1,28 @@
 """What the rewritten code calls, to note what it does."""
 
 import contextlib
+import functools
 import inspect
 import operator
 import os
 import re
-from collections import abc
+import sys
+from collections import abc, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from typing import Any, Final, TypeVar
+from types import FrameType
+from typing import Any, ClassVar, Final, TypeVar
 
-from ._record import MOST_ITEMS, NO_CALLER, Point, Record, encodable, plain
+from ._record import MOST_ITEMS, NO_CALLER, Caller, Point, Record, encodable, plain
 from ._scope import Store
 from ._values import Path, step_into
 
 T = TypeVar("T")
 # A point, a path into the subject of a `match`, and the constants that a case takes there.
 Want = tuple[int, Path, tuple[object, ...]]
+
+# The global by which the code of a Jinja2 template knows it.
+TEMPLATE: Final = "__jinja_template__"
 
 _MOST_WRITTEN: Final = 2000
 _LONGEST_WRITTEN: Final = 20_000
@@ -37,6 +43,7 @@ _OF_STRINGS: Final = {
     **dict.fromkeys(("startswith", "removeprefix"), ("starts", str.startswith)),
     **dict.fromkeys(("endswith", "removesuffix"), ("ends", str.endswith)),
 }
+_KEYS: Final = (str, int, tuple, os.PathLike)
 _SEEKING: Final = ("split", "rsplit", "partition", "rpartition", "find", "rfind", "count")
 _MATCHING: Final = ("match", "fullmatch", "search", "findall", "finditer", "sub")
 # The functions that tell something wherever they are called.
@@ -55,11 +62,31 @@ TELLING: Final = (
 class Watcher:
     """Each method gives what the code that it replaces would have."""
 
-    # A closure that a traced call made may outlive it, and then notes nothing.
+    # A closure that a traced call made may outlive it. What it notes then is dropped.
     record: Record | None = None
+    # Rewritten code fills these by itself, as a call of a method costs several times as much.
+    _ran: ClassVar[dict[Point, None]] = {}
+    ran = _ran.setdefault
+    values: ClassVar[defaultdict[Store, deque[object]]] = defaultdict(
+        functools.partial(deque, (), MOST_ITEMS)
+    )
 
     def __init__(self, points: list[Point], stores: list[Store]) -> None:
-        self._points, self._stores = points, stores
+        self.points, self.stores = points, stores
+
+    @classmethod
+    def begin(cls, record: Record) -> None:
+        cls._ran.clear()
+        cls.values.clear()
+        cls.record = record
+
+    @classmethod
+    def end(cls) -> None:
+        if cls.record:
+            cls.record.ran.update(cls._ran)
+            cls.record.values = cls.values.copy()
+        cls.record = None
+        cls.values.clear()
 
     @classmethod
     def note_missing(cls, key: object) -> None:
@@ -68,46 +95,41 @@ class Watcher:
             cls([], [])._ask(part, key)
 
     def entered(self, at: int) -> None:
-        if record := Watcher.record:
-            record.ran[self._points[at]] = None
-            record.calls[self._points[at], record.last_caller] = None
-            record.last_caller = NO_CALLER
-
-    def bound(self, first: int, *values: object) -> None:
-        """The stores from `first` on have each taken one of `values`."""
-        if record := Watcher.record:
-            for at, value in enumerate(values, first):
-                seen = record.values.setdefault(self._stores[at], [])
-                if len(seen) < MOST_ITEMS:
-                    seen.append(value)
-
-    def ran(self, at: int) -> None:
-        if record := Watcher.record:
-            record.ran[self._points[at]] = None
+        if (record := Watcher.record) and not record.is_asking_for_frame:
+            self._ran[self.points[at]] = None
+            record.is_asking_for_frame = True
+            try:
+                record.calls[self.points[at], _caller_of(sys._getframe(1))] = None
+            finally:
+                record.is_asking_for_frame = False
 
     def wrote(self, at: int, value: T, before: str = "", after: str = "") -> T:
-        if record := Watcher.record:
-            record.ran[self._points[at]] = None
-            is_wanted = record.wants_texts and len(record.written) < _MOST_WRITTEN
-            if is_wanted and isinstance(value, str) and len(value) <= _LONGEST_WRITTEN:
-                record.written[self._points[at], encodable(before + value + after)] = None
+        self._ran[self.points[at]] = None
+        record = Watcher.record
+        is_wanted = record and record.wants_texts and len(record.written) < _MOST_WRITTEN
+        if record and is_wanted and isinstance(value, str) and len(value) <= _LONGEST_WRITTEN:
+            record.written[self.points[at], encodable(before + value + after)] = None
         return value
 
     def emitted(self, at: int, value: T, before: str, after: str) -> T:
         """A template writes `value` between two pieces of its own text."""
-        if Watcher.record:
-            Watcher.record.has_template_written = True
-        return self.wrote(at, value, before, after)
+        self._ran[self.points[at]] = None
+        if (record := Watcher.record) and record.wants_texts:
+            record.has_template_written = True
+            self.wrote(at, value, before, after)
+        return value
 
     def passed_on(self, at: int, value: T) -> T:
         """The result of a call. If a template made it, that has the better line."""
-        if Watcher.record and not Watcher.record.has_template_written:
-            return self.wrote(at, value)
-        self.ran(at)
+        self._ran[self.points[at]] = None
+        if (record := Watcher.record) and record.wants_texts and not record.has_template_written:
+            self.wrote(at, value)
         return value
 
     def truth(self, at: int, value: T) -> T:
-        self._note(at, bool(value), "truth", value)
+        outcome = bool(value)
+        if (record := Watcher.record) and (self.points[at], outcome) not in record.tests:
+            self._note(at, outcome, "truth", value)
         return value
 
     def flag(self, at: int, value: T) -> T:
@@ -121,10 +143,11 @@ class Watcher:
 
     def compare(self, at: int, left: Any, right: Any, name: str) -> Any:
         result = _COMPARISONS[name](left, right)
-        if name.endswith("In"):
+        if (is_in := name in ("In", "NotIn")) and result is (name == "NotIn"):
             self._ask(right, left)
-        if isinstance(result, bool):
-            op = "in" if name.endswith("In") else "null" if right is None else "compare"
+        record = Watcher.record
+        if record and type(result) is bool and (self.points[at], result) not in record.tests:
+            op = "in" if is_in else "null" if right is None else "compare"
             self._note(at, result, op, left, right)
         return result
 
@@ -140,7 +163,8 @@ class Watcher:
 
     def variable(self, context: Any, get: Callable[[str], T], name: str) -> T:
         """A template's variable. The input may have been spread into its context."""
-        if name not in context:
+        if (record := Watcher.record) and name not in record.lacking and name not in context:
+            record.lacking.add(name)
             given = context.get_all().items()
             self._ask({key: it for key, it in given if key not in context.globals_keys}, name)
         return get(name)
@@ -148,7 +172,17 @@ class Watcher:
     def call(
         self, at: int, is_tested: bool, function: Callable[..., T], /, *given: Any, **named: Any
     ) -> T:
-        result: T = self.call_through(at, is_tested, _call, function, *given, **named)
+        # Most calls that tell anything are of these two.
+        if function is isinstance:
+            result = function(*given)
+            self._note(at, bool(result), "type", given[0])
+        elif type(table := getattr(function, "__self__", None)) is dict and function == table.get:
+            result = function(*given, **named)
+            self._look_up(at, table, *given)
+            if is_tested:
+                self._note(at, bool(result), "call", [table, *given])
+        else:
+            result = self.call_through(at, is_tested, _call, function, *given, **named)
         return result
 
     def call_through(
@@ -162,7 +196,7 @@ class Watcher:
         **named: Any,
     ) -> T:
         if Watcher.record:
-            self._note_before(at, function, given, named)
+            self._note_before(Watcher.record, at, function, given, named)
         result = caller(function, *given, **named)
         if Watcher.record and not self._note_call(at, function, given, result) and is_tested:
             receiver = getattr(function, "__self__", None)
@@ -182,19 +216,17 @@ class Watcher:
         return value
 
     def _note_before(
-        self, at: int, function: Any, given: tuple[Any, ...], named: dict[str, Any]
+        self, record: Record, at: int, function: Any, given: tuple[Any, ...], named: dict[str, Any]
     ) -> None:
         """What a call may raise for."""
         match given:
             case [owner, str(name), *default] if function is getattr:
                 self._ask(getattr(owner, "__dict__", None), name, *default)
-                start = os.path.commonprefix
-                names = (
-                    sorted(dir(owner), key=lambda it: -len(start([it, name]))) if at >= 0 else []
-                )
-                self._note(
-                    at, hasattr(owner, name), "lookup", name, [it for it in names if "__" not in it]
-                )
+                is_there = hasattr(owner, name)
+                if at >= 0 and (self.points[at], is_there) not in record.tests:
+                    start, names = os.path.commonprefix, [it for it in dir(owner) if "__" not in it]
+                    names.sort(key=lambda it: -len(start([it, name])))
+                    self._note(at, is_there, "lookup", name, names)
             case [dict() as fields] if getattr(function, "__name__", "") == "model_validate":
                 self._ask_parameters(function.__self__, fields)
             case _ if named:
@@ -227,23 +259,21 @@ class Watcher:
             case Mapping(), [key, *default] if name in ("get", "pop"):
                 self._look_up(at, receiver, key, *default)
                 return False
-            case _, [value, _] if function is isinstance:
-                self._note(at, result, "type", value)
             case _:
                 return False
         return True
 
-    def _look_up(self, at: int, table: object, key: object, default: object = None) -> None:
-        self._ask(table, key, default)
-        if Watcher.record and isinstance(table, dict) and isinstance(key, str) and key in table:
-            # The input may have been laid over some defaults.
-            for part in Watcher.record.within(table):
-                self._ask(part, key, table[key])
-        if (
-            at >= 0
-            and isinstance(table, Mapping)
-            and isinstance(key, str | int | tuple | os.PathLike)
-        ):
+    def _look_up(self, at: int, table: Any, key: Any, default: object = None) -> None:
+        is_dict = isinstance(table, dict)
+        if is_dict and isinstance(key, str) and (record := Watcher.record):
+            if key not in table:
+                self._ask(table, key, default)
+            else:
+                # The input may have been laid over some defaults.
+                for part in record.within(table):
+                    if key not in part:
+                        self._ask(part, key, table[key])
+        if at >= 0 and (is_dict or isinstance(table, Mapping)) and isinstance(key, _KEYS):
             self._note(at, key in table, "lookup", key, table.keys())
 
     def _ask(self, table: object, key: object, default: object = None) -> None:
@@ -251,17 +281,29 @@ class Watcher:
         if record and isinstance(table, dict) and isinstance(key, str) and key not in table:
             identity = (key, *islice(table, MOST_ITEMS))
             if identity not in record.asked and len(record.asked) < _MOST_WRITTEN:
-                found = {"of": table, "key": key, "default": default}
-                record.asked[identity] = {name: plain(it) for name, it in found.items()}
+                found = {"of": plain(table), "key": plain(key), "default": plain(default)}
+                record.asked[identity] = found
 
     def _note(self, at: int, outcome: bool, op: str, left: object, right: object = None) -> None:
         if (
             (record := Watcher.record)
             and at >= 0
-            and (self._points[at], outcome) not in record.tests
+            and (self.points[at], outcome) not in record.tests
         ):
             seen = {"op": op, "left": plain(left), "right": plain(right)}
-            record.tests[self._points[at], outcome] = seen
+            record.tests[self.points[at], outcome] = seen
+
+
+def _caller_of(frame: FrameType) -> Caller:
+    """A template's caller is the code that asked for it to be rendered."""
+    caller = frame.f_back
+    while (
+        caller
+        and TEMPLATE in frame.f_globals
+        and (TEMPLATE in caller.f_globals or caller.f_globals.get("__package__") == "jinja2")
+    ):
+        caller = caller.f_back
+    return (caller.f_code.co_filename, caller.f_lineno) if caller else NO_CALLER
 
 
 def _call(function: Callable[..., T], /, *given: Any, **named: Any) -> T:
