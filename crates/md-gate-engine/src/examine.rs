@@ -1,6 +1,8 @@
 //! Examines one formatter: finds its shapes, sorts its strings into classes, reports what is
 //! plainly raw, and tries the catalogue once on each class.
 
+use std::collections::BTreeMap;
+
 use md_gate_judge::Level;
 
 use crate::budget::Cut;
@@ -86,12 +88,14 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         );
     }
     findings.extend(verdict::given_up(run));
-    // The faults stand with needless arms, and without their lines.
-    _ = survey.witnesses.prune_arms(run);
-    let lines = survey
-        .witnesses
-        .lines(run, &survey.feedback.reach, &survey.habits);
-    let lines = lines.unwrap_or_default();
+    let pruned = survey.witnesses.prune_arms(run);
+    let (reach, habits) = (&survey.feedback.reach, &survey.habits);
+    // Whatever stops this, the faults stand: with needless arms, and without their lines.
+    let (lines, error) = match pruned.and_then(|()| survey.witnesses.lines(run, reach, habits)) {
+        Ok(lines) => (lines, None),
+        Err(Stop::Cut(_)) => (BTreeMap::new(), None),
+        Err(stop) => (BTreeMap::new(), Some(stop.into_error().0)),
+    };
     findings.extend(survey.witnesses.findings(run, &lines));
     let mut coverage = Coverage::of(run, &survey);
     let excused = trusted::excuse(
@@ -130,7 +134,7 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
         writes: writes.unwrap_or_default(),
         // What was cut off cannot tell that a stored fault is gone.
         replayed: cut.is_none().then_some(replayed),
-        error: None,
+        error,
     })
 }
 

@@ -1,5 +1,7 @@
 //! How many calls a check takes, and what it says when it may not take them all.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use md_gate::{Fill, Formatter};
 use md_safe::escape::cell;
 use serde_json::json;
@@ -131,4 +133,26 @@ fn a_huge_input_is_built_once() {
     }))
     .assert_clean();
     assert_eq!(huge.load(std::sync::atomic::Ordering::Relaxed), 1);
+}
+
+#[test]
+fn an_error_in_the_last_call_is_told_and_the_faults_stand() {
+    // The last calls ask whether the fault needs its arm.
+    let run = |unreadable_call: u64| {
+        let made = AtomicU64::new(0);
+        let formatter = Formatter::from_fn("f", move |f| {
+            let (is_raw, value) = (f.pick("kind", 0..2) == 1, f.text("value"));
+            match made.fetch_add(1, Ordering::Relaxed) + 1 == unreadable_call {
+                true => "> ".repeat(2000) + "deep",
+                false if is_raw => table([value]),
+                false => table([cell(&value).to_string()]),
+            }
+        });
+        check_all(vec![formatter], &["--jobs", "1"])
+    };
+    let whole = run(0);
+    let broken = run(calls(&whole));
+    assert_eq!(whole.0["errors"], json!([]));
+    assert!(broken.0["errors"].to_string().contains("limits.nesting"));
+    assert_eq!(broken.brief(), whole.brief());
 }
