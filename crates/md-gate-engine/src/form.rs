@@ -125,20 +125,17 @@ impl Form {
 
     pub(crate) fn holding(&self, text: &str) -> String {
         match self {
-            Self::Text => text.to_owned(),
-            Self::Address(before) => [before, text].concat(),
-            Self::Wrapped { before, after } => [before, text, after].concat(),
             Self::Fixed(value) => value.clone(),
+            _ => self.sides().join(text),
         }
     }
 
     /// The part of `value` that [`Form::holding`] would have been given.
     pub(crate) fn content<'v>(&self, value: &'v str) -> Option<&'v str> {
+        let [before, after] = self.sides();
         match self {
-            Self::Text => Some(value),
-            Self::Address(before) => value.strip_prefix(before),
-            Self::Wrapped { before, after } => value.strip_prefix(before)?.strip_suffix(after),
             Self::Fixed(_) => None,
+            _ => value.strip_prefix(before)?.strip_suffix(after),
         }
     }
 }

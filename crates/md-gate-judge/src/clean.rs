@@ -60,11 +60,6 @@ impl Clean {
         &self.reading
     }
 
-    /// The render, to cut other markers out of.
-    pub fn shared_reading(&self) -> Arc<Reading> {
-        Arc::clone(&self.reading)
-    }
-
     /// The markers, in the order of the values.
     pub fn markers(&self) -> &[String] {
         &self.markers

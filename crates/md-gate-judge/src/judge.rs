@@ -63,13 +63,6 @@ impl<'a> Alignment<'a> {
             twin,
         }
     }
-
-    /// How often each of the `count` values shows.
-    pub fn times_shown(&self, count: usize) -> Vec<usize> {
-        let mut times = vec![0; count];
-        (self.inert.showings.iter()).for_each(|showing| times[showing.value] += 1);
-        times
-    }
 }
 
 impl Trial<'_> {

@@ -234,33 +234,18 @@ impl<'a> Visit<'a> for Collector<'a> {
     }
 
     fn visit_item_const(&mut self, item: &'a syn::ItemConst) {
-        self.add_function(
-            &item.attrs,
-            &item.vis,
-            &item.ident,
-            None,
-            Body::Constant(&item.ty, &item.expr),
-        );
+        let body = Body::Constant(&item.ty, &item.expr);
+        self.add_function(&item.attrs, &item.vis, &item.ident, None, body);
     }
 
     fn visit_impl_item_const(&mut self, item: &'a syn::ImplItemConst) {
-        self.add_function(
-            &item.attrs,
-            &item.vis,
-            &item.ident,
-            None,
-            Body::Constant(&item.ty, &item.expr),
-        );
+        let body = Body::Constant(&item.ty, &item.expr);
+        self.add_function(&item.attrs, &item.vis, &item.ident, None, body);
     }
 
     fn visit_item_static(&mut self, item: &'a syn::ItemStatic) {
-        self.add_function(
-            &item.attrs,
-            &item.vis,
-            &item.ident,
-            None,
-            Body::Constant(&item.ty, &item.expr),
-        );
+        let body = Body::Constant(&item.ty, &item.expr);
+        self.add_function(&item.attrs, &item.vis, &item.ident, None, body);
     }
 
     fn visit_item_struct(&mut self, item: &'a syn::ItemStruct) {

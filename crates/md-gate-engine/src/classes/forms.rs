@@ -159,8 +159,7 @@ impl Forms {
             let prints = prints(run, page, &Vec::from_iter(&hinted), &MILD, habits)?;
             for ((index, hinted), print) in indexes.into_iter().zip(&hinted).zip(prints) {
                 // Only where the form has text does an edge tell whether the marker was taken out.
-                let value = hinted.slot.form.holding("\0");
-                let (before, after) = (!value.starts_with('\0'), !value.ends_with('\0'));
+                let [before, after] = hinted.slot.form.sides().map(|it| !it.is_empty());
                 let print = print.map(|it| {
                     (
                         before.then_some(it.before),

@@ -80,22 +80,29 @@ impl Coverage {
                 contexts.is_empty() && unreached.is_none() && !forms.leaking.contains(path);
             let passes = |why: &str| (FieldStatus::Pass, Some(why.to_owned()));
             let unresolved = |why: &str| (FieldStatus::Unresolved, Some(why.to_owned()));
-            let (status, reason) = if run.declared.one_of(path).is_some() {
-                passes("one of its declared values")
-            } else if witnesses.cached.contains(path) {
+            let is_cached = witnesses.cached.contains(path);
+            let why_harmless = match obstacle {
+                _ if run.declared.one_of(path).is_some() => Some("one of its declared values"),
+                _ if is_cached || !contexts.is_empty() => None,
+                Some(Obstacle::Fixed(_)) if run.declared.charset(path).is_some_and(Charset::is_plain) => {
+                    Some("it takes only a few letters or digits")
+                }
+                Some(Obstacle::Numeric) if unreached.is_none() => {
+                    Some("it takes only a date, a number or an id")
+                }
+                _ => None,
+            };
+            if is_unshown && why_harmless.is_none() {
+                unshown.insert(path.clone());
+            }
+            let (status, reason) = if let Some(why) = why_harmless {
+                passes(why)
+            } else if is_cached {
                 partial.insert(path.clone());
                 unresolved(
                     "it shows its value of an earlier call, so no new value reaches the output; empty the cache before each call",
                 )
-            } else if matches!(obstacle, Some(Obstacle::Fixed(_)))
-                && contexts.is_empty()
-                && run.declared.charset(path).is_some_and(Charset::is_plain)
-            {
-                passes("it takes only a few letters or digits")
-            } else if contexts.is_empty() && unreached.is_none() && obstacle == Some(&Obstacle::Numeric) {
-                passes("it takes only a date, a number or an id")
             } else if is_unshown && is_traced {
-                unshown.insert(path.clone());
                 passes("no branch shows it")
             } else if !known.contains(path.as_str()) {
                 unresolved(
@@ -121,9 +128,6 @@ impl Coverage {
                 skipped.insert(path.clone());
                 unresolved(unprobed.unwrap_or("it is outside `--contexts`"))
             };
-            if is_unshown && status == FieldStatus::Unresolved {
-                unshown.insert(path.clone());
-            }
             FieldReport {
                 path: path.clone(),
                 contexts: contexts.into_iter().collect(),
