@@ -32,6 +32,7 @@ pub(crate) struct Stage {
     excerpts: Vec<OnceLock<Arc<Excerpt>>>,
     twins: Mutex<HashMap<Vec<Input>, Twin>>,
     idle_escapes: Mutex<HashMap<usize, bool>>,
+    clean_text: OnceLock<String>,
 }
 
 /// What the formatter did with one member's value.
@@ -128,6 +129,7 @@ impl Stage {
             placements: OnceLock::new(),
             twins: Mutex::default(),
             idle_escapes: Mutex::default(),
+            clean_text: OnceLock::new(),
         }
     }
 
@@ -229,7 +231,8 @@ impl Stage {
         }
         let (before, after) = self.clean.raw().split_at(at);
         let escaped = run.read([before, after].join("\\"));
-        let is_idle = escaped.is_ok_and(|it| page_text(&it) == page_text(&self.clean));
+        let clean_text = self.clean_text.get_or_init(|| page_text(&self.clean));
+        let is_idle = escaped.is_ok_and(|it| page_text(&it) == *clean_text);
         lock(&self.idle_escapes).insert(at, is_idle);
         is_idle
     }

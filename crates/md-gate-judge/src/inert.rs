@@ -26,6 +26,7 @@ pub struct Inert {
     pub(crate) edits: Vec<Edit>,
     /// Where the formatter wrote a line break of its own inside a value.
     pub(crate) joins: Vec<Join>,
+    moves: Moves,
     meanings: HashMap<char, Meaning>,
     limits: Limits,
 }
@@ -117,6 +118,7 @@ impl Inert {
                 false => Reading::new(edited(source, &edits), syntax, &limits)?,
             },
             showings,
+            moves: Moves::of(&edits),
             edits,
             joins,
             meanings: stand_ins
@@ -143,14 +145,15 @@ impl Inert {
 
     /// Where the byte at `offset` of the hostile render is in this one.
     pub(crate) fn offset_of(&self, offset: usize) -> usize {
-        offset_after(&self.edits, offset)
+        self.moves.moved(offset)
     }
 
     /// `hostile` with all showings but one inert, and where that one is in it.
     pub(crate) fn with_only(&self, index: usize, hostile: &Reading) -> Option<(Reading, Self)> {
         let others = || self.edits.iter().filter(|edit| edit.showing != index);
+        let moves = Moves::of(others());
         let moved = |range: &Range<usize>| {
-            let start = offset_after(others(), range.start);
+            let start = moves.moved(range.start);
             start..start + range.len()
         };
         let mut showing = self.showings[index].clone();
@@ -162,11 +165,13 @@ impl Inert {
             text: edit.text.clone(),
             showing: 0,
         });
+        let edits = Vec::from_iter(edits);
         let joins = (self.joins.iter()).filter(|Join(gap)| within.contains(&gap.start));
         let inert = Self {
             reading: self.reading.clone(),
             showings: vec![showing],
-            edits: edits.collect(),
+            moves: Moves::of(&edits),
+            edits,
             joins: joins.map(|Join(gap)| Join(moved(gap))).collect(),
             meanings: self.meanings.clone(),
             limits: self.limits,
@@ -179,9 +184,27 @@ impl Inert {
     }
 }
 
-fn offset_after<'e>(edits: impl IntoIterator<Item = &'e Edit>, offset: usize) -> usize {
-    let earlier = (edits.into_iter()).take_while(|edit| edit.source.end <= offset);
-    earlier.fold(offset, |at, edit| at + edit.text.len() - edit.source.len())
+/// Where each edit ends, before and after they are all made.
+struct Moves(Vec<(usize, usize)>);
+
+impl Moves {
+    /// `edits` are in order, and do not overlap.
+    fn of<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Self {
+        let ends = edits
+            .into_iter()
+            .scan((0, 0), |ends, Edit { source, text, .. }| {
+                *ends = (source.end, ends.1 + (source.start - ends.0) + text.len());
+                Some(*ends)
+            });
+        Self(ends.collect())
+    }
+
+    fn moved(&self, offset: usize) -> usize {
+        let earlier = &self.0[..self.0.partition_point(|(old, _)| *old <= offset)];
+        earlier
+            .last()
+            .map_or(offset, |(old, new)| new + (offset - old))
+    }
 }
 
 /// `source` with `edits`, which are in order, made.
