@@ -25,8 +25,8 @@ pub(crate) use guess::{
     shared, with_guesses,
 };
 pub use invent::Inventor;
+pub(crate) use markers::Found;
 pub use markers::Markers;
-pub(crate) use markers::{Finder, Found};
 pub use requests::Requests;
 pub(crate) use requests::{Gap, InputString, Scouting};
 pub(crate) use room::Room;
@@ -73,6 +73,8 @@ pub struct Fill<'a> {
     room: Cell<Option<Arc<Room>>>,
     /// The shape puts a value of its own at some path.
     has_supplies: bool,
+    /// The shape holds some field at a literal, or at another's value.
+    has_holds: bool,
 }
 
 impl Fill<'_> {
@@ -153,6 +155,9 @@ impl<'a> Fill<'a> {
     fn new(declared: &'a Declared, mode: Mode<'a>) -> Self {
         Self {
             has_supplies: mode.with_shape(has_supplies),
+            has_holds: mode.with_shape(|shape| {
+                (shape.keys()).any(|it| is_held(it) || it.ends_with(guess::SHARED))
+            }),
             declared,
             mode,
             scope: RefCell::default(),
@@ -246,17 +251,16 @@ impl<'a> Fill<'a> {
             values.rotate_left(own.unwrap_or(0));
             return values[self.choose("", &values)].clone();
         }
-        if let Some(literal) = self.arm(
-            |scope| [scope.field(), HELD].concat(),
-            |arm| arm.map(str::to_owned),
-        ) && self.turn().is_none_or(|it| it % 2 == 0)
+        let hold = |suffix: &str| {
+            let name = |scope: &Scope| [scope.field(), suffix].concat();
+            (self.has_holds).then(|| self.arm(name, |arm| arm.map(str::to_owned)))?
+        };
+        if let Some(literal) = hold(HELD)
+            && self.turn().is_none_or(|it| it % 2 == 0)
         {
             return literal;
         }
-        let shared = self.arm(
-            |scope| [scope.field(), guess::SHARED].concat(),
-            |it| it.map(|it| [it, guess::SHARED].concat()),
-        );
+        let shared = hold(guess::SHARED).map(|it| it + guess::SHARED);
         let scope = self.scope.borrow();
         let place = shared.as_deref().unwrap_or(scope.place());
         match &self.mode {

@@ -1,12 +1,12 @@
 //! A shape of the input with its clean render, and the strings in it that can be probed.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use md_gate_judge::Reading;
 
 use crate::catalogue::{Position, Probe};
 use crate::form::Form;
-use crate::input::{Basis, Finder, Found, InputString, Markers, Requests, Room};
+use crate::input::{Basis, Found, InputString, Markers, Requests, Room};
 
 /// One shape of the input, and its render with nothing hostile in it.
 pub(crate) struct Page {
@@ -14,7 +14,6 @@ pub(crate) struct Page {
     pub(crate) clean: Arc<Reading>,
     /// The weakest of its arms'.
     pub(crate) basis: Basis,
-    finder: OnceLock<Finder>,
 }
 
 /// One string of a page, in one form.
@@ -39,7 +38,6 @@ impl Page {
             requests,
             clean: Arc::new(clean),
             basis,
-            finder: OnceLock::new(),
         })
     }
 
@@ -56,11 +54,8 @@ impl Page {
         slot.form.holding(&self.string(slot).markers.head)
     }
 
-    /// The markers of all its strings in `text`, in order.
     pub(crate) fn markers_in(&self, text: &str) -> Vec<Found> {
-        self.finder
-            .get_or_init(|| self.requests.finder())
-            .find(text)
+        self.requests.markers_in(text)
     }
 
     /// `text` with each marker replaced by its field's last name, which means more to a reader.

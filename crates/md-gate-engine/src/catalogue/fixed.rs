@@ -245,7 +245,9 @@ pub(crate) static LONGEST: LazyLock<Probe> = LazyLock::new(|| {
 /// Whether `written` has all of [`LONGEST`], with no line wrapped.
 pub(crate) fn has_longest(written: &str) -> bool {
     let parts = LONG_PARTS.iter().map(String::as_str).chain(["qxq"]);
-    parts.into_iter().all(|part| written.contains(part))
+    parts
+        .into_iter()
+        .all(|part| memchr::memmem::find(written.as_bytes(), part.as_bytes()).is_some())
 }
 
 pub(crate) fn has_part_of_longest(written: &str) -> bool {

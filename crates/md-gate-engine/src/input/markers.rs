@@ -101,6 +101,7 @@ pub(crate) struct Found {
 }
 
 /// Finds any number of markers in one pass over a text, in any letter case.
+#[derive(Clone, Debug)]
 pub(crate) struct Finder {
     /// Each marker as a number, with its index. They are in order.
     words: Vec<(u64, usize)>,

@@ -1,7 +1,7 @@
 //! What one call of a formatter asked for.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -51,6 +51,9 @@ pub struct Requests {
     pub(crate) scouting: Option<Scouting>,
     /// What a scout's call had at each path.
     pub(crate) parts: Vec<(String, Part)>,
+    /// Made when the first text is searched, which is after the call.
+    #[serde(skip)]
+    pub(crate) finder: OnceLock<Finder>,
 }
 
 /// What a sample has where it has no value.
@@ -119,12 +122,10 @@ impl Requests {
         names.filter(|it| it.ends_with("[]"))
     }
 
-    pub(crate) fn finder(&self) -> Finder {
-        Finder::new(self.strings.iter().map(|it| &it.markers))
-    }
-
+    /// The markers of all its strings in `text`, in order.
     pub(crate) fn markers_in(&self, text: &str) -> Vec<Found> {
-        self.finder().find(text)
+        let markers = self.strings.iter().map(|it| &it.markers);
+        self.finder.get_or_init(|| Finder::new(markers)).find(text)
     }
 
     /// Whether `output` has the marker of a string at `path`, or inside what is there.

@@ -151,7 +151,7 @@ impl Jobs<'_> {
     /// The edits of all `jobs` in order, if each has some and no two overlap.
     fn all_edits(&self, jobs: &[usize]) -> Option<Vec<Edit>> {
         let each = jobs.iter().map(|job| self.written[*job].clone().edits());
-        let mut edits = each.collect::<Option<Vec<_>>>()?.concat();
+        let mut edits = Vec::from_iter(each.collect::<Option<Vec<_>>>()?.into_iter().flatten());
         edits.sort_by_key(|edit| edit.source.start);
         let are_apart = edits
             .windows(2)

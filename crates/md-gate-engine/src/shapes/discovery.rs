@@ -3,9 +3,11 @@
 //! A sample's value may itself break the page. That is its field's fault, which the probes show.
 //! So it rests without those marks, and neither the formatter nor another field is blamed.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use md_gate_judge::{Level, lint};
+use memchr::memmem;
 
 use crate::input::{Basis, InputString, Markers, Requests, Shape};
 use crate::page::Page;
@@ -51,24 +53,39 @@ fn harmless(
         all.retain(|fault| run.settings.level(fault.rule) != Level::Off);
         Some(all.len())
     };
-    let (mut fewest, mut best, mut tried) = (None, None, Vec::new());
+    // Most pages are sound, and reading one is far cheaper than a search of it for each mark.
+    let has_marks = |it: &InputString| {
+        it.is_sampled && (MARKS.iter()).any(|marks| it.resting.contains(|c| marks.contains(c)))
+    };
+    let has_marks = requests.strings.iter().any(has_marks);
+    let mut fewest = has_marks.then(|| faults(written)).flatten().unwrap_or(0);
+    let (mut best, mut tried, mut known) = (None, Vec::new(), HashMap::new());
+    let mut is_on_page = |text: String| {
+        *known.entry(text).or_insert_with_key(|text| {
+            let cases = [text.clone(), text.to_uppercase(), text.to_lowercase()];
+            (cases.iter()).any(|it| memmem::find(written.as_bytes(), it.as_bytes()).is_some())
+        })
+    };
     for marks in MARKS {
+        if fewest == 0 {
+            break;
+        }
         let sampled = requests
             .strings
             .iter()
             .enumerate()
             .filter(|(_, it)| it.is_sampled);
         let changed = |(index, string): (usize, &InputString)| {
-            Some((index, without(marks, &string.resting, written)?))
+            Some((index, without(marks, &string.resting, &mut is_on_page)?))
         };
         let values = Vec::from_iter(sampled.filter_map(changed));
-        if values == tried || fewest.get_or_insert_with(|| faults(written).unwrap_or(0)) == &0 {
+        if values == tried {
             continue;
         }
         tried.clone_from(&values);
         let render = run.render(&requests, values.clone())?;
         if let Some(markdown) = render.markdown()
-            && let count @ Some(_) = faults(&markdown)
+            && let Some(count) = faults(&markdown)
             && count < fewest
         {
             (fewest, best) = (count, Some((values, markdown)));
@@ -83,15 +100,12 @@ fn harmless(
     Ok((requests, Answer::Markdown(markdown)))
 }
 
-/// `value` with a letter for each of `marks` that `page` has as it was given, if there is one.
-fn without(marks: &str, value: &str, page: &str) -> Option<String> {
+/// `value` with a letter for each of `marks` that the page has as it was given, if there is one.
+fn without(marks: &str, value: &str, mut is_on_page: impl FnMut(String) -> bool) -> Option<String> {
     let characters = Vec::from_iter(value.chars());
-    let is_raw = |at: usize| {
+    let mut is_raw = |at: usize| {
         let around = &characters[at.saturating_sub(2)..characters.len().min(at + 3)];
-        let around = String::from_iter(around);
-        [around.to_uppercase(), around.to_lowercase(), around]
-            .iter()
-            .any(|it| page.contains(it))
+        is_on_page(String::from_iter(around))
     };
     let each = characters.iter().enumerate();
     let plain = each.map(|(at, c)| {

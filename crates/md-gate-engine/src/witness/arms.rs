@@ -2,7 +2,7 @@
 //!
 //! Many arms share a shape, and a report would name them all as the fault's condition.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use super::finding::{Case, FaultKind};
@@ -19,6 +19,7 @@ const MOST_TRIES: usize = 80;
 #[derive(Default)]
 pub(super) struct Pruning {
     pages: HashMap<Shape, Option<Arc<Page>>>,
+    stages: HashMap<(Shape, Slot), Option<Arc<Stage>>>,
     /// What the last witness needed, as the next is likely to.
     last: Shape,
     tries: usize,
@@ -82,7 +83,11 @@ impl Pruning {
             string,
             ..old.clone()
         };
-        let Some(stage) = Stage::of(run, page, &[slot])?.map(Arc::new) else {
+        let stage = match self.stages.entry((shape, slot.clone())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Stage::of(run, page, &[slot])?.map(Arc::new)),
+        };
+        let Some(stage) = stage else {
             return Ok(false);
         };
         let attempt = Attempt {
@@ -91,7 +96,7 @@ impl Pruning {
             probes: &case.probes,
             inputs: vec![stage.input(0, &case.probes[0])],
         };
-        let mut found = shrink::confirm(run, &stage, &attempt, kind)?.into_iter();
+        let mut found = shrink::confirm(run, stage, &attempt, kind)?.into_iter();
         let is_shorter = page.requests.shape.len() < case.stage.page.requests.shape.len();
         let same = found.find(|it| is_shorter && FaultKind::of(&it.fault) == kind);
         Ok(same.map(|it| *case = it).is_some())

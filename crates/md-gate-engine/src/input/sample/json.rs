@@ -76,7 +76,12 @@ impl From<&Value> for Json {
 
 impl From<Json> for Value {
     fn from(json: Json) -> Self {
-        Self::from(&json)
+        match json {
+            Json::String(text) => Self::String(text),
+            Json::Array(items) => items.into_iter().collect(),
+            Json::Object(members) => members.into_iter().collect(),
+            other => Self::from(&other),
+        }
     }
 }
 

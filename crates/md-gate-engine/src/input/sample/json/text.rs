@@ -112,6 +112,10 @@ impl fmt::Display for Json {
 }
 
 fn write_string(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+    if text.bytes().all(is_plain) {
+        return ["\"", text, "\""].iter().try_for_each(|it| f.write_str(it));
+    }
     let quoted = serde_json::to_string(text).map_err(|_| fmt::Error)?;
     if quoted.bytes().all(|it| it <= b'~') {
         return f.write_str(&quoted);
