@@ -227,7 +227,7 @@ pub(crate) fn together(
         page.markers_in(&output),
         vec![BTreeSet::new(); showings.len()],
     );
-    let (runs, paired_runs) = (OnceCell::new(), OnceCell::new());
+    let (runs, paired_runs, fences) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
     for (position, head) in found.iter().enumerate().filter(|(_, it)| !it.is_tail) {
         if let Some(&index) = indexes.get(&head.string) {
             let is_in =
@@ -235,7 +235,13 @@ pub(crate) fn together(
             let all = || &runs.get_or_init(|| delimiters(&output, &found))[..];
             // A span may have become a `<code>`, and the nearest backticks are then a neighbour's.
             let runs = match (is_in(Context::Fence), is_in(Context::CodeSpan)) {
-                (true, _) => Some(all()),
+                (true, true) => Some(all()),
+                // The spans in a sample's log are no fence, and differ around each word of it.
+                (true, false) => Some(
+                    &fences.get_or_init(|| {
+                        Vec::from_iter(all().iter().filter(|it| it.len() >= 3).cloned())
+                    })[..],
+                ),
                 (_, true) => Some(around(
                     paired_runs.get_or_init(|| paired(all())),
                     head.start,
