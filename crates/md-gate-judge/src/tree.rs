@@ -160,7 +160,10 @@ impl<'t> NodeRef<'t> {
 
     /// Whether this is a link to a web address, with that address as all of its label.
     pub(crate) fn is_self_link(self) -> bool {
-        let mut children = self.children().filter(|_| self.kind() == Kind::Link);
+        if self.kind() != Kind::Link {
+            return false;
+        }
+        let mut children = self.children();
         let (Some(to), Some(label), None) = (children.next(), children.next(), children.next())
         else {
             return false;

@@ -131,6 +131,10 @@ fn is_reopening(pattern: &Pattern, index: usize, text: &str, at: usize) -> bool 
     if token.position().is_none() || !"*_`".contains(mark) || text[..at].ends_with('\\') {
         return false;
     }
+    let nearby = at.saturating_sub(REACH as usize)..text.len().min(at + REACH as usize);
+    if !text.as_bytes()[nearby].contains(&b'\\') {
+        return false;
+    }
     let is_in_run = |c: char| c == mark || c == '\\';
     let near = |chars: &mut dyn Iterator<Item = char>| {
         let run = chars.take_while(|c| is_in_run(*c));

@@ -1,5 +1,6 @@
 //! `dead-fragment`.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use percent_encoding::percent_decode_str;
@@ -57,12 +58,11 @@ fn made_by_value(scene: &Scene<'_>) -> Option<Observation> {
 /// A render may be a part of a page, so a link has to be evidently meant for this document.
 fn dead_links(view: View<'_>) -> Vec<Observation> {
     let Fragments { dead, has_live, .. } = Fragments::of(view);
-    let names_heading = |link: NodeRef<'_>| {
-        let label = link.parent().map(NodeRef::page_text).unwrap_or_default();
-        view.tree
-            .of_kind(Kind::Heading)
-            .any(|heading| heading.page_text().trim() == label.trim())
-    };
+    let text = |node: NodeRef<'_>| node.page_text().trim().to_owned();
+    let headings =
+        LazyCell::new(|| HashSet::<String>::from_iter(view.tree.of_kind(Kind::Heading).map(text)));
+    let names_heading =
+        |link: NodeRef<'_>| link.parent().is_some_and(|it| headings.contains(&text(it)));
     dead.into_iter()
         .filter(|link| has_live || names_heading(*link))
         .map(observation)
