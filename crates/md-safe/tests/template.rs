@@ -306,6 +306,18 @@ fn an_unknown_site_gets_only_the_escapes_that_all_have() {
     check(Any, text, &[("{} a", "/b ~c {{ <d>", "&#47;b &#126;c &#123;&#123; &lt;d> a")]);
 }
 
+#[test]
+#[rustfmt::skip]
+fn a_formula_does_not_end_in_a_code_span() {
+    check(Target::Gitlab, text, &[
+        ("- {} `x$`", "a $x", "- a \\$x `x$`"),
+        ("- {} `{}`", "$x and y$z", "- \\$x and y\\$z `$x and y$z`"),
+        ("- {} `x`", "a $x", "- a $x `x`"),
+    ]);
+    let page = fill(Escaper::new(Target::Gitlab), "- {} `{}`", &["a $x", "x$ c"]);
+    assert_eq!(page.to_string(), "- a \\$x `x$ c`");
+}
+
 #[cfg(feature = "disarm")]
 mod body {
     use md_safe::Target::Gitlab;

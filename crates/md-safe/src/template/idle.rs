@@ -4,6 +4,7 @@ use md_safe_places::{Chars, Place};
 
 use super::page::Kind;
 use super::writer::Writer;
+use crate::site::Parser;
 
 pub(super) const MARKS: [u8; 4] = *b"*_~$";
 
@@ -23,15 +24,18 @@ pub(super) fn marks(writer: &mut Writer<'_>, index: usize) -> Chars {
     let first = holes.partition_point(|hole| hole.at < block.range.start);
     let indices = (first..holes.len()).take_while(|&it| holes[it].at < block.range.end);
     let mut idle = Chars::NONE;
-    for mark in MARKS
-        .map(char::from)
-        .into_iter()
-        .filter(|&it| !block.loose.has(it))
-    {
+    // A reader that parses formulas seeks their end in code spans too.
+    let has_formulas =
+        matches!(writer.site.parser, Parser::CommonMark { marks } if marks.contains('$'));
+    for mark in MARKS.map(char::from) {
+        let pairs_in_code = mark == '$' && has_formulas;
+        if block.loose.has(mark) || pairs_in_code && page.text[block.range.clone()].contains(mark) {
+            continue;
+        }
         let (mut runs, mut may_close) = (0, false);
         for index in indices
             .clone()
-            .filter(|&it| !matches!(holes[it].place, Place::Code(_)))
+            .filter(|&it| pairs_in_code || !matches!(holes[it].place, Place::Code(_)))
         {
             let (value, hole) = (page.value(index), &holes[index]);
             for (at, _) in value
