@@ -58,6 +58,9 @@ pub(crate) fn lines(value: &str) -> impl Iterator<Item = &str> {
 
 /// Writes `value` on one line, with nothing escaped, as a code span holds it.
 pub(crate) fn write_verbatim(out: &mut impl Write, value: &str) -> fmt::Result {
+    if !may_fold(value) {
+        return out.write_str(value);
+    }
     for (index, line) in lines(value).enumerate() {
         if index > 0 {
             out.write_char(' ')?;

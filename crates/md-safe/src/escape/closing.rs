@@ -3,6 +3,9 @@
 use crate::chars;
 use crate::target::Closing;
 
+/// `fix`.
+const SHORTEST_WORD: usize = 3;
+
 /// Where each word ends that closes an issue, or could with the text after the value.
 pub(crate) fn word_ends(value: &str, closing: &Closing, keeps_numbers: bool) -> Vec<usize> {
     let mut ends = Vec::new();
@@ -10,13 +13,12 @@ pub(crate) fn word_ends(value: &str, closing: &Closing, keeps_numbers: bool) -> 
         return ends;
     }
     let mut start = 0;
-    for (end, mark) in
-        (value.match_indices(|c: char| !c.is_ascii_alphanumeric())).chain([(value.len(), "")])
-    {
-        let word = &value[start..end];
-        start = end + mark.len();
+    for word in value.as_bytes().split(|it| !it.is_ascii_alphanumeric()) {
+        let end = start + word.len();
+        start = end + 1;
         let is_issue = |rest| keeps_numbers && is_number(rest) || is_key(rest, closing);
-        if (closing.words.iter()).any(|it| it.eq_ignore_ascii_case(word))
+        if word.len() >= SHORTEST_WORD
+            && (closing.words.iter()).any(|it| it.as_bytes().eq_ignore_ascii_case(word))
             && past_gap(&value[end..]).is_some_and(is_issue)
         {
             ends.push(end);

@@ -219,7 +219,7 @@ impl<'a> Prose<'a> {
         });
         let is_linked = |pattern| !matches!(pattern, Pattern::Shortcode | Pattern::InlineDiff);
         (self.site.joined.iter().chain(escaped))
-            .any(|&it| self.stops(it) && !(self.is_in_link() && is_linked(it)) && breaks(it))
+            .any(|&it| breaks(it) && self.stops(it) && !(self.is_in_link() && is_linked(it)))
     }
 
     /// Whether `pattern` is stopped in this context, on a site that has it.
