@@ -152,12 +152,18 @@ const FROM_THE_INPUT = [
   ["let last; for (last of [it.note, 1]);", "return 'A ' + last;"],
   ["let shown = [{ a: md.text(it.note) }];", "shown = it.rows;"],
   ["", "return shown[0].a;"],
+  ["", "return it.tags.filter(isSet).map((tag) => '- ' + tag).join('');"],
+  ["", "return ICONS.get(it.note) ?? it.note;"],
+  ["", "return Lists.map(it.tags, (tag) => '* ' + tag);"],
 ];
 const NOT_FROM_THE_INPUT = [
   ["", "return '# ' + options.top;"],
   ["", "return '# ' + footer;"],
   ["const path = join('views', options.view);", "return readFileSync(path, 'utf8');"],
   ["const title = options.top.trim();", "lines.push('# ' + title);"],
+  ["", "return ICONS.get(it.note);"],
+  ["", "return [options.top].map((top) => '# ' + top).join('');"],
+  ["const top = topOf(new Options());", "return '## ' + top;"],
   ["const { size } = it;", "return size + ' in all';"],
   ["let rows = it.rows; lines.push(...rows.map((x) => md.text(x.a)));", "rows = it.old;"],
 ];
@@ -171,6 +177,9 @@ test("a write counts only if its value can come from the input", () => {
     import { check } from "md-gate";
     import { Escaper } from "md-safe";
     const md = new Escaper("github"), isSet = (name) => process.env[name] === "yes";
+    const ICONS = new Map([["open", "+"]]), topOf = (options) => options.top ?? "";
+    class Options {}
+    const Lists = { map: (list, each) => list.map(each).join('') };
     class Card {
       constructor(title) { this.title = title; }
       name(title) { this.title = title; }
@@ -183,7 +192,7 @@ test("a write counts only if its value can come from the input", () => {
     };
     const samples = [{ note: "fine", tags: ["bug"], size: 2, rows: [{ a: "one" }] }];
     const fixed = { options: { top: "", view: "a" } };
-    await check((it, options) => body(it, { ...options }), { samples, fixed })
+    await check((it, options) => body((it = { ...it }), { ...options }), { samples, fixed })
       .catch((error) => console.log(error.message));`;
   const { output } = run({ "run.mjs": source }, ["run.mjs"]);
   const named = [...output.matchAll(/ = line: (.*)/g)].map(([, it]) => it);
@@ -211,6 +220,24 @@ test("a value that was a number counts once a later input makes it text", async 
     return `Note ${md.text(it.note)}.`;
   });
   assert.match(report, /line: .* in all/);
+});
+
+test("a parameter that an installed function is not given is no input", () => {
+  const files = {
+    "node_modules/far/index.js": `function tail(it) {
+        const end = arguments.length > 1 ? arguments[1] : ".";
+        return process.env.NEVER_SET ? arguments[0].note : end;
+      }
+      exports.far = (it, options) => {
+        if (options) return options.top;
+        return it.note + tail(it);
+      };`,
+    "run.mjs": `import { check } from "md-gate";
+      import { far } from "far";
+      await check(far, { samples: [{ note: "a" }] }).catch((error) => console.log(error.message));`,
+  };
+  const named = run(files, ["run.mjs"]).output.match(/(?<=error\[unreached\].*\n\s*--> .*:)\d+/g);
+  assert.deepEqual(named, ["3"]);
 });
 
 test("a setting of an object is no input", async () => {

@@ -211,12 +211,24 @@ FROM_THE_INPUT = [
     ("for last in (it['note'], 1): pass", "return f'A {last}'"),
     ("shown = [{'a': md.text(it['note'])}]", "shown = it['rows']"),
     ("", "return shown[0]['a']"),
+    ("", "return ICONS.get(it['note'], it['note'])"),
+    ("", "return icon_or_name(it['note'])"),
+    ("", "return through_a_table(it['note'])"),
+    ("", "add_line(lines, it['note'])"),
+    (
+        "marks = {'a': 'b'}; marks['c'] = next(filter(os.environ.get, it['tags']), '')",
+        "return marks.get('c')",
+    ),
 ]
 NOT_FROM_THE_INPUT = [
     ("", "return f\"# {options['top']}\""),
     ("", "return f'# {footer}'"),
     ("path = os.path.join('views', options['view'])", "return open(path).read()"),
     ("title = options['top'].strip()", "lines.append(f'# {title}')"),
+    ("", "return ICONS.get(it['note'], '?')"),
+    ("", "return f\"{icon(it['note'])} here\""),
+    ("day = os.environ.get('NO') and date.fromisoformat(it['note'])", "return f'On {day}'"),
+    ("top = top_of(Options())", "return f'# {top}'"),
     ("size = it['size']", "return f'{size} in all'"),
     ("rows = it['rows']; lines += [md.text(x['a']) for x in rows]", "rows = it['old']"),
 ]
@@ -229,7 +241,20 @@ def test_a_write_counts_only_if_its_value_can_come_from_the_input(tmp_path):
         for n, (before, line) in enumerate(cases)
     )
     source = f"""import csv, io, os, md_gate, md_safe
+from datetime import date
 md = md_safe.Escaper("github")
+ICONS = dict(open="+")
+def icon(state):
+    icons = {{"open": "+"}}
+    return "-" if state == "shut" else icons.get(state, "?")
+def icon_or_name(state): return "+" if state == "open" else state.title()
+def through_a_table(state):
+    icons = {{"open": "+"}}
+    icons["open"] = state
+    return icons.get("open")
+def add_line(lines, text): lines.append(text)
+class Options: top = ""
+def top_of(options): return options.top
 class Card:
     def __init__(self, title): self.title = title
     def name(self, title): self.title = title
@@ -239,6 +264,7 @@ def body(it, options, footer=None):
     lines = ["Note " + md.text(it["note"]) + ".\\n\\n"]
 {body}    return " ".join(lines) + " end"
 def page(it, options):
+    it = dict(it)
     return body(it, {{**options}})
 sample = {{"note": "fine", "tags": ["bug"], "size": 2, "rows": [{{"a": "one"}}]}}
 md_gate.check(page, samples=[sample], fixed={{"options": {{"top": "", "view": "a"}}}})
@@ -273,16 +299,54 @@ def test_a_setting_of_an_object_or_of_a_template_is_no_input():
         def __init__(self, heading):
             self.heading = heading
 
+        @property
+        def top(self):
+            return f"# {self.heading}" if self.heading else ""
+
         def render(self, title):
             self.title = md.text(title)
             if self.heading:
                 return f"# {self.heading}"
-            return template.render(job=self.title, by=None)
+            return self.top + template.render(job=self.title, by=None)
 
     def page(title: str):
         return Page("").render(title)
 
     md_gate.check(page)
+
+
+class Row:
+    def __init__(self, mark):
+        self.mark = mark
+
+    def render(self, title, why):
+        if os.environ.get("A"):
+            return f"Marked {self.mark} here"
+        if os.environ.get("B"):
+            return f"Because {why} here"
+        return f"Title {md.text(title)} here"
+
+
+def test_each_argument_of_a_method_goes_to_its_own_parameter():
+    def page(title: str):
+        return Row("").render(title, next(filter(os.environ.get, [title]), ""))
+
+    assert re.findall(" = line: (.*)", failure(page)) == ['return f"Because {why} here"']
+
+
+def test_a_property_of_an_object_that_holds_input_counts():
+    class Page:
+        def __init__(self, heading):
+            self.heading = heading
+
+        @property
+        def top(self):
+            return f"# {self.heading}" if self.heading else ""
+
+    def page(title: str):
+        return Page(next(filter(os.environ.get, [title]), "")).top + f"A {md.text(title)} b"
+
+    assert line_in(Page.top.fget, 2) in failure(page)
 
 
 def test_an_overload_of_singledispatch_is_a_branch():

@@ -7,9 +7,11 @@ import {
   calleeOf,
   isCall,
   isFunction,
+  isInline,
   isInside,
   isSourceOf,
   isTarget,
+  LOOPS,
   methodOf,
   nameOf,
   nameOfFunction,
@@ -65,6 +67,8 @@ export class Flow {
   #last = { premises: [] };
   /** @type {Node | undefined} */
   #gated;
+  /** The most arguments that the gated function has had. */
+  #given = 0;
   #fixed;
   #source;
 
@@ -86,6 +90,12 @@ export class Flow {
   begin(input) {
     this.#words.take(input);
     this.#values.clear();
+  }
+
+  /** @param {unknown[]} args Those of the gated function. */
+  called(args) {
+    const count = args.findLastIndex((it) => it !== undefined) + 1;
+    if (count > this.#given) [this.#given, this.#last.count] = [count, undefined];
   }
 
   /** @param {Node} callable */
@@ -158,6 +168,8 @@ export class Flow {
       case "MemberExpression": {
         const step = node.computed ? node.property.value : nameOf(node);
         if (step === "length") return [];
+        const owner = node.object.name === "arguments" && above(node, hasOwnThis);
+        if (owner && typeof step === "number") return this.#passed(owner, step, [], steps);
         return [
           [node.object, step === undefined ? [] : [`${step}`, ...steps].slice(0, MOST_STEPS)],
         ];
@@ -182,9 +194,11 @@ export class Flow {
         if (givesNoText(node)) return [];
         const callee = calleeOf(node);
         const operands = whole([callee.object ?? callee, ...node.arguments]);
+        // The key only chooses.
+        if (nameOf(callee) === "get" && isTable(callee.object)) return whole([callee.object]);
         if (ONLY_GIVES.test(nameOf(callee)) && nameOf(callee) !== "get") return operands;
         // It may be a builder, which other code fills.
-        return node.arguments.length === 0 && !methodOf(node)
+        return node.arguments.length === 0 && !methodOf(node) && !isLent(node)
           ? [UNKNOWN]
           : [...operands, ...whole(this.#escaped)];
       }
@@ -209,7 +223,7 @@ export class Flow {
 
   /** @type {(node: Node, steps: string[]) => Read[]} */
   #ofThis(node, steps) {
-    const method = above(node, (it) => isFunction(it) && !it.type.startsWith("Arrow"));
+    const method = above(node, hasOwnThis);
     // Its members are stored by their own names, so of itself nothing is known.
     const callers = method && steps.length > 0 && this.#callers.get(method);
     if (!callers || this.#heldInput(method, steps)) return [UNKNOWN];
@@ -234,7 +248,9 @@ export class Flow {
       if (pattern.parent.right) reads.push([pattern.parent.right, []]);
     const { parent } = pattern;
     const rest = pattern === name || pattern.left === name ? steps : [];
-    if (parent.params?.includes(pattern)) return [...reads, ...this.#passed(pattern, name, rest)];
+    const index = parent.params?.indexOf(pattern);
+    if (index >= 0)
+      return [...reads, ...this.#passed(parent, index, [name, pattern.left ?? pattern], rest)];
     if (parent.type === "CatchClause") return [UNKNOWN];
     if (parent.id === name && parent.type !== "VariableDeclarator") return whole(freeIn(parent));
     const value = assignedTo(pattern);
@@ -244,19 +260,26 @@ export class Flow {
     return [...reads, [value, value.parent === parent && !parent.body ? rest : []]];
   }
 
-  /** @type {(parameter: Node, name: Node, steps: string[]) => Read[]} */
-  #passed(parameter, name, steps) {
-    const callable = parameter.parent;
+  /** The argument at `index`, whose parameter has `names`.
+   * @type {(callable: Node, index: number, names: Node[], steps: string[]) => Read[]} */
+  #passed(callable, index, names, steps) {
+    const call = callable.parent;
+    const loop = isInline(callable) ? methodOf(call) : "";
+    // Its items come from the loop's other operands.
+    if (LOOPS.test(loop) && !loop.startsWith("reduce")) {
+      const others = call.arguments.filter((/** @type {Node} */ it) => it !== callable);
+      return whole([call.callee.object, ...others, ...this.#escaped]);
+    }
     const callers = this.#callers.get(callable);
     // One that ran before the check, and made the formatter, took no input.
     if (!callers) return above(callable, (it) => this.#callers.has(it)) ? [UNKNOWN] : [];
+    const isFixed = index >= this.#given || names.some((it) => this.#fixed.includes(it.name));
     return [...callers].flatMap((site) => {
-      const isFixed = [name, parameter.left ?? parameter].some((it) =>
-        this.#fixed.includes(it.name),
-      );
       if (!site) return callable === this.#gated && isFixed ? [] : [UNKNOWN];
-      const isSpread = [parameter, ...site.arguments].some((it) => /^(Rest|Spread)/.test(it.type));
-      const given = site.arguments[callable.params.indexOf(parameter)];
+      const isSpread = [callable.params[index], ...site.arguments].some((it) =>
+        /^(Rest|Spread)/.test(it?.type),
+      );
+      const given = site.arguments[index];
       if (isSpread) return whole(site.arguments);
       return given ? [/** @type {Read} */ ([given, steps])] : [];
     });
@@ -282,7 +305,7 @@ export class Flow {
     const id = owner.name ? variableOf(owner)?.id : undefined;
     const isHanded =
       this.#gated && isInside(node, this.#gated)
-        ? !(id && isLocal(owner) && isInside(id, this.#gated))
+        ? !(id && (isLocal(owner) || owner === left) && isInside(id, this.#gated))
         : isKept && owner.name && !this.#isFollowed(id);
     if (isHanded) this.#escaped.push(...given);
   }
@@ -362,6 +385,23 @@ const whole = (nodes) => nodes.map((it) => [it, []]);
 
 /** @type {(node: Node) => boolean} */
 const isStored = (node) => /^(Identifier|MemberExpression)$/.test(node.type) && isTarget(node);
+
+/** @type {(node: Node) => boolean} */
+const hasOwnThis = (node) => isFunction(node) && !node.type.startsWith("Arrow");
+
+/** A `Map` that is given its entries where it is made. @type {(node: Node | undefined) => boolean} */
+const isTable = (node) => {
+  const id = node?.type === "Identifier" ? variableOf(node)?.id : undefined;
+  const made = id && assignedTo(id);
+  return made?.callee?.name === "Map" && made.arguments.length > 0;
+};
+
+/** An object that is made for one call has no name here, by which it could be filled.
+ * @type {(node: Node) => boolean} */
+const isLent = (node) =>
+  node.type === "NewExpression" &&
+  Boolean(node.parent.arguments?.includes(node)) &&
+  !ADDS.test(methodOf(node.parent));
 
 /** `x` and `y` of `a.add(x).add(y)`. @type {(node: Node) => Node[]} */
 const givenTo = (node) =>

@@ -101,6 +101,7 @@ export class Tracer {
 
   /** @param {unknown[]} args */
   #start(args) {
+    this.#facts.flow.called(args);
     const result = this.#twins.call(this.#render, undefined, this.#input.watched(args));
     return Promise.resolve(result).finally(() => Promise.all(this.#twins.running.splice(0)));
   }

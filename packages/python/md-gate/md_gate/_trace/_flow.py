@@ -11,7 +11,7 @@ from types import CodeType
 from typing import Final
 
 from ._record import Caller, Point, Record
-from ._scope import ANY_MEMBER, FETCHED, UNKNOWN, Entry, Scope, Site, Store, Value
+from ._scope import ANY_MEMBER, CALLED, FETCHED, UNKNOWN, Entry, Scope, Site, Store, Value
 from ._values import Path, Words, follow, kinds_of
 
 _LONGEST_PATH: Final = 5
@@ -33,6 +33,10 @@ class Flow:
         # What has left the variables that are followed, so that any call may fetch it.
         self._escaped: list[Value] = []
         self._fetches_input = False
+        # The `self` of each method that has no known caller, and was always an object that traced
+        # code had made. Its members are stored by their own names.
+        self._made_here: set[Store] = set()
+        self._constructed: set[Store] = set()
         self._kinds: defaultdict[tuple[Store, Path], set[str]] = defaultdict(set)
 
     def fetches_input(self) -> None:
@@ -48,6 +52,11 @@ class Flow:
         for function, caller in calls:
             if function.entry:
                 self._bind(function.entry, caller)
+        made = {id(it) for store in self._constructed for it in record.values.get(store, ())}
+        for store in list(self._made_here):
+            if not made.issuperset(map(id, record.values.get(store, ()))):
+                self._made_here.remove(store)
+                self._passed[store].append(Value(store.values[0].scope, (UNKNOWN,)))
 
     def writing_input(self, writes: list[Point], record: Record) -> Iterator[Point]:
         self._words.take(record.data)
@@ -84,7 +93,12 @@ class Flow:
                 it for at, root, it in entry.scope.handed if at in entry.lines and root not in own
             )
         for name, store in entry.parameters.items():
-            if not sites and (not is_gated or name in self._filled):
+            is_self = entry.is_method and name == "self"
+            if is_self and entry.name == "__init__":
+                self._constructed.add(store)
+            if not sites and is_self and not is_gated and entry.name != "__init__":
+                self._made_here.add(store)
+            elif not sites and (not is_gated or name in self._filled):
                 self._passed[store].append(unknown)
             for site in sites:
                 self._passed[store] += entry.given(name, site)
@@ -106,7 +120,13 @@ class Flow:
             if path == FETCHED:
                 reads += _reads(self._escaped, ())
                 continue
+            if path[0] == CALLED:
+                reads += _reads([scope.result_of(path)], ())
+                continue
             steps, stores = path[1:], self._stores(scope, path, record)
+            is_stored = steps and self._shared.get(f".{steps[0]}")
+            if not is_stored and not self._made_here.isdisjoint(stores):
+                return True
             seen = (follow(it, steps) for store in stores for it in record.values.get(store, ()))
             if any(map(self._words.are_in, seen)):
                 return True

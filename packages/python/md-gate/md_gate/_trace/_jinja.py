@@ -49,7 +49,7 @@ class _TemplateRewriter(Rewriter):
 
     def scope_of(self, function: Function) -> Scope:
         # Its lines are those of no file.
-        return _TemplateScope(function, "")
+        return _TemplateScope(function, "", {})
 
     def line_of(self, node: Any) -> int:
         return int(self._template.get_corresponding_lineno(node.lineno))

@@ -51,13 +51,18 @@ class Rewriter(ast.NodeTransformer):
         self._file, self._lines = file, source.split("\n")
         self._scope: Scope | None = None
         self._methods: set[ast.AST] = set()
+        self._outermost: set[ast.AST] = set()
+        self._helpers: dict[str, Scope] = {}
         self._parent: Point | None = None
         self._function: Point | None = None
         self._texts: Texts | None = None
         self._is_quiet = is_quiet
 
     def scope_of(self, function: Function) -> Scope:
-        return Scope(function, self._file)
+        scope = Scope(function, self._file, self._helpers)
+        if function in self._outermost and isinstance(function, ast.FunctionDef):
+            self._helpers.update({} if function.decorator_list else {function.name: scope})
+        return scope
 
     def line_of(self, node: Any) -> int:
         return int(node.lineno)
@@ -81,7 +86,8 @@ class Rewriter(ast.NodeTransformer):
         return len(self.points) - 1
 
     def visit(self, node: ast.AST) -> Any:
-        if self._texts is None and not isinstance(node, Function):
+        if self._texts is None and not isinstance(node, Function | ast.ClassDef):
+            self._outermost.update(node.body if isinstance(node, ast.Module) else ())
             return self.generic_visit(node)
         if not (builds_text(node) and self.may_be_text(node)):
             return super().visit(node)

@@ -2,19 +2,30 @@
 
 import ast
 import dataclasses
+import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
 from ._values import Path
-from ._writes import NO_TEXT, Function, is_empty_collection, is_logging, selected_from
+from ._writes import (
+    NO_TEXT,
+    Function,
+    formats_number,
+    is_empty_collection,
+    is_logging,
+    selected_from,
+)
 
 # What the source cannot account for, and what a call fetches from elsewhere.
 UNKNOWN: Final[Path] = ("?",)
 FETCHED: Final[Path] = ("()",)
+# Starts the path of a call's result. The call's index in its scope follows.
+CALLED: Final = "("
 # Stands for any attribute of `self`.
 ANY_MEMBER: Final = "."
 
+_RESULTS: Final = (ast.Return, ast.Yield, ast.YieldFrom)
 _SELF: Final[Path] = ("self",)
 _PURE: Final = {*dir(str), "str", "repr", "list", "tuple", "sorted", "items", "keys", "values"}
 _ADDING: Final = ("add", "append", "extend", "insert", "setdefault", "update", "write")
@@ -98,8 +109,9 @@ class Scope:
     # Its members are stored by their own names, so of itself nothing is known.
     WHOLE = "self"
 
-    def __init__(self, function: Function, file: str) -> None:
-        self.file = file
+    def __init__(self, function: Function, file: str, helpers: Mapping[str, "Scope"]) -> None:
+        """`helpers` will be the plain functions of its module."""
+        self.file, self._helpers = file, helpers
         self._function, nodes = function, list(ast.walk(function))
         self._parameters = {it.arg for it in nodes if isinstance(it, ast.arg)}
         self._read = {
@@ -116,8 +128,22 @@ class Scope:
         self.kept: list[Value] = []
         self._chosen: defaultdict[str, list[ast.expr]] = defaultdict(list)
         self._dropped = {it.value for it in nodes if isinstance(it, ast.Expr)}
+        # Each call of a plain name: that name, and its operands.
+        self._calls: list[tuple[str, tuple[Path, ...]]] = []
+        # An object that is made for one call has no name here, by which it could be filled.
+        calls = (it for it in nodes if isinstance(it, ast.Call))
+        self._lent = {
+            it
+            for call in calls
+            if getattr(call.func, "attr", "") not in _ADDING
+            for it in _given(call)
+            if isinstance(it, ast.Call) and _last_name(it.func)[:1].isupper()
+        }
+        self._tables = _tables(nodes) - self._parameters
         for node in nodes:
             self._note(node)
+        results = [it.value for it in nodes if isinstance(it, _RESULTS) and it.value]
+        self._results = self.value(*results).paths
 
     def path(self, node: ast.AST | None) -> Path | None:
         match node:
@@ -132,6 +158,32 @@ class Scope:
     def value(self, *nodes: ast.AST) -> Value:
         paths = tuple(dict.fromkeys(it for node in nodes for it in self._paths(node)))
         return Value(self, paths, len(nodes) == 1 and paths == (self.path(nodes[0]),))
+
+    def result_of(self, call: Path) -> Value:
+        """A function that picks an icon for a value does not write that value."""
+        name, operands = self._calls[int(call[1])]
+        helper = None if name in self.names else self._helpers.get(name)
+        if helper is None or helper._may_give_argument:
+            return Value(self, operands)
+        return Value(helper, helper._results)
+
+    @functools.cached_property
+    def _may_give_argument(self) -> bool:
+        """In its result, or by an effect."""
+        is_filling = any(it.is_fill for stores in self.stores.values() for it in stores)
+        if is_filling or self.kept or any(not isinstance(it, ast.Constant) for it in self._dropped):
+            return True
+        paths = list(self._results)
+        for path in paths:
+            if path[0] in self._parameters:
+                return True
+            if path[0] == CALLED:
+                sources: Iterable[Path] = self._calls[int(path[1])][1]
+            else:
+                stores = self.stores.get(str(path[0]), ())
+                sources = (it for store in stores for value in store.values for it in value.paths)
+            paths += set(sources).difference(paths)
+        return False
 
     def entry(self, function: Function, is_method: bool) -> Entry:
         given, decorators = function.args, getattr(function, "decorator_list", [])
@@ -255,7 +307,9 @@ class Scope:
         match target:
             case ast.Name(name):
                 self._store(name, target, value)
-                self.kept += [] if name in self.names else [value]
+                if name in self.names:
+                    return
+                self.kept.append(value)
             case ast.Tuple(parts) | ast.List(parts):
                 for part in parts:
                     self._bind(
@@ -323,6 +377,8 @@ class Scope:
                 return
             case ast.Compare() | ast.UnaryOp():
                 return
+            case ast.FormattedValue() if formats_number(node):
+                return
             # `find` may give an element, and `sum` a list.
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in NO_TEXT - {
                 "find",
@@ -333,15 +389,45 @@ class Scope:
                 inner = [first, second]
             case ast.Subscript(whole):
                 inner = [whole]
+            # The key only chooses.
+            case ast.Call(ast.Attribute(table, "get"), [_, *default]) if self._is_table(table):
+                inner = [table, *default]
             case ast.Call(function):
-                name = getattr(function, "attr", getattr(function, "id", ""))
+                name = _last_name(function)
                 inner = [getattr(function, "value", function), *_given(node)]
                 if name not in _PURE:
                     # It may be a builder, which other code fills.
                     is_made = isinstance(function, ast.Name) or name[:1].isupper()
-                    yield UNKNOWN if is_made and not _given(node) else FETCHED
+                    is_builder = is_made and not _given(node) and node not in self._lent
+                    yield UNKNOWN if is_builder else FETCHED
+                if isinstance(function, ast.Name):
+                    operands = tuple(it for part in inner for it in self._paths(part))
+                    self._calls.append((name, operands))
+                    yield (CALLED, len(self._calls) - 1)
+                    return
         for part in inner:
             yield from self._paths(part)
+
+    def _is_table(self, node: ast.expr) -> bool:
+        name = _last_name(node)
+        is_local = isinstance(node, ast.Name) and name in self._tables
+        return isinstance(node, ast.Dict) or name.isupper() or is_local
+
+
+def _tables(nodes: list[ast.AST]) -> set[str]:
+    """The names that are given a dict where they stand."""
+    names = set()
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Dict()) | ast.AnnAssign(
+                ast.Name(name), _, ast.Dict()
+            ):
+                names.add(name)
+    return names
+
+
+def _last_name(node: ast.AST) -> str:
+    return getattr(node, "attr", getattr(node, "id", ""))
 
 
 def _root(node: ast.AST) -> str:

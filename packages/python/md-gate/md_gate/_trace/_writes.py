@@ -9,6 +9,7 @@ NO_TEXT: Final = frozenset(
     ("abs", "all", "any", "bool", "divmod", "float", "hash", "id", "int", "isinstance", "len")
     + ("ord", "range", "round", "sum", "count", "endswith", "find", "index", "startswith")
     + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
+    + ("strptime", "fromisoformat", "fromtimestamp", "timedelta", "Decimal")
 )
 _NUMBERS: Final = {"int", "float", "bool", "decimal", "date", "datetime", "timedelta"}
 _HOLDERS: Final = {"none", "optional", "list", "tuple", "set", "sequence", "iterable", "typing"}
@@ -63,9 +64,7 @@ class Texts:
                 return name in self._open
             case ast.Attribute(whole, name):
                 return not name.isupper() and self.may_be_text(whole)
-            case ast.FormattedValue(_, _, ast.JoinedStr([*_, ast.Constant(str(spec))])) if (
-                spec.endswith(tuple("bdefgnox%,_"))
-            ):
+            case ast.FormattedValue() if formats_number(node):
                 return False
             case ast.Subscript(value) | ast.Starred(value) | ast.FormattedValue(value):
                 return self.may_be_text(value)
@@ -162,6 +161,13 @@ def is_logging(call: ast.Call) -> bool:
             return any(it in ast.unparse(receiver).lower() for it in ("log", "warnings"))
         case ast.Call(ast.Attribute(ast.Attribute(_, "stderr"))):
             return True
+    return False
+
+
+def formats_number(node: ast.FormattedValue) -> bool:
+    match node.format_spec:
+        case ast.JoinedStr([*_, ast.Constant(str(spec))]):
+            return spec.endswith(tuple("bdefgnox%,_"))
     return False
 
 
