@@ -154,6 +154,12 @@ const FROM_THE_INPUT = [
   ["", "return shown[0].a;"],
   ["", "return it.tags.filter(isSet).map((tag) => '- ' + tag).join('');"],
   ["", "return ICONS.get(it.note) ?? it.note;"],
+  ["const rare = [], same = rare; same.push(...it.tags.filter(isSet));", "return rare.join();"],
+  [
+    "const deep = []; deep.push([]); const [inner] = deep; inner.push(it.tags.find(isSet));",
+    "return deep.join();",
+  ],
+  ["const put = (key) => { lines.push(['x', it.note][key]); }; put(0);", "put(1);"],
   ["", "return Lists.map(it.tags, (tag) => '* ' + tag);"],
 ];
 const NOT_FROM_THE_INPUT = [
@@ -162,6 +168,8 @@ const NOT_FROM_THE_INPUT = [
   ["const path = join('views', options.view);", "return readFileSync(path, 'utf8');"],
   ["const title = options.top.trim();", "lines.push('# ' + title);"],
   ["", "return ICONS.get(it.note);"],
+  ["const flags = []; flags.push('draft');", "return flags.join(', ');"],
+  ["const again = () => { lines.push(md.text(it.note)); }; again();", "again();"],
   ["", "return [options.top].map((top) => '# ' + top).join('');"],
   ["const top = topOf(new Options());", "return '## ' + top;"],
   ["const { size } = it;", "return size + ' in all';"],

@@ -215,6 +215,11 @@ FROM_THE_INPUT = [
     ("", "return icon_or_name(it['note'])"),
     ("", "return through_a_table(it['note'])"),
     ("", "add_line(lines, it['note'])"),
+    ("rare = []; same = rare; same.extend(filter(os.environ.get, it['tags']))", "return str(rare)"),
+    (
+        "deep = []; deep.append([]); end = deep[0]; end.extend(filter(os.environ.get, it['tags']))",
+        "return str(deep)",
+    ),
     (
         "marks = {'a': 'b'}; marks['c'] = next(filter(os.environ.get, it['tags']), '')",
         "return marks.get('c')",
@@ -228,6 +233,7 @@ NOT_FROM_THE_INPUT = [
     ("", "return ICONS.get(it['note'], '?')"),
     ("", "return f\"{icon(it['note'])} here\""),
     ("day = os.environ.get('NO') and date.fromisoformat(it['note'])", "return f'On {day}'"),
+    ("flags = []; flags.append('draft')", "return ', '.join(flags)"),
     ("top = top_of(Options())", "return f'# {top}'"),
     ("size = it['size']", "return f'{size} in all'"),
     ("rows = it['rows']; lines += [md.text(x['a']) for x in rows]", "rows = it['old']"),
@@ -332,6 +338,36 @@ def test_each_argument_of_a_method_goes_to_its_own_parameter():
         return Row("").render(title, next(filter(os.environ.get, [title]), ""))
 
     assert re.findall(" = line: (.*)", failure(page)) == ['return f"Because {why} here"']
+
+
+def test_a_method_that_ran_and_is_given_nothing_writes_nothing_new():
+    class Other:
+        def add_note(self):
+            pass
+
+    class Page:
+        def __init__(self, it):
+            self.it, self.lines = it, []
+
+        def add(self, key="title"):
+            self.lines.append(f"- A {md.text(self.it[key])} b")
+
+        def add_note(self):
+            self.lines.append(self.it["note"])
+
+        def render(self):
+            self.add()
+            Other().add_note()
+            if os.environ.get("A"):
+                self.add()
+            if os.environ.get("B"):
+                self.add("note")
+            if os.environ.get("C"):
+                self.add_note()
+            return "\n".join(self.lines)
+
+    report = failure(lambda it: Page(it).render(), samples=[{"title": "a", "note": "b"}])
+    assert re.findall(" = line: (.*)", report) == ['self.add("note")', "self.add_note()"]
 
 
 def test_a_property_of_an_object_that_holds_input_counts():

@@ -20,7 +20,7 @@ import {
   withinFunction,
 } from "./syntax.js";
 import { follow, kindsOf, Words } from "./values.js";
-import { assignedTo, boundBy, usesOf, variableOf } from "./variables.js";
+import { assignedTo, boundBy, functionOf, usesOf, variableOf } from "./variables.js";
 import {
   ADDS,
   APPENDS,
@@ -131,7 +131,7 @@ export class Flow {
     let met = new Map();
     const found = writes.filter(({ value }) => {
       if (!value) return true;
-      if (this.#isChoice(value)) return false;
+      if (this.#isChoice(value) || this.#isRepeat(value)) return false;
       const adds =
         APPENDS.test(methodOf(value)) &&
         isDropped(value) &&
@@ -256,7 +256,8 @@ export class Flow {
     const value = assignedTo(pattern);
     if (!value) return reads;
     // Other code can fill it under another name.
-    if (isFresh(value) && this.#isFollowed(name) && !isParameter(name)) return [UNKNOWN];
+    if (isFresh(value) && this.#isFollowed(name) && !isParameter(name) && !isPlainList(name))
+      return [UNKNOWN];
     return [...reads, [value, value.parent === parent && !parent.body ? rest : []]];
   }
 
@@ -333,6 +334,14 @@ export class Flow {
   /** @type {(key: Node | string, values: Node[]) => void} */
   #put(key, values) {
     this.#filled.set(key, [...(this.#filled.get(key) ?? []), ...values]);
+  }
+
+  /** A function that has run tells of its own writes, and with no argument it has no others.
+   * @type {(value: Node) => boolean} */
+  #isRepeat(value) {
+    if (!isCall(value) || !isDropped(value)) return false;
+    const isFlag = (/** @type {Node} */ it) => typeof it.value === "boolean";
+    return this.#callers.has(functionOf(value) ?? value) && value.arguments.every(isFlag);
   }
 
   /** Whether it is one of the parts of an object that a variable for records chooses among.
@@ -439,6 +448,18 @@ const isLocal = (node) => {
 const isUnused = ({ type, id }) => {
   const variable = type === "VariableDeclarator" && id.name ? variableOf(id) : undefined;
   return Boolean(variable && usesOf(variable).length === 0);
+};
+
+/** A list of texts that has no other name. @type {(name: Node) => boolean} */
+const isPlainList = (name) => {
+  const variable = variableOf(name);
+  /** @type {(use: Node) => boolean} */
+  const isPlainUse = ({ parent }) =>
+    nameOf(parent) === "length" ||
+    (/^(push|pop|join)$/.test(methodOf(parent.parent)) &&
+      parent.parent.callee === parent &&
+      !within(parent.parent).some((it) => /^(Array|Object|New)Expression$/.test(it.type)));
+  return Boolean(variable && usesOf(variable).every(isPlainUse));
 };
 
 /** @type {(node: Node) => boolean} */

@@ -37,6 +37,8 @@ class Flow:
         # code had made. Its members are stored by their own names.
         self._made_here: set[Store] = set()
         self._constructed: set[Store] = set()
+        # Those that ran. Each tells of its own writes, and with no argument it has no others.
+        self._methods: set[tuple[object, str]] = set()
         self._kinds: defaultdict[tuple[Store, Path], set[str]] = defaultdict(set)
 
     def fetches_input(self) -> None:
@@ -52,6 +54,8 @@ class Flow:
         for function, caller in calls:
             if function.entry:
                 self._bind(function.entry, caller)
+            if function.method:
+                self._methods.add(function.method)
         made = {id(it) for store in self._constructed for it in record.values.get(store, ())}
         for store in list(self._made_here):
             if not made.issuperset(map(id, record.values.get(store, ()))):
@@ -61,7 +65,7 @@ class Flow:
     def writing_input(self, writes: list[Point], record: Record) -> Iterator[Point]:
         self._words.take(record.data)
         fixed: set[Read] = set()
-        for write in writes:
+        for write in (it for it in writes if it.method not in self._methods):
             is_choice = self._seen(write.chooser, (), record) == {"record"}
             if not is_choice and (not write.value or self._holds(write.value, record, fixed)):
                 yield write

@@ -29,6 +29,8 @@ class Point:
     # For a write, what it would write, and the variable that may only choose that among others.
     value: Value | None = None
     chooser: list[Store] = dataclasses.field(default_factory=list)
+    # By its class and name, the method that it is, or that it only calls with no value.
+    method: tuple[object, str] | None = None
     entry: Entry | None = None
     # For a function, itself and all that lies in it.
     members: list["Point"] = dataclasses.field(default_factory=list)

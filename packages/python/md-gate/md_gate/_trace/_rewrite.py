@@ -51,6 +51,7 @@ class Rewriter(ast.NodeTransformer):
         self._file, self._lines = file, source.split("\n")
         self._scope: Scope | None = None
         self._methods: set[ast.AST] = set()
+        self._class: ast.ClassDef | None = None
         self._outermost: set[ast.AST] = set()
         self._helpers: dict[str, Scope] = {}
         self._parent: Point | None = None
@@ -83,6 +84,8 @@ class Rewriter(ast.NodeTransformer):
         self.points.append(point)
         if kind == "write" and self._scope:
             point.value, point.chooser = self._scope.written_by(node), self._scope.chooser_of(node)
+            if name := self._scope.method_repeated_by(node):
+                point.method = self._class, name
         return len(self.points) - 1
 
     def visit(self, node: ast.AST) -> Any:
@@ -111,10 +114,10 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-        outer, self._texts = self._texts, None
+        outer, self._texts, self._class = (self._texts, self._class), None, node
         self._methods.update(node.body)
         self.generic_visit(node)
-        self._texts = outer
+        self._texts, self._class = outer
         return node
 
     def visit_Raise(self, node: ast.AST) -> ast.AST:
@@ -435,6 +438,7 @@ class Rewriter(ast.NodeTransformer):
         at, outer = self.point("function", node, name), (self._function, self._texts, self._scope)
         self._scope = self._scope or self.scope_of(node)
         self.points[at].entry = self._scope.entry(node, node in self._methods)
+        self.points[at].method = (self._class, name) if node in self._methods else None
         self._function, self._texts = self.points[at], Texts(node, self._texts)
         with self._below(at):
             yield at

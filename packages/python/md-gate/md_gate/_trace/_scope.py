@@ -139,6 +139,7 @@ class Scope:
             for it in _given(call)
             if isinstance(it, ast.Call) and _last_name(it.func)[:1].isupper()
         }
+        self._plain_lists = _plain_lists(nodes)
         self._tables = _tables(nodes) - self._parameters
         for node in nodes:
             self._note(node)
@@ -212,6 +213,14 @@ class Scope:
             ):
                 return self.value(*_given(node), *([page] if isinstance(page, ast.Call) else []))
         return self.value(node)
+
+    def method_repeated_by(self, node: ast.AST) -> str | None:
+        """The name of a method of `self` that it calls for its effect, with only flags."""
+        match node:
+            case ast.Call(ast.Attribute(ast.Name("self"), name)) if node in self._dropped:
+                flags = (isinstance(getattr(it, "value", 0), bool) for it in _given(node))
+                return name if all(flags) else None
+        return None
 
     def chooser_of(self, node: ast.AST) -> list[Store]:
         """The variable that takes `node`, if all that it ever takes are parts of one other."""
@@ -295,7 +304,7 @@ class Scope:
     def _assign(self, target: ast.expr, node: ast.expr) -> None:
         value, name = self.value(node), getattr(target, "id", None)
         # Other code can fill it under another name.
-        if _is_fresh(node) and name not in self._parameters:
+        if _is_fresh(node) and name not in self._parameters and name not in self._plain_lists:
             value = Value(self, (UNKNOWN,))
         if name:
             self._chosen[name] += _options(node)
@@ -424,6 +433,21 @@ def _tables(nodes: list[ast.AST]) -> set[str]:
             ):
                 names.add(name)
     return names
+
+
+def _plain_lists(nodes: list[ast.AST]) -> set[str]:
+    """The lists of texts that have no other name."""
+    uses: set[ast.AST] = set()
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Attribute(use, "append"), [ast.Constant() | ast.JoinedStr()]):
+                uses.add(use)
+            case ast.Call(ast.Attribute(ast.Constant(), "join") | ast.Name("len"), [use]):
+                uses.add(use)
+            case ast.If(use) | ast.IfExp(use) | ast.Assign([use], ast.List([])):
+                uses.add(use)
+    names = [it for it in nodes if isinstance(it, ast.Name)]
+    return {it.id for it in names} - {it.id for it in names if it not in uses}
 
 
 def _last_name(node: ast.AST) -> str:
