@@ -65,6 +65,8 @@ pub struct Trace {
     pub(crate) asked: Vec<Asked>,
     /// Each string that a point built, the innermost first.
     pub(crate) written: Vec<(usize, String)>,
+    /// In a server, the functions that held nothing which it fetched.
+    bystanders: Vec<usize>,
 }
 
 /// What a test saw. A list or an object has only its first level.
@@ -114,7 +116,24 @@ impl Trace {
         self.ran.retain_mut(renumber);
         self.tests.retain_mut(|it| renumber(&mut it.at));
         self.written.retain_mut(|it| renumber(&mut it.0));
+        self.bystanders.retain_mut(renumber);
         self
+    }
+
+    /// Most of a server's functions carry messages, and are no part of a formatter. They count as
+    /// not entered, unless they built some of `output`.
+    pub fn drop_bystanders(&mut self, code: &Known, arguments: &str, output: &str) {
+        const SHORTEST_TEXT: usize = 4;
+        // A word such as "error" shows by chance.
+        let is_word = |text: &str| text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let shows = |text: &str| {
+            let is_telling = !is_word(text) || arguments.contains(text);
+            text.len() >= SHORTEST_TEXT && is_telling && output.contains(text)
+        };
+        let shown = self.written.iter().filter(|(_, text)| shows(text.trim()));
+        let builders = Vec::from_iter(shown.filter_map(|(at, _)| code.lineage(*at).last()));
+        let is_idle = |at: &usize| self.bystanders.contains(at) && !builders.contains(at);
+        (self.ran).retain(|at| code.points[*at].parent.is_some() || !is_idle(at));
     }
 }
 

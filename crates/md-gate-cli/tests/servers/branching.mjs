@@ -1,12 +1,15 @@
-// An MCP server on no SDK, whose tools are the branches of one function.
+// An MCP server on no SDK, whose tools are the branches of one function. `headers` and `send`
+// have branches that never run, and are no part of a formatter.
 
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 const letters = (text) => text.replace(/[^a-zA-Z]/g, "");
 
+const headers = (name) => (existsSync("named") ? { "x-tool": `Tool ${name}` } : {});
+
 const call = async (name) => {
-  const answer = await fetch("https://tracker.example/issues/7");
+  const answer = await fetch("https://tracker.example/issues/7", { headers: headers(name) });
   const issue = await answer.json();
   if (name === "status" && answer.status === 429) return `Wait: ${issue.message}`;
   if (!answer.ok) return "Failed";
@@ -32,8 +35,13 @@ const results = {
   "tools/call": async ({ name }) => ({ content: [{ type: "text", text: await call(name) }] }),
 };
 
+const send = (message) => {
+  const prefix = existsSync("framed") ? `Id: ${message.id} ${message.result.content}\n` : "";
+  process.stdout.write(`${prefix}${JSON.stringify(message)}\n`);
+};
+
 createInterface({ input: process.stdin }).on("line", async (line) => {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined) return;
-  console.log(JSON.stringify({ jsonrpc: "2.0", id, result: await results[method](params) }));
+  send({ jsonrpc: "2.0", id, result: await results[method](params) });
 });

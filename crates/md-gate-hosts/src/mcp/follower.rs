@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex};
 
 use md_gate_engine::input::Json;
-use md_gate_engine::{Code, SourceFile, Trace, Tracing, lock};
+use md_gate_engine::{Code, SourceFile, Trace, lock};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::server::Server;
-use super::session::{Reply, Session};
-use super::upstream::Upstream;
+use super::server::{PlainCall, Server};
+use super::session::{BEGIN, Reply, Session};
+use super::upstream::{Strings, Upstream};
 use crate::client::traced::{Numbering, Traced};
 use crate::command::process::Failure;
 
@@ -20,8 +20,13 @@ pub(super) struct Follower {
     pub(super) code: Arc<Code>,
     server: Arc<Server>,
     files: Arc<[SourceFile]>,
-    tool: String,
-    process: Mutex<Option<(Session, Numbering)>>,
+    plain: PlainCall,
+    process: Mutex<Option<Process>>,
+}
+
+struct Process {
+    session: Session,
+    numbering: Numbering,
 }
 
 impl Follower {
@@ -29,67 +34,78 @@ impl Follower {
     pub(super) fn new(
         server: &Arc<Server>,
         files: Arc<[SourceFile]>,
-        tool: &str,
+        plain: &PlainCall,
         selectors: &[String],
     ) -> Self {
         let code = Code::default();
-        code.lock().fixed_words = [selectors, &["tools/call".into(), tool.into()]].concat();
+        code.lock().fixed_words = [selectors, &["tools/call".into(), plain.tool.clone()]].concat();
         Self {
             code: Arc::new(code),
             server: Arc::clone(server),
             files,
-            tool: tool.to_owned(),
+            plain: plain.clone(),
             process: Mutex::default(),
         }
     }
 
+    /// A process that fails is ended, and the next call gets a new one.
     pub(super) fn call(
         &self,
         arguments: &Json,
         upstream: &mut Upstream<'_, '_>,
-        tracing: Tracing,
     ) -> Result<(Reply, Trace), Failure> {
-        let result = self.call_process(arguments, upstream, tracing);
+        let mut kept = lock(&self.process);
+        let process = kept.take().map_or_else(|| self.warm_process(), Ok);
+        let result = process.and_then(|mut process| {
+            let traced = self.trace(&mut process, arguments, upstream)?;
+            *kept = (!self.server.restarts).then_some(process);
+            Ok(traced)
+        });
         let mut code = self.code.lock();
         // The tool's code is out of the tracer's sight, so its files are read instead.
         if code.points.is_empty() {
-            let (name, text) = (self.tool.clone(), String::new());
-            let files = self
-                .files
-                .iter()
-                .cloned()
-                .chain([SourceFile { name, text }]);
-            files.for_each(|it| code.add_unfollowed(it));
+            let (name, text) = (self.plain.tool.clone(), String::new());
+            let files = self.files.iter().cloned();
+            (files.chain([SourceFile { name, text }])).for_each(|it| code.add_unfollowed(it));
         }
         result
     }
 
-    /// A process that fails is ended, and the next call gets a new one.
-    fn call_process(
+    /// With tagged answers, any other string that the tracer sees is the server's own, though a
+    /// sample may have the same words.
+    fn warm_process(&self) -> Result<Process, Failure> {
+        let mut process = Process {
+            session: self.server.traced_process()?,
+            numbering: Numbering::after(&self.code),
+        };
+        if self.plain.works && !self.server.restarts {
+            let mut upstream = self.server.upstream(Strings::Tagged);
+            self.trace(&mut process, &self.plain.arguments, &mut upstream)?;
+        }
+        Ok(process)
+    }
+
+    fn trace(
         &self,
+        Process { session, numbering }: &mut Process,
         arguments: &Json,
         upstream: &mut Upstream<'_, '_>,
-        tracing: Tracing,
     ) -> Result<(Reply, Trace), Failure> {
-        let (server, mut kept) = (&self.server, lock(&self.process));
-        let (mut session, mut numbering) = match kept.take() {
-            Some(process) => process,
-            None => (server.traced_process()?, Numbering::after(&self.code)),
-        };
-        let (begin, mut repeats) = (json!({ "tracing": tracing }).to_string(), 0);
-        let patience = server.patience_at_start();
+        let (patience, mut repeats) = (self.server.patience_at_start(), 0);
         let (reply, traced) = loop {
-            session.ask_tracer::<IgnoredAny>(&begin, patience)?;
-            let reply = session.call(&self.tool, arguments, upstream, patience)?;
+            session.ask_tracer::<IgnoredAny>(BEGIN, patience)?;
+            let reply = session.call(&self.plain.tool, arguments, upstream, patience)?;
             let (input, may_repeat) = (upstream.take_given(), repeats < MOST_REPEATS);
-            let end = format!(r#"{{"input":{input},"may_repeat":{may_repeat}}}"#);
+            let texts = json!(reply.texts);
+            let end = format!(r#"{{"input":{input},"texts":{texts},"may_repeat":{may_repeat}}}"#);
             match session.ask_tracer::<Option<Traced>>(&end, patience)? {
                 Some(traced) => break (reply, traced),
                 None => repeats += 1,
             }
         };
-        let trace = traced.into_trace(&self.code, &mut numbering, server.folder());
-        *kept = (!server.restarts).then_some((session, numbering));
+        let mut trace = traced.into_trace(&self.code, numbering, self.server.folder());
+        let (given, output) = (arguments.to_string(), reply.texts.concat());
+        trace.drop_bystanders(&self.code.lock(), &given, &output);
         Ok((reply, trace))
     }
 

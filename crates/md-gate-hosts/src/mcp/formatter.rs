@@ -7,7 +7,7 @@ use md_gate_engine::input::{Fill, Json, Samples, Unusable, held_literals};
 use md_gate_engine::report::CommandEnd;
 use md_gate_engine::{
     Blocker, Budget, Declared, Ending, Error, Formatter, Host, Location, Order, Outcome,
-    SourceFile, Trace, Tracing, lock,
+    SourceFile, Trace, lock,
 };
 use md_gate_io::config::ServerConfig;
 
@@ -123,18 +123,19 @@ impl ListedTool {
                     ..
                 } = *made;
                 let notes = arguments.notes.clone();
-                let follower = traced.map(|it| Follower::new(server, it, &self.name, &selectors));
+                let plain = PlainCall {
+                    tool: self.name,
+                    arguments: plain,
+                    works: rehearsed.works,
+                };
+                let follower = traced.map(|it| Follower::new(server, it, &plain, &selectors));
                 let code = follower.as_ref().map(|it| Arc::clone(&it.code));
                 let caller = Caller {
                     follower,
                     server: Arc::clone(server),
                     log: Mutex::default(),
                     choices: Mutex::default(),
-                    plain: PlainCall {
-                        tool: self.name,
-                        arguments: plain,
-                        works: rehearsed.works,
-                    },
+                    plain,
                     arguments,
                 };
                 let declarations = declarations.iter().map(|it| it.under(ARGUMENTS));
@@ -188,7 +189,7 @@ impl Host for Caller {
     fn call(&self, order: &Order, declared: &Declared) -> md_gate_engine::Reply {
         let no_sample = |_| Outcome::Unfillable(String::new());
         let trace = Cell::new(None);
-        let render = |fill: &Fill<'_>| self.render(fill, order.tracing(), &trace);
+        let render = |fill: &Fill<'_>| self.render(fill, order.tracing().map(|_| &trace));
         let reply = order.carry_out(declared, render, no_sample);
         md_gate_engine::Reply {
             trace: trace.take(),
@@ -217,26 +218,26 @@ impl Host for Caller {
 }
 
 impl Caller {
-    fn render(
-        &self,
-        fill: &Fill<'_>,
-        tracing: Option<Tracing>,
-        trace: &Cell<Option<Trace>>,
-    ) -> Outcome {
+    /// With a place for a `trace`, the call is traced.
+    fn render(&self, fill: &Fill<'_>, trace: Option<&Cell<Option<Trace>>>) -> Outcome {
         let arguments = match self.arguments.fill_part(fill, ARGUMENTS) {
             Ok(arguments) => arguments,
             Err(misfit) => return Outcome::Rejected(misfit),
         };
         let mut upstream = self.server.upstream(Strings::Filled(fill));
         upstream.choices = self.choices();
-        let reply = match self.follower.as_ref().zip(tracing) {
-            Some((follower, tracing)) => (follower.call(&arguments, &mut upstream, tracing))
-                .map(|(reply, own)| (trace.set(Some(own)), reply).1),
+        let reply = match self.follower.as_ref().zip(trace) {
+            Some((follower, trace)) => {
+                (follower.call(&arguments, &mut upstream)).map(|(reply, own)| {
+                    trace.set(Some(own));
+                    reply
+                })
+            }
             None => self.server.call(&self.plain, &arguments, &mut upstream),
         };
         if let Some(key) = upstream.withheld.take() {
             return match self.bears(key, fill, &arguments) {
-                true => self.render(fill, tracing, trace),
+                true => self.render(fill, trace),
                 false => Outcome::Rejected("it is spared that answer".to_owned()),
             };
         }

@@ -16,7 +16,7 @@ impl Tracer {
         false
     }
 
-    pub(super) fn ask<T>(&mut self, _: &str, _: Duration) -> io::Result<T> {
+    pub(super) fn ask(&mut self, _: &str, _: Duration) -> io::Result<String> {
         Err(io::ErrorKind::NotConnected.into())
     }
 }

@@ -47,6 +47,8 @@ const ISOLATED_PORT: u16 = 28_411;
 const EXIT_TIME: Duration = Duration::from_millis(200);
 /// Takes the place of the stand-in's address in a result, as each process has another port.
 const STEADY_ADDRESS: &str = "upstream.example";
+/// Tells a tracer that a call begins. It answers with its language.
+pub(super) const BEGIN: &str = "{}";
 
 /// A time limit, and the key of the config that sets it.
 pub(super) type Patience = (Duration, &'static str);
@@ -140,7 +142,10 @@ impl Session {
         (limit, _): Patience,
     ) -> Result<T, Failure> {
         let tracer = (self.process.tracer.as_mut()).ok_or(io::ErrorKind::NotConnected.into());
-        let answer = tracer.and_then(|it| it.ask(message, limit));
+        // The server has other hosts in its URLs than the input has.
+        let message = real_hosts::hidden(message, self.process.stand_in.port);
+        let answer = tracer.and_then(|it| it.ask(&message, limit));
+        let answer = answer.and_then(|it| Ok(serde_json::from_str(&real_hosts::restored(&it))?));
         answer.map_err(|why| {
             (
                 CommandEnd::Crashed,

@@ -9,7 +9,6 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::launch::{load_in_node, variable};
@@ -73,11 +72,7 @@ impl Tracer {
         self.stream.is_some()
     }
 
-    pub(super) fn ask<T: DeserializeOwned>(
-        &mut self,
-        message: &str,
-        limit: Duration,
-    ) -> io::Result<T> {
+    pub(super) fn ask(&mut self, message: &str, limit: Duration) -> io::Result<String> {
         let stream = self.stream.as_mut().ok_or(io::ErrorKind::NotConnected)?;
         stream.get_ref().set_nonblocking(false)?;
         stream.get_ref().set_read_timeout(Some(limit))?;
@@ -85,6 +80,6 @@ impl Tracer {
         (stream.get_mut()).write_all(format!("{message}\n").as_bytes())?;
         let mut line = String::new();
         stream.read_line(&mut line)?;
-        Ok(serde_json::from_str(&line)?)
+        Ok(line)
     }
 }

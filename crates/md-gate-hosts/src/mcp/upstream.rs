@@ -82,9 +82,13 @@ impl<'a, 'f> Upstream<'a, 'f> {
         self.given.push(value);
     }
 
-    /// The arguments and the answers so far, as one list.
+    /// The arguments and the answers so far, as one list. Tagged answers are no input.
     pub(super) fn take_given(&mut self) -> Json {
-        Json::Array(std::mem::take(&mut self.given))
+        let mut given = std::mem::take(&mut self.given);
+        if let Strings::Tagged = self.strings {
+            given.truncate(1);
+        }
+        Json::Array(given)
     }
 
     /// The route that was asked for too often.

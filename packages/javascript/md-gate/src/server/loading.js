@@ -1,15 +1,18 @@
-// Passes each script that Node.js loads through a function, once any transpiler is done with it.
+// Passes each of the server's scripts through a function, once any transpiler is done with it.
 import Module, { syncBuiltinESMExports } from "node:module";
 import { pathToFileURL } from "node:url";
 import { MessageChannel } from "node:worker_threads";
+import { filesOf } from "./own.js";
 
-/** @param {(url: string, source: string) => string} rewrite */
-export const rewriteOnLoad = (rewrite) => {
+/** @type {(server: import("./own.js").Server, rewrite: (url: string, source: string) => string) => void} */
+export const rewriteOnLoad = (server, rewrite) => {
+  const isOwn = filesOf(server);
   const loader = /** @type {any} */ (Module);
   const compile = loader.prototype._compile;
   /** @type {(source: string, file: string, ...rest: unknown[]) => unknown} */
   loader.prototype._compile = function (source, file, ...rest) {
-    return compile.call(this, rewrite(pathToFileURL(file).href, source), file, ...rest);
+    const code = isOwn(file) ? rewrite(pathToFileURL(file).href, source) : source;
+    return compile.call(this, code, file, ...rest);
   };
 
   const { register } = loader;
@@ -21,7 +24,7 @@ export const rewriteOnLoad = (rewrite) => {
     });
     port1.unref();
     const hooks = new URL(`hooks.js?${count++}`, import.meta.url);
-    register(hooks, { data: port, transferList: [port] });
+    register(hooks, { data: { port, server }, transferList: [port] });
   };
   registerOwn();
   // The hooks that are registered last see what the others have made, such as tsx's JavaScript.

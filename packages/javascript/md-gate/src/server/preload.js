@@ -8,15 +8,15 @@ import { ServerTracer } from "./tracer.js";
 
 if (isMainThread) {
   const { socket, sources } = JSON.parse(process.env.MD_GATE_TRACE ?? "");
-  const tracer = new ServerTracer(process.argv[1] ?? "", sources);
-  rewriteOnLoad((url, source) => tracer.rewritten(url, source));
+  const tracer = new ServerTracer();
+  rewriteOnLoad([process.argv[1] ?? "", sources], (url, source) => tracer.rewritten(url, source));
   const gate = connect(socket);
   await once(gate, "connect");
   // The gate hangs up on a launcher, such as npx.
   const lines = createInterface({ input: gate.unref() }).on("error", () => {});
   lines.on("line", (line) => {
-    const { tracing, input } = JSON.parse(line);
-    if (tracing) tracer.begin(tracing === "writes");
-    gate.write(`${JSON.stringify(tracing ? "javascript" : tracer.end(input))}\n`);
+    const { input, texts } = JSON.parse(line);
+    if (!input) tracer.begin();
+    gate.write(`${JSON.stringify(input ? tracer.end(input, texts) : "javascript")}\n`);
   });
 }

@@ -1,5 +1,4 @@
 // Traces an MCP server. The process is the gate's own, so its functions are rewritten where they stand.
-import { existsSync, realpathSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { pathOf } from "../source.js";
 import { tracedIn } from "../trace/entries.js";
@@ -7,17 +6,17 @@ import { Facts } from "../trace/facts.js";
 import { Flow } from "../trace/flow.js";
 import { Hooks } from "../trace/hooks.js";
 import { Input } from "../trace/input.js";
-import { ownFiles } from "../trace/own.js";
 import { HOOKS, Rewriter } from "../trace/rewrite.js";
 import { Script } from "../trace/script.js";
 import { above, isFunction } from "../trace/syntax.js";
+import { Words } from "../trace/values.js";
 
 /** @typedef {import("../trace/syntax.js").Node} Node */
 
-const LAUNCHER = /node_modules[\\/](npm|pnpm|yarn|corepack|tsx|ts-node)[\\/]|[\\/]yarn[^\\/]*js$/;
 /** What esbuild and rolldown write above each file of a bundle. */
 const BUNDLED_FILE = /^\/\/(?:#region)? (\S+\.[cm]?[jt]sx?)$/gm;
 const MINIFIED_LINE_LENGTH = 300;
+const MOST_HELD = 100_000;
 
 export class ServerTracer {
   #facts = new Facts(new Flow(() => {}, []));
@@ -27,21 +26,25 @@ export class ServerTracer {
   #parse = JSON.parse;
   /** The arguments and the answers of the call, once it is over. @type {unknown[]} */
   #given = [];
-  #isOwn;
+  /** The functions that the call has entered, by their points' numbers. @type {Map<number, Node>} */
+  #entered = new Map();
+  /** Each value that a variable has taken in it, with that variable. @type {[unknown, Node][]} */
+  #held = [];
+  #fetched = new Words();
 
-  /**
-   * @param {string} main The file that Node.js runs.
-   * @param {readonly string[]} listed Files that count as the server's own.
-   */
-  constructor(main, listed) {
-    const home = existsSync(main) ? realpathSync(main) : main;
-    const isOwn = ownFiles(home, listed);
-    this.#isOwn = (/** @type {string} */ file) => isOwn(file) && !LAUNCHER.test(file);
+  constructor() {
     this.#facts.flow.fetchesInput();
-    const { enter } = Hooks.prototype;
+    const { enter, bound } = Hooks.prototype;
     // So a handler counts as a function, and not as a branch of the code that registered it.
     this.#hooks.enter = (at, callable) => {
-      if (this.#calls.isOpen) enter.call(this.#hooks, at, callable);
+      if (!this.#calls.isOpen) return;
+      enter.call(this.#hooks, at, callable);
+      this.#entered.set(at, this.#hooks.nodes[callable]);
+    };
+    this.#hooks.bound = (name, value) => {
+      if (!this.#calls.isOpen) return;
+      bound.call(this.#hooks, name, value);
+      if (this.#held.length < MOST_HELD) this.#held.push([value, this.#hooks.nodes[name]]);
     };
     const clone = globalThis.structuredClone;
     // It refuses the proxies that watch the input.
@@ -57,12 +60,11 @@ export class ServerTracer {
 
   /** @type {(url: string, source: string) => string} */
   rewritten(url, source) {
-    const file = pathOf(url);
-    if (!this.#isOwn(file) || source.includes(`${HOOKS}.enter(`)) return source;
+    if (source.includes(`${HOOKS}.enter(`)) return source;
     try {
       return this.#rewrittenScript(scriptOf(url, source));
     } catch {
-      this.#facts.unfollowed.push({ file });
+      this.#facts.unfollowed.push({ file: pathOf(url) });
       return source;
     }
   }
@@ -78,10 +80,10 @@ export class ServerTracer {
     return code + script.source.slice(at);
   }
 
-  /** @param {boolean} wantsTexts */
-  begin(wantsTexts) {
+  begin() {
     this.#facts.forgetCall();
-    this.#facts.begin(wantsTexts);
+    this.#facts.begin(true);
+    [this.#entered, this.#held] = [new Map(), []];
     this.#given = [];
     this.#facts.flow.begin(this.#given);
     this.#input.watched([]);
@@ -90,12 +92,37 @@ export class ServerTracer {
     JSON.parse = (...args) => this.#input.alsoWatched(this.#parse(...args));
   }
 
-  /** @param {unknown[]} given */
-  end(given) {
+  /**
+   * @param {unknown[]} given The arguments, and then the answers.
+   * @param {string[]} texts The result.
+   */
+  end(given, texts) {
     JSON.parse = this.#parse;
     this.#calls.isOpen = false;
     this.#given.push(...given);
-    return this.#facts.take();
+    return { ...this.#facts.take(), bystanders: this.#bystanders(given.slice(1), texts) };
+  }
+
+  /** The functions that held no part of an answer until the result was made. @type {(answers: unknown[], texts: string[]) => unknown[]} */
+  #bystanders(answers, texts) {
+    const result = new Words();
+    result.take(texts);
+    this.#fetched.take(answers);
+    const entered = new Set(this.#entered.values());
+    /** A function shares the variables of those around it. @type {(node: Node) => Node} */
+    const outermost = (node) => {
+      const outer = above(node, (it) => entered.has(it));
+      return outer ? outermost(outer) : node;
+    };
+    const [holders, idle] = [new Set(), new Set()];
+    for (const [value, name] of this.#held) {
+      if (idle.has(value) || holders.has(outermost(name))) continue;
+      if (typeof value !== "string" && result.areIn(value)) break;
+      if (this.#fetched.areIn(value)) holders.add(outermost(name));
+      else idle.add(value);
+    }
+    const others = [...this.#entered].filter(([, node]) => !holders.has(outermost(node)));
+    return others.map(([at]) => this.#hooks.points[at].id);
   }
 }
 

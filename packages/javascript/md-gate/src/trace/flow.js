@@ -54,8 +54,9 @@ export class Flow {
   /** What was put into a variable, or into a member such as `.title` of any object.
    * @type {Map<Node | string, Node[]>} */
   #filled = new Map();
-  /** What has left the variables that are followed, so that any call may fetch it. @type {(Node | undefined)[]} */
+  /** What has left the variables that are followed, so that any call may fetch it. @type {Node[]} */
   #escaped = [];
+  #isServer = false;
   /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
   #values = new Map();
   /** @type {Map<Node, Map<string, Set<string>>>} */
@@ -81,9 +82,9 @@ export class Flow {
     this.#source = Function.prototype.toString.call(render);
   }
 
-  /** For a server, any of whose calls may fetch a part of the input. */
+  /** For a server. What it awaits may be input, but what it is handed only if it was seen to be. */
   fetchesInput() {
-    this.#escaped.push(undefined);
+    this.#isServer = true;
   }
 
   /** @param {unknown} input */
@@ -176,6 +177,8 @@ export class Flow {
       }
       case "ChainExpression":
         return [[node.expression, steps]];
+      case "AwaitExpression":
+        return this.#isServer ? [UNKNOWN] : whole(node.children);
       case "UnaryExpression":
       case "UpdateExpression":
         return [];
@@ -214,7 +217,7 @@ export class Flow {
     const all = variable ? [variable.id, ...usesOf(variable).filter(isTarget)] : [];
     const stores = all.filter((it) => !this.#heldOnly("number", [it], steps));
     if (all.length > 0 && stores.length === 0) return [];
-    if (stores.some((it) => this.#heldInput(it, steps))) return [UNKNOWN];
+    if (stores.some((it) => this.#heldInput(it, this.#isServer ? [] : steps))) return [UNKNOWN];
     return [
       ...stores.flatMap((it) => this.#takenBy(it, steps)),
       ...this.#putInto([variable?.id ?? name.name, name.name], steps),
@@ -230,7 +233,8 @@ export class Flow {
     if (this.#heldOnly("number", [method], steps)) return [];
     /** @type {(site: Node | undefined) => Read} */
     const receiver = (site) => [site && (isCall(site) ? site.callee.object : site), steps];
-    return [...[...callers].map(receiver), ...this.#putInto([ANY_MEMBER], steps)];
+    const sites = [...callers].filter((it) => it || !this.#isServer);
+    return [...sites.map(receiver), ...this.#putInto([ANY_MEMBER], steps)];
   }
 
   /** @type {(keys: (Node | string)[], steps: string[]) => Read[]} */
@@ -276,7 +280,7 @@ export class Flow {
     if (!callers) return above(callable, (it) => this.#callers.has(it)) ? [UNKNOWN] : [];
     const isFixed = index >= this.#given || names.some((it) => this.#fixed.includes(it.name));
     return [...callers].flatMap((site) => {
-      if (!site) return callable === this.#gated && isFixed ? [] : [UNKNOWN];
+      if (!site) return this.#isServer || (callable === this.#gated && isFixed) ? [] : [UNKNOWN];
       const isSpread = [callable.params[index], ...site.arguments].some((it) =>
         /^(Rest|Spread)/.test(it?.type),
       );
@@ -308,7 +312,7 @@ export class Flow {
       this.#gated && isInside(node, this.#gated)
         ? !(id && (isLocal(owner) || owner === left) && isInside(id, this.#gated))
         : isKept && owner.name && !this.#isFollowed(id);
-    if (isHanded) this.#escaped.push(...given);
+    if (isHanded && !this.#isServer) this.#escaped.push(...given);
   }
 
   /** Whether a traced function declares it. @type {(id: Node | undefined) => boolean} */
@@ -389,7 +393,7 @@ export class Flow {
   }
 }
 
-/** @type {(nodes: (Node | undefined)[]) => Read[]} */
+/** @type {(nodes: Node[]) => Read[]} */
 const whole = (nodes) => nodes.map((it) => [it, []]);
 
 /** @type {(node: Node) => boolean} */

@@ -42,10 +42,22 @@ export const variableOf = (name) => {
   return name.variable;
 };
 
+/** A bundle's outermost scope has thousands of variables. @type {(scope: Node, name: string) => Node[]} */
+const mentionsIn = (scope, name) => {
+  if (!scope.mentions) {
+    scope.mentions = new Map();
+    for (const it of within(scope).filter(({ type }) => type === "Identifier")) {
+      if (!scope.mentions.has(it.name)) scope.mentions.set(it.name, []);
+      scope.mentions.get(it.name).push(it);
+    }
+  }
+  return scope.mentions.get(name) ?? [];
+};
+
 /** Each other mention of a variable. @type {(variable: { id: Node, scope: Node }) => Node[]} */
 export const usesOf = ({ id, scope }) => {
-  id.uses ??= within(scope).filter((it) => {
-    if (it.name !== id.name || it === id || it.type !== "Identifier") return false;
+  id.uses ??= mentionsIn(scope, id.name).filter((it) => {
+    if (it === id) return false;
     const { key, property, computed } = it.parent;
     return (computed || (key !== it && property !== it)) && variableOf(it)?.id === id;
   });

@@ -10,8 +10,9 @@ from importlib import metadata
 from types import FrameType
 from typing import Any
 
-from ._record import objects_of
+from ._record import Point, Record, objects_of
 from ._tracer import Tracer
+from ._values import Words
 from ._watcher import Watcher
 
 
@@ -19,6 +20,7 @@ class _Server:
     def __init__(self, sources: list[str]) -> None:
         self._sources = sources
         self._tracer: Tracer | None = None
+        self._fetched = Words()
 
     def watch(self, frame: FrameType, event: str, result: object) -> None:
         """No thread can set another's profiler, so each has this one from its start."""
@@ -30,15 +32,41 @@ class _Server:
             message = json.loads(line)
             tracer = self._tracer = self._tracer or self._new_tracer()
             answer: object = "python"
-            if tracing := message.get("tracing"):
-                tracer.start(None, wants_texts=tracing == "writes")
+            if message and Watcher.record:
+                answer = self._end(tracer, Watcher.record, **message)
             else:
-                if Watcher.record:
-                    Watcher.record.data = message["input"]
                 tracer.stop()
-                # With no trace, the call is made again.
-                answer = None if tracer.follow() and message["may_repeat"] else tracer.trace()
+                tracer.start(None, wants_texts=True)
             gate.sendall(f"{json.dumps(answer)}\n".encode())
+
+    def _end(
+        self,
+        tracer: Tracer,
+        record: Record,
+        input: list[object],
+        texts: list[str],
+        may_repeat: bool,
+    ) -> dict[str, object] | None:
+        """`input` has the arguments, and then the answers. With no trace, the call is repeated."""
+        record.data = input
+        tracer.stop()
+        if tracer.follow() and may_repeat:
+            return None
+        bystanders = self._bystanders(record, input[1:], texts)
+        return {**tracer.trace(), "bystanders": list(map(tracer.id_of, bystanders))}
+
+    def _bystanders(self, record: Record, answers: object, texts: list[str]) -> list[Point]:
+        """The functions that held no part of an answer until the result was made."""
+        result, holding = Words(), set()
+        result.take(texts)
+        self._fetched.take(answers)
+        for store, seen in record.values.items():
+            if all(not isinstance(it, str) and result.are_in(it) for it in seen):
+                break
+            if any(map(self._fetched.are_in, seen)):
+                holding.add(store)
+        scopes = {it: it.entry.scope for it in record.ran if it.entry}
+        return [it for it in scopes if holding.isdisjoint(scopes[it].store_at.values())]
 
     def _new_tracer(self) -> Tracer:
         tracer = Tracer(compile("", _home(), "exec"), (), self._sources, is_in_test=False)

@@ -204,6 +204,9 @@ class Tracer:
         else:
             self._foreign[id(code)] = code
 
+    def id_of(self, point: Point) -> int:
+        return self._ids[point]
+
     def _news_of(self, code: CodeType) -> Hashable:
         """One function of a library is as good as another of its file."""
         file = code.co_filename
