@@ -34,6 +34,8 @@ fn a_server_on_the_typescript_sdk_is_gated() {
             "[[mcp]]\nname = \"t\"\nrun = [\"node\", \"sdk.mjs\"]\nenv.TRACKER_URL = \"{{upstream}}\"\n{ISSUES}"
         ));
     let run = project.check("").exits(1);
-    assert_eq!(run.verdicts()[1], "raw: fail /issues/*.title");
+    // It reads a title whatever the status is.
+    let verdict = "raw: fail /issues/*.title /issues/* error.title";
+    assert_eq!(run.verdicts()[1], verdict);
     assert_eq!(run.findings("panic"), Vec::<serde_json::Value>::new());
 }
