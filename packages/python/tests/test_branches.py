@@ -234,6 +234,7 @@ NOT_FROM_THE_INPUT = [
     ("", "return f\"{icon(it['note'])} here\""),
     ("day = os.environ.get('NO') and date.fromisoformat(it['note'])", "return f'On {day}'"),
     ("flags = []; flags.append('draft')", "return ', '.join(flags)"),
+    ("rule = '|'.join('-' for _ in it['tags'])", "return f'|{rule}|'"),
     ("top = top_of(Options())", "return f'# {top}'"),
     ("size = it['size']", "return f'{size} in all'"),
     ("rows = it['rows']; lines += [md.text(x['a']) for x in rows]", "rows = it['old']"),
@@ -368,6 +369,36 @@ def test_a_method_that_ran_and_is_given_nothing_writes_nothing_new():
 
     report = failure(lambda it: Page(it).render(), samples=[{"title": "a", "note": "b"}])
     assert re.findall(" = line: (.*)", report) == ['self.add("note")', "self.add_note()"]
+
+
+def test_what_a_method_gave_counts_only_if_it_can_give_input():
+    class Page:
+        def __init__(self, title):
+            self.title = title
+            self.end = "."
+
+        def rule(self):
+            return "-" * self.width(self.title)
+
+        def width(self, text):
+            return len(text)
+
+        def why(self):
+            return next(filter(os.environ.get, [self.title]), "none")
+
+        def render(self):
+            why = self.why()
+            line = self.rule()
+            if os.environ.get("A"):
+                return f"{line} here{self.end}"
+            if os.environ.get("B"):
+                return f"{why} here"
+            return f"Title {md.text(self.title)} here"
+
+    def page(title: str):
+        return Page(title).render()
+
+    assert re.findall(" = line: (.*)", failure(page)) == ['return f"{why} here"']
 
 
 def test_a_property_of_an_object_that_holds_input_counts():

@@ -33,10 +33,11 @@ class Flow:
         # What has left the variables that are followed, so that any call may fetch it.
         self._escaped: list[Value] = []
         self._fetches_input = False
-        # The `self` of each method that has no known caller, and was always an object that traced
-        # code had made. Its members are stored by their own names.
-        self._made_here: set[Store] = set()
+        # For the `self` of each method, whether it was always an object that traced code had made.
+        self._is_made_here: dict[Store, bool] = {}
         self._constructed: set[Store] = set()
+        # By name, what the methods that ran can give.
+        self._results: defaultdict[str, set[Value]] = defaultdict(set)
         # Those that ran. Each tells of its own writes, and with no argument it has no others.
         self._methods: set[tuple[object, str]] = set()
         self._kinds: defaultdict[tuple[Store, Path], set[str]] = defaultdict(set)
@@ -57,10 +58,8 @@ class Flow:
             if function.method:
                 self._methods.add(function.method)
         made = {id(it) for store in self._constructed for it in record.values.get(store, ())}
-        for store in list(self._made_here):
-            if not made.issuperset(map(id, record.values.get(store, ()))):
-                self._made_here.remove(store)
-                self._passed[store].append(Value(store.values[0].scope, (UNKNOWN,)))
+        for store in self._is_made_here.keys() & record.values.keys():
+            self._is_made_here[store] &= made.issuperset(map(id, record.values[store]))
 
     def writing_input(self, writes: list[Point], record: Record) -> Iterator[Point]:
         self._words.take(record.data)
@@ -90,6 +89,8 @@ class Flow:
             gated.co_firstlineno,
             gated.co_name,
         )
+        if entry.is_method:
+            self._results[entry.name].add(entry.results)
         if is_gated:
             # It may hand the input to a mock or to a file.
             own = entry.variables - entry.parameters.keys()
@@ -97,12 +98,10 @@ class Flow:
                 it for at, root, it in entry.scope.handed if at in entry.lines and root not in own
             )
         for name, store in entry.parameters.items():
-            is_self = entry.is_method and name == "self"
-            if is_self and entry.name == "__init__":
-                self._constructed.add(store)
-            if not sites and is_self and not is_gated and entry.name != "__init__":
-                self._made_here.add(store)
-            elif not sites and (not is_gated or name in self._filled):
+            if entry.is_method and name == "self":
+                self._is_made_here.setdefault(store, True)
+                self._constructed.update([store] if entry.name == "__init__" else [])
+            if not sites and (not is_gated or name in self._filled):
                 self._passed[store].append(unknown)
             for site in sites:
                 self._passed[store] += entry.given(name, site)
@@ -125,17 +124,24 @@ class Flow:
                 reads += _reads(self._escaped, ())
                 continue
             if path[0] == CALLED:
-                reads += _reads([scope.result_of(path)], ())
+                method = scope.method_of(path)
+                # In the write itself, it may also write whatever its object holds.
+                if method and (
+                    not self._results[method] or (scope is value.scope and path in value.paths)
+                ):
+                    return True
+                reads += _reads([scope.result_of(path), *self._results[method or ""]], ())
                 continue
             steps, stores = path[1:], self._stores(scope, path, record)
-            is_stored = steps and self._shared.get(f".{steps[0]}")
-            if not is_stored and not self._made_here.isdisjoint(stores):
-                return True
             seen = (follow(it, steps) for store in stores for it in record.values.get(store, ()))
             if any(map(self._words.are_in, seen)):
                 return True
+            # Such an object's member holds what was stored by its name, whatever the others hold.
+            is_stored = steps and self._shared.get(f".{steps[0]}")
             for store in stores:
-                reads += _reads([*store.values, *self._passed.get(store, ())], steps)
+                is_known = is_stored and self._is_made_here.get(store)
+                passed = () if is_known else self._passed.get(store, ())
+                reads += _reads([*store.values, *passed], steps)
         fixed |= met
         return False
 

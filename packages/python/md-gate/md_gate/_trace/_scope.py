@@ -76,6 +76,7 @@ class Entry:
     starred: list[str]
     is_method: bool
     variables: set[str]
+    results: Value
     is_template: bool = False
 
     def is_called_by(self, site: Site) -> bool:
@@ -113,6 +114,7 @@ class Scope:
         """`helpers` will be the plain functions of its module."""
         self.file, self._helpers = file, helpers
         self._function, nodes = function, list(ast.walk(function))
+        self.nodes = nodes
         self._parameters = {it.arg for it in nodes if isinstance(it, ast.arg)}
         self._read = {
             it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Load
@@ -128,7 +130,7 @@ class Scope:
         self.kept: list[Value] = []
         self._chosen: defaultdict[str, list[ast.expr]] = defaultdict(list)
         self._dropped = {it.value for it in nodes if isinstance(it, ast.Expr)}
-        # Each call of a plain name: that name, and its operands.
+        # Each call of a plain name or of a `.method` of `self`: that name, and its operands.
         self._calls: list[tuple[str, tuple[Path, ...]]] = []
         # An object that is made for one call has no name here, by which it could be filled.
         calls = (it for it in nodes if isinstance(it, ast.Call))
@@ -143,8 +145,7 @@ class Scope:
         self._tables = _tables(nodes) - self._parameters
         for node in nodes:
             self._note(node)
-        results = [it.value for it in nodes if isinstance(it, _RESULTS) and it.value]
-        self._results = self.value(*results).paths
+        self._results = self._results_in(nodes).paths
 
     def path(self, node: ast.AST | None) -> Path | None:
         match node:
@@ -159,6 +160,14 @@ class Scope:
     def value(self, *nodes: ast.AST) -> Value:
         paths = tuple(dict.fromkeys(it for node in nodes for it in self._paths(node)))
         return Value(self, paths, len(nodes) == 1 and paths == (self.path(nodes[0]),))
+
+    def _results_in(self, nodes: list[ast.AST]) -> Value:
+        results = (it.value for it in nodes if isinstance(it, _RESULTS) and it.value)
+        return Value(self, self.value(*results).paths)
+
+    def method_of(self, call: Path) -> str | None:
+        name = self._calls[int(call[1])][0]
+        return name[1:] if name.startswith(".") else None
 
     def result_of(self, call: Path) -> Value:
         """A function that picks an icon for a value does not write that value."""
@@ -191,6 +200,7 @@ class Scope:
         positional = [*given.posonlyargs, *given.args]
         starred = [it for it in (given.vararg, given.kwarg) if it]
         first = min(it.lineno for it in (function, *decorators))
+        nodes = self.nodes if function is self._function else list(ast.walk(function))
         return Entry(
             self,
             getattr(function, "name", "<lambda>"),
@@ -203,7 +213,8 @@ class Scope:
             [it.arg for it in positional],
             [it.arg for it in starred],
             is_method and "staticmethod" not in map(ast.unparse, decorators),
-            _bound(list(ast.walk(function))),
+            _bound(nodes),
+            self._results_in(nodes if is_method else []),
         )
 
     def written_by(self, node: ast.AST) -> Value:
@@ -377,7 +388,7 @@ class Scope:
             self.store_at[node] = store
 
     def _paths(self, node: ast.AST) -> Iterator[Path]:
-        inner: Iterable[ast.AST] = ast.iter_child_nodes(node)
+        inner = list(ast.iter_child_nodes(node))
         match node:
             case ast.Name(self.WHOLE):
                 yield UNKNOWN
@@ -396,8 +407,15 @@ class Scope:
                 return
             case ast.IfExp(_, first, second):
                 inner = [first, second]
-            case ast.Subscript(whole):
-                inner = [whole]
+            case (
+                ast.Subscript(part)
+                | ast.ListComp(part)
+                | ast.SetComp(part)
+                | ast.GeneratorExp(part)
+            ):
+                inner = [part]
+            case ast.BinOp(ast.Constant(str()), ast.Mult()):
+                return
             # The key only chooses.
             case ast.Call(ast.Attribute(table, "get"), [_, *default]) if self._is_table(table):
                 inner = [table, *default]
@@ -409,7 +427,9 @@ class Scope:
                     is_made = isinstance(function, ast.Name) or name[:1].isupper()
                     is_builder = is_made and not _given(node) and node not in self._lent
                     yield UNKNOWN if is_builder else FETCHED
-                if isinstance(function, ast.Name):
+                is_own = isinstance(function, ast.Attribute) and self.path(inner[0]) == _SELF
+                if is_own or isinstance(function, ast.Name):
+                    name, inner = (f".{name}", inner[1:]) if is_own else (name, inner)
                     operands = tuple(it for part in inner for it in self._paths(part))
                     self._calls.append((name, operands))
                     yield (CALLED, len(self._calls) - 1)
