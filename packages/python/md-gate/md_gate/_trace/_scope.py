@@ -430,12 +430,12 @@ class Scope:
                 is_own = isinstance(function, ast.Attribute) and self.path(inner[0]) == _SELF
                 if is_own or isinstance(function, ast.Name):
                     name, inner = (f".{name}", inner[1:]) if is_own else (name, inner)
-                    operands = tuple(it for part in inner for it in self._paths(part))
+                    operands = tuple(path for it in inner for path in self._paths(it))
                     self._calls.append((name, operands))
                     yield (CALLED, len(self._calls) - 1)
                     return
-        for part in inner:
-            yield from self._paths(part)
+        for it in inner:
+            yield from self._paths(it)
 
     def _is_table(self, node: ast.expr) -> bool:
         name = _last_name(node)
