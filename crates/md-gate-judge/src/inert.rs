@@ -158,6 +158,12 @@ impl Inert {
         };
         let mut showing = self.showings[index].clone();
         let within = showing.source();
+        // Showings can be found in each other's bytes, which then do not move as one.
+        let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
+        let mut inside = others().filter(|edit| overlap(&edit.source, &within));
+        if inside.any(|edit| (showing.owned.iter()).any(|it| overlap(&it.source, &edit.source))) {
+            return None;
+        }
         (showing.owned.iter_mut()).for_each(|owned| owned.source = moved(&owned.source));
         let edits = self.edits.iter().filter(|edit| edit.showing == index);
         let edits = edits.map(|edit| Edit {
@@ -291,5 +297,26 @@ impl StandIns {
             self.next = u32::from(c) + 1;
             c
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Profile;
+
+    #[test]
+    fn a_showing_whose_bytes_another_claims_is_not_set_apart() {
+        let (limits, syntax) = (
+            Limits::default(),
+            crate::read::Syntax::from(Profile::Github),
+        );
+        let read = |text: &str| Reading::new(text.to_owned(), syntax, &limits).unwrap();
+        let (clean, hostile) = (read("zwbbb, zwbbb"), read("zwbbb(*x, zwbbb(*x"));
+        let mut inert =
+            Inert::new(&[("zwbbb(*x", "zwbbb")], &clean, None, &hostile, &limits).unwrap();
+        assert!(inert.with_only(0, &hostile).is_some());
+        inert.edits[0].showing = 1;
+        assert!(inert.with_only(0, &hostile).is_none());
     }
 }
