@@ -15,6 +15,7 @@ use md_gate_judge::{
 
 use crate::catalogue::Probe;
 use crate::classes::showings::page_text;
+use crate::form::Form;
 use crate::input::Markers;
 use crate::page::{Input, Page, Slot};
 use crate::run::{Answer, Run, Stop};
@@ -462,6 +463,10 @@ impl Stage {
             policy: Policy {
                 origins: &run.declared.origins,
                 markup: run.declared.markup(self.field(inputs[0].0)),
+                rest: match &self.slot(inputs[0].0).form {
+                    Form::Wrapped { before, after } => [before, after],
+                    _ => [""; 2],
+                },
             },
             levels: &run.settings.levels,
         })

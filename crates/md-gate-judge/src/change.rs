@@ -1,8 +1,8 @@
 //! What a value changed on the page: the hostile render against the inert one, under one reader.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::chars::beyond;
+use crate::chars::{beyond, fold};
 use crate::inert::Inert;
 use crate::kind::Kind;
 use crate::page::{Glyph, Page, Place, Places};
@@ -31,6 +31,7 @@ pub(crate) struct Change {
 #[derive(Clone, Copy)]
 pub(crate) struct Leeway<'a> {
     pub(crate) markup: Markup,
+    pub(crate) rest: [&'a str; 2],
     /// The nodes that a rule has as its subject, where that rule is not an error.
     pub(crate) ignored: &'a [Kind],
 }
@@ -104,8 +105,11 @@ impl Change {
         let mut left = Unclaimed::new(new_glyphs);
         old_glyphs
             .retain(|it| it.stand_in.is_some() || left.claim(it.c, |at| at == it.place).is_none());
+        let rest = leeway.rest.iter().filter(|_| leeway.markup != Markup::Text);
+        let rest: HashSet<char> = rest.flat_map(|it| it.chars().map(fold)).collect();
+        let is_values = |glyph: &Glyph| glyph.stand_in.is_some() || rest.contains(&glyph.c);
         old_glyphs.retain(|it| {
-            it.stand_in.is_none() || left.claim(it.c, |at| may_lie_in(at, it.place)).is_none()
+            !is_values(it) || left.claim(it.c, |at| may_lie_in(at, it.place)).is_none()
         });
         let is_consumed = syntax_of(leeway, before, after);
         // Where emphasis misleads nobody, it does not matter whose marks made it.
@@ -116,7 +120,7 @@ impl Change {
             |glyph: &Glyph| leeway.markup == Markup::Inline && "*_`".contains(glyph.c);
         for glyph in old_glyphs {
             let is_forgiven = |glyph: &Glyph| {
-                (glyph.stand_in.is_some() || is_harmless_mark(glyph) || is_kept_mark(glyph))
+                (is_values(glyph) || is_harmless_mark(glyph) || is_kept_mark(glyph))
                     && is_consumed(glyph, &places)
             };
             match left.claim(glyph.c, |at| !(is_forgiven(&glyph) && is_allowed(at))) {
@@ -190,7 +194,7 @@ fn syntax_of(
             .nodes()
             .filter(|node| leeway.markup != Markup::Markdown && is_free(node));
         let text = nodes.flat_map(|node| view.reading.source_of(node).chars());
-        text.map(crate::chars::fold).collect()
+        text.map(fold).collect()
     };
     let consumed = beyond(syntax(after), syntax(before));
     let number = |view: View<'_>| view.tree.nodes().filter(is_free).count();

@@ -189,6 +189,7 @@ impl Trial<'_> {
     fn observe(&self, alignment: Option<&Alignment<'_>>, policy: Policy<'_>) -> Vec<Seen> {
         let leeway = Leeway {
             markup: policy.markup,
+            rest: policy.rest,
             ignored: self.levels.ignored_kinds(),
         };
         let mut seen = Vec::new();

@@ -10,6 +10,8 @@ pub struct Policy<'a> {
     pub origins: &'a [Origin],
     /// The syntax that the value may use.
     pub markup: Markup,
+    /// The rest of the value that a probe lies in. Its `markup` may take that in too.
+    pub rest: [&'a str; 2],
 }
 
 /// The syntax that a value may use on purpose.

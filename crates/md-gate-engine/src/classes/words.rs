@@ -132,16 +132,15 @@ fn written(
 /// punctuation than the words before it.
 pub(super) fn forms(run: &Run<'_>, string: &InputString, whole: &Seen) -> Vec<Form> {
     let value = &string.resting;
-    if run.declared.charset(&string.field).is_some() {
+    // A body may rightly take the rest of its text into its own blocks.
+    let is_body = run.declared.markup(&string.field) == Markup::Markdown;
+    let shows_whole = !string.is_sampled || whole.showing().is_some();
+    if run.declared.charset(&string.field).is_some() || (is_body && shows_whole) {
         return Vec::new();
     }
     if !string.is_sampled {
         let usual = USUAL_FORMS.into_iter().filter_map(Form::wrapped);
-        // A body may rightly take the text of a form into its own blocks.
-        let is_body = run.declared.markup(&string.field) == Markup::Markdown;
-        return usual
-            .filter(|_| string.form == Form::Text && !is_body)
-            .collect();
+        return usual.filter(|_| string.form == Form::Text).collect();
     }
     if is_numeric(value) {
         // A parser may read only the start of a date.

@@ -66,6 +66,26 @@ fn markdown_must_still_stay_in_its_container() {
 }
 
 #[test]
+fn a_body_may_shape_the_rest_of_its_own_text() {
+    let md = md_safe::Escaper::new(md_safe::Target::Github);
+    let item =
+        move |value: &str| md_safe::markdown!(md, "- {}\n\nEnd", md.markdown(value)).to_string();
+    let body = |formatter: Formatter| formatter.markdown("*", "written by maintainers");
+    let noted = |write: Box<dyn Fn(&str) -> String + Send + Sync>| {
+        let only_notes = move |it: &str| match it.ends_with(" qq") {
+            true => write(it),
+            false => "None".to_owned(),
+        };
+        check(body(single(only_notes).wrap("value", "Note: {} qq")))
+    };
+    noted(Box::new(item)).assert_clean();
+    noted(Box::new(|it| format!("- {it}\n\nEnd"))).finding("value", "structure");
+    let sample = "### Hi\n\nSource: https://site.example/a/b.md\n\nMore *text* here".to_owned();
+    let sampled = Formatter::from_samples("f", move |it: &String| item(it), [sample]);
+    check(body(sampled)).assert_clean();
+}
+
+#[test]
 fn one_of_renders_each_value_and_so_opens_branches() {
     let render = |f: &md_gate::Fill<'_>| match f.text("kind").as_str() {
         "note" => Some(text(&f.text("body")).to_string()),
