@@ -4,13 +4,11 @@ use std::sync::{Arc, Mutex};
 
 use md_gate_engine::input::Json;
 use md_gate_engine::{Code, SourceFile, Trace, lock};
-use serde::de::IgnoredAny;
-use serde_json::json;
 
 use super::server::{PlainCall, Server};
-use super::session::{BEGIN, Reply, Session};
+use super::session::{Reply, Session};
 use super::upstream::{Strings, Upstream};
-use crate::client::traced::{Numbering, Traced};
+use crate::client::traced::Numbering;
 use crate::command::process::Failure;
 
 /// Python's tracer has a call made again for as long as that leads into new files.
@@ -93,12 +91,9 @@ impl Follower {
     ) -> Result<(Reply, Trace), Failure> {
         let (patience, mut repeats) = (self.server.patience_at_start(), 0);
         let (reply, traced) = loop {
-            session.ask_tracer::<IgnoredAny>(BEGIN, patience)?;
+            session.begin_trace(patience)?;
             let reply = session.call(&self.plain.tool, arguments, upstream, patience)?;
-            let (input, may_repeat) = (upstream.take_given(), repeats < MOST_REPEATS);
-            let texts = json!(reply.texts);
-            let end = format!(r#"{{"input":{input},"texts":{texts},"may_repeat":{may_repeat}}}"#);
-            match session.ask_tracer::<Option<Traced>>(&end, patience)? {
+            match session.end_trace(&upstream.take_given(), repeats < MOST_REPEATS, patience)? {
                 Some(traced) => break (reply, traced),
                 None => repeats += 1,
             }

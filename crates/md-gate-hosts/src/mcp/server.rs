@@ -14,7 +14,7 @@ use rmcp::model::Tool;
 use super::draft::Unanswered;
 use super::launch::Launch;
 use super::routes::Routes;
-use super::session::{BEGIN, Patience, Reply, Session};
+use super::session::{Patience, Reply, Session};
 use super::upstream::{Strings, Upstream};
 use crate::command::process::Failure;
 
@@ -129,7 +129,7 @@ impl Server {
             if !session.has_tracer() {
                 return Ok(None);
             }
-            let language: String = session.ask_tracer(BEGIN, patience)?;
+            let language = session.begin_trace(patience)?;
             *lock(&self.spare_traced) = Some(session);
             Ok(Some(Language::named(&language)))
         });

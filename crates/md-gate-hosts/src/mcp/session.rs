@@ -17,6 +17,7 @@ use rmcp::service::{
 };
 use rmcp::transport::async_rw::AsyncRwTransport;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 use tempfile::TempDir;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::runtime::{Builder, Runtime};
@@ -31,6 +32,7 @@ use super::stand_in::StandIn;
 use super::stdout::{End, pass_lines};
 use super::tracer::Tracer;
 use super::upstream::Upstream;
+use crate::client::traced::Traced;
 use crate::command::groups::Group;
 use crate::command::process::Failure;
 
@@ -47,8 +49,6 @@ const ISOLATED_PORT: u16 = 28_411;
 const EXIT_TIME: Duration = Duration::from_millis(200);
 /// Takes the place of the stand-in's address in a result, as each process has another port.
 const STEADY_ADDRESS: &str = "upstream.example";
-/// Tells a tracer that a call begins. It answers with its language.
-pub(super) const BEGIN: &str = "{}";
 
 /// A time limit, and the key of the config that sets it.
 pub(super) type Patience = (Duration, &'static str);
@@ -66,6 +66,8 @@ pub(super) struct Session {
     process: Process,
     /// The tools that it has been called with.
     pub(super) called: HashSet<String>,
+    /// The last result, as the server wrote it.
+    traced_texts: Vec<String>,
 }
 
 /// Dropping it ends its whole process group.
@@ -107,11 +109,11 @@ impl Session {
                     // What it looks for as it starts is no tool's doing.
                     process.counters.as_mut().map(Counters::has_new_failure);
                     process.tracer.take_if(|it| !it.connect());
-                    let called = HashSet::new();
                     return Ok(Self {
                         client,
                         process,
-                        called,
+                        called: HashSet::new(),
+                        traced_texts: Vec::new(),
                     });
                 }
                 Err(
@@ -136,22 +138,36 @@ impl Session {
         self.process.tracer.is_some()
     }
 
-    pub(super) fn ask_tracer<T: DeserializeOwned>(
+    /// Tells the tracer that a call begins, and gives its language.
+    pub(super) fn begin_trace(&mut self, patience: Patience) -> Result<String, Failure> {
+        self.ask_tracer("{}", patience)
+    }
+
+    /// `input` has the call's arguments and answers. With no trace, the call is to be repeated.
+    pub(super) fn end_trace(
+        &mut self,
+        input: &Json,
+        may_repeat: bool,
+        patience: Patience,
+    ) -> Result<Option<Traced>, Failure> {
+        let input = real_hosts::hidden(&input.to_string(), self.process.stand_in.port);
+        let texts = json!(self.traced_texts);
+        let end = format!(r#"{{"input":{input},"texts":{texts},"may_repeat":{may_repeat}}}"#);
+        self.ask_tracer(&end, patience)
+    }
+
+    fn ask_tracer<T: DeserializeOwned>(
         &mut self,
         message: &str,
         (limit, _): Patience,
     ) -> Result<T, Failure> {
-        let tracer = (self.process.tracer.as_mut()).ok_or(io::ErrorKind::NotConnected.into());
-        // The server has other hosts in its URLs than the input has.
-        let message = real_hosts::hidden(message, self.process.stand_in.port);
-        let answer = tracer.and_then(|it| it.ask(&message, limit));
-        let answer = answer.and_then(|it| Ok(serde_json::from_str(&real_hosts::restored(&it))?));
-        answer.map_err(|why| {
-            (
-                CommandEnd::Crashed,
-                format!("its tracer does not answer: {why}"),
-            )
-        })
+        let mut ask = || -> io::Result<T> {
+            let tracer = (self.process.tracer.as_mut()).ok_or(io::ErrorKind::NotConnected)?;
+            let answer = real_hosts::restored(&tracer.ask(message, limit)?);
+            Ok(serde_json::from_str(&answer)?)
+        };
+        let why = |why| format!("its tracer does not answer: {why}");
+        ask().map_err(|it| (CommandEnd::Crashed, why(it)))
     }
 
     pub(super) fn list_tools(
@@ -207,6 +223,9 @@ impl Session {
         };
         if (self.process.counters.as_mut()).is_some_and(Counters::has_new_failure) {
             upstream.unanswered.insert(Unanswered::Elsewhere);
+        }
+        if self.has_tracer() {
+            self.traced_texts.clone_from(&reply.texts);
         }
         let address = format!("127.0.0.1:{port}");
         for text in &mut reply.texts {

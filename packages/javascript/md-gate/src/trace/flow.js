@@ -201,7 +201,7 @@ export class Flow {
         if (nameOf(callee) === "get" && isTable(callee.object)) return whole([callee.object]);
         if (ONLY_GIVES.test(nameOf(callee)) && nameOf(callee) !== "get") return operands;
         // It may be a builder, which other code fills.
-        return node.arguments.length === 0 && !methodOf(node) && !isLent(node)
+        return node.arguments.length === 0 && !methodOf(node) && !isLent(node) && !this.#isServer
           ? [UNKNOWN]
           : [...operands, ...whole(this.#escaped)];
       }
