@@ -123,6 +123,16 @@ fn a_check_that_runs_out_is_no_pass_whatever_the_levels_and_the_baseline() {
 }
 
 #[test]
+fn code_spans_in_a_fenced_sample_add_no_calls() {
+    let calls_with = |mark: &str| {
+        let log = format!("[1] step *1* of {mark}make{mark} (ok) | a_b #1\n").repeat(3);
+        let render = |log: &String| md_safe::escape::fence(log).to_string();
+        calls(&check(Formatter::from_samples("f", render, [log])))
+    };
+    assert!(calls_with("`") <= calls_with("'") + 20);
+}
+
+#[test]
 fn a_huge_input_is_built_once() {
     let huge = std::sync::Arc::new(std::sync::atomic::AtomicUsize::new(0));
     let counter = std::sync::Arc::clone(&huge);
