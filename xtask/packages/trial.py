@@ -69,8 +69,7 @@ def main() -> None:
     os.environ.pop("MD_GATE_BINARY", None)
     python, project = install(packages)
     if task == "bench":
-        run(python, "xtask/packages/bench.py", cwd=project)
-        run("node", "xtask/packages/bench.mjs", cwd=project)
+        run(python, "xtask/packages/bench.py", ROOT, cwd=project)
         run(python, "xtask/packages/bench_md_safe.py", cwd=project)
         run("node", "xtask/packages/bench-md-safe.mjs", cwd=project)
         return

@@ -47,13 +47,13 @@ fn main() {
 
     // This goes first, so that the peak is its own.
     let wide = |fields, threads| check(vec![entities::wide(fields)], threads);
-    let (hundred, thousand) = (wide(100, 1), wide(1000, 1));
-    row("1,000 fields, against 100", (thousand, hundred), "≤ 15×");
-    row(
-        "1,000 fields on one thread, against two",
-        (thousand, wide(1000, 2)),
-        "",
+    let (hundred, mut thousand) = (wide(100, 1), 0.0);
+    let waited = (
+        on_the_clock(|| thousand = wide(1000, 1)),
+        on_the_clock(|| _ = wide(1000, 2)),
     );
+    row("1,000 fields, against 100", (thousand, hundred), "≤ 15×");
+    row("1,000 fields on one thread, against two", waited, "");
     println!(
         "| Peak memory, with 1,000 fields | {} | < 150 MB | |",
         peak_megabytes()
@@ -87,8 +87,11 @@ fn main() {
         (0..count).map(record).collect()
     };
     let with_entities = |count| -> Vec<Formatter> { (0..count).map(entities::formatter).collect() };
-    let two_threads = check(records(formatters, 0), 2);
-    let one_thread = check(records(formatters, 0), 1);
+    let mut one_thread = 0.0;
+    let waited = (
+        on_the_clock(|| one_thread = check(records(formatters, 0), 1)),
+        on_the_clock(|| _ = check(records(formatters, 0), 2)),
+    );
     let against_plain =
         |name: &str, some: &dyn Fn(usize) -> Vec<Formatter>, plain_loop: fn(usize)| {
             let batches = (0..formatters.div_ceil(BATCH)).map(|_| {
@@ -109,11 +112,7 @@ fn main() {
         in_turns(judged_loop, plain_loop),
         "≤ 1.4×",
     );
-    row(
-        "One thread, against two",
-        (one_thread, two_threads),
-        "≥ 1.8×",
-    );
+    row("One thread, against two", waited, "≥ 1.8×");
     let tenth = check(records(formatters / 10, 0), 1);
     row("Ten times the formatters", (one_thread, tenth), "≤ 12×");
     let large = check(records(formatters / 10, padding), 1);
@@ -222,7 +221,20 @@ fn in_turns(first: impl Fn(usize), second: impl Fn(usize)) -> (f64, f64) {
     turns.fold((0.0, 0.0), |sum, turn| (sum.0 + turn.0, sum.1 + turn.1))
 }
 
+/// Of CPU time, which other programs change far less than the time on the clock.
+#[cfg(target_os = "linux")]
 fn seconds(work: impl FnOnce()) -> f64 {
+    let now = || rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
+    let started = now();
+    work();
+    let spent = now() - started;
+    spent.tv_sec as f64 + spent.tv_nsec as f64 / 1e9
+}
+
+#[cfg(not(target_os = "linux"))]
+use on_the_clock as seconds;
+
+fn on_the_clock(work: impl FnOnce()) -> f64 {
     let started = Instant::now();
     work();
     started.elapsed().as_secs_f64()
