@@ -44,7 +44,9 @@ Interface = Callable[[str], list[str]]
 
 def seconds(command: list[str], codes: tuple[int, ...], **env: str) -> str:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, cwd=WORK, env=os.environ | env, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=WORK, env=os.environ | env, capture_output=True, text=True, check=False
+    )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode not in codes:
         sys.exit(f"error: {command} ended with code {done.returncode}\n{done.stdout}{done.stderr}")
@@ -152,7 +154,9 @@ print_table(
     {
         "`lint`": time_on_manual("lint"),
         "`disarm`": time_on_manual("disarm"),
-        "`disarm --untrusted --split 4000`": time_on_manual("disarm", "--untrusted", "--split=4000"),
+        "`disarm --untrusted --split 4000`": time_on_manual(
+            "disarm", "--untrusted", "--split=4000"
+        ),
         "`audit`": time_audit(),
     },
 )
