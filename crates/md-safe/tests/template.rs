@@ -314,6 +314,7 @@ fn a_formula_does_not_end_in_a_code_span() {
         ("- {} `{}`", "$x and y$z", "- \\$x and y\\$z `$x and y$z`"),
         ("- {} `x`", "a $x", "- a $x `x`"),
     ]);
+    check(Github, text, &[("- {} `x$`", "a $x", "- a $x `x$`")]);
     let page = fill(Escaper::new(Target::Gitlab), "- {} `{}`", &["a $x", "x$ c"]);
     assert_eq!(page.to_string(), "- a \\$x `x$ c`");
 }

@@ -4,7 +4,7 @@ use md_safe_places::{Chars, Place};
 
 use super::page::Kind;
 use super::writer::Writer;
-use crate::site::Parser;
+use crate::site::{Parser, Pattern};
 
 pub(super) const MARKS: [u8; 4] = *b"*_~$";
 
@@ -24,9 +24,9 @@ pub(super) fn marks(writer: &mut Writer<'_>, index: usize) -> Chars {
     let first = holes.partition_point(|hole| hole.at < block.range.start);
     let indices = (first..holes.len()).take_while(|&it| holes[it].at < block.range.end);
     let mut idle = Chars::NONE;
-    // A reader that parses formulas seeks their end in code spans too.
-    let has_formulas =
-        matches!(writer.site.parser, Parser::CommonMark { marks } if marks.contains('$'));
+    // Where formulas are not found after parsing, their end is sought in code spans too.
+    let has_formulas = !writer.site.wrapped.contains(&Pattern::Formula)
+        && matches!(writer.site.parser, Parser::CommonMark { marks } if marks.contains('$'));
     for mark in MARKS.map(char::from) {
         let pairs_in_code = mark == '$' && has_formulas;
         if block.loose.has(mark) || pairs_in_code && page.text[block.range.clone()].contains(mark) {
