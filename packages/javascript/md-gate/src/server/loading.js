@@ -46,10 +46,10 @@ export const rewriteOnLoad = (server, rewrite) => {
   // The hooks that are registered last see what the others have made, such as tsx's JavaScript.
   for (const [name, add] of Object.entries({ register, registerHooks }))
     if (add)
-    loader[name] = (/** @type {unknown[]} */ ...args) => {
-      const result = add(...args);
-      hook();
-      return result;
-    };
+      loader[name] = (/** @type {unknown[]} */ ...args) => {
+        const result = add(...args);
+        hook();
+        return result;
+      };
   syncBuiltinESMExports();
 };

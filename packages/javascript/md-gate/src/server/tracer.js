@@ -50,7 +50,7 @@ export class ServerTracer {
     // It refuses the proxies that watch the input.
     globalThis.structuredClone = (value, options) => {
       try {
-        return clone(value, options);
+        return clone(value, /** @type {any} */ (options));
       } catch {
         return JSON.parse(JSON.stringify(value));
       }
@@ -117,7 +117,8 @@ export class ServerTracer {
     const [holders, idle] = [new Set(), new Set()];
     for (const [value, name] of this.#held) {
       if (idle.has(value) || holders.has(outermost(name))) continue;
-      if (typeof value !== "string" && result.areIn(value)) break;
+      // An answer that is text may itself be the result.
+      if (!answers.includes(value) && result.areIn(value)) break;
       if (this.#fetched.areIn(value)) holders.add(outermost(name));
       else idle.add(value);
     }
@@ -132,7 +133,7 @@ const scriptOf = (url, source) => {
   if (!sourceMapURL && source.length > MINIFIED_LINE_LENGTH * (source.split("\n").length + 10))
     throw new Error("its libraries cannot be told from its own code");
   /** @type {(isModule: boolean) => Script} */
-  const read = (isModule) => new Script({ url, sourceMapURL, isModule }, source);
+  const read = (isModule) => new Script(/** @type {any} */ ({ url, sourceMapURL, isModule }), source);
   try {
     return read(true);
   } catch {

@@ -55,13 +55,15 @@ class _Server:
         bystanders = self._bystanders(record, input[1:], texts)
         return {**tracer.trace(), "bystanders": list(map(tracer.id_of, bystanders))}
 
-    def _bystanders(self, record: Record, answers: object, texts: list[str]) -> list[Point]:
+    def _bystanders(self, record: Record, answers: list[object], texts: list[str]) -> list[Point]:
         """The functions that held no part of an answer until the result was made."""
         result, holding = Words(), set()
         result.take(texts)
         self._fetched.take(answers)
         for store, seen in record.values.items():
-            if all(not isinstance(it, str) and result.are_in(it) for it in seen):
+            # An answer that is text may itself be the result.
+            others = [it for it in seen if not (isinstance(it, str) and it in answers)]
+            if others and all(map(result.are_in, others)):
                 break
             if any(map(self._fetched.are_in, seen)):
                 holding.add(store)
