@@ -125,7 +125,8 @@ fn examine_in(run: &Run<'_>, stored: &[Stored]) -> Result<Examined, Stop> {
     let (ending, blocker) = (run.formatter.host.finish(), cut.map(Cut::blocker));
     let is_whole = is_done && ending.blockers.is_empty() && run.settings.contexts.is_empty();
     verdict::amend(run, ending, blocker, is_shown, &mut report, &mut findings);
-    let code = (run.code()).filter(|_| is_whole && report.status != FormatterStatus::Skipped);
+    let is_whole = is_whole && report.status != FormatterStatus::Skipped;
+    let code = run.code().filter(|_| is_whole);
     let writes = code.map(|it| Writes::of(run, &it.lock(), &survey.feedback.reach));
     report.branches.take_if(|_| !is_whole);
     Ok(Examined {

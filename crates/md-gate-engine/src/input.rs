@@ -14,12 +14,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use arbitrary::Unstructured;
+pub use branch::Shape;
 pub(crate) use branch::{
     Basis, EQUAL, LONG_LENGTHS, MIXED, MOST_ITEMS, Presence, SAMPLE, held_fields, is_held,
     is_replacing, presence,
 };
 use branch::{Branch, FLAG_ARMS, HELD, INSTEAD, Length, NONE, OPTION, SOME, Size};
-pub use branch::{Shape, held_literals};
+pub use guess::guessed_texts;
 pub(crate) use guess::{
     Guess, MOST_CHARACTERS, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed,
     shared, with_guesses,

@@ -186,10 +186,5 @@ pub(crate) fn is_held(branch: &str) -> bool {
 
 /// How many fields `shape` holds at a literal.
 pub(crate) fn held_fields(shape: &Shape) -> usize {
-    held_literals(shape).count()
-}
-
-pub fn held_literals(shape: &Shape) -> impl Iterator<Item = &String> {
-    let held = shape.iter().filter(|(name, _)| is_held(name));
-    held.map(|(_, literal)| literal)
+    shape.keys().filter(|name| is_held(name)).count()
 }

@@ -116,6 +116,13 @@ pub(crate) fn is_guessed(shape: &Shape) -> bool {
     shape.keys().any(is_guess)
 }
 
+/// The values that `shape` gives its strings, with a letter in the hole of each form.
+pub fn guessed_texts(shape: &Shape) -> impl Iterator<Item = String> {
+    let is_text = |name: &String| name.ends_with(HELD) || name.ends_with(FORM);
+    let guesses = shape.iter().filter(move |(name, _)| is_text(name));
+    guesses.map(|(name, it)| it.replacen("{}", "q", name.ends_with(FORM).into()))
+}
+
 pub(crate) fn is_form((name, _): &Guess) -> bool {
     name.ends_with(FORM)
 }

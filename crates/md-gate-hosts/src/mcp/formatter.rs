@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 
-use md_gate_engine::input::{Fill, Json, Samples, Unusable, held_literals};
+use md_gate_engine::input::{Fill, Json, Samples, Unusable, guessed_texts};
 use md_gate_engine::report::CommandEnd;
 use md_gate_engine::{
     Blocker, Budget, Declared, Ending, Error, Formatter, Host, Location, Order, Outcome,
@@ -295,12 +295,14 @@ impl Caller {
 
     /// Says whether the call went wrong for want of an answer.
     fn note_requests(&self, fill: &Fill<'_>, upstream: &Upstream<'_, '_>) -> bool {
-        // A value with a slash or a dot may lead a request anywhere.
-        let is_word = |it: &String| it.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        // A value that is empty, or has a slash or a dot, may lead a request anywhere.
+        let is_word = |it: String| {
+            !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+        };
         let shape = fill.first_call_with();
         let is_plain = shape
             .as_ref()
-            .is_some_and(|shape| held_literals(shape).all(is_word));
+            .is_some_and(|shape| guessed_texts(shape).all(is_word));
         let (mut log, mut is_off_route) = (lock(&self.log), false);
         for blocker in upstream.unanswered.iter().map(|it| it.blocker()) {
             // A request that always fails is part of every render.

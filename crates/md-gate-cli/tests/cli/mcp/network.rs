@@ -42,7 +42,8 @@ fn node_s_own_fetch_comes_to_the_stand_in() {
 #[ignore = "needs python3"]
 fn a_tunnel_to_the_stand_in_itself_is_answered() {
     let run = tracker("tunnelled", ISSUES).check("");
-    assert_eq!(run.verdicts(), ["tunnelled: fail /issues/*.title"]);
+    let verdict = "tunnelled: fail /issues/*.title /issues/* error.title";
+    assert_eq!(run.verdicts(), [verdict]);
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn json_is_reported_as_such_and_not_judged() {
     );
     (project.run("--allow-exec"))
         .says("a result is JSON and not Markdown, and was not judged: t/as_json")
-        .says("in 1 formatter (2 fields, 1 unresolved); 1 more tool not judged.");
+        .says("in 1 formatter (2 fields, 0 unresolved); 1 more tool not judged.");
 }
 
 #[test]
@@ -239,7 +239,9 @@ fn what_a_budget_cuts_off_is_unresolved() {
             .check("")
             .exits(1);
         assert_eq!(run.verdicts(), ["safe: unresolved"]);
-        assert_eq!(run.tool("safe")["fields"][0]["status"], "unresolved");
+        let fields = run.tool("safe")["fields"].clone();
+        let statuses = fields.as_array().unwrap().iter().map(|it| &it["status"]);
+        assert_eq!(statuses.filter(|it| *it != "unresolved").count(), 0);
         run.says("its budget ran out");
     }
 }
