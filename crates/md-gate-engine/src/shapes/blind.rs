@@ -21,6 +21,9 @@ const MOST_CALLS: usize = 200;
 
 const MOST_LITERALS: usize = 12;
 const LARGE: &str = "1000001";
+/// A width that is only padded changes the page as a huge one does, and is far cheaper to probe.
+const MODEST_LENGTH: f64 = 80.0;
+const HUGE_LENGTH: f64 = 1000.0;
 /// A larger input would be dear to probe with six of each item.
 const MOST_STRINGS: usize = 100;
 
@@ -133,6 +136,16 @@ impl<'s> Search<'s> {
 fn constant_changes(run: &Run<'_>, input: &Requests, constants: &Constants) -> Vec<Change> {
     let changes = || Changes::new(input, &run.declared, "");
     let mut of_numbers: Vec<Vec<Change>> = Vec::new();
+    let is_huge = |(number, is_length): &(f64, bool)| *is_length && *number > HUGE_LENGTH;
+    if constants.numbers.iter().any(is_huge) {
+        let mut modest = changes();
+        let texts = input
+            .parts
+            .iter()
+            .filter(|it| matches!(it.1, Part::Text(_)));
+        texts.for_each(|(path, part)| modest.add_number(path, part, MODEST_LENGTH));
+        of_numbers.push(modest.all);
+    }
     for (number, is_length) in &constants.numbers {
         for number in [-1.0, 0.0, 1.0].map(|step| number + step) {
             let mut kinds = [changes(), changes(), changes()];
