@@ -19,6 +19,7 @@ from md_safe import Escaper
 
 md = Escaper("github")
 log = logging.getLogger(__name__)
+HEADING = "# {title}"
 SAMPLE = {
     "note": "all fine",
     "state": "open",
@@ -187,10 +188,12 @@ def test_code_that_writes_no_value_need_not_run(capsys):
             return f"Took {run.ms} on {run.day.year}"
         if os.environ.get("E"):
             return md.format("Title {} here", title)
+        if os.environ.get("G"):
+            return md.format(HEADING, title=title)
         return f"Title {text} here"
 
     md_gate.check(page)
-    assert "0 unresolved). Branches that ran: 5 of 11." in capsys.readouterr().err
+    assert "0 unresolved). Branches that ran: 5 of 12." in capsys.readouterr().err
 
 
 # Each lies in a branch that never runs. A pair has what comes before that branch, and its line.

@@ -57,6 +57,7 @@ class Rewriter(ast.NodeTransformer):
         self._parent: Point | None = None
         self._function: Point | None = None
         self._texts: Texts | None = None
+        self._escapers = set(re.findall(r"(?m)^(\w+)\b.*= *(?:md_safe\.)?Escaper\(", source))
         self._is_quiet = is_quiet
 
     def scope_of(self, function: Function) -> Scope:
@@ -439,7 +440,7 @@ class Rewriter(ast.NodeTransformer):
         self._scope = self._scope or self.scope_of(node)
         self.points[at].entry = self._scope.entry(node, node in self._methods)
         self.points[at].method = (self._class, name) if node in self._methods else None
-        self._function, self._texts = self.points[at], Texts(node, self._texts)
+        self._function, self._texts = self.points[at], Texts(node, self._texts, self._escapers)
         with self._below(at):
             yield at
         self._function, self._texts, self._scope = outer

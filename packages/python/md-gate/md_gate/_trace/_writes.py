@@ -28,7 +28,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 class Texts:
     """What is known of the names of one function."""
 
-    def __init__(self, function: Function, outer: "Texts | None") -> None:
+    def __init__(self, function: Function, outer: "Texts | None", escapers: set[str]) -> None:
+        self._escapers = escapers
         nodes = list(ast.walk(function))
         self._returns_value = any(isinstance(it, ast.Return) and it.value for it in nodes)
         self._numbers = {name for node in nodes for name in _numbers_named(node)}
@@ -137,6 +138,10 @@ class Texts:
             case ast.Call(ast.Name("print"), _, keywords):
                 files = [ast.unparse(it.value) for it in keywords if it.arg == "file"]
                 return "stderr" in files[0] if files else self._returns_value
+            case ast.Call(ast.Attribute(ast.Name(name), "format"), [template, *_]) if (
+                name in self._escapers and not self.may_be_text(template)
+            ):
+                return True
             case ast.Call(ast.Attribute(_, "format"), [ast.Constant(str(template)), *_]):
                 return "{" in template
             case ast.Call(ast.Attribute(_, "format"), [template]):
