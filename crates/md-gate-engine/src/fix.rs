@@ -17,7 +17,7 @@ use crate::location::Location;
 const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown parser. Put a backslash before a horizontal rule on its first line, each `<` that starts HTML and each link that has an unsafe scheme, until it finds none. Then close a fence that is left open.";
 const CONVERT_MARKDOWN: &str = "Parse the value as Markdown, and write its styles, code and links in the site's own syntax. Escape the text between them as follows.";
 
-const JOIN_TEMPLATES: &str = "Join templates with the escaper's `join`. Any other way gives a plain string, which the next template escapes again.";
+const JOIN_TEMPLATES: &str = "Join templates with the escaper's `join`. Any other way, or a string method such as `replace`, gives a plain string, which the next template escapes again.";
 const LINE_LEAD: &str = "With that escaper as `md`, ";
 
 /// The sentences of the fix. Those that several faults of a field share are equal.

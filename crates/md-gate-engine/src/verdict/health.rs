@@ -35,7 +35,7 @@ pub(crate) fn renders_nothing(run: &Run<'_>, crash: Finding) -> Stop {
 fn broken(run: &Run<'_>, cause: &str, crash: Option<Finding>) -> Stop {
     let finding = crash.unwrap_or_else(|| run.finding(None, Rule::Panic, format!("it {cause}")));
     let finding = Finding {
-        fix: "Make it return Markdown for that input. If it is only slow, raise `limits.start_ms` or `limits.render_ms`.".to_owned(),
+        fix: "Make it return Markdown for that input, or check a small function that calls it and returns the string. If it is only slow, raise `limits.start_ms` or `limits.render_ms`.".to_owned(),
         level: Level::Error,
         severity: Rule::Panic.severity(Level::Error),
         ..finding

@@ -133,7 +133,8 @@ const scriptOf = (url, source) => {
   if (!sourceMapURL && source.length > MINIFIED_LINE_LENGTH * (source.split("\n").length + 10))
     throw new Error("its libraries cannot be told from its own code");
   /** @type {(isModule: boolean) => Script} */
-  const read = (isModule) => new Script(/** @type {any} */ ({ url, sourceMapURL, isModule }), source);
+  const read = (isModule) =>
+    new Script(/** @type {any} */ ({ url, sourceMapURL, isModule }), source);
   try {
     return read(true);
   } catch {
