@@ -272,3 +272,22 @@ fn list_shows_fields_contexts_and_status() {
         .exits(0)
         .says("formatter notes: fail (md-gate.toml:3)\n  - note  table-cell  fail\n");
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_buffer_size_is_not_probed_as_a_length_where_values_are_only_padded() {
+    let script = r#"import json, re, sys
+BUFFER = 65535
+for line in sys.stdin:
+    note = json.loads(line)["note"]
+    open("huge", "a").write("x" * (len(note) > BUFFER - 9))
+    page = f"| Note | Id |\n|---|---|\n| {re.sub('[^a-zA-Z]', '', note):30} | one |"
+    print(json.dumps({"markdown": page}), flush=True)
+"#;
+    let project = Project::with_command(script);
+    let config = project
+        .read("md-gate.toml")
+        .replace("\"sh\"", "\"python3\"");
+    project.write("md-gate.toml", config).check("").exits(0);
+    assert!((1..10).contains(&project.read("huge").len()));
+}
