@@ -34,6 +34,9 @@ pub(crate) struct Args {
     /// Set a variable for the server; {upstream} in VALUE is the mock's address
     #[arg(long, value_name = "NAME=VALUE", requires = "mcp", value_parser = mcp::variable)]
     env: Vec<(String, String)>,
+    /// Also call this tool, which is not marked read-only; may be repeated
+    #[arg(long, value_name = "NAME", requires = "mcp")]
+    tool: Vec<String>,
     /// Has no effect here: a COMMAND that you type is always run
     #[arg(long, requires = "mcp")]
     allow_exec: bool,
@@ -44,7 +47,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<(), Error> {
     if args.mcp {
-        return mcp::plan(&args.command, &args.env)?.carry_out();
+        return mcp::plan(&args.command, &args.env, &args.tool)?.carry_out();
     }
     let has = |manifest: &str| Path::new(manifest).is_file();
     let is_for_rust = args.path.is_some() || args.git.is_some() || !args.package.is_empty();

@@ -94,15 +94,7 @@ fn tools(
 ) -> Result<Vec<Formatter>, Error> {
     let files = read_sources(&entry.command, config)?;
     let listed = server.list_tools()?;
-    let is_listed = |name: &str| listed.iter().any(|tool| tool.name == name);
-    if let Some(call) = entry.calls.iter().find(|call| !is_listed(&call.tool)) {
-        let names = Vec::from_iter(listed.iter().map(|tool| tool.name.to_string()));
-        let (name, names) = (&call.tool, md_gate_engine::report::listed(&names));
-        let why = format_args!("the server has no tool `{name}`; it has: {names}");
-        return Err(Error::at(&call.location, why));
-    }
-    let tools = listed.iter().map(|tool| ListedTool::new(tool, entry));
-    let mut tools: Vec<ListedTool> = tools.collect::<Result<_, _>>()?;
+    let mut tools = ListedTool::all(&listed, entry)?;
 
     let is_selected = |tool: &ListedTool| (asked.is_selected)(&tool.formatter_name);
     for tool in &mut tools {

@@ -15,7 +15,11 @@ pub(super) fn variable(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
-pub(super) fn plan(command: &[String], env: &[(String, String)]) -> Result<Plan, Error> {
+pub(super) fn plan(
+    command: &[String],
+    env: &[(String, String)],
+    tools: &[String],
+) -> Result<Plan, Error> {
     let before = match File::open(CONFIG) {
         Err(why) if why.kind() == ErrorKind::NotFound => "version = 1\n".to_owned(),
         file => read_text(CONFIG, file.map_err(|why| Error::at(CONFIG, why))?, None)?,
@@ -37,7 +41,7 @@ pub(super) fn plan(command: &[String], env: &[(String, String)]) -> Result<Plan,
             0 => "server".to_owned(),
             count => format!("server-{}", count + 1),
         };
-        let table = first_config(&name, command, env)?;
+        let table = first_config(&name, command, env, tools)?;
         let line_end = if before.contains("\r\n") {
             "\r\n"
         } else {

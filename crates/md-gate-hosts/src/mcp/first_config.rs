@@ -16,9 +16,16 @@ use super::server::Server;
 
 /// The ends of the variables' names that hold an API's address.
 const ADDRESS_ENDS: [&str; 4] = ["_URL", "_URI", "_ENDPOINT", "_BASE"];
+const ALL_READ_ONLY: &str = "all_read_only = true\n";
 
-/// Starts the server that `run` names, calls its read-only tools, and gives the table's text.
-pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Result<String, Error> {
+/// Starts the server that `run` names, calls its read-only tools and those that are `named`, and
+/// gives the table's text.
+pub fn first_config(
+    name: &str,
+    run: &[String],
+    env: &[(String, String)],
+    named: &[String],
+) -> Result<String, Error> {
     let guessed = address_variables(run)
         .into_iter()
         .map(|name| (name, UPSTREAM.to_owned()));
@@ -32,12 +39,15 @@ pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Res
         Vec::from_iter(run.iter().map(|word| toml_string(word))).join(", "),
         each.collect::<String>(),
     );
-    let config = Config::of_text("the new config", table.clone(), Path::new(""), None)?;
+    let call = |tool: &String| format!("\n[[mcp.call]]\ntool = {}\n", toml_string(tool));
+    let named: String = named.iter().map(call).collect();
+    let text = [&table, ALL_READ_ONLY, &named].concat();
+    let config = Config::of_text("the new config", text, Path::new(""), None)?;
     let entry = &config.servers[0];
     let server = Server::new(entry, Launch::new(entry, &config), Routes::default());
 
     let (listed, asked_at_start) = server.try_to_list();
-    let listed = match listed {
+    let mut tools = match listed {
         Err((_, why)) if asked_at_start.is_empty() => {
             let hint = "It gets a bare environment; give it what it needs with `--env NAME=VALUE`";
             let why = config.secrets().masked(&why);
@@ -46,10 +56,9 @@ pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Res
             )));
         }
         // It may start once it has the routes that it asked for.
-        listed => listed.unwrap_or_default(),
+        Err(_) => Vec::new(),
+        Ok(listed) => ListedTool::all(&listed, entry)?,
     };
-    let tools = listed.iter().map(|tool| ListedTool::new(tool, entry));
-    let mut tools: Vec<ListedTool> = tools.collect::<Result<_, _>>()?;
     (tools.iter_mut()).for_each(|tool| tool.complete_arguments(&server));
     let rehearsed = rehearse(&server, tools.iter().filter_map(ListedTool::plain_call))?;
 
@@ -94,8 +103,11 @@ pub fn first_config(name: &str, run: &[String], env: &[(String, String)]) -> Res
             )
         })
         .collect();
+    if !calls.is_empty() || !named.is_empty() {
+        table += ALL_READ_ONLY;
+    }
+    routes += &named;
     if !calls.is_empty() {
-        table += "all_read_only = true\n";
         routes += "\n# These tools are not marked read-only. Name each that is safe to call.\n";
     }
     Ok(table + &routes + &calls)

@@ -10,6 +10,7 @@ use md_gate_engine::{
     SourceFile, Trace, lock,
 };
 use md_gate_io::config::ServerConfig;
+use rmcp::model::Tool;
 
 use super::arguments::Arguments;
 use super::follower::Follower;
@@ -38,7 +39,18 @@ enum Plan {
 }
 
 impl ListedTool {
-    pub(super) fn new(tool: &rmcp::model::Tool, server: &ServerConfig) -> Result<Self, Error> {
+    pub(super) fn all(listed: &[Tool], server: &ServerConfig) -> Result<Vec<Self>, Error> {
+        let is_listed = |name: &str| listed.iter().any(|tool| tool.name == name);
+        if let Some(call) = server.calls.iter().find(|call| !is_listed(&call.tool)) {
+            let names = Vec::from_iter(listed.iter().map(|tool| tool.name.to_string()));
+            let (name, names) = (&call.tool, md_gate_engine::report::listed(&names));
+            let why = format_args!("the server has no tool `{name}`; it has: {names}");
+            return Err(Error::at(&call.location, why));
+        }
+        listed.iter().map(|tool| Self::new(tool, server)).collect()
+    }
+
+    fn new(tool: &Tool, server: &ServerConfig) -> Result<Self, Error> {
         let calls = Vec::from_iter(server.calls.iter().filter(|call| call.tool == tool.name));
         let is_read_only = tool.annotations.as_ref().and_then(|it| it.read_only_hint) == Some(true);
         let make = || {

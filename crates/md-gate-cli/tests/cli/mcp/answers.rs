@@ -241,6 +241,26 @@ fn init_writes_the_routes_that_the_server_asks_for() {
 
 #[test]
 #[ignore = "needs python3"]
+fn init_drafts_the_routes_of_a_tool_that_it_is_told_to_call() {
+    let project = Project::new();
+    project.write("tracker.py", include_str!("../../servers/tracker.py"));
+    let init = |tool: &str| {
+        let args = format!("init --mcp --tool {tool} -- python3 tracker.py delete");
+        Run::of(&mut project.md_gate(&args), "")
+    };
+    init("dlete")
+        .exits(2)
+        .says("no tool `dlete`; it has: delete");
+    init("delete").exits(0);
+    let config = project.read("md-gate.toml").replace("# body", "body");
+    project.write("md-gate.toml", config);
+    project.write("answers/issues-id.json", r#"{"title": "Crash"}"#);
+    let report = project.check("").exits(0).json();
+    assert_eq!(report["formatters"][0]["status"], "pass");
+}
+
+#[test]
+#[ignore = "needs python3"]
 fn a_route_that_no_tool_asks_for_prevents_a_pass_of_the_whole_server() {
     let unasked = "[[mcp.route]]\npath = \"/users/*\"\nbody = \"user.json\"";
     let project = tracker("safe as_json", &format!("{ISSUES}{unasked}"));
