@@ -35,7 +35,7 @@ mod html_block;
 mod kind;
 mod layout;
 mod limits;
-mod line;
+pub(crate) mod line;
 mod lists;
 mod lookahead;
 mod mention;

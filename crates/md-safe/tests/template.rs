@@ -333,6 +333,27 @@ mod body {
     }
 
     #[test]
+    fn its_code_stays_as_typed_wherever_the_site_sees_code() {
+        let code = "@a ![b](c) <img src=d>";
+        for body in [
+            format!("<details>\n<summary>Log</summary>\n\n```\n{code}\n```\n\n</details>"),
+            format!("<details>\n\nRun `{code}`\n\n</details>"),
+            format!("```js title=\"a\"\n{code}\n```\n\n```\n{code}\n```"),
+            format!("1. Run:\n\n   ```\n   a\n\n\n   {code}\n   ```"),
+        ] {
+            assert_eq!(MD.markdown(&body).to_string(), body);
+        }
+        // Mattermost's reader takes all of this for HTML.
+        let body = format!("<details>\n\n```\n{code}\n```\n\n</details>");
+        assert!(
+            !Escaper::new(Any)
+                .markdown(&body)
+                .to_string()
+                .contains("<img")
+        );
+    }
+
+    #[test]
     #[rustfmt::skip]
     fn it_neither_fetches_nor_notifies_nor_acts() {
         check(Github, Escaper::markdown, &[
@@ -352,6 +373,9 @@ mod body {
         check(Github, Escaper::markdown, &[
             ("{}\n\n## B", "````\na\n```", "````\na\n```\n````\n\n## B"),
             ("{}\n\n## B", "<!-- a", "&lt;!-- a\n\n## B"),
+            ("{}", "<pre>\n</PRE>\n\na", "&lt;pre>\n&lt;/PRE>\n\na"),
+            ("{}", "[a]:\n```\nb\n```", "[a]&#58;\n```\nb\n```"),
+            ("{}", "1` [x] </details>`", "&#49;` [x] </details>`"),
             ("{}", "</details><b>a</b><table>", "&lt;/details><b>a</b>&lt;table>"),
             ("{}", "> <details>\n\n</details>", "> &lt;details>\n\n&lt;/details>"),
             ("- {}\n- b", "a\n\n\tcode", "- a\n\n  ```\n  code\n  ```\n- b"),

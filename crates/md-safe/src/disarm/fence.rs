@@ -25,8 +25,13 @@ impl<'a> Opener<'a> {
     }
 
     /// Where the fence ends in `rest`, the text after this line, if all readers agree on it.
-    pub(super) fn agreed_end(&self, rest: &str, containers: &Containers) -> Option<usize> {
-        if !self.is_plain(containers) {
+    pub(super) fn agreed_end(
+        &self,
+        rest: &str,
+        containers: &Containers,
+        is_for_commonmark: bool,
+    ) -> Option<usize> {
+        if !self.is_plain(containers, is_for_commonmark) {
             return None;
         }
         let is_nested = !self.prefix.is_empty() || !containers.are_closed();
@@ -46,7 +51,9 @@ impl<'a> Opener<'a> {
                 0
             };
             if self.may_be_closed_by(inner)
-                || blank_lines >= BLANK_LINES_ENDING_LIST && !containers.are_closed()
+                || blank_lines >= BLANK_LINES_ENDING_LIST
+                    && !containers.are_closed()
+                    && !is_for_commonmark
                 || is_nested && may_end_container(inner, containers)
             {
                 return None;
@@ -55,7 +62,7 @@ impl<'a> Opener<'a> {
         None
     }
 
-    fn is_plain(&self, containers: &Containers) -> bool {
+    fn is_plain(&self, containers: &Containers, is_for_commonmark: bool) -> bool {
         let indent = line::indent(self.prefix);
         let is_placed = match self.prefix {
             "> " => containers.are_closed(),
@@ -67,7 +74,11 @@ impl<'a> Opener<'a> {
         let mut info = self.info.trim_matches(' ').chars();
         is_placed
             && self.marker.len() <= 255
-            && info.all(|c| !"`~|".contains(c) && !chars::is_space(c) && !line::may_break(c))
+            && info.all(|c| {
+                !"`~|".contains(c)
+                    && (is_for_commonmark || !chars::is_space(c))
+                    && !line::may_break(c)
+            })
     }
 
     fn is_closed_by(&self, inner: &str) -> bool {

@@ -26,6 +26,8 @@ const LONGEST_TAG: usize = 1000;
 #[derive(Default)]
 pub(super) struct Blocks<'a> {
     text: &'a str,
+    /// An element's block ends at a blank line, wherever its closing tag is.
+    is_for_commonmark: bool,
     closers: OnceCell<HashMap<&'a str, Closers>>,
     reach: usize,
     /// The reach of the blocks that a blank line or a closing tag does not end.
@@ -43,9 +45,10 @@ struct Closers {
 }
 
 impl<'a> Blocks<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(super) fn new(text: &'a str, is_for_commonmark: bool) -> Self {
         Self {
             text,
+            is_for_commonmark,
             ..Self::default()
         }
     }
@@ -94,7 +97,10 @@ impl<'a> Blocks<'a> {
             None if is_raw => (closing_tag.unwrap_or(end).max(self.tag_end(at)), None),
             None if block.starts_with("<!") => (self.tag_end(at), None),
             None if name.is_empty() || PHRASING_ELEMENTS.contains(&name) => (at, None),
-            None => (self.tag_end(at), closing_tag),
+            None => (
+                self.tag_end(at),
+                closing_tag.filter(|_| !self.is_for_commonmark),
+            ),
         };
         self.loose_reach = self.loose_reach.max(loose);
         self.reach = self.reach.max(loose).max(by_name.unwrap_or(0));

@@ -14,8 +14,9 @@ pub(super) struct Stretch {
     pub(super) may_be_html: bool,
 }
 
-pub(super) fn stretches(text: &str) -> Vec<Stretch> {
-    let mut html = html_block::Blocks::new(text);
+/// With `is_for_commonmark`, marked 0.3's ways with fences and closing tags do not count.
+pub(super) fn stretches(text: &str, is_for_commonmark: bool) -> Vec<Stretch> {
+    let mut html = html_block::Blocks::new(text, is_for_commonmark);
     let mut definitions = definition::Labels::new(text);
     let mut containers = Containers::default();
     let mut stretches: Vec<Stretch> = Vec::new();
@@ -56,7 +57,7 @@ pub(super) fn stretches(text: &str) -> Vec<Stretch> {
         if let Some(opener) = &opener {
             let body = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
             let agreed = opener
-                .agreed_end(&text[body..], &containers)
+                .agreed_end(&text[body..], &containers, is_for_commonmark)
                 .filter(|length| {
                     let is_cut = definitions.reach() > offset
                         || !containers.are_closed() && definitions.start_in(body..body + length);

@@ -3,15 +3,15 @@
 use crate::chars::{self, NEWLINE_SYMBOL};
 
 /// A line, cut where its indentation, quote marks and bullets end.
-pub(super) struct Start<'a> {
-    pub(super) prefix: &'a str,
+pub(crate) struct Start<'a> {
+    pub(crate) prefix: &'a str,
     pub(super) content: &'a str,
     pub(super) quotes: usize,
     pub(super) bullets: usize,
 }
 
 impl<'a> Start<'a> {
-    pub(super) fn of(line: &'a str) -> Self {
+    pub(crate) fn of(line: &'a str) -> Self {
         let (mut content, mut quotes, mut bullets) = (line, 0, 0);
         loop {
             content = content.trim_start_matches(chars::is_space);
@@ -45,7 +45,7 @@ impl<'a> Start<'a> {
     }
 
     /// cmark-gfm takes a number, any one character and a box for a task, and drops its first bytes.
-    pub(super) fn may_be_cut(&self) -> bool {
+    pub(crate) fn may_be_cut(&self) -> bool {
         let mut rest = self
             .content
             .trim_start_matches(|c: char| c.is_ascii_digit())

@@ -13,6 +13,8 @@ use crate::target::Target;
 pub struct Options {
     pub(super) untrusted: bool,
     pub(super) quiets_mentions: bool,
+    /// Whether the site is known to follow CommonMark, so that older readers do not count.
+    pub(crate) is_for_commonmark: bool,
     pub(super) limits: Limits,
     origins: Vec<Origin>,
     target: Option<Target>,

@@ -27,7 +27,7 @@ pub(super) fn find(text: &str, options: &Options) -> Vec<Trigger> {
         has_foreign_definition: false,
         passes_raw: false,
     };
-    for stretch in layout::stretches(text) {
+    for stretch in layout::stretches(text, options.is_for_commonmark) {
         finder.scan(&stretch);
     }
     let mut found = finder.found;

@@ -209,5 +209,7 @@ fn made_safe(source: &str, setting: Setting) -> Option<(String, Ending)> {
 }
 
 fn options(site: &Site) -> Options {
-    (Options::new().quiet_mentions(site.has(Pattern::Mention))).limit(Limit::InputSize, usize::MAX)
+    let mut options = Options::new().quiet_mentions(site.has(Pattern::Mention));
+    options.is_for_commonmark = site.parser != Parser::OldMarked;
+    options.limit(Limit::InputSize, usize::MAX)
 }

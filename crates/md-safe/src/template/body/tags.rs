@@ -86,9 +86,9 @@ impl Tags {
         let parent = self.open.last().cloned().flatten();
         let parent = parent.map_or(&[][..], |it| &source.as_bytes()[it]);
         if tag.closes {
-            return tag
-                .name
-                .eq_ignore_ascii_case(parent)
+            // Parsers disagree on whether `</PRE>` ends a block.
+            let is_disputed = is_in("pre", tag.name) && tag.name != b"pre";
+            return (tag.name.eq_ignore_ascii_case(parent) && !is_disputed)
                 .then(|| self.open.pop())
                 .map(|_| tag.len);
         }

@@ -8,6 +8,7 @@ use md_safe_places::{Chars, opens_block};
 
 use super::mends::Mends;
 use crate::chars::{JOINER, JOINER_ENTITY};
+use crate::disarm::line::Start;
 use crate::escape::{closing, pattern};
 use crate::target::{Pattern, Site};
 
@@ -43,6 +44,8 @@ pub(super) fn mend(
             '!' if after.starts_with('[') => true,
             // A footnote is the whole page's.
             '[' if after.starts_with('^') => true,
+            // marked takes a fence on the next line for this definition's address.
+            ':' if before.ends_with(']') && opens_fence_below(after) => true,
             // MDX lets a fence be indented.
             '`' | '~' if site.is_mdx && before.ends_with(c) && after.starts_with(c) => true,
             '\\' => escaped.has(c) && after.is_empty(),
@@ -65,6 +68,14 @@ pub(super) fn mend(
             mends.replace(at + 1..at + 1, JOINER_ENTITY);
         }
     }
+}
+
+fn opens_fence_below(rest: &str) -> bool {
+    let below = rest.trim_start_matches([' ', '\t']).strip_prefix('\n');
+    below.is_some_and(|it| {
+        it.trim_start_matches([' ', '\t', '>'])
+            .starts_with(['`', '~'])
+    })
 }
 
 /// Puts a space after each bare URL of `range` that would take in a backtick or an escape, and so
@@ -103,7 +114,7 @@ pub(super) fn after_task_box(source: &str, item: Range<usize>, mends: &mut Mends
     }
 }
 
-/// Mends the lines of a paragraph or of HTML that the site would take for a command or a script.
+/// Mends the lines of a paragraph or of HTML that the site would take for a command, a script or a task.
 pub(super) fn line_starts(source: &str, block: Range<usize>, site: &Site, mends: &mut Mends) {
     let mut start = block.start;
     for line in source[block.clone()].split_inclusive('\n') {
@@ -115,6 +126,10 @@ pub(super) fn line_starts(source: &str, block: Range<usize>, site: &Site, mends:
             start == block.start && (text.starts_with("import") || text.starts_with("export"));
         if is_action && site.has(Pattern::QuickAction) || is_script && site.has(Pattern::Script) {
             mends.escape(source, start + line.len() - text.len());
+        }
+        let parts = Start::of(line);
+        if parts.may_be_cut() {
+            mends.escape(source, start + parts.prefix.len());
         }
         start += line.len();
     }
