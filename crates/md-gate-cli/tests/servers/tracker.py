@@ -116,7 +116,7 @@ def on_failure(act):
 
 
 def retry(error):
-    time.sleep(0.3 if error.code == 500 else 0)
+    time.sleep(0.8 if error.code == 500 else 0)
     return table(json.load(error)["message"])
 
 

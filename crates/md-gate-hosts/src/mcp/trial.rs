@@ -56,13 +56,17 @@ pub(super) fn try_answer(
         {
             times.push(call(&with_it, limit)?.1);
         }
-        // A busy machine slows only some calls.
-        if times.iter().all(|time| *time > usual * 3 + PAUSE) {
-            return Err("it then pauses".to_owned());
+        let (after, again) = call(choices, limit)?;
+        if after != before {
+            return Err("that changes its later calls".to_owned());
         }
-        match call(choices, limit)?.0 == before {
-            true => Ok(()),
-            false => Err("that changes its later calls".to_owned()),
+        // A busy machine slows only some calls, of either kind.
+        match times
+            .iter()
+            .all(|time| *time > usual.min(again) * 3 + PAUSE)
+        {
+            true => Err("it then pauses".to_owned()),
+            false => Ok(()),
         }
     })
 }
