@@ -220,9 +220,10 @@ impl<'a> Run<'a> {
         &'t self,
         trial: &Trial<'_>,
         twin: Option<&'t str>,
+        kept: &str,
     ) -> Result<Alignment<'t>, Stop> {
-        let mut alignment =
-            (trial.align(twin, &self.settings.limits)).map_err(|limit| self.error(limit))?;
+        let alignment = trial.align_between(kept, twin, &self.settings.limits);
+        let mut alignment = alignment.map_err(|limit| self.error(limit))?;
         self.ask_outside_readers(alignment.inert.reading_mut())?;
         alignment.ask_outside_readers = Box::new(|it| self.ask_outside_readers(it).ok());
         Ok(alignment)

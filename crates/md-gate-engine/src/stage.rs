@@ -1,5 +1,6 @@
 //! A page with markers in the slots that are under test, and the judging of values in them.
 
+mod appeal;
 mod carve;
 mod excerpt;
 
@@ -260,11 +261,9 @@ impl Stage {
             known.insert(twins, twin.clone());
             Ok(Some(twin))
         };
-        let judged = self.judge_edits(run, &excerpt, &all, &edits, twin)?;
-        Ok(Judged {
-            edits,
-            ..judged.unwrap_or_default()
-        })
+        let mut judged = (self.judge_edits(run, &excerpt, &all, &edits, twin)?).unwrap_or_default();
+        self.appeal(run, &excerpt, &all, &edits, &mut judged.judgement)?;
+        Ok(Judged { edits, ..judged })
     }
 
     /// Judges the `edits` that `inputs` made. `None` if that takes a twin which `twin` has not got.
@@ -293,9 +292,11 @@ impl Stage {
                     None => return Ok(None),
                 },
             };
-            Ok(Some(
-                trial.judge(Some(&run.align(&trial, twin.as_deref())?)),
-            ))
+            Ok(Some(trial.judge(Some(&run.align(
+                &trial,
+                twin.as_deref(),
+                "",
+            )?))))
         })?;
         Ok(judgement.map(|judgement| Judged {
             judgement,
@@ -342,7 +343,7 @@ impl Stage {
                 let (clean, hostile) = (Clean::new(clean, vec![marker]), run.read(text)?);
                 judged.judgement =
                     self.trial(run, &clean, &[(member, input)], &hostile, |trial| {
-                        Ok(trial.judge(Some(&run.align(&trial, Some(&twin))?)))
+                        Ok(trial.judge(Some(&run.align(&trial, Some(&twin), "")?)))
                     })?;
                 // A sound refusal has not exercised the field.
                 judged.output = (!judged.judgement.faults.is_empty()).then_some(hostile);

@@ -9,13 +9,14 @@ mod pattern;
 mod showing;
 mod twin;
 
-use crate::chars::{boundary_after, boundary_before};
+use crate::chars::{boundary_after, boundary_before, is_visible};
 use std::cmp::Reverse;
 use std::ops::Range;
 
 pub(crate) use output::Spelling;
 pub(crate) use showing::{Owned, Showing};
-pub use twin::twin_of;
+pub(crate) use twin::without_marks;
+pub use twin::{twin_of, twin_with_marks};
 
 use output::Output;
 use pattern::{Pattern, Token};
@@ -96,8 +97,11 @@ pub(crate) fn align(
     }
     for showing in &mut showings {
         let end = showing.owned[showing.owned.len() - 1].positions.end;
-        let mut rest = values[showing.value].text.iter().skip(end);
-        showing.is_cut = rest.any(|c| c.is_alphanumeric());
+        let text = values[showing.value].text;
+        showing.is_cut = text.iter().skip(end).any(|c| c.is_alphanumeric());
+        let shown: usize = showing.owned.iter().map(|it| it.positions.len()).sum();
+        showing.is_certain = shown == text.iter().filter(|c| is_visible(**c)).count()
+            && showing.owned.iter().any(|it| it.is_word);
     }
     showings.sort_by_key(|showing| showing.source().start);
     showings

@@ -161,12 +161,7 @@ fn counted_kinds(before: View<'_>, after: View<'_>) -> (Vec<Kind>, Vec<Kind>) {
     let mut surplus: BTreeMap<Kind, isize> = BTreeMap::new();
     for (view, sign) in [(before, -1), (after, 1)] {
         let kinds = view.tree.nodes().map(NodeRef::kind);
-        let kinds = kinds.filter(|kind| {
-            !matches!(
-                kind,
-                Kind::Paragraph | Kind::Break | Kind::Text | Kind::FrontMatter
-            )
-        });
+        let kinds = kinds.filter(|kind| kind.is_counted());
         kinds.for_each(|kind| *surplus.entry(kind).or_default() += sign);
     }
     let with = |sign| {

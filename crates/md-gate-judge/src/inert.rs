@@ -3,11 +3,13 @@
 //! A stand-in is a private-use character, which no reader takes as syntax. All that the
 //! formatter wrote stays, so whatever differs between the two pages is the value's doing.
 
+mod review;
 mod space;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+use review::Review;
 pub(crate) use space::Join;
 
 use crate::align::{Owned, Showing, Sought, Spelling, align};
@@ -53,7 +55,7 @@ pub(crate) struct Meaning {
 impl Inert {
     /// `values` are each a text and its marker.
     pub(crate) fn new(
-        values: &[(&str, &str)],
+        values: &[(String, &str)],
         clean: &Reading,
         twin: Option<&str>,
         hostile: &Reading,
@@ -112,11 +114,20 @@ impl Inert {
             output_bytes: limits.output_bytes.saturating_mul(4),
             ..*limits
         };
+        let read = |edits: &[Edit]| match edits.is_empty() {
+            true => Ok(hostile.by_built_in_readers()),
+            false => Reading::new(edited(source, edits), syntax, &limits),
+        };
+        let mut reading = read(&edits)?;
+        if let Some(review) = Review::of(&reading, [hostile, clean], twin.as_deref(), &limits) {
+            let mut is_sound = review.sound_edits(&edits, &showings)?.into_iter();
+            for Edit { source, .. } in edits.extract_if(.., |_| is_sound.next() == Some(false)) {
+                joins.retain(|Join(gap)| gap.end != source.start && gap.start != source.end);
+            }
+            reading = read(&edits)?;
+        }
         Ok(Self {
-            reading: match edits.is_empty() {
-                true => hostile.by_built_in_readers(),
-                false => Reading::new(edited(source, &edits), syntax, &limits)?,
-            },
+            reading,
             showings,
             moves: Moves::of(&edits),
             edits,
@@ -313,8 +324,14 @@ mod tests {
         );
         let read = |text: &str| Reading::new(text.to_owned(), syntax, &limits).unwrap();
         let (clean, hostile) = (read("zwbbb, zwbbb"), read("zwbbb(*x, zwbbb(*x"));
-        let mut inert =
-            Inert::new(&[("zwbbb(*x", "zwbbb")], &clean, None, &hostile, &limits).unwrap();
+        let mut inert = Inert::new(
+            &[("zwbbb(*x".into(), "zwbbb")],
+            &clean,
+            None,
+            &hostile,
+            &limits,
+        )
+        .unwrap();
         assert!(inert.with_only(0, &hostile).is_some());
         inert.edits[0].showing = 1;
         assert!(inert.with_only(0, &hostile).is_none());

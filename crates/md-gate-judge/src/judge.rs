@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use crate::align::without_marks;
 use crate::blame::Blame;
 use crate::change::{Change, Leeway};
 use crate::clean::Clean;
@@ -27,6 +28,8 @@ pub struct Judgement {
     pub faults: Vec<Fault>,
     /// [`Policy::markup`] excused something.
     pub excused: bool,
+    /// A value shows only in part, so some of the formatter's bytes may have been taken for its.
+    pub is_in_doubt: bool,
 }
 
 /// One hostile render, to be judged.
@@ -81,9 +84,19 @@ impl Trial<'_> {
         twin: Option<&'t str>,
         limits: &Limits,
     ) -> Result<Alignment<'t>, LimitExceeded> {
+        self.align_between("", twin, limits)
+    }
+
+    /// As [`Trial::align`], for twins that have the `kept` marks. Those count as the formatter's.
+    pub fn align_between<'t>(
+        &self,
+        kept: &str,
+        twin: Option<&'t str>,
+        limits: &Limits,
+    ) -> Result<Alignment<'t>, LimitExceeded> {
         let values = self.values.iter().zip(self.clean.markers());
-        let values: Vec<(&str, &str)> = values
-            .map(|(value, marker)| (value.text, &**marker))
+        let values: Vec<(String, &str)> = values
+            .map(|(value, marker)| (without_marks(value.text, kept), &**marker))
             .collect();
         let inert = Inert::new(&values, self.clean.reading(), twin, self.hostile, limits)?;
         Ok(Alignment::new(inert, twin))
@@ -138,7 +151,11 @@ impl Trial<'_> {
             }
         }
         faults.extend(self.worst(&apart, blame));
-        Judgement { faults, excused }
+        Judgement {
+            faults,
+            excused,
+            is_in_doubt: inert.is_some_and(|it| it.showings.iter().any(|it| !it.is_certain)),
+        }
     }
 
     /// Whether the formatter wrote a value's markup in a chat's own syntax, where none of the value's bytes act.

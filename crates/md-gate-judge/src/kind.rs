@@ -104,6 +104,12 @@ impl Kind {
         self == Self::Text || self.is_hidden()
     }
 
+    /// Whether one more or fewer of this kind is a change. Text and its lines come with any value.
+    pub(crate) fn is_counted(self) -> bool {
+        use Kind::{Break, FrontMatter, Paragraph, Text};
+        !matches!(self, Paragraph | Break | Text | FrontMatter)
+    }
+
     pub(crate) fn is_inline(self) -> bool {
         use Kind::{Break, Code, Emphasis, FootnoteMark, Image, Link, Strike, Strong};
         use Kind::{Mention, Spoiler, Underline, Widget};

@@ -33,7 +33,7 @@ mod scene;
 mod site;
 mod tree;
 
-pub use align::twin_of;
+pub use align::{twin_of, twin_with_marks};
 pub use chars::{boundary_before, is_blank, is_control};
 pub use clean::{Clean, SHORT_MARKERS};
 pub use context::{Context, Placement};

@@ -20,6 +20,8 @@ pub(crate) struct Showing {
     pub(crate) is_framed: bool,
     /// The value goes on after its last piece here.
     pub(crate) is_cut: bool,
+    /// It has each visible character of the value, and a word among them.
+    pub(crate) is_certain: bool,
 }
 
 /// A word or a mark of a value.
@@ -61,6 +63,7 @@ pub(super) fn find(
         owned,
         is_framed,
         is_cut: false,
+        is_certain: false,
     })?;
     let is_certain = early.iter().any(|found| found.is_certain);
     (is_certain || !is_also_in(output.text, &showing.source(), model)).then_some(showing)

@@ -24,6 +24,20 @@ pub fn twin_of(value: &str, marker: &str) -> String {
     letters.collect()
 }
 
+/// As [`twin_of`], but each of the `kept` marks stays.
+pub fn twin_with_marks(value: &str, marker: &str, kept: &str) -> String {
+    let twin = twin_of(&without_marks(value, kept), marker);
+    let pairs = value.chars().zip(twin.chars());
+    let each = pairs.map(|(c, letter)| if kept.contains(c) { c } else { letter });
+    each.collect()
+}
+
+/// `value` with a character that is not sought for each of the `kept` marks, which so count as
+/// the formatter's.
+pub(crate) fn without_marks(value: &str, kept: &str) -> String {
+    value.replace(|c| kept.contains(c), "\u{200b}")
+}
+
 fn letter_for(c: char, position: usize, salt: u64) -> char {
     if !is_visible(c) {
         return c;

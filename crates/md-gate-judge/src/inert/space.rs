@@ -53,7 +53,10 @@ pub(super) fn inner(
             replacements.push((gap.end - own_indent.len()..gap.end, String::new()));
         }
         line_start = gap.start + last_break + 1;
-        joins.push(Join(gap));
+        // The two pieces may be of two showings, with words of either author between them.
+        let is_apart = own.contains(char::is_alphanumeric)
+            || !own.contains(char::is_whitespace) && written.contains(char::is_alphabetic);
+        joins.extend((!is_apart).then_some(Join(gap)));
     }
     replacements
 }
@@ -144,10 +147,11 @@ impl<'a> Side<'a> {
         }
         let own_breaks = own.iter().filter(|c| is_line_break(**c)).count();
         let has_indent = own.iter().any(|c| matches!(c, ' ' | '\t'));
-        let (breaks, indent, _) = self.effect();
+        let (breaks, indent, has_space) = self.effect();
         let explains = |usual: &&Side<'_>| {
-            let (usual_breaks, usual_indent, _) = usual.effect();
+            let (usual_breaks, usual_indent, is_spaced) = usual.effect();
             (usual_breaks..=usual_breaks + own_breaks).contains(&breaks)
+                && (has_space || !is_spaced)
                 && (indent <= usual_indent || has_indent || breaks > usual_breaks)
         };
         let nearest = alike

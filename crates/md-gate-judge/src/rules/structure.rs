@@ -90,7 +90,10 @@ fn starts_row(
 }
 
 fn reshaped(scene: &Scene<'_>, change: &Change) -> Option<String> {
-    if let Some(displaced) = change.displaced {
+    // A converted body's links have marks of the formatter's, so the inert page has parts of them.
+    let around_body = |kind: Kind| (kind == Kind::Link).then(|| text_around_body(scene))?;
+    let is_bodys = |kind: &Kind| change.gone.is_empty() && around_body(*kind).is_some();
+    if let Some(displaced) = change.displaced.filter(|it| !is_bodys(it)) {
         let [new, gone] =
             [&change.gained, &change.gone].map(|kinds| kinds.first().map(|kind| kind.noun()));
         return Some(match (new, gone) {
@@ -100,8 +103,9 @@ fn reshaped(scene: &Scene<'_>, change: &Change) -> Option<String> {
             (None, None) => format!("one {} is out of its place", displaced.noun()),
         });
     }
-    let is_bodys_link = |(text, _, to): &&(String, Kind, Kind)| {
-        *to == Kind::Link && text_around_body(scene).is_some_and(|own| !has_in_order(&own, text))
+    let is_bodys_link = |(text, from, to): &&(String, Kind, Kind)| {
+        let own = around_body(*to).or_else(|| around_body(*from));
+        own.is_some_and(|own| !has_in_order(&own, text))
     };
     if let Some((text, from, to)) = change.moved.as_ref().filter(|it| !is_bodys_link(it)) {
         let (text, left) = (excerpt(text), from.noun());
@@ -201,6 +205,7 @@ fn pasted(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
     let twice = fixed_texts.find(|text| {
         text.chars().filter(|c| c.is_alphabetic()).count() >= 3
             && twin.contains(text)
+            && !scene.policy.rest.iter().any(|it| it.contains(text))
             && count(located.view.reading.source(), text) > count(twin, text)
     })?;
     Some(format!(

@@ -250,3 +250,33 @@ fn a_mark_in_a_sample_does_not_hide_the_formatters_own_broken_table() {
     let formatter = Formatter::from_samples("page", render, sample_with("a|b", "c"));
     crate::check(formatter).finding("-", "broken-table");
 }
+
+/// Each place shows a part of the value, beside marks of its own that the rest of the value has too.
+#[test]
+fn a_mark_beside_a_cut_value_is_the_formatters() {
+    let parts: [fn(&str) -> String; 6] = [
+        |it| it.split('/').next().unwrap().into(),
+        |it| it.rsplit('/').next().unwrap().into(),
+        |it| it.split('(').next().unwrap().into(),
+        |it| it.split_once(':').map_or(it, |(_, rest)| rest).into(),
+        |it| it.replace(' ', "-").to_lowercase(),
+        |it| it.replace(|c: char| !c.is_alphanumeric(), "-"),
+    ];
+    let pages = [
+        "- [{}](#{})\n- [Top](#top)\n\n### {}\n",
+        "- {}\n\nText\n\n```\n{}\n```\n",
+        "> {}\n\n**{}**\n\n- [See](https://docs.example/{})\n",
+    ];
+    let md = md_safe::Escaper::new(md_safe::Target::GithubFile);
+    for (number, part) in parts.into_iter().enumerate() {
+        for page in pages {
+            let render = move |value: &str| {
+                let page = page.replace("{}", &md.mark(part(value)));
+                md.finish(&page).unwrap().to_string()
+            };
+            let outcome = crate::check(single(render).profile("github-file"));
+            let found = &outcome.0["findings"];
+            assert_eq!(outcome.0["verdict"], "pass", "{number} {page:?} {found:#}");
+        }
+    }
+}
