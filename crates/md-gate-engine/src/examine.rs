@@ -185,6 +185,7 @@ fn take_steps(
             .filter(|_| run.settings.contexts.is_empty())
         {
             relations::one_value(run, page, &mut survey.witnesses)?;
+            relations::long_together(run, page, &mut survey.witnesses)?;
         }
         survey.shapes.cross_size_cap(run)?;
     }

@@ -244,6 +244,11 @@ impl Witnesses {
         self.best.get(field).is_some_and(|cases| !cases.is_empty())
     }
 
+    pub(crate) fn has_broken(&self, rule: Rule) -> bool {
+        let mut kinds = self.best.values().flat_map(BTreeMap::keys);
+        kinds.any(|(kind, _)| kind.rule == rule)
+    }
+
     /// Whether the catalogue has found an error in `field`.
     pub(crate) fn has_plain_error(&self, run: &Run<'_>, field: &str) -> bool {
         self.rules(field, &[Source::Catalogue])

@@ -1,13 +1,14 @@
-//! Faults that take two strings: halves of a construct side by side, and one value in several.
+//! Faults that take two strings: halves of a construct side by side, one value in several, and
+//! lengths that add up.
 //!
 //! A field that fails alone is left out, so that it does not implicate the others.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use md_gate_judge::Markup;
+use md_gate_judge::{Markup, Rule};
 
-use crate::catalogue::{self, CATALOGUE, HALVES, Probe};
+use crate::catalogue::{self, CATALOGUE, HALVES, LONG_IN_CHAT, LONGEST, Probe};
 use crate::classes::Neighbours;
 use crate::form::Form;
 use crate::page::{Input, Page, Slot};
@@ -72,21 +73,9 @@ pub(crate) fn one_value(
     page: &Arc<Page>,
     witnesses: &mut Witnesses,
 ) -> Result<(), Stop> {
-    let mut by_field: BTreeMap<&str, Vec<Slot>> = BTreeMap::new();
-    for (index, string) in page.requests.strings.iter().enumerate() {
-        let field = &*string.field;
-        let is_plain = string.form == Form::Text
-            && !string.is_sampled_number()
-            && run.declared.markup(field) == Markup::Text
-            && run.declared.charset(field).is_none()
-            && run.declared.trusted(field).is_none();
-        if is_plain && !witnesses.has_fault_alone(run, field) {
-            by_field
-                .entry(field)
-                .or_default()
-                .push(Slot::new(index, Form::Text));
-        }
-    }
+    let fields = free_text(run, page, |field| {
+        run.declared.markup(field) == Markup::Text && !witnesses.has_fault_alone(run, field)
+    });
     let probes = Vec::from_iter(CATALOGUE.iter().filter(|it| catalogue::is_plain(it)));
     let attempts = |stage: &Stage| {
         let each = probes.iter().zip(0..);
@@ -107,13 +96,77 @@ pub(crate) fn one_value(
         }
         Ok(None)
     };
-    let mut fields = Vec::from_iter(by_field.into_values());
-    let Some(mut stage) = (fields.len() > 1)
-        .then(|| failing(&fields))
-        .transpose()?
-        .flatten()
-    else {
+    let fields = Some(fields).filter(|it| it.len() > 1).unwrap_or_default();
+    let Some((stage, fields)) = fewest(fields, failing)? else {
         return Ok(());
+    };
+    // The finding is about a field that shows, and whose marks act: another may only steer.
+    let mut order = Vec::new();
+    for index in 0..fields.len() {
+        let is_hidden = !witnesses.exercised.contains(page.field(&fields[index][0]));
+        let left = rules_without_marks_in(run, page, &fields, index, &probes)?;
+        order.push((is_hidden, left, index));
+    }
+    order.sort_unstable();
+    let fields = Vec::from_iter(order.iter().map(|(.., index)| fields[*index].clone()));
+    let stage = Arc::new(Stage::new(run, page, vec![fields.concat()])?.unwrap_or(stage));
+    witnesses.try_all(run, &stage, &attempts(&stage)).map(drop)
+}
+
+/// Makes all the text of `page` long at once, as values that each fit a message may not together.
+pub(crate) fn long_together(
+    run: &Run<'_>,
+    page: &Arc<Page>,
+    witnesses: &mut Witnesses,
+) -> Result<(), Stop> {
+    if !run.settings.profile.is_chat() || witnesses.has_broken(Rule::TooLong) {
+        return Ok(());
+    }
+    // The first is the longest as text, and the others grow most when they are escaped.
+    for probe in std::iter::once(&*LONGEST).chain(LONG_IN_CHAT.iter().step_by(2)) {
+        let attempt = |stage: &Stage| attempt(stage, 0, std::slice::from_ref(probe));
+        let failing = |fields: &[Vec<Slot>]| {
+            let Some(stage) = Stage::new(run, page, fields.to_vec())? else {
+                return Ok(None);
+            };
+            let faults = stage.judge(run, &attempt(&stage).inputs)?.judgement.faults;
+            Ok((faults.iter().any(|it| it.rule == Rule::TooLong)).then_some(stage))
+        };
+        if let Some((stage, _)) = fewest(free_text(run, page, |_| true), failing)? {
+            let attempts = [attempt(&stage)];
+            return witnesses
+                .try_all(run, &Arc::new(stage), &attempts)
+                .map(drop);
+        }
+    }
+    Ok(())
+}
+
+/// The slots of each field that `is_wanted`, and may hold any text.
+fn free_text(run: &Run<'_>, page: &Page, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<Slot>> {
+    let mut by_field: BTreeMap<&str, Vec<Slot>> = BTreeMap::new();
+    for (index, string) in page.requests.strings.iter().enumerate() {
+        let field = &*string.field;
+        let is_free = string.form == Form::Text
+            && !string.is_sampled_number()
+            && run.declared.charset(field).is_none()
+            && run.declared.trusted(field).is_none();
+        if is_free && is_wanted(field) {
+            let slots = by_field.entry(field).or_default();
+            slots.push(Slot::new(index, Form::Text));
+        }
+    }
+    by_field.into_values().collect()
+}
+
+/// The fewest of `fields` that are still `failing`, with their stage. `None` if all together are not.
+fn fewest(
+    mut fields: Vec<Vec<Slot>>,
+    failing: impl Fn(&[Vec<Slot>]) -> Result<Option<Stage>, Stop>,
+) -> Result<Option<(Stage, Vec<Vec<Slot>>)>, Stop> {
+    let all = (!fields.is_empty()).then(|| failing(&fields));
+    let Some(mut stage) = all.transpose()?.flatten() else {
+        return Ok(None);
     };
     let mut size = fields.len() / 2;
     while size > 0 {
@@ -128,17 +181,7 @@ pub(crate) fn one_value(
         }
         size /= 2;
     }
-    // The finding is about a field that shows, and whose marks act: another may only steer.
-    let mut order = Vec::new();
-    for index in 0..fields.len() {
-        let is_hidden = !witnesses.exercised.contains(page.field(&fields[index][0]));
-        let left = rules_without_marks_in(run, page, &fields, index, &probes)?;
-        order.push((is_hidden, left, index));
-    }
-    order.sort_unstable();
-    let fields = Vec::from_iter(order.iter().map(|(.., index)| fields[*index].clone()));
-    let stage = Arc::new(Stage::new(run, page, vec![fields.concat()])?.unwrap_or(stage));
-    witnesses.try_all(run, &stage, &attempts(&stage)).map(drop)
+    Ok(Some((stage, fields)))
 }
 
 /// How many rules `probes` still break in `fields` if the one at `index` holds their twins.

@@ -171,10 +171,50 @@ fn a_body_that_is_converted_for_a_chat_loses_no_text() {
         ("telegram-html", Target::TelegramHtml),
     ] {
         let md = Escaper::new(target);
+        let found = |reply: Formatter| {
+            check(reply.profile(profile).markdown("value", "a model's reply")).brief()
+        };
         let reply = single(move |value| {
             md_safe::markdown!(md, "Reply\n{}\n\nEnd", md.markdown(value)).to_string()
         });
-        let outcome = check(reply.profile(profile).markdown("value", "a model's reply"));
-        assert_eq!(outcome.brief(), ["value too-long"], "{profile}");
+        assert_eq!(found(reply), ["value too-long"], "{profile}");
+        let alone = single(move |value| md.markdown(value).to_string());
+        assert_eq!(
+            found(alone),
+            ["value too-long", "value empty-value"],
+            "{profile}"
+        );
     }
+}
+
+#[test]
+fn a_link_that_is_closed_and_opened_again_around_a_bracket_is_no_fault() {
+    let md = Escaper::new(Target::TelegramLegacy);
+    let link =
+        single(move |it| md_safe::markdown!(md, "[{it}](https://docs.example/{it})").to_string());
+    assert_eq!(
+        check(link.profile("telegram-legacy")).brief(),
+        ["value too-long"]
+    );
+}
+
+#[test]
+fn values_that_are_too_long_only_together_are_found() {
+    let message = |most: usize| {
+        let md = Escaper::new(Target::Telegram);
+        let render = Formatter::from_fn("subject", move |f| {
+            let [title, body] = ["title", "body"].map(|it| f.text(it));
+            let [title, body] = [&title, &body].map(|it| md_safe::clip(it, most));
+            md_safe::markdown!(md, "{title}\n{body}").to_string()
+        });
+        check(render.profile("telegram"))
+    };
+    let outcome = message(3000);
+    assert_eq!(outcome.brief(), ["body too-long"]);
+    let with = outcome.findings()[0]["with"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(with.iter().map(|it| &it["field"])),
+        ["title"]
+    );
+    message(2000).assert_clean();
 }
