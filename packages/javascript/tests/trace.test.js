@@ -161,6 +161,7 @@ const FROM_THE_INPUT = [
   ],
   ["const put = (key) => { lines.push(['x', it.note][key]); }; put(0);", "put(1);"],
   ["", "return Lists.map(it.tags, (tag) => '* ' + tag);"],
+  ["const blank = new Card('a');", "blank.name('By ' + it.note);"],
 ];
 const NOT_FROM_THE_INPUT = [
   ["", "return '# ' + options.top;"],
@@ -174,6 +175,8 @@ const NOT_FROM_THE_INPUT = [
   ["const top = topOf(new Options());", "return '## ' + top;"],
   ["const { size } = it;", "return size + ' in all';"],
   ["let rows = it.rows; lines.push(...rows.map((x) => md.text(x.a)));", "rows = it.old;"],
+  ["let wide = 1; lines.push(Math.max(wide, 3));", "wide = it.due;"],
+  ["const named = new Card(it.note);", "named.name('By ' + options.top);"],
 ];
 
 test("a write counts only if its value can come from the input", () => {
@@ -246,6 +249,17 @@ test("a parameter that an installed function is not given is no input", () => {
   };
   const named = run(files, ["run.mjs"]).output.match(/(?<=error\[unreached\].*\n\s*--> .*:)\d+/g);
   assert.deepEqual(named, ["3"]);
+});
+
+test("a setting stays one under another name of its function", async () => {
+  const signed = (it, by) => {
+    if (process.env.NEVER_SET) return `By ${by}.`;
+    return process.env.NOR_THIS ? it.note : `Note ${md.text(it.note)}.`;
+  };
+  const writers = { plain: signed };
+  const named = async (render) => (await reportOf(render)).match(/(?<= = line: )\w+/g);
+  assert.deepEqual(await named((it) => writers.plain(it, "me")), ["return"]);
+  assert.deepEqual(await named((it) => writers.plain(it, it.state)), ["if", "return"]);
 });
 
 test("a setting of an object is no input", async () => {

@@ -48,6 +48,8 @@ const MOST_STEPS = 4;
 export class Flow {
   /** The call that traced code is making. @type {Node | undefined} */
   site;
+  /** The function that it calls, if that is known. @type {Function | undefined} */
+  callee;
   /** By function, the calls that entered it. `undefined` is untraced code.
    * @type {Map<Node, Set<Node | undefined>>} */
   #callers = new Map();
@@ -101,7 +103,7 @@ export class Flow {
 
   /** @param {Node} callable */
   entered(callable) {
-    const { site } = this;
+    const { site, callee } = this;
     this.site = undefined;
     let callers = this.#callers.get(callable);
     if (!callers) {
@@ -113,7 +115,10 @@ export class Flow {
     if (callers.has(site)) return;
     const name = site && nameOf(calleeOf(site));
     const known = callers.size;
-    callers.add(name && name === nameOfFunction(callable) ? site : undefined);
+    // Otherwise a library may stand between them. `call` passes one more argument.
+    const isDirect =
+      callee && name !== "call" && isSourceOf(Function.prototype.toString.call(callee), callable);
+    callers.add(isDirect || (name && name === nameOfFunction(callable)) ? site : undefined);
     if (callers.size > known) this.#last.count = undefined;
   }
 
@@ -133,11 +138,10 @@ export class Flow {
     const found = writes.filter(({ value }) => {
       if (!value) return true;
       if (this.#isChoice(value) || this.#isRepeat(value)) return false;
-      const adds =
-        APPENDS.test(methodOf(value)) &&
-        isDropped(value) &&
-        !isOwn(value) &&
-        value.arguments.length > 0;
+      // A builder holds the page so far, but only what it is given is new.
+      const isNew = (/** @type {Node} */ it) =>
+        APPENDS.test(methodOf(value)) || it.type === "TemplateLiteral" || it.operator === "+";
+      const adds = !isOwn(value) && isDropped(value) && value.arguments.some(isNew);
       const holds = this.#holds(whole(adds ? givenTo(value) : [value]), met);
       if (holds) met = new Map();
       return holds;

@@ -82,6 +82,7 @@ export class Hooks {
   /** Marks the last argument of a call, which is then about to be made. @type {(call: number) => never[]} */
   from(call) {
     this.#facts.flow.site = this.nodes[call];
+    this.#facts.flow.callee = undefined;
     return [];
   }
 
@@ -184,6 +185,7 @@ export class Hooks {
     return (/** @type {unknown[]} */ ...args) => {
       if (isLoop && at !== undefined) this.items(at, self);
       const given = isLoop || CALLS_BACK.test(name) ? args.map((it) => this.#followed(it)) : args;
+      this.#facts.flow.callee = callee;
       const result = this.#twins.call(callee, self, given);
       this.#facts.flow.site = undefined;
       if (at === undefined || isLoop) return result;

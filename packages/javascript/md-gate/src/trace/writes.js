@@ -331,7 +331,7 @@ const mayShow = (node, seen) => {
       return !isSafeTemplate(parent) && mayShow(parent, seen);
     case "CallExpression": {
       const name = nameOf(calleeOf(parent));
-      if (isLogging(parent) || GIVES_NO_TEXT.test(name) || LOADER.test(name)) return false;
+      if (isLogging(parent) || givesNoText(parent) || LOADER.test(name)) return false;
       if (ONLY_GIVES.test(name) || (parent.callee === node && ADDS.test(name)))
         return mayShow(parent, seen);
       const parameter = functionOf(parent)?.params[parent.arguments.indexOf(node)];
