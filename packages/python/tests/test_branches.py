@@ -227,6 +227,7 @@ FROM_THE_INPUT = [
         "marks = {'a': 'b'}; marks['c'] = next(filter(os.environ.get, it['tags']), '')",
         "return marks.get('c')",
     ),
+    ("", "return '%d%% of %s' % (it['due'], it['note'])"),
 ]
 NOT_FROM_THE_INPUT = [
     ("", "return f\"# {options['top']}\""),
@@ -241,6 +242,7 @@ NOT_FROM_THE_INPUT = [
     ("top = top_of(Options())", "return f'# {top}'"),
     ("size = it['size']", "return f'{size} in all'"),
     ("rows = it['rows']; lines += [md.text(x['a']) for x in rows]", "rows = it['old']"),
+    ("", "return '%(a)d, or %(a).1f%%' % {'a': it['due']}"),
 ]
 
 
@@ -285,6 +287,88 @@ md_gate.check(page, samples=[sample], fixed={{"options": {{"top": "", "view": "a
     )
     named = re.findall(r" = line: (.*)", done.stderr)
     assert named == [line for _, line in FROM_THE_INPUT], done.stderr
+
+
+def lines_unreached(render, **options):
+    try:
+        md_gate.check(render, **options)
+    except AssertionError as error:
+        assert "gets through" not in str(error)
+        return re.findall(" = line: (.*)", str(error))
+    return []
+
+
+def test_what_a_server_tells_its_context_is_a_log():
+    async def page(title: str, ctx):
+        if os.environ.get("A"):
+            await ctx.error(f"No page for {title}")
+        if os.environ.get("B"):
+            await ctx.write(title)
+        return f"Title {md.text(title)} here"
+
+    assert lines_unreached(page, fixed={"ctx": None}) == ["await ctx.write(title)"]
+
+
+def signed(title, by=""):
+    if os.environ.get("A"):
+        return f"By {by} here"
+    if os.environ.get("B"):
+        return f"Raw {title} here"
+    return f"Title {md.text(title)} here"
+
+
+class Signed:
+    @classmethod
+    def page(cls, title, by):
+        return f"By {by} here" if os.environ.get("A") else signed(title)
+
+
+def test_a_setting_stays_one_however_its_function_is_called():
+    samples = ["a"]
+    named = [
+        lines_unreached(lambda it: signed(it, "me"), samples=samples),
+        lines_unreached(lambda it: signed(it) if signed(it) else "", samples=samples),
+        lines_unreached(lambda it: Signed.page(it, "me"), samples=samples),
+    ]
+    assert named == [['return f"Raw {title} here"']] * 3
+    both = lines_unreached(lambda it: signed(it, it[::-1] * 0), samples=samples)
+    assert len(both) == 2
+
+
+def test_a_builder_writes_what_it_is_given_and_a_default_is_no_input():
+    class Options:
+        by = ""
+
+    class Builder:
+        def __init__(self):
+            self.lines = []
+
+        def line(self, text):
+            self.lines.append(text)
+
+    def body(title, options=None):
+        style = options or Options()
+        out = Builder()
+        out.line(f"Title {md.text(title)} here")
+        if os.environ.get("A"):
+            out.line(f"By {style.by} here")
+        if os.environ.get("B"):
+            out.line(f"Raw {title} here")
+        return "\n".join(out.lines)
+
+    named = lines_unreached(lambda it: body(it), samples=["a"])
+    assert named == ['out.line(f"Raw {title} here")']
+
+
+def test_input_that_a_lambda_hands_to_a_mock_counts():
+    def body(client):
+        return client.get("/title") if os.environ.get("NEVER_SET") else "Nothing"
+
+    server = mock.Mock()
+    report = failure(
+        lambda it: server.get.configure_mock(return_value=it) or body(server), samples=["a"]
+    )
+    assert line_in(body, 1) in report
 
 
 def test_input_that_reaches_the_code_through_a_mock_counts():

@@ -93,10 +93,7 @@ class Flow:
             self._results[entry.name].add(entry.results)
         if is_gated:
             # It may hand the input to a mock or to a file.
-            own = entry.variables - entry.parameters.keys()
-            self._escaped += (
-                it for at, root, it in entry.scope.handed if at in entry.lines and root not in own
-            )
+            self._escaped += entry.handed
         for name, store in entry.parameters.items():
             if entry.is_method and name == "self":
                 self._is_made_here.setdefault(store, True)

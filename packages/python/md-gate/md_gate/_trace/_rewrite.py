@@ -325,7 +325,10 @@ class Rewriter(ast.NodeTransformer):
     def _argument(self, function: str, node: ast.expr) -> Any:
         match node:
             case ast.Lambda(_, body):
-                node.body = self._value_arm(f"{function}(lambda …)", body)
+                # It may be the formatter, in a test that is not itself traced.
+                with self._below(self.point("arm", body, f"{function}(lambda …)")) as at:
+                    self.points[at].entry = self._scope.entry(node, False) if self._scope else None
+                    node.body = _after(hook("entered", body, at), self._value(body))
                 return node
             case ast.GeneratorExp(item, loops) if function in ("any", "all"):
                 for it in loops:

@@ -11,6 +11,7 @@ from ._values import Path
 from ._writes import (
     NO_TEXT,
     Function,
+    builds_text,
     formats_number,
     is_empty_collection,
     is_logging,
@@ -75,8 +76,10 @@ class Entry:
     positional: list[str]
     starred: list[str]
     is_method: bool
-    variables: set[str]
+    # What it hands to anything but its own variables.
+    handed: list[Value]
     results: Value
+    takes_class: bool
     is_template: bool = False
 
     def is_called_by(self, site: Site) -> bool:
@@ -86,7 +89,7 @@ class Entry:
             return True
         # `Base.row(self, it)` passes one more argument.
         is_bound = site.receiver and not str([*site.receiver.paths, " "][0][-1])[:1].isupper()
-        return site.name == self.name and bool(is_bound or not self.is_method)
+        return site.name == self.name and bool(is_bound or self.takes_class or not self.is_method)
 
     def given(self, name: str, site: Site) -> list[Value]:
         """What the parameter `name` takes at `site`."""
@@ -124,8 +127,8 @@ class Scope:
         # By the name or the parameter that stands there.
         self.store_at: dict[ast.AST, Store] = {}
         self.sites: list[Site] = []
-        # A line, a name, and what that line hands to it.
-        self.handed: list[tuple[int, str, Value]] = []
+        # A call or a target, its first name, and what is handed to it.
+        self.handed: list[tuple[ast.AST, str, Value]] = []
         # What it stores in the names of a module.
         self.kept: list[Value] = []
         self._chosen: defaultdict[str, list[ast.expr]] = defaultdict(list)
@@ -141,6 +144,13 @@ class Scope:
             for it in _given(call)
             if isinstance(it, ast.Call) and _last_name(it.func)[:1].isupper()
         }
+        # One that stands in for an argument is a default.
+        for it in nodes:
+            match it:
+                case ast.BoolOp(ast.Or(), [ast.Name(name), ast.Call() as default]) if (
+                    name in self._parameters
+                ):
+                    self._lent.add(default)
         self._plain_lists = _plain_lists(nodes)
         self._tables = _tables(nodes) - self._parameters
         for node in nodes:
@@ -201,26 +211,28 @@ class Scope:
         starred = [it for it in (given.vararg, given.kwarg) if it]
         first = min(it.lineno for it in (function, *decorators))
         nodes = self.nodes if function is self._function else list(ast.walk(function))
+        named = [*positional, *starred, *given.kwonlyargs]
+        inside, own = set(nodes), _bound(nodes) - {it.arg for it in named}
         return Entry(
             self,
             getattr(function, "name", "<lambda>"),
             range(first, (function.end_lineno or first) + 1),
-            {
-                it.arg: self.store_at[it]
-                for it in (*positional, *starred, *given.kwonlyargs)
-                if it in self.store_at
-            },
+            {it.arg: self.store_at[it] for it in named if it in self.store_at},
             [it.arg for it in positional],
             [it.arg for it in starred],
             is_method and "staticmethod" not in map(ast.unparse, decorators),
-            _bound(nodes),
+            [it for at, root, it in self.handed if at in inside and root not in own],
             self._results_in(nodes if is_method else []),
+            "classmethod" in map(ast.unparse, decorators),
         )
 
     def written_by(self, node: ast.AST) -> Value:
+        """A builder holds the page so far, but only what it is given is new."""
         match node:
-            case ast.Call(ast.Attribute(page, name), [_, *_]) if (
-                node in self._dropped and name.startswith(_ADDING) and self.path(page) != _SELF
+            case ast.Call(ast.Attribute(page, name), [_, *_] as given) if (
+                node in self._dropped
+                and (name.startswith(_ADDING) or any(map(builds_text, given)))
+                and self.path(page) != _SELF
             ):
                 return self.value(*_given(node), *([page] if isinstance(page, ast.Call) else []))
         return self.value(node)
@@ -278,10 +290,13 @@ class Scope:
                 usual = self.value(*defaults, *filter(None, named_defaults))
                 for parameter in filter(None, (*only, *others, starred, *named, rest)):
                     self._store(parameter.arg, parameter, Value(self, usual.paths))
-            # Whatever it is given to calls it.
-            case ast.Lambda(parameters) if node is not self._function:
-                for name in (it.arg for it in ast.walk(parameters) if isinstance(it, ast.arg)):
-                    self._store(name, None, Value(self, (UNKNOWN,)))
+            case ast.Lambda(parameters, body):
+                # Whatever it is given to calls it.
+                for it in ast.walk(parameters) if node is not self._function else ():
+                    if isinstance(it, ast.arg):
+                        self._store(it.arg, None, Value(self, (UNKNOWN,)))
+                for effect in _effects(body):
+                    self._drop(effect)
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 own = {it.arg for it in ast.walk(node) if isinstance(it, ast.arg)}
                 names = dict.fromkeys(it.id for it in ast.walk(node) if isinstance(it, ast.Name))
@@ -341,7 +356,7 @@ class Scope:
                 self._keep(target, Value(self, value.paths + self.value(key).paths))
             case _:
                 self._keep(target, value)
-        self.handed.append((target.lineno, _root(target), value))
+        self.handed.append((target, _root(target), value))
 
     def _drop(self, call: ast.expr) -> None:
         """A call that is made for its effect may put what it is given into any of its operands."""
@@ -351,7 +366,7 @@ class Scope:
         receiver = getattr(call.func, "value", None)
         if receiver and self.path(receiver) != _SELF:
             self._fill(receiver, self.value(*given))
-        self.handed.append((call.lineno, _root(call), self.value(call.func, *given)))
+        self.handed.append((call, _root(call), self.value(call.func, *given)))
         for it in given if getattr(call.func, "attr", "") not in _ADDING else []:
             if it is given[0] or getattr(it, "id", None) in self.names - self._parameters:
                 self._fill(
@@ -397,7 +412,7 @@ class Scope:
                 return
             case ast.Compare() | ast.UnaryOp():
                 return
-            case ast.FormattedValue() if formats_number(node):
+            case ast.FormattedValue() | ast.BinOp() if formats_number(node):
                 return
             # `find` may give an element, and `sum` a list.
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in NO_TEXT - {
@@ -481,6 +496,14 @@ def _root(node: ast.AST) -> str:
 
 def _given(call: ast.Call) -> list[ast.expr]:
     return [*call.args, *(it.value for it in call.keywords)]
+
+
+def _effects(body: ast.expr) -> list[ast.expr]:
+    """A lambda has no statements, so it writes `store(it) or page()`."""
+    match body:
+        case ast.BoolOp(_, [*first, _]) | ast.Subscript(ast.Tuple(first) | ast.List(first)):
+            return [*first]
+    return []
 
 
 def _options(node: ast.expr) -> list[ast.expr]:

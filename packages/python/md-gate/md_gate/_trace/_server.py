@@ -67,7 +67,7 @@ class _Server:
                 break
             if any(map(self._fetched.are_in, seen)):
                 holding.add(store)
-        scopes = {it: it.entry.scope for it in record.ran if it.entry}
+        scopes = {it: it.entry.scope for it in record.ran if it.entry and not it.parent}
         return [it for it in scopes if holding.isdisjoint(scopes[it].store_at.values())]
 
     def _new_tracer(self) -> Tracer:

@@ -297,6 +297,8 @@ class Watcher:
 def _caller_of(frame: FrameType) -> Caller:
     """A template's caller is the code that asked for it to be rendered."""
     caller = frame.f_back
+    while caller and caller.f_globals is globals():
+        caller = caller.f_back
     while (
         caller
         and TEMPLATE in frame.f_globals

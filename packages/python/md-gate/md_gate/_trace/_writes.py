@@ -19,6 +19,7 @@ _ADDING: Final = re.compile(
     "add|append|extend|insert|write|print|echo|emit|push|put|send|render|format|set"
     "|line|row|cell|text|paragraph|head|section|table|item"
 )
+_NUMBER_SPEC: Final = re.compile(r"%%|%(\(\w+\))?[-+ #.\d]*[diouxXeEfFgG]")
 _BINDING: Final = (ast.MatchAs, ast.MatchStar, ast.ExceptHandler, ast.FunctionDef)
 _EXITS: Final = (ast.Return, ast.Yield, ast.YieldFrom, ast.Break, ast.Continue)
 
@@ -65,7 +66,7 @@ class Texts:
                 return name in self._open
             case ast.Attribute(whole, name):
                 return not name.isupper() and self.may_be_text(whole)
-            case ast.FormattedValue() if formats_number(node):
+            case ast.FormattedValue() | ast.BinOp() if formats_number(node):
                 return False
             case ast.Subscript(value) | ast.Starred(value) | ast.FormattedValue(value):
                 return self.may_be_text(value)
@@ -126,6 +127,11 @@ class Texts:
                     and not self.is_silent(call)
                     and (receiver == "self" or self._any(*given))
                 )
+            # An MCP server logs through its context.
+            case ast.Expr(
+                ast.Await(ast.Call(ast.Attribute(ast.Name("ctx" | "context"), name)))
+            ) if name in _LOGGING:
+                return False
             case ast.AugAssign(target) | ast.Assign([target]) if self._is_number(target):
                 return False
             case ast.Expr() | ast.Return() | ast.Assign() | ast.AugAssign() | ast.AnnAssign():
@@ -169,10 +175,17 @@ def is_logging(call: ast.Call) -> bool:
     return False
 
 
-def formats_number(node: ast.FormattedValue) -> bool:
-    match node.format_spec:
-        case ast.JoinedStr([*_, ast.Constant(str(spec))]):
+def formats_number(node: ast.AST) -> bool:
+    """Whether it would raise for text."""
+    match node:
+        case ast.FormattedValue(_, _, ast.JoinedStr([*_, ast.Constant(str(spec))])):
             return spec.endswith(tuple("bdefgnox%,_"))
+        case ast.BinOp(
+            ast.Constant(str(form))
+            | ast.Call(ast.Name("_" | "gettext"), [ast.Constant(str(form))]),
+            ast.Mod(),
+        ):
+            return "%" not in _NUMBER_SPEC.sub("", form)
     return False
 
 
