@@ -193,7 +193,7 @@ def test_code_that_writes_no_value_need_not_run(capsys):
         return f"Title {text} here"
 
     md_gate.check(page)
-    assert "0 unresolved). Branches that ran: 5 of 12." in capsys.readouterr().err
+    assert "0 unresolved). Branches that ran: 6 of 13." in capsys.readouterr().err
 
 
 # Each lies in a branch that never runs. A pair has what comes before that branch, and its line.
