@@ -27,13 +27,14 @@ pub(super) struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    /// `None` if `inert` needs none.
+    /// `None` if `inert` needs none, or if only an outside reader reads it.
     pub(super) fn of(
         inert: &Reading,
         [hostile, clean]: [&'a Reading; 2],
         twin: Option<&str>,
         limits: &'a Limits,
     ) -> Option<Self> {
+        inert.views().next()?;
         let mut review = Self {
             hostile,
             limits,
