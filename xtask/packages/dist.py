@@ -107,6 +107,10 @@ def compile_javascript(package: Path, tools: Path) -> None:
     ):
         options = f"{TYPE_OPTIONS} --declaration {output}"
         run("node", tsc, *options.split(), *sources, cwd=package)
+    # It tells users nothing, and stops a build that targets ES5.
+    for types in (*package.glob("types/**/*.d.ts"), *package.glob("cjs/**/*.d.ts")):
+        text = types.read_text(encoding="utf-8")
+        types.write_text(text.replace("    #private;\n", ""), encoding="utf-8")
     manifest = json.loads((package / "package.json").read_bytes())
     inner = {"type": "commonjs", "sideEffects": manifest.get("sideEffects", True)}
     (package / "cjs" / "package.json").write_text(json.dumps(inner), encoding="utf-8")

@@ -18,6 +18,9 @@ const CONTAIN_MARKDOWN: &str = "Trim the value, and read it with a Markdown pars
 const CONVERT_MARKDOWN: &str = "Parse the value as Markdown, and write its styles, code and links in the site's own syntax. Escape the text between them as follows.";
 
 const JOIN_TEMPLATES: &str = "Join templates with the escaper's `join`. Any other way, or a string method such as `replace`, gives a plain string, which the next template escapes again.";
+const KEEP_FRAGMENT: &str =
+    "Leave out `.to_string()` if another template takes the result, or that escapes it again.";
+const KEEP_URL: &str = "A line that only builds a URL stays as it is: make a template of the line that puts the URL into the link.";
 const LINE_LEAD: &str = "With that escaper as `md`, ";
 
 /// The sentences of the fix. Those that several faults of a field share are equal.
@@ -108,10 +111,12 @@ pub fn shows_line(step: &str) -> bool {
 pub(crate) fn fit_to_lines(
     steps: &mut Vec<String>,
     lines: &BTreeMap<Location, String>,
+    place: Option<Place>,
     circumstances: Circumstances,
 ) {
     const MOST_LINES: usize = 3;
     const GATHERING: [&str; 4] = [".map(", " for ", ".push(", ".append("];
+    const BEFORE_URL: [&str; 5] = ["](", "]:", "<", "href=", "src="];
     if !steps.starts_with(&md_safe::template(circumstances)) {
         return;
     }
@@ -124,15 +129,68 @@ pub(crate) fn fit_to_lines(
     if circumstances.markup != Markup::Text {
         return;
     }
+    // A template would escape a URL as text, and the link's own would then encode those escapes.
+    let is_in_url = matches!(
+        place,
+        Some(Place::Destination | Place::ImageAddress | Place::HtmlAddress)
+    );
+    let builds_url = |line: &str| is_in_url && !BEFORE_URL.iter().any(|it| line.contains(it));
     let rewritten = lines.iter().filter_map(|(at, line)| {
-        let line = rewrite::in_template_form(Language::of_file(&at.file), line)?;
-        Some(format!("{LINE_LEAD}{at} becomes: {line}"))
+        let new = rewrite::in_template_form(Language::of_file(&at.file), line)?;
+        Some(match builds_url(line) {
+            true => KEEP_URL.to_owned(),
+            false => format!("{LINE_LEAD}{at} becomes: {new}"),
+        })
     });
+    let rewritten = Vec::from_iter(rewritten.take(MOST_LINES));
+    let makes_string = |it: &String| it.contains("markdown!") && it.contains(").to_string()");
+    steps.extend(
+        rewritten
+            .iter()
+            .any(makes_string)
+            .then(|| KEEP_FRAGMENT.to_owned()),
+    );
     let gathers = |line: &String| GATHERING.iter().any(|it| line.contains(it));
     steps.extend(join_templates(circumstances.language).filter(|_| lines.values().any(gathers)));
-    steps.extend(rewritten.take(MOST_LINES));
+    steps.extend(rewritten);
 }
 
 fn join_templates(language: Language) -> Option<String> {
     matches!(language, Language::Python | Language::JavaScript).then(|| JOIN_TEMPLATES.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use md_gate_judge::Profile;
+
+    use super::*;
+
+    fn fix_for(line: &str, place: Place) -> String {
+        let circumstances = Circumstances {
+            language: Language::Rust,
+            profile: Profile::Github,
+            markup: Markup::Text,
+            is_address: false,
+            has_origins: false,
+        };
+        let mut steps = md_safe::template(circumstances);
+        let lines = [(Location::new("a.rs", 1), line.to_owned())];
+        fit_to_lines(&mut steps, &lines.into(), Some(place), circumstances);
+        steps.join(" ")
+    }
+
+    #[test]
+    fn a_line_that_only_builds_a_url_is_not_made_a_template() {
+        let fix = fix_for(r#"format!("{repo}/commit/{hash}")"#, Place::Destination);
+        assert!(fix.ends_with(KEEP_URL), "{fix}");
+        let fix = fix_for(r#"format!("[See]({url})")"#, Place::Destination);
+        assert!(fix.contains("becomes") && !fix.contains(KEEP_URL), "{fix}");
+    }
+
+    #[test]
+    fn a_template_that_becomes_a_string_comes_with_a_warning() {
+        let has_warning = |line| fix_for(line, Place::Text).contains(KEEP_FRAGMENT);
+        assert!(has_warning(r#"let scope = format!("**{scope}:**");"#));
+        assert!(!has_warning(r#"println!("**{scope}:**");"#));
+    }
 }

@@ -91,6 +91,7 @@ fn a_value_is_escaped_for_its_place_and_its_neighbours() {
         ("C:\\{} a", "(b)", "C:\\\\(b) a"),
         ("&{}; a", "lt", "&^lt; a"),
         ("Vec<{}>", "b", "Vec&lt;b>"),
+        ("- <{}>", "https://a.example/my file\n\nb", "- <https://a.example/my%20file%0A%0Ab>"),
         ("-{}\n", " a", "-a\n"),
         ("**{}**的", "标题。", "**标题。^**的"),
         ("**{}** a", " b ", "**b** a"),

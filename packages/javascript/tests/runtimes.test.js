@@ -77,6 +77,8 @@ test("the types of both entries hold under TypeScript's old and new module rules
       { cwd },
     );
   await Promise.all(["commonjs", "nodenext"].map(tsc));
+  // TypeScript refuses that name in a project that targets ES5.
+  assert.doesNotMatch(readFileSync("node_modules/md-safe/cjs/escaper.d.ts", "utf8"), /#private/);
 });
 
 const hasChromium = await run("chromium", ["--version"]).catch(() => false);

@@ -278,5 +278,7 @@ fn why_unreached(unreached: &Unreached) -> String {
                 .to_owned()
         }
     };
-    format!("{why}; declare where free text goes with `wrap`, or its values with `one_of`")
+    format!(
+        "{why}; declare where free text goes with `wrap`. If it can hold no free text, list its values with `one_of`: it then gets no hostile value"
+    )
 }

@@ -180,7 +180,8 @@ impl Case {
         let sources =
             (self.sources(run, lines).filter(|_| !is_in_whole_output)).unwrap_or_default();
         let mut steps = fix::steps(&self.fault, &characters, circumstances);
-        fix::fit_to_lines(&mut steps, &sources, circumstances);
+        let place = self.fault.placement.as_ref().map(Place::of);
+        fix::fit_to_lines(&mut steps, &sources, place, circumstances);
         Leak {
             steps,
             characters,

@@ -15,7 +15,7 @@ pub(super) const RULE: Definition = Definition {
     explanation: "The formatter's own syntax is not read as syntax: a heading deeper than six levels, `****` around nothing, bold text with a space inside its delimiters, or a link whose address has a space.",
     expected: "every delimiter is read as syntax",
     remedy: Remedy::advice(
-        "Stop headings at six levels, leave the delimiters out with an empty value, and keep spaces outside them.",
+        "Stop headings at six levels, leave the delimiters out with an empty value, keep spaces outside them, and write a space in an address as `%20`.",
     ),
     on_document: Some(check),
     document_fixtures: DOCUMENT_FIXTURES,

@@ -97,7 +97,9 @@ impl Cause {
             Some(leak) => leak.steps.as_slice(),
             None => std::slice::from_ref(&finding.fix),
         });
-        let mut steps = once_each(steps);
+        let all = once_each(steps);
+        let is_part = |step: &String| all.iter().any(|it| it != step && it.starts_with(step));
+        let mut steps = Vec::from_iter(all.iter().filter(|it| !is_part(it)).cloned());
         steps.sort_by_key(|step| shows_line(step));
         let in_source = findings
             .iter()

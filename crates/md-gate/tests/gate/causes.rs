@@ -166,3 +166,11 @@ fn an_address_that_a_chat_does_not_link_is_not_taken_for_a_cut_one() {
     let fix = causes(link)[0]["fix"].to_string();
     assert!(fix.contains("link(") && !fix.contains("Cut"), "{fix}");
 }
+
+#[test]
+fn a_crash_on_short_and_on_wide_values_gives_its_advice_once() {
+    let hash = single(|value| md_safe::escape::code(&format!("{value}zzz")[..6]).to_string());
+    let fix = causes(hash)[0]["fix"].to_string();
+    assert_eq!(fix.matches("handle this input").count(), 1, "{fix}");
+    assert!(fix.contains("between two characters"), "{fix}");
+}

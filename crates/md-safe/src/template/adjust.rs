@@ -127,10 +127,7 @@ fn settle_angle(
         }
         // With its scheme in the template, the rest is read as a URL.
         for scheme in ["https://", "http://"] {
-            if let Some(rest) = value
-                .strip_prefix(scheme)
-                .filter(|it| !it.contains(chars::is_space))
-            {
+            if let Some(rest) = value.strip_prefix(scheme) {
                 return edits.replace_value(hole.at..hole.at + 1, scheme, rest);
             }
         }
