@@ -9,6 +9,7 @@ pub(crate) mod changes;
 mod clean;
 mod discovery;
 pub(crate) mod feedback;
+pub(crate) mod joins;
 pub(crate) mod literals;
 mod outgrown;
 

@@ -12,6 +12,7 @@ use crate::probes;
 use crate::run::{Run, Stop};
 use crate::shapes::changes::OTHER_WORD;
 use crate::shapes::feedback::Feedback;
+use crate::shapes::joins::Joins;
 use crate::shapes::literals::{self, Field};
 use crate::shapes::{Shapes, Visit, blind, joined};
 use crate::sources::Sources;
@@ -25,6 +26,7 @@ const MOST_HELD: usize = 3;
 pub(crate) struct Survey {
     pub(crate) shapes: Shapes,
     pub(crate) forms: Forms,
+    pub(crate) joins: Joins,
     pub(crate) classes: Classes,
     pub(crate) witnesses: Witnesses,
     pub(crate) feedback: Feedback,
@@ -191,6 +193,12 @@ impl Survey {
         self.seek_literals(run, &page.requests, &own, may_search)?;
         if page.basis != Basis::Large {
             self.keep_alike(run, &page.requests);
+        }
+        if page.basis != Basis::Large && is_probing {
+            for joined in self.joins.pages(run, page, &own)? {
+                self.shapes.add_guess(joined.requests.shape.clone());
+                self.shapes.vary_again(&joined);
+            }
         }
 
         own.retain(|_| are_settled.next() == Some(false));

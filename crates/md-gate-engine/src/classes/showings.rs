@@ -391,7 +391,7 @@ pub(crate) fn page_text(reading: &Reading) -> String {
 }
 
 /// The part of `text` that folding, escaping and a change of case leave alone.
-pub(super) fn skeleton(text: &str) -> String {
+pub(crate) fn skeleton(text: &str) -> String {
     let visible = text.chars().filter(char::is_ascii_graphic);
     visible.map(|c| c.to_ascii_lowercase()).collect()
 }

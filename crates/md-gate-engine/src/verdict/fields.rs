@@ -32,6 +32,7 @@ impl Coverage {
         let Survey {
             shapes,
             forms,
+            joins,
             classes,
             witnesses,
             ..
@@ -75,7 +76,8 @@ impl Coverage {
             let obstacle = forms.obstacles.get(path);
             // With `wrap`, the user has said what the rest of the value holds.
             let is_described = run.declared.wrap(path).is_some();
-            let unreached = forms.unreached.get(path).filter(|_| !is_described);
+            let is_joined = (joins.leaders.get(path)).is_some_and(|it| witnesses.exercised.contains(it));
+            let unreached = forms.unreached.get(path).filter(|_| !is_described && !is_joined);
             let is_unshown =
                 contexts.is_empty() && unreached.is_none() && !forms.leaking.contains(path);
             let passes = |why: &str| (FieldStatus::Pass, Some(why.to_owned()));
@@ -84,6 +86,7 @@ impl Coverage {
             let why_harmless = match obstacle {
                 _ if run.declared.one_of(path).is_some() => Some("one of its declared values"),
                 _ if is_cached || !contexts.is_empty() => None,
+                _ if is_joined => Some("it is checked with a field that it has to equal"),
                 Some(Obstacle::Fixed(_)) if run.declared.charset(path).is_some_and(Charset::is_plain) => {
                     Some("it takes only a few letters or digits")
                 }

@@ -254,3 +254,36 @@ fn many_values_in_one_block_do_not_hide_what_each_does_alone() {
     let outcome = check_all(vec![formatter], &["--cases", "0"]);
     assert_eq!(outcome.fields("fail").len(), 12);
 }
+
+#[test]
+fn an_id_that_shows_only_if_it_is_looked_up_is_checked() {
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Log {
+        rules: Vec<String>,
+        results: Vec<String>,
+        is_brief: bool,
+    }
+    let check = |brief: fn(&str) -> String| {
+        let render = move |log: &Log| {
+            let known = log.results.iter().filter(|it| log.rules.contains(it));
+            let item = |id: &String| match log.is_brief {
+                true => format!("- Rule {}\n", brief(id)),
+                false => format!("- See {}\n", md_safe::escape::code(id)),
+            };
+            String::from_iter(known.map(item)) + "\nEnd\n"
+        };
+        let ids = vec!["js/xss".to_owned(), "js/eval".to_owned()];
+        let sample = Log {
+            rules: ids.clone(),
+            results: ids,
+            is_brief: false,
+        };
+        crate::check(Formatter::from_samples("log", render, [sample]))
+    };
+    // Only an emphasis gets through, on a branch that the sample does not take.
+    let leaky = check(|id| md_safe::escape::text(id).to_string().replace("\\*", "*"));
+    leaky.finding("results[]", "structure");
+    let sound = check(|id| md_safe::escape::text(id).to_string());
+    assert_eq!(sound.0["verdict"], "pass", "{:?}", sound.brief());
+    assert_eq!(sound.fields("pass"), ["results[]", "rules[]"]);
+}
