@@ -16,6 +16,9 @@ use crate::run::{Run, Stop};
 use crate::stage::Stage;
 use crate::witness::{Attempt, Source, Witnesses};
 
+/// The slots of each of some fields.
+type Fields = Vec<Vec<Slot>>;
+
 /// Tries the halves on `pairs`, all at once, and pair by pair if that shows anything.
 pub(crate) fn side_by_side(
     run: &Run<'_>,
@@ -143,7 +146,7 @@ pub(crate) fn long_together(
 }
 
 /// The slots of each field that `is_wanted`, and may hold any text.
-fn free_text(run: &Run<'_>, page: &Page, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<Slot>> {
+fn free_text(run: &Run<'_>, page: &Page, is_wanted: impl Fn(&str) -> bool) -> Fields {
     let mut by_field: BTreeMap<&str, Vec<Slot>> = BTreeMap::new();
     for (index, string) in page.requests.strings.iter().enumerate() {
         let field = &*string.field;
@@ -161,9 +164,9 @@ fn free_text(run: &Run<'_>, page: &Page, is_wanted: impl Fn(&str) -> bool) -> Ve
 
 /// The fewest of `fields` that are still `failing`, with their stage. `None` if all together are not.
 fn fewest(
-    mut fields: Vec<Vec<Slot>>,
+    mut fields: Fields,
     failing: impl Fn(&[Vec<Slot>]) -> Result<Option<Stage>, Stop>,
-) -> Result<Option<(Stage, Vec<Vec<Slot>>)>, Stop> {
+) -> Result<Option<(Stage, Fields)>, Stop> {
     let all = (!fields.is_empty()).then(|| failing(&fields));
     let Some(mut stage) = all.transpose()?.flatten() else {
         return Ok(None);
