@@ -3,12 +3,15 @@
 //! A stand-in is a private-use character, which no reader takes as syntax. All that the
 //! formatter wrote stays, so whatever differs between the two pages is the value's doing.
 
+mod edit;
 mod review;
 mod space;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub(crate) use edit::Edit;
+use edit::{Moves, edited};
 use review::Review;
 pub(crate) use space::Join;
 
@@ -31,15 +34,6 @@ pub struct Inert {
     moves: Moves,
     meanings: HashMap<char, Meaning>,
     limits: Limits,
-}
-
-/// Bytes of the hostile render, and what takes their place.
-#[derive(Clone)]
-pub(crate) struct Edit {
-    pub(crate) source: Range<usize>,
-    pub(crate) text: String,
-    /// An index in [`Inert::showings`].
-    pub(crate) showing: usize,
 }
 
 /// What a stand-in stands for.
@@ -199,40 +193,6 @@ impl Inert {
             inert,
         ))
     }
-}
-
-/// Where each edit ends, before and after they are all made.
-struct Moves(Vec<(usize, usize)>);
-
-impl Moves {
-    /// `edits` are in order, and do not overlap.
-    fn of<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Self {
-        let ends = edits
-            .into_iter()
-            .scan((0, 0), |ends, Edit { source, text, .. }| {
-                *ends = (source.end, ends.1 + (source.start - ends.0) + text.len());
-                Some(*ends)
-            });
-        Self(ends.collect())
-    }
-
-    fn moved(&self, offset: usize) -> usize {
-        let earlier = &self.0[..self.0.partition_point(|(old, _)| *old <= offset)];
-        earlier
-            .last()
-            .map_or(offset, |(old, new)| new + (offset - old))
-    }
-}
-
-/// `source` with `edits`, which are in order, made.
-fn edited<'e>(source: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
-    let (mut text, mut copied) = (String::with_capacity(source.len() + 64), 0);
-    for edit in edits {
-        text.push_str(&source[copied..edit.source.start]);
-        text.push_str(&edit.text);
-        copied = edit.source.end;
-    }
-    text + &source[copied..]
 }
 
 /// Whether `all[at]` is the `https` or the `:` after a `<` of the formatter's. It stays, so that the

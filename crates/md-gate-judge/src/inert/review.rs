@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Edit, edited};
+use super::edit::{Edit, edited};
 use crate::align::Showing;
 use crate::chars::is_visible;
 use crate::kind::Kind;
