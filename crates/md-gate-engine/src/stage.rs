@@ -262,8 +262,9 @@ impl Stage {
             Ok(Some(twin))
         };
         let mut judged = (self.judge_edits(run, &excerpt, &all, &edits, twin)?).unwrap_or_default();
-        self.appeal(run, &excerpt, &all, &edits, &mut judged.judgement)?;
-        Ok(Judged { edits, ..judged })
+        judged.edits = edits;
+        self.appeal(run, &excerpt, &all, &mut judged)?;
+        Ok(judged)
     }
 
     /// Judges the `edits` that `inputs` made. `None` if that takes a twin which `twin` has not got.

@@ -100,7 +100,7 @@ pub(crate) fn align(
         let text = values[showing.value].text;
         showing.is_cut = text.iter().skip(end).any(|c| c.is_alphanumeric());
         let shown: usize = showing.owned.iter().map(|it| it.positions.len()).sum();
-        showing.is_certain = shown == text.iter().filter(|c| is_visible(**c)).count()
+        showing.is_whole = shown == text.iter().filter(|c| is_visible(**c)).count()
             && showing.owned.iter().any(|it| it.is_word);
     }
     showings.sort_by_key(|showing| showing.source().start);

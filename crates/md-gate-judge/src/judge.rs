@@ -154,7 +154,7 @@ impl Trial<'_> {
         Judgement {
             faults,
             excused,
-            is_in_doubt: inert.is_some_and(|it| it.showings.iter().any(|it| !it.is_certain)),
+            is_in_doubt: inert.is_some_and(|it| it.showings.iter().any(|it| !it.is_whole)),
         }
     }
 

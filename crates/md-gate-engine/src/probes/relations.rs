@@ -79,6 +79,9 @@ pub(crate) fn one_value(
     let fields = free_text(run, page, |field| {
         run.declared.markup(field) == Markup::Text && !witnesses.has_fault_alone(run, field)
     });
+    if fields.len() < 2 {
+        return Ok(());
+    }
     let probes = Vec::from_iter(CATALOGUE.iter().filter(|it| catalogue::is_plain(it)));
     let attempts = |stage: &Stage| {
         let each = probes.iter().zip(0..);
@@ -99,7 +102,6 @@ pub(crate) fn one_value(
         }
         Ok(None)
     };
-    let fields = Some(fields).filter(|it| it.len() > 1).unwrap_or_default();
     let Some((stage, fields)) = fewest(fields, failing)? else {
         return Ok(());
     };
@@ -125,6 +127,7 @@ pub(crate) fn long_together(
     if !run.settings.profile.is_chat() || witnesses.has_broken(Rule::TooLong) {
         return Ok(());
     }
+    let fields = free_text(run, page, |_| true);
     // The first is the longest as text, and the others grow most when they are escaped.
     for probe in std::iter::once(&*LONGEST).chain(LONG_IN_CHAT.iter().step_by(2)) {
         let attempt = |stage: &Stage| attempt(stage, 0, std::slice::from_ref(probe));
@@ -135,7 +138,7 @@ pub(crate) fn long_together(
             let faults = stage.judge(run, &attempt(&stage).inputs)?.judgement.faults;
             Ok((faults.iter().any(|it| it.rule == Rule::TooLong)).then_some(stage))
         };
-        if let Some((stage, _)) = fewest(free_text(run, page, |_| true), failing)? {
+        if let Some((stage, _)) = fewest(fields.clone(), failing)? {
             let attempts = [attempt(&stage)];
             return witnesses
                 .try_all(run, &Arc::new(stage), &attempts)

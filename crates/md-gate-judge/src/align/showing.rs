@@ -21,7 +21,7 @@ pub(crate) struct Showing {
     /// The value goes on after its last piece here.
     pub(crate) is_cut: bool,
     /// It has each visible character of the value, and a word among them.
-    pub(crate) is_certain: bool,
+    pub(crate) is_whole: bool,
 }
 
 /// A word or a mark of a value.
@@ -63,7 +63,7 @@ pub(super) fn find(
         owned,
         is_framed,
         is_cut: false,
-        is_certain: false,
+        is_whole: false,
     })?;
     let is_certain = early.iter().any(|found| found.is_certain);
     (is_certain || !is_also_in(output.text, &showing.source(), model)).then_some(showing)

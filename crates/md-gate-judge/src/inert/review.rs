@@ -60,7 +60,7 @@ impl<'a> Review<'a> {
             Ok(self.oddness(&Reading::new(page, syntax, self.limits)?))
         };
         let mut sound = Vec::from_iter(edits.iter().map(|edit| {
-            showings[edit.showing].is_certain && source[edit.source.clone()].contains(is_visible)
+            showings[edit.showing].is_whole && source[edit.source.clone()].contains(is_visible)
         }));
         let doubtful = Vec::from_iter((0..edits.len()).filter(|index| !sound[*index]));
         let (mut least, mut waiting) = (oddness(&sound)?, vec![&doubtful[..]]);
