@@ -3,6 +3,7 @@
 
 use md_safe::Target::{Any, Github, GithubFile, Mattermost, Mdx};
 use md_safe::{Error, Escaper, Markdown, Table, Target, Value, markdown};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 
 const MD: Escaper = Escaper::new(Github);
 
@@ -259,7 +260,16 @@ fn a_place_that_cannot_be_made_safe_is_an_error_that_names_it() {
     }
 }
 
+#[test]
+fn a_code_span_that_starts_in_an_expression_is_an_error() {
+    let page = fill(Escaper::new(Mdx), "{`{}}{}`", &["a", "b"]);
+    assert!(page.render().is_err());
+    assert_eq!(page.to_string(), "{`\u{fffd}}\u{fffd}`");
+}
+
 proptest::proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
     #[test]
     fn a_value_can_neither_forge_nor_damage_a_mark(value in "[\u{fdd0}-\u{fddf}\0-\x7f\u{202e}é]{0,12}") {
         let value = value.clone() + &MD.mark(MD.title(&value)) + &value;

@@ -57,7 +57,8 @@ pub(super) fn page(page: &Page, site: &'static Site) -> (String, Option<Error>) 
 fn value(writer: &mut Writer<'_>, index: usize) -> fmt::Result {
     let hole = writer.hole(index);
     match &hole.place {
-        Place::Code(span) => return code::span(writer, index, span),
+        // A span that starts in an MDX expression has lost its start with the value there.
+        Place::Code(span) if span.start >= writer.copied => return code::span(writer, index, span),
         Place::Scalar(scalar) => return front_matter::scalar(writer, index, scalar),
         _ => writer.replace(hole.at, hole.at + 1),
     }
