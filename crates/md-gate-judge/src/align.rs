@@ -8,6 +8,7 @@ mod output;
 mod pattern;
 mod showing;
 mod twin;
+mod window;
 
 use crate::chars::{boundary_after, boundary_before, is_visible};
 use std::cmp::Reverse;
@@ -19,13 +20,10 @@ pub(crate) use twin::without_marks;
 pub use twin::{twin_of, twin_with_marks};
 
 use output::Output;
-use pattern::{Pattern, Token};
+use pattern::Pattern;
 
 /// With more patterns than this, each is looked for only where the one before it ended.
 const FEW_PATTERNS: usize = 8;
-
-/// Bytes of white space that may lie among the tokens before a value.
-const PADDING: usize = 48;
 
 /// One value, and the marker that stood in its place in the clean render.
 pub(crate) struct Sought<'a> {
@@ -52,16 +50,19 @@ pub(crate) fn align(
         model = clean;
     }
 
+    let known = window::between_same_text(&patterns, model, hostile).into_iter();
+    let known = known.flatten().map(Some).chain(std::iter::repeat(None));
+    let mut patterns = Vec::from_iter(patterns.into_iter().zip(known));
     if patterns.len() <= FEW_PATTERNS {
         // A short piece may be the formatter's own text, and must not take another's bytes.
-        patterns.sort_by_key(|pattern| Reverse(pattern.inside.len()));
+        patterns.sort_by_key(|(pattern, _)| Reverse(pattern.inside.len()));
     }
 
     let mut output = Output::new(hostile, differing(hostile, model));
     let mut showings: Vec<Showing> = Vec::new();
     let (mut searched_to, mut model_end) = (0, 0);
     let lower = hostile.to_ascii_lowercase();
-    for pattern in &patterns {
+    for (pattern, known) in &patterns {
         let window = if patterns.len() <= FEW_PATTERNS {
             0..hostile.len()
         } else {
@@ -69,8 +70,10 @@ pub(crate) fn align(
             searched_to
                 ..searched_to + (pattern.source.end - model_end.min(pattern.source.start)) * 10
         };
-        let near = near_marker(pattern, &values[pattern.value], &lower).unwrap_or(0..usize::MAX);
-        let window = window.start.max(near.start)..window.end.min(near.end);
+        let near = window::near_marker(pattern, values[pattern.value].marker, &lower);
+        let window = (near.iter().chain(known)).fold(window, |all, it| {
+            all.start.max(it.start)..all.end.min(it.end)
+        });
         if let Some(showing) = take(pattern, &mut output, window, model) {
             (searched_to, model_end) = (showing.source().end, pattern.source.end);
             showings.push(showing);
@@ -105,20 +108,6 @@ pub(crate) fn align(
     }
     showings.sort_by_key(|showing| showing.source().start);
     showings
-}
-
-/// Where a match of `pattern` can start, if it holds the value's marker and that shows in `lower`.
-fn near_marker(pattern: &Pattern, value: &Sought<'_>, lower: &str) -> Option<Range<usize>> {
-    let has_marker = |token: &Token| String::from_iter(&token.text).contains(value.marker);
-    let own = pattern.inside.start
-        + pattern.tokens[pattern.inside.clone()]
-            .iter()
-            .position(has_marker)?;
-    // An escape makes at most ten bytes of one.
-    let width = |token: &Token| token.text.len() * if token.position().is_some() { 10 } else { 2 };
-    let reach: usize = pattern.tokens[..=own].iter().map(width).sum();
-    let (first, last) = (lower.find(value.marker)?, lower.rfind(value.marker)?);
-    Some(first.saturating_sub(reach + PADDING)..last + value.marker.len())
 }
 
 /// The best match of `pattern`, whose bytes no other pattern can then have.
