@@ -116,7 +116,7 @@ pub(crate) fn fit_to_lines(
 ) {
     const MOST_LINES: usize = 3;
     const GATHERING: [&str; 4] = [".map(", " for ", ".push(", ".append("];
-    const BEFORE_URL: [&str; 5] = ["](", "]:", "<", "href=", "src="];
+    const BEFORE_URL: [&str; 7] = ["](", "]:", "<{", "<${", "<http", "href=", "src="];
     if !steps.starts_with(&md_safe::template(circumstances)) {
         return;
     }
@@ -183,6 +183,8 @@ mod tests {
     fn a_line_that_only_builds_a_url_is_not_made_a_template() {
         let fix = fix_for(r#"format!("{repo}/commit/{hash}")"#, Place::Destination);
         assert!(fix.ends_with(KEEP_URL), "{fix}");
+        let typed = r#"let url: Option<String> = Some(format!("{repo}/{hash}"));"#;
+        assert!(fix_for(typed, Place::Destination).ends_with(KEEP_URL));
         let fix = fix_for(r#"format!("[See]({url})")"#, Place::Destination);
         assert!(fix.contains("becomes") && !fix.contains(KEEP_URL), "{fix}");
     }

@@ -188,6 +188,18 @@ fn origins_limit_where_an_address_may_lead() {
 }
 
 #[test]
+fn a_value_that_starts_an_address_is_not_sent_to_an_escaper() {
+    let link = |site: &'static str| {
+        single(move |repo| format!("[Open]({})", destination(&format!("{site}{repo}/issues"))))
+    };
+    let outcome = check(link(""));
+    let fix = crate::text(&outcome.finding("value", "live-link")["fix"]);
+    assert!(fix.starts_with("The value starts the address"), "{fix}");
+    check(link("./")).assert_clean();
+    check(link("").charset("value", "a-z")).assert_clean();
+}
+
+#[test]
 fn a_declaration_that_excuses_nothing_is_stale() {
     let needless = [
         escaped().trusted("value", "why"),

@@ -17,6 +17,9 @@ use crate::tree::NodeRef;
 const CHECK_ORIGIN: Remedy = Remedy::advice(
     "Use the address only if its scheme and host are ones that you allow, and declare those with `origins`.",
 );
+const PUT_SITE_FIRST: Remedy = Remedy::advice(
+    "The value starts the address, so it chooses the site, and no escaper can prevent that. Put a fixed site or `./` before it. If it is an id, declare its `charset`. If only you can set it, declare it `trusted`.",
+);
 
 /// Two are equal if they have one kind and one origin.
 pub(in crate::rules) struct Target<'a> {
@@ -121,9 +124,12 @@ fn given_origin(scene: &Scene<'_>, kind: Kind) -> Option<Observation> {
     })?;
     let mut addresses = scene.values.iter().filter_map(|value| value.address);
     let is_address = addresses.any(|it| Origin::of(it) == chosen.origin);
+    let markers = scene.marked.markers();
+    let mut marked = (scene.marked.placements()).filter_map(|at| at.destination.as_deref());
+    let is_first = marked.any(|to| markers.iter().any(|it| to.starts_with(it)));
     Some(Observation {
         suspects: Some(|at| at.holder == Kind::Destination),
-        remedy: is_address.then_some(CHECK_ORIGIN),
+        remedy: (is_address.then_some(CHECK_ORIGIN)).or(is_first.then_some(PUT_SITE_FIRST)),
         ..chosen.observation()
     })
 }
