@@ -130,6 +130,24 @@ impl Form {
         }
     }
 
+    /// What lies `around` a marker, less this form's text on each side where that shows whole.
+    pub(crate) fn beyond<'t>(&self, around: [&'t str; 2]) -> [&'t str; 2] {
+        let spellings = |c: char| [format!("\\{c}"), format!("%{:02X}", c as u32), c.into()];
+        let ([before, after], [left, right]) = (self.sides(), around);
+        let escaped_before = || {
+            let strip = |rest: &'t str, c| spellings(c).iter().find_map(|it| rest.strip_suffix(it));
+            before.chars().rev().try_fold(left, strip)
+        };
+        let escaped_after = || {
+            let strip = |rest: &'t str, c| spellings(c).iter().find_map(|it| rest.strip_prefix(it));
+            after.chars().try_fold(right, strip)
+        };
+        [
+            (left.strip_suffix(before).or_else(escaped_before)).unwrap_or(left),
+            (right.strip_prefix(after).or_else(escaped_after)).unwrap_or(right),
+        ]
+    }
+
     /// The part of `value` that [`Form::holding`] would have been given.
     pub(crate) fn content<'v>(&self, value: &'v str) -> Option<&'v str> {
         let [before, after] = self.sides();
@@ -153,4 +171,17 @@ pub fn is_numeric(value: &str) -> bool {
         && value
             .split(['-', '+', ':', '.', ',', '/', ' '])
             .all(is_part)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_side_that_shows_whole_is_passed_over() {
+        let form = Form::around("fix #1 ", " (x)");
+        assert_eq!(form.beyond(["- fix \\#1 ", "%20(x)](y)"]), ["- ", "](y)"]);
+        let changed = ["- **fix** #1 ", " (…"];
+        assert_eq!(form.beyond(changed), changed);
+    }
 }

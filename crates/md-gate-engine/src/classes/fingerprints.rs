@@ -269,7 +269,10 @@ pub(crate) fn ways(requests: &Requests, output: &str) -> impl Iterator<Item = u6
     (0..found.len()).filter_map(move |position| {
         let head = Some(found[position]).filter(|it| !it.is_tail)?;
         let (between, tail) = between(output, &found, position);
+        let string = &requests.strings[head.string];
         let (before, after) = (&output[..head.start], &output[tail.unwrap_or(head).end..]);
+        // A guessed form that only shows with its value is no work of the formatter's.
+        let [before, after] = string.form.beyond([before, after]);
         let line = before.rfind('\n').map_or(0, |at| at + 1);
         let above = before[..line.saturating_sub(1)]
             .rfind('\n')
@@ -279,9 +282,8 @@ pub(crate) fn ways(requests: &Requests, output: &str) -> impl Iterator<Item = u6
             edge(before.bytes().rev(), "   "),
             edge(after.bytes(), "   "),
         ];
-        let field = &requests.strings[head.string].field;
         Some(quick_hash((
-            field,
+            &string.field,
             steady(between),
             before[line..].starts_with('|'),
             starts,

@@ -106,52 +106,59 @@ pub(crate) struct Finder {
     /// Each marker as a number, with its index. They are in order.
     words: Vec<(u64, usize)>,
     lengths: Vec<usize>,
-    first_bytes: Vec<u8>,
+    /// By byte, whether a marker starts with it.
+    is_first: [bool; 256],
 }
 
 impl Finder {
     pub(crate) fn new<'m>(markers: impl Iterator<Item = &'m Markers>) -> Self {
         let markers = markers.flat_map(|Markers { head, tail }| [&**head, &**tail]);
-        let (mut lengths, mut first_bytes) = (Vec::new(), Vec::new());
+        let (mut lengths, mut is_first) = (Vec::new(), [false; 256]);
         let each = markers.map(str::as_bytes).inspect(|word| {
             lengths.push(word.len());
-            first_bytes.push(word[0].to_ascii_lowercase());
+            is_first[usize::from(word[0].to_ascii_lowercase())] = true;
+            is_first[usize::from(word[0].to_ascii_uppercase())] = true;
         });
         let mut words = Vec::from_iter(each.map(as_number).zip(0..));
         words.sort_unstable();
         lengths.sort_unstable();
         lengths.dedup();
-        first_bytes.sort_unstable();
-        first_bytes.dedup();
         Self {
             words,
             lengths,
-            first_bytes,
+            is_first,
         }
     }
 
-    /// In the order of `text`.
+    /// In the order of `text`. Glued markers can spell a third one across their seam, which is left out.
     pub(crate) fn find(&self, text: &str) -> Vec<Found> {
-        let (bytes, mut found) = (text.as_bytes(), Vec::new());
-        for &first in &self.first_bytes {
-            for start in memchr::memchr2_iter(first, first.to_ascii_uppercase(), bytes) {
-                found.extend(self.lengths.iter().filter_map(|length| {
-                    let word = as_number(bytes.get(start..start + length)?);
-                    let at = self.words.binary_search_by_key(&word, |it| it.0).ok()?;
-                    let index = self.words[at].1;
-                    Some(Found {
-                        start,
-                        end: start + length,
-                        string: index / 2,
-                        is_tail: index % 2 == 1,
-                    })
-                }));
+        let (bytes, mut found, mut start) = (text.as_bytes(), Vec::new(), 0);
+        // A plain loop, as a test's unoptimised build is far slower with an iterator.
+        while start < bytes.len() {
+            if self.is_first[bytes[start] as usize]
+                && let Some(marker) = self.at(bytes, start)
+            {
+                found.push(marker);
+                start = marker.end;
+            } else {
+                start += 1;
             }
         }
-        found.sort_by_key(|it| it.start);
-        // Glued markers can spell a third one across their seam.
-        found.dedup_by(|later, first| later.start < first.end);
         found
+    }
+
+    fn at(&self, bytes: &[u8], start: usize) -> Option<Found> {
+        self.lengths.iter().find_map(|length| {
+            let word = as_number(bytes.get(start..start + length)?);
+            let at = self.words.binary_search_by_key(&word, |it| it.0).ok()?;
+            let index = self.words[at].1;
+            Some(Found {
+                start,
+                end: start + length,
+                string: index / 2,
+                is_tail: index % 2 == 1,
+            })
+        })
     }
 }
 

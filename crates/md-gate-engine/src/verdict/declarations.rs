@@ -113,8 +113,16 @@ fn matters(
         run.without(declaration)?,
         Survey::new(Arc::default(), BTreeSet::new()),
     );
-    while without.step(&run)? {}
     let is_named = |class: &Class| named.contains(class.field());
+    let has_fault = |it: &Survey| named.iter().any(|field| it.witnesses.has_fault(field));
+    // Most declarations are needed on the first page already.
+    if without.step(&run)? && declaration.claim != Claim::Address {
+        without.probe(&run, is_named)?;
+        if has_fault(&without) {
+            return Ok(true);
+        }
+    }
+    while without.step(&run)? {}
     if declaration.claim == Claim::Address {
         let addresses = |survey: &Survey| -> BTreeSet<String> {
             let own = survey
@@ -143,9 +151,9 @@ fn matters(
         return Ok(true);
     }
     without.probe(&run, is_named)?;
-    Ok(named.iter().any(|field| {
-        without.witnesses.has_fault(field)
-            || !without.witnesses.exercised.contains(*field)
+    let is_unresolved = |field: &&str| {
+        !without.witnesses.exercised.contains(*field)
             || without.forms.unreached.contains_key(*field)
-    }))
+    };
+    Ok(has_fault(&without) || named.iter().any(is_unresolved))
 }
