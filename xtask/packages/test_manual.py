@@ -12,8 +12,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import dist
 import pytest
+
+import dist
 
 PACKAGES = Path(os.environ["PACKAGES"])
 WORK = dist.WORK / "manual"

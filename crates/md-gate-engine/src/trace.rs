@@ -1,5 +1,6 @@
 //! What a host can tell of the code that a call ran.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,8 @@ pub struct Code(Mutex<Known>);
 pub struct Known {
     /// A trace names each by its index.
     pub points: Vec<Point>,
+    /// The writes that need not run, as their values get to the page only through md-safe.
+    pub shielded: HashSet<usize>,
     /// What ran, and could not be traced.
     pub unfollowed: Vec<SourceFile>,
     /// Those by which a program chooses this formatter among others, such as a tool's name.

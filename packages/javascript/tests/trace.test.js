@@ -150,7 +150,7 @@ const FROM_THE_INPUT = [
   ["const style = { a: 'b' }; copyTo(it, style);", "return style.a;"],
   ["const card = new Card('a'); card.name(it.tags.find(isSet));", "return card.title;"],
   ["let last; for (last of [it.note, 1]);", "return 'A ' + last;"],
-  ["let shown = [{ a: md.text(it.note) }];", "shown = it.rows;"],
+  ["let shown = [{ a: md.text(it.note) }]; lines.push(shown[0].a);", "shown = it.rows;"],
   ["", "return shown[0].a;"],
   ["", "return it.tags.filter(isSet).map((tag) => '- ' + tag).join('');"],
   ["", "return ICONS.get(it.note) ?? it.note;"],

@@ -212,7 +212,7 @@ FROM_THE_INPUT = [
     ),
     ("first = it['note']; was = first; first = len(was)", "return was"),
     ("for last in (it['note'], 1): pass", "return f'A {last}'"),
-    ("shown = [{'a': md.text(it['note'])}]", "shown = it['rows']"),
+    ("shown = [{'a': md.text(it['note'])}]; lines.append(shown[0]['a'])", "shown = it['rows']"),
     ("", "return shown[0]['a']"),
     ("", "return ICONS.get(it['note'], it['note'])"),
     ("", "return icon_or_name(it['note'])"),

@@ -40,7 +40,8 @@ impl Reach {
     /// The first write of each stretch of code that never ran, by the point where that starts.
     pub(crate) fn unreached(&self, code: &Known) -> BTreeMap<usize, usize> {
         let mut stretches = BTreeMap::new();
-        for write in self.entered(code, PointKind::Write) {
+        let writes = self.entered(code, PointKind::Write);
+        for write in writes.filter(|it| !code.shielded.contains(it)) {
             let lineage = code.lineage(write);
             if let Some(start) = lineage.take_while(|it| !self.ran.contains_key(it)).last() {
                 // Writes that follow each other in an arm that ran are one stretch.

@@ -1,4 +1,5 @@
 // What traced calls have shown, in the form in which the binary is told.
+import { Shield } from "./shield.js";
 import { described } from "./values.js";
 
 /**
@@ -26,6 +27,7 @@ export class Facts {
   unfollowed = [];
   wantsTexts = false;
   flow;
+  #shield;
   #count = 0;
   /** The writes that wait, each with the point that it lies in. @type {Map<Point, Point>} */
   #untold = new Map();
@@ -43,6 +45,7 @@ export class Facts {
   /** @param {import("./flow.js").Flow} flow */
   constructor(flow) {
     this.flow = flow;
+    this.#shield = new Shield(flow);
   }
 
   /** Texts are told in the order of one whole call. @param {boolean} wantsTexts */
@@ -72,8 +75,10 @@ export class Facts {
       text: point.text.toWellFormed(),
     });
     for (const child of point.children) {
-      if (child.kind === "write") this.#untold.set(child, point);
-      else this.announce(child, point);
+      if (child.kind === "write") {
+        this.#untold.set(child, point);
+        this.#shield.add(child);
+      } else this.announce(child, point);
     }
   }
 
@@ -117,6 +122,7 @@ export class Facts {
       this.announce(write, parent);
       this.#untold.delete(write);
     }
+    this.#shield.learn(this.#ran);
     const tests = this.#tests.flatMap((seen) =>
       [...seen].map(([{ id }, it]) => ({ at: id, ...it })),
     );
@@ -127,6 +133,7 @@ export class Facts {
       asked: [...this.#asked.values()].map((it) => ({ ...it, default: this.defaults.get(it.key) })),
       written: [...this.#written.values()],
       unfollowed: this.unfollowed.splice(0),
+      shielded: this.#shield.writes.flatMap(({ id }) => id ?? []),
     };
     this.forgetCall();
     return trace;

@@ -5,6 +5,7 @@
 import {
   above,
   calleeOf,
+  hasOwnThis,
   isCall,
   isFunction,
   isInline,
@@ -52,7 +53,7 @@ export class Flow {
   callee;
   /** By function, the calls that entered it. `undefined` is untraced code.
    * @type {Map<Node, Set<Node | undefined>>} */
-  #callers = new Map();
+  callers = new Map();
   /** What was put into a variable, or into a member such as `.title` of any object.
    * @type {Map<Node | string, Node[]>} */
   #filled = new Map();
@@ -105,10 +106,10 @@ export class Flow {
   entered(callable) {
     const { site, callee } = this;
     this.site = undefined;
-    let callers = this.#callers.get(callable);
+    let callers = this.callers.get(callable);
     if (!callers) {
       callers = new Set();
-      this.#callers.set(callable, callers);
+      this.callers.set(callable, callers);
       if (isSourceOf(this.#source, callable)) this.#gated ??= callable;
       for (const node of withinFunction(callable)) this.#noteFills(node);
     }
@@ -148,6 +149,17 @@ export class Flow {
     });
     if (found.length > 0) this.#last.count = undefined;
     return found;
+  }
+
+  /** Whether it is a variable or a member that was a number in every call.
+   * @type {(node: Node, steps?: string[]) => boolean} */
+  readsNumber(node, steps = []) {
+    if (node.object && nameOf(node)) return this.readsNumber(node.object, [nameOf(node), ...steps]);
+    const method = node.type === "ThisExpression" && above(node, hasOwnThis);
+    if (method) return this.#heldOnly("number", [method], steps);
+    const variable = node.type === "Identifier" && variableOf(node);
+    if (!variable || variable.id === node) return false;
+    return this.#heldOnly("number", [variable.id, ...usesOf(variable).filter(isTarget)], steps);
   }
 
   /** @type {(reads: Read[], met: Map<Node, Set<string>>) => boolean} */
@@ -232,7 +244,7 @@ export class Flow {
   #ofThis(node, steps) {
     const method = above(node, hasOwnThis);
     // Its members are stored by their own names, so of itself nothing is known.
-    const callers = method && steps.length > 0 && this.#callers.get(method);
+    const callers = method && steps.length > 0 && this.callers.get(method);
     if (!callers || this.#heldInput(method, steps)) return [UNKNOWN];
     if (this.#heldOnly("number", [method], steps)) return [];
     /** @type {(site: Node | undefined) => Read} */
@@ -279,9 +291,9 @@ export class Flow {
       const others = call.arguments.filter((/** @type {Node} */ it) => it !== callable);
       return whole([call.callee.object, ...others, ...this.#escaped]);
     }
-    const callers = this.#callers.get(callable);
+    const callers = this.callers.get(callable);
     // One that ran before the check, and made the formatter, took no input.
-    if (!callers) return above(callable, (it) => this.#callers.has(it)) ? [UNKNOWN] : [];
+    if (!callers) return above(callable, (it) => this.callers.has(it)) ? [UNKNOWN] : [];
     const isFixed = index >= this.#given || names.some((it) => this.#fixed.includes(it.name));
     return [...callers].flatMap((site) => {
       if (!site) return this.#isServer || (callable === this.#gated && isFixed) ? [] : [UNKNOWN];
@@ -321,7 +333,7 @@ export class Flow {
 
   /** Whether a traced function declares it. @type {(id: Node | undefined) => boolean} */
   #isFollowed(id) {
-    return Boolean(id && this.#callers.has(above(id, isFunction) ?? id));
+    return Boolean(id && this.callers.has(above(id, isFunction) ?? id));
   }
 
   /** What goes into `a.b.c` is also in `a`, and in the `b` and the `c` of any other name.
@@ -349,7 +361,7 @@ export class Flow {
   #isRepeat(value) {
     if (!isCall(value) || !isDropped(value)) return false;
     const isFlag = (/** @type {Node} */ it) => typeof it.value === "boolean";
-    return this.#callers.has(functionOf(value) ?? value) && value.arguments.every(isFlag);
+    return this.callers.has(functionOf(value) ?? value) && value.arguments.every(isFlag);
   }
 
   /** Whether it is one of the parts of an object that a variable for records chooses among.
@@ -402,9 +414,6 @@ const whole = (nodes) => nodes.map((it) => [it, []]);
 
 /** @type {(node: Node) => boolean} */
 const isStored = (node) => /^(Identifier|MemberExpression)$/.test(node.type) && isTarget(node);
-
-/** @type {(node: Node) => boolean} */
-const hasOwnThis = (node) => isFunction(node) && !node.type.startsWith("Arrow");
 
 /** A `Map` that is given its entries where it is made. @type {(node: Node | undefined) => boolean} */
 const isTable = (node) => {

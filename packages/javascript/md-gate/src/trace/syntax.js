@@ -58,6 +58,9 @@ export const rootOf = (node) => (node.type === "MemberExpression" ? rootOf(node.
 export const isFunction = (node) => node.type.includes("Function");
 
 /** @type {(node: Node) => boolean} */
+export const hasOwnThis = (node) => isFunction(node) && !node.type.startsWith("Arrow");
+
+/** @type {(node: Node) => boolean} */
 export const isCall = (node) => node.type === "CallExpression";
 
 /** A callback, or a function that is called where it stands. @type {(node: Node) => boolean} */

@@ -271,7 +271,7 @@ const isCount = (member) => {
 };
 
 /** @type {(callable: Node) => Node[]} */
-const resultsOf = (callable) => {
+export const resultsOf = (callable) => {
   if (callable.expression) return [callable.body];
   const ends = withinFunction(callable).filter((it) => /^(Return|Yield)/.test(it.type));
   return ends.map((it) => it.argument);

@@ -69,6 +69,9 @@ class Flow:
             if not is_choice and (not write.value or self._holds(write.value, record, fixed)):
                 yield write
 
+    def is_number(self, scope: Scope, path: Path, record: Record) -> bool:
+        return self._seen(scope.stores.get(str(path[0]), ()), path[1:], record) == {"number"}
+
     def _add_scope(self, scope: Scope) -> None:
         if scope in self._scopes:
             return

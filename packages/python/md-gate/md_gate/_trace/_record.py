@@ -32,8 +32,16 @@ class Point:
     # By its class and name, the method that it is, or that it only calls with no value.
     method: tuple[object, str] | None = None
     entry: Entry | None = None
+    # For a write, where its expression starts and ends.
+    span: object = None
+    # It seems to write nothing, and counts only if its value is found to have a way to the page.
+    is_doubtful: bool = False
     # For a function, itself and all that lies in it.
     members: list["Point"] = dataclasses.field(default_factory=list)
+
+    @staticmethod
+    def span_of(node: Any) -> object:
+        return type(node), node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
 @dataclasses.dataclass

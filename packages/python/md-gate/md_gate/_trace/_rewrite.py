@@ -85,6 +85,7 @@ class Rewriter(ast.NodeTransformer):
         self.points.append(point)
         if kind == "write" and self._scope:
             point.value, point.chooser = self._scope.written_by(node), self._scope.chooser_of(node)
+            point.span = Point.span_of(node)
             if name := self._scope.method_repeated_by(node):
                 point.method = self._class, name
         return len(self.points) - 1
@@ -385,11 +386,20 @@ class Rewriter(ast.NodeTransformer):
         if hasattr(node, "body") or isinstance(node, ast.Match):
             return self.visit(node)
         is_write = self._texts is not None and self._texts.is_written_by(node)
-        with self.quiet(not is_write or self.has_pragma(node.lineno, node.end_lineno)):
+        with self.quiet(self.has_pragma(node.lineno, node.end_lineno)):
             if is_write:
                 node.value = self._written(node.value)
                 return node
-            return self.visit(node)
+            is_doubtful = self._texts is not None and self._texts.may_be_written_by(node)
+            at = (
+                self.point("write", node.value, self.source_line(node)) if is_doubtful else NO_POINT
+            )
+        with self.quiet(True):
+            node = self.visit(node)
+        if is_doubtful:
+            self.points[at].is_doubtful = True
+            node.value = _after(_ran(node, at), node.value)
+        return node
 
     def _written(self, node: ast.expr) -> Any:
         if isinstance(node, ast.IfExp):

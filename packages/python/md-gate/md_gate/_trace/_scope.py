@@ -141,8 +141,8 @@ class Scope:
             it
             for call in calls
             if getattr(call.func, "attr", "") not in _ADDING
-            for it in _given(call)
-            if isinstance(it, ast.Call) and _last_name(it.func)[:1].isupper()
+            for it in given_to(call)
+            if isinstance(it, ast.Call) and last_name(it.func)[:1].isupper()
         }
         # One that stands in for an argument is a default.
         for it in nodes:
@@ -234,14 +234,14 @@ class Scope:
                 and (name.startswith(_ADDING) or any(map(builds_text, given)))
                 and self.path(page) != _SELF
             ):
-                return self.value(*_given(node), *([page] if isinstance(page, ast.Call) else []))
+                return self.value(*given_to(node), *([page] if isinstance(page, ast.Call) else []))
         return self.value(node)
 
     def method_repeated_by(self, node: ast.AST) -> str | None:
         """The name of a method of `self` that it calls for its effect, with only flags."""
         match node:
             case ast.Call(ast.Attribute(ast.Name("self"), name)) if node in self._dropped:
-                flags = (isinstance(getattr(it, "value", 0), bool) for it in _given(node))
+                flags = (isinstance(getattr(it, "value", 0), bool) for it in given_to(node))
                 return name if all(flags) else None
         return None
 
@@ -325,7 +325,7 @@ class Scope:
         )
         self.sites.append(site)
         if receiver and name in _ADDING:
-            self._keep(receiver, self.value(*_given(call)))
+            self._keep(receiver, self.value(*given_to(call)))
 
     def _assign(self, target: ast.expr, node: ast.expr) -> None:
         value, name = self.value(node), getattr(target, "id", None)
@@ -362,7 +362,7 @@ class Scope:
         """A call that is made for its effect may put what it is given into any of its operands."""
         if not isinstance(call, ast.Call) or is_logging(call):
             return
-        given = _given(call)
+        given = given_to(call)
         receiver = getattr(call.func, "value", None)
         if receiver and self.path(receiver) != _SELF:
             self._fill(receiver, self.value(*given))
@@ -435,12 +435,12 @@ class Scope:
             case ast.Call(ast.Attribute(table, "get"), [_, *default]) if self._is_table(table):
                 inner = [table, *default]
             case ast.Call(function):
-                name = _last_name(function)
-                inner = [getattr(function, "value", function), *_given(node)]
+                name = last_name(function)
+                inner = [getattr(function, "value", function), *given_to(node)]
                 if name not in _PURE:
                     # It may be a builder, which other code fills.
                     is_made = isinstance(function, ast.Name) or name[:1].isupper()
-                    is_builder = is_made and not _given(node) and node not in self._lent
+                    is_builder = is_made and not given_to(node) and node not in self._lent
                     yield UNKNOWN if is_builder else FETCHED
                 is_own = isinstance(function, ast.Attribute) and self.path(inner[0]) == _SELF
                 if is_own or isinstance(function, ast.Name):
@@ -453,7 +453,7 @@ class Scope:
             yield from self._paths(it)
 
     def _is_table(self, node: ast.expr) -> bool:
-        name = _last_name(node)
+        name = last_name(node)
         is_local = isinstance(node, ast.Name) and name in self._tables
         return isinstance(node, ast.Dict) or name.isupper() or is_local
 
@@ -485,7 +485,7 @@ def _plain_lists(nodes: list[ast.AST]) -> set[str]:
     return {it.id for it in names} - {it.id for it in names if it not in uses}
 
 
-def _last_name(node: ast.AST) -> str:
+def last_name(node: ast.AST) -> str:
     return getattr(node, "attr", getattr(node, "id", ""))
 
 
@@ -494,7 +494,7 @@ def _root(node: ast.AST) -> str:
     return _root(inner) if isinstance(inner, ast.AST) else getattr(node, "id", "")
 
 
-def _given(call: ast.Call) -> list[ast.expr]:
+def given_to(call: ast.Call) -> list[ast.expr]:
     return [*call.args, *(it.value for it in call.keywords)]
 
 

@@ -21,6 +21,7 @@ from ._overloads import Overloads, dispatched
 from ._profiler import Profiler
 from ._record import Point, Record, objects_of
 from ._rewrite import Rewriter
+from ._shield import Shield
 from ._watcher import TEMPLATE, Watcher
 
 _MOST_OBJECTS: Final = 30
@@ -74,6 +75,7 @@ class Tracer:
         self._foreign: dict[int, CodeType] = {}
         self._ids: dict[Point, int] = {}
         self.flow, self._overloads = Flow(gated, filled), Overloads(self._point_of)
+        self._shield = Shield(self.flow.is_number)
         # The writes that have not run, and that no input is known to flow into.
         self._untold: list[Point] = []
         self._unfollowed: dict[str, dict[str, str] | None] = {}
@@ -163,6 +165,7 @@ class Tracer:
             "asked": list(record.asked.values()),
             "written": [(ids[at], text) for at, text in record.written],
             "unfollowed": unfollowed,
+            "shielded": sorted(ids[it] for it in self._shield.writes if it in ids),
         }
 
     def _newly_told(self, record: Record) -> list[Point]:
@@ -180,7 +183,9 @@ class Tracer:
                     ids[it] = len(ids)
         self.flow.learn(record)
         unrun = [it for it in self._untold if it not in record.ran]
-        counted = set(self.flow.writing_input(unrun, record))
+        self._shield.learn(record)
+        likely = [it for it in unrun if not it.is_doubtful or it in self._shield.others]
+        counted = set(self.flow.writing_input(likely, record))
         for it in self._untold:
             if it in record.ran or it in counted:
                 ids[it] = len(ids)

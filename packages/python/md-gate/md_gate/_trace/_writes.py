@@ -112,6 +112,15 @@ class Texts:
                 return builds_text(call)
         return self._takes_text(statement)
 
+    def may_be_written_by(self, statement: ast.stmt) -> bool:
+        """Whether only a name says that it writes nothing."""
+        match statement:
+            case ast.Expr(ast.Call(_, arguments, keywords) as call) if not self.is_silent(call):
+                return self._any(*arguments, *(it.value for it in keywords))
+            case ast.Assign([ast.Name(name)], value) if name in self._numbers:
+                return self.may_be_text(value)
+        return False
+
     def _takes_text(self, statement: ast.stmt) -> bool:
         match statement:
             case ast.Expr(ast.Call(_, arguments, keywords) as call):
