@@ -37,6 +37,10 @@ const addNote = (lines, job) => {
   if (isRare()) lines.push(job.alias); // raw
 };
 
+const titleOf = (it) => md.format`# ${it.name}`;
+
+const addTitle = (add, label) => add(md.format`# ${label()}`);
+
 class Page {
   constructor() {
     this.lines = [];
@@ -74,6 +78,22 @@ for (const [name, render] of Object.entries({
       .map(nameOf)
       .map((it) => md.format`- ${it}`)
       .join("\n"),
+  "through a closure": (job) => {
+    const lines = [];
+    const add = (line) => lines.push(line);
+    const label = () => {
+      if (isRare()) return job.alias;
+      return job.name;
+    };
+    if (isRare()) add(md.format`- ${job.alias}`);
+    addTitle(add, label);
+    return lines.join("\n");
+  },
+  "from a function that has run": (job) => {
+    const lines = [titleOf(job)];
+    if (isRare()) lines.push(titleOf(job.steps[0]));
+    return lines.join("\n");
+  },
   joined: (job) => {
     if (isRare()) return String(md.join(", ", [job.name, job.alias]));
     return String(md.format`# ${job.name}`);

@@ -101,7 +101,16 @@ def joined(job):
     return "\n".join(map(of_helper, [job]))
 
 
-@pytest.mark.parametrize("render", [of_helper, beside_a_count, of_builder, of_escaper, joined])
+def of_function_that_ran(job):
+    lines = [of_helper(job)]
+    if is_rare():
+        lines.append(of_helper(job["steps"][0]))
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    "render", [of_helper, beside_a_count, of_builder, of_escaper, joined, of_function_that_ran]
+)
 def test_a_line_whose_value_only_goes_into_md_safe_need_not_run(render):
     assert unreached(render) == []
 

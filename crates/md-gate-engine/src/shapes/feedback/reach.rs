@@ -39,9 +39,17 @@ impl Reach {
 
     /// The first write of each stretch of code that never ran, by the point where that starts.
     pub(crate) fn unreached(&self, code: &Known) -> BTreeMap<usize, usize> {
+        self.stretches(code, |_| true)
+    }
+
+    /// The same, without the writes that need not run. Those are still sought.
+    pub(crate) fn unshielded(&self, code: &Known) -> BTreeMap<usize, usize> {
+        self.stretches(code, |write| !code.shielded.contains(write))
+    }
+
+    fn stretches(&self, code: &Known, counts: impl Fn(&usize) -> bool) -> BTreeMap<usize, usize> {
         let mut stretches = BTreeMap::new();
-        let writes = self.entered(code, PointKind::Write);
-        for write in writes.filter(|it| !code.shielded.contains(it)) {
+        for write in self.entered(code, PointKind::Write).filter(counts) {
             let lineage = code.lineage(write);
             if let Some(start) = lineage.take_while(|it| !self.ran.contains_key(it)).last() {
                 // Writes that follow each other in an arm that ran are one stretch.

@@ -60,6 +60,8 @@ export class Flow {
   /** What has left the variables that are followed, so that any call may fetch it. @type {Node[]} */
   #escaped = [];
   #isServer = false;
+  /** The functions that untraced code has entered in this call, and in none before. @type {Node[]} */
+  #calledByLibrary = [];
   /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
   #values = new Map();
   /** @type {Map<Node, Map<string, Set<string>>>} */
@@ -94,6 +96,7 @@ export class Flow {
   begin(input) {
     this.#words.take(input);
     this.#values.clear();
+    this.#calledByLibrary = [];
   }
 
   /** @param {unknown[]} args Those of the gated function. */
@@ -119,8 +122,16 @@ export class Flow {
     // Otherwise a library may stand between them. `call` passes one more argument.
     const isDirect =
       callee && name !== "call" && isSourceOf(Function.prototype.toString.call(callee), callable);
-    callers.add(isDirect || (name && name === nameOfFunction(callable)) ? site : undefined);
-    if (callers.size > known) this.#last.count = undefined;
+    const isKnown = site && (isDirect || (name && name === nameOfFunction(callable)));
+    callers.add(isKnown ? site : undefined);
+    if (callers.size === known) return;
+    this.#last.count = undefined;
+    if (!isKnown) this.#calledByLibrary.push(callable);
+  }
+
+  /** The call is made again, as some of its functions had no twin, and so seemed a library's. */
+  repeat() {
+    for (const it of this.#calledByLibrary.splice(0)) this.callers.get(it)?.delete(undefined);
   }
 
   /** @type {(name: Node, value: unknown) => void} */

@@ -70,7 +70,10 @@ export class Tracer {
           this.#input.hasProxies && "crashed" in result && /DataCloneError/.test(result.crashed);
         if (isRefused) this.#input.hasProxies = false;
         const isWhole = !this.#readScripts() && !this.#twins.isPartial && !isRefused;
-        if (!isWhole && tries < MOST_TRIES && !("hung" in result)) continue;
+        if (!isWhole && tries < MOST_TRIES && !("hung" in result)) {
+          this.#facts.flow.repeat();
+          continue;
+        }
         const trace = this.#facts.take();
         trace.points.unshift(...points);
         trace.unfollowed.unshift(...unfollowed);
