@@ -26,6 +26,12 @@ test("a fragment is written for its final place, however it got there", () => {
   assert.ok(md.table(["A"], [[code]]).endsWith("| `a\\|b` |\n\n"));
 });
 
+test("an empty item among fragments is a blank line", () => {
+  const lines = [new Markdown("text"), "", new Markdown("---"), null, md.format`* ${"a"}`, "", ""];
+  assert.equal(`${md.join("\n", lines)}`, "text\n\n---\n\n* a\n\n");
+  assert.equal(`${md.format`- ${md.join("\n", ["a", "", "b"])}`}`, "- a\nb");
+});
+
 test("fragments nest deeper than the stack", () => {
   let page = md.format``;
   for (let count = 0; count < 50_000; count++) page = md.format`${page}- ${"a"}\n`;

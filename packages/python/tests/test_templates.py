@@ -73,6 +73,12 @@ def test_a_cut_mark_is_refused():
         md.finish(md.mark("abc")[:-1])
 
 
+def test_an_empty_item_among_fragments_is_a_blank_line():
+    lines = [Markdown("text"), "", Markdown("---"), None, md.format("* {}", "a"), "", ""]
+    assert md.join("\n", iter(lines)) == "text\n\n---\n\n* a\n\n"
+    assert md.format("- {}", md.join("\n", ["a", "", "b"])) == "- a\nb"
+
+
 def test_join_refuses_a_string_of_items():
     with pytest.raises(TypeError, match="put it in a list"):
         md.join(", ", "abc")

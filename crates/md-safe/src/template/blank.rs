@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use md_safe_places::{BlockKind, HOLE, Hole, Markup, Place, Reading, opens_block};
+use md_safe_places::{BlockKind, HOLE, Hole, Place, Reading, opens_block};
 
 use super::edits::Edits;
 use super::page::Page;
@@ -25,12 +25,15 @@ pub(super) fn remove(page: &Page, reading: &Reading, _: &Site) -> Edits {
     };
     let mut gaps = Gaps {
         text: &page.text,
+        holes: &reading.holes,
         gone: vec![false; page.text.len()],
     };
     for (hole, _) in blanks() {
         gaps.gone[hole.at] = match hole.place {
             Place::Prose | Place::Code(_) | Place::Info(_) => true,
-            Place::Html(Markup::Text) => hole.block.kind == BlockKind::Html && hole.line.len() == 1,
+            Place::Html(_) | Place::Title(_) => {
+                hole.block.kind != BlockKind::Verbatim && hole.line.len() == 1
+            }
             _ => false,
         };
     }
@@ -48,7 +51,7 @@ pub(super) fn remove(page: &Page, reading: &Reading, _: &Site) -> Edits {
     }
     reading.pairs.iter().for_each(|pair| gaps.tighten(pair));
 
-    let mut done = 0;
+    let (mut done, mut next) = (0, 0);
     for (hole, value) in blanks() {
         if hole.at < done || !gaps.gone[hole.at] {
             continue;
@@ -60,13 +63,15 @@ pub(super) fn remove(page: &Page, reading: &Reading, _: &Site) -> Edits {
                 .take_while(|it| **it)
                 .count();
         done = hole.at + gaps.gone[hole.at..].iter().take_while(|it| **it).count();
-        gaps.close(hole, value, start..done, &mut edits);
+        next = gaps.next_shown(done.max(next));
+        gaps.close(hole, value, start..done, next, &mut edits);
     }
     edits
 }
 
 struct Gaps<'a> {
     text: &'a str,
+    holes: &'a [Hole],
     /// For each byte, whether it goes.
     gone: Vec<bool>,
 }
@@ -93,8 +98,41 @@ impl Gaps<'_> {
         }
     }
 
+    fn next_shown(&self, from: usize) -> usize {
+        let shows =
+            |at: &usize| !self.gone[*at] && !self.text.as_bytes()[*at].is_ascii_whitespace();
+        (from..self.text.len())
+            .find(shows)
+            .unwrap_or(self.text.len())
+    }
+
+    /// Whether the line of `hole` lacks the markers of its containers, and is in them as it follows text.
+    fn is_lazy(&self, hole: &Hole) -> bool {
+        let lead = self.text[..hole.line.start].rsplit(['\n', '\r']).next();
+        let width =
+            |it: &str| it.len() + 3 * it.matches('\t').count() + usize::from(it.ends_with('>'));
+        lead.map(width) < hole.block.prefix.as_deref().map(str::len)
+    }
+
+    /// Whether a blank line at `hole` would put what shows `next` out of its item, quote or table.
+    fn would_drop(&self, hole: &Hole, next: usize) -> bool {
+        let block = &hole.block;
+        match self.holes.binary_search_by_key(&next, |it| it.at) {
+            Ok(index) => {
+                let later = &self.holes[index];
+                let is_row = [block.kind, later.block.kind] == [BlockKind::Cell; 2];
+                later.at == later.line.start
+                    && (is_row || next < block.range.end && self.is_lazy(later))
+            }
+            Err(_) => {
+                let is_quoted = block.prefix.as_deref().is_some_and(|it| it.contains('>'));
+                is_quoted && self.text[next..].starts_with('>') && self.is_lazy(hole)
+            }
+        }
+    }
+
     /// Decides what takes the place of `gap`, whose first value is that of `hole`.
-    fn close(&self, hole: &Hole, value: &str, gap: Range<usize>, edits: &mut Edits) {
+    fn close(&self, hole: &Hole, value: &str, gap: Range<usize>, next: usize, edits: &mut Edits) {
         let (text, block) = (self.text, &hole.block);
         let line_end = hole.line.end.max(gap.end);
         let (before, after) = (
@@ -107,9 +145,28 @@ impl Gaps<'_> {
                 && self.trim(label.clone()).is_empty()
                 && !text[..label.start].ends_with("![")
         });
+        let is_emphasized =
+            hole.prose.is_emphasized() && !text[gap.clone()].contains(['*', '_', '~']);
+        let is_first = gap.start <= block.range.start && block.kind != BlockKind::Cell;
+        let is_held = before.is_empty()
+            && rest.is_empty()
+            && (matches!(hole.place, Place::Html(_) | Place::Title(_))
+                || is_emphasized
+                || hole.prose.label.is_some()
+                || self.would_drop(hole, next));
+        // A blank line would end what holds the value, so its line goes too.
+        if is_held && !is_first {
+            let above = text[..gap.start].rfind(['\n', '\r']).unwrap_or(0);
+            let start = above
+                - usize::from(text[..above].ends_with('\r') && text[above..].starts_with('\n'));
+            return edits.replace(start..gap.end, "");
+        }
         let stays = match (before.as_bytes().last(), after.as_bytes().first()) {
-            _ if is_hollow_label => true,
-            (None, _) if rest.is_empty() => block.interrupts || block.kind == BlockKind::Heading,
+            _ if is_hollow_label || is_held => true,
+            _ if is_emphasized && (before.is_empty() || rest.is_empty()) => true,
+            (None, _) if rest.is_empty() => {
+                block.interrupts && is_first || block.kind == BlockKind::Heading
+            }
             (None, Some(b' ' | b'\t')) => {
                 after.starts_with("  ")
                     || opens_block(&text[rest.start..line_end])
@@ -134,18 +191,14 @@ impl Gaps<'_> {
             && !after.trim().is_empty()
             && hole.place == Place::Prose
             && hole.prose.runs.iter().all(Option::is_none);
-        match hole.place {
-            // A blank line would end the HTML.
-            Place::Html(_) => {
-                edits.replace(text[..gap.start].rfind('\n').unwrap_or(0)..gap.end, "")
-            }
+        match is_padding {
             // More spaces after its marker would move an item's margin.
             _ if before.is_empty() && block.opens_item && after.starts_with(' ') => {
                 edits.replace(gap.start..gap.end + 1, "")
             }
-            _ if !is_padding => edits.replace(gap, ""),
-            _ if value.bytes().all(|it| it == b' ') => edits.replace(gap, value),
-            _ => edits.replace(gap, " "),
+            false => edits.replace(gap, ""),
+            true if value.bytes().all(|it| it == b' ') => edits.replace(gap, value),
+            true => edits.replace(gap, " "),
         }
     }
 }

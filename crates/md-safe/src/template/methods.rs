@@ -22,11 +22,20 @@ impl Escaper {
     }
 
     /// The items, with `separator` between them. That is Markdown of your own.
+    ///
+    /// Among lines that are fragments, an empty item is a blank line of yours. In a list of plain
+    /// values it is a value, and ends nothing that holds the others.
     pub fn join(self, separator: &str, items: impl IntoIterator<Item = impl Value>) -> Markdown {
+        let items = Vec::from_iter(items);
+        let is_layout = separator.contains('\n')
+            && separator.bytes().all(|it| b" >\r\n".contains(&it))
+            && items.iter().any(|it| it.is_markup());
         self.fragment(|page| {
-            for (index, item) in items.into_iter().enumerate() {
+            for (index, item) in items.iter().enumerate() {
                 page.push_text(if index > 0 { separator } else { "" });
-                item.append_to(page, self);
+                if !(is_layout && item.is_absent()) {
+                    item.append_to(page, self);
+                }
             }
         })
     }

@@ -28,6 +28,14 @@ pub(super) mod sealed {
         const NATURE: Nature = Nature::Markup;
 
         fn append_to(&self, page: &mut super::Page, site: super::Escaper);
+
+        fn is_markup(&self) -> bool {
+            matches!(Self::NATURE, Nature::Markup)
+        }
+
+        fn is_absent(&self) -> bool {
+            false
+        }
     }
 }
 
@@ -49,11 +57,6 @@ macro_rules! values {
 
 values! {
     [] str, [] String, [] Cow<'_, str> as Text => |text, page, _| page.push_value(Kind::Text, text);
-    [T: Value + ?Sized] &T as T::NATURE => |value, page, site| T::append_to(value, page, Escaper { site });
-    [T: Value] Option<T> as Text => |value, page, site| match value {
-        Some(value) => value.append_to(page, Escaper { site }),
-        None => page.push_value(Kind::Text, ""),
-    };
     // These hold no Markdown, and in front matter have to stay what they are.
     [] bool, [] f32, [] f64, [] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
     [] u8, [] u16, [] u32, [] u64, [] u128, [] usize as Number =>
@@ -85,6 +88,45 @@ values! {
         styled(page, site, token::Style::Quote, ["> ", ""], "", quote.body);
         page.push_text("\n\n");
     };
+}
+
+impl<T: Value + ?Sized> Value for &T {}
+
+impl<T: Value + ?Sized> sealed::Sealed for &T {
+    const NATURE: Nature = T::NATURE;
+
+    fn append_to(&self, page: &mut Page, md: Escaper) {
+        T::append_to(self, page, md);
+    }
+
+    fn is_markup(&self) -> bool {
+        T::is_markup(self)
+    }
+
+    fn is_absent(&self) -> bool {
+        T::is_absent(self)
+    }
+}
+
+impl<T: Value> Value for Option<T> {}
+
+impl<T: Value> sealed::Sealed for Option<T> {
+    const NATURE: Nature = Text;
+
+    fn append_to(&self, page: &mut Page, md: Escaper) {
+        match self {
+            Some(value) => value.append_to(page, md),
+            None => page.push_value(Kind::Text, ""),
+        }
+    }
+
+    fn is_markup(&self) -> bool {
+        self.as_ref().is_some_and(T::is_markup)
+    }
+
+    fn is_absent(&self) -> bool {
+        self.is_none()
+    }
 }
 
 /// Adds `value` between the site's delimiters for `style`, which in CommonMark are `plain`.

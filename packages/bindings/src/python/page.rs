@@ -124,11 +124,21 @@ impl Page {
         if items.is_instance_of::<PyString>() {
             return Err(PyTypeError::new_err("items is a string: put it in a list"));
         }
-        for (at, item) in items.try_iter()?.enumerate() {
+        let items = items.try_iter()?.collect::<PyResult<Vec<_>>>()?;
+        // As in `Escaper::join`, an empty item among lines that are fragments is a blank line.
+        let markdown = helpers(between.py())?.markdown.bind(between.py());
+        let separator: Text<'_> = between.as_any().extract()?;
+        let is_layout = separator.get().contains('\n')
+            && separator.get().bytes().all(|it| b" >\r\n".contains(&it))
+            && (items.iter()).any(|it| it.is_instance(markdown).unwrap_or(false));
+        for (at, item) in items.iter().enumerate() {
             if at > 0 {
                 self.push_own(between)?;
             }
-            self.push(&item?)?;
+            let is_plain = item.is_exact_instance_of::<PyString>();
+            if !(is_layout && (item.is_none() || is_plain && item.is_empty()?)) {
+                self.push(item)?;
+            }
         }
         Ok(())
     }

@@ -63,11 +63,17 @@ export class Escaper {
     if (typeof separator !== "string" && !isMarkdown(separator)) {
       throw new TypeError("join takes the separator first, and then the items");
     }
+    const holes = listed(items, "items").map(hole);
+    // As in the crate, an empty item among lines that are fragments is a blank line.
+    const isLayout =
+      holes.some((it) => it.content === "") &&
+      holes.some((it) => it.kind === "f") &&
+      /^[ >\r]*\n[ >\r\n]*$/.test(String(separator));
     /** @type {Part[]} */
     const parts = [];
-    for (const item of listed(items, "items")) {
+    for (const part of holes) {
       if (parts.length > 0) parts.push({ kind: "o", content: separator });
-      parts.push(hole(item));
+      parts.push(isLayout && part.content === "" ? { kind: "o", content: "" } : part);
     }
     return fragment(this.#target, parts);
   }
