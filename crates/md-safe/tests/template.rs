@@ -92,6 +92,7 @@ fn a_value_is_escaped_for_its_place_and_its_neighbours() {
         ("C:\\{} a", "(b)", "C:\\\\(b) a"),
         ("&{}; a", "lt", "&^lt; a"),
         ("Vec<{}>", "b", "Vec&lt;b>"),
+        ("- <{}>", "https://a.example/b&amp;c", "- <https://a.example/b&amp%3Bc>"),
         ("- <{}>", "https://a.example/my file\n\nb", "- <https://a.example/my%20file%0A%0Ab>"),
         ("-{}\n", " a", "-a\n"),
         ("**{}**的", "标题。", "**标题。^**的"),
@@ -149,6 +150,53 @@ fn a_blank_value_takes_its_delimiters_with_it() {
         ("a\n- {}\n", "", "a\n- ^\n"),
         ("```\n**{}**\n```", "", "```\n****\n```"),
         ("<div>\n{}\n</div>", "", "<div>\n</div>"),
+    ]);
+}
+
+#[test]
+fn an_empty_item_among_fragments_is_a_blank_line() {
+    let pages: [&[&str]; 4] = [
+        &["text", "", "---"],
+        &["<details>", "<summary>a</summary>", "", "- b"],
+        &["# a", "", "* b", "", ""],
+        &["", "> a", "", "> b", "", "c"],
+    ];
+    for (lines, separator) in pages.iter().flat_map(|it| [(it, "\n"), (it, "\r\n")]) {
+        let items = (lines.iter()).map(|it| (!it.is_empty()).then(|| MD.trusted(it)));
+        assert_eq!(MD.join(separator, items).to_string(), lines.join(separator));
+    }
+    let items = [Some(MD.trusted("a")), None];
+    assert_eq!(MD.join("\n- ", items).to_string(), "a\n- \u{2060}");
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_empty_value_among_values_ends_nothing_that_holds_them() {
+    check(Github, |md, values| md.join("\n", values.split(',')), &[
+        ("{}", "a,,b,", "a\n\nb\n"),
+        ("x\n- {}", "a,,", "x\n- a\n\n"),
+        ("- {}\nText", "a,", "- a\n\nText"),
+        ("- {}", "a,,,b", "- a\nb"),
+        ("> {}", ",b", "> ^\nb"),
+        ("> {}\n> c", "a,", "> a\n> c"),
+        ("| h |\n|-|\n| {} |", "a,,b", "| h |\n|-|\n| a\nb |"),
+        ("[{}](/c)", "a,,b", "[a\nb](/c)"),
+        ("[c](/c \"{}\")", "a,,b", "[c](/c \"a\nb\")"),
+        ("**{}**", ",a,,b,", "**^\na\nb\n^**"),
+        ("`{}`", "a,,*b*", "`a  *b*`"),
+        ("<div>\n{}\n</div>", "a,,b", "<div>\na\nb\n</div>"),
+        ("<div>\r\n{}\r\n</div>", "", "<div>\r\n</div>"),
+        ("<p title=\"{}\">", "a,,b", "<p title=\"a\nb\">"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_title_keeps_a_span_with_a_pipe_outside_a_table() {
+    check(Github, Escaper::title, &[
+        ("- {}", "The `a|b` type", "- The `a|b` type"),
+        ("## {}", "The `a|b` type", "## The `a|b` type"),
+        ("| {} |", "The `a|b` type", r"| The \`a\|b\` type |"),
     ]);
 }
 

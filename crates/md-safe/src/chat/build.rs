@@ -243,7 +243,7 @@ impl Builder {
     pub(crate) fn title(&mut self, value: &str) {
         let value = &chars::on_one_line(value);
         let (mut copied, mut open) = (0, Vec::new());
-        for range in kept::find(value, self.site.parser) {
+        for range in kept::find(value, self.site.parser, false) {
             self.text(&value[copied..range.start]);
             copied = range.end;
             let markup = &value[range];

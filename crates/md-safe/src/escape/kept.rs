@@ -10,8 +10,9 @@ use crate::site::Parser;
 const WIDEST_SPAN: usize = 2;
 const WIDEST_EMPHASIS: usize = 3;
 
-/// Each whole code span of `value`, and each delimiter of its emphasis, in order.
-pub(crate) fn find(value: &str, parser: Parser) -> Vec<Range<usize>> {
+/// Each whole code span of `value`, and each delimiter of its emphasis, in order. No spelling of a
+/// pipe is right both in a cell and out of one, so a span with one needs `keeps_pipes`.
+pub(crate) fn find(value: &str, parser: Parser, keeps_pipes: bool) -> Vec<Range<usize>> {
     let mut kept = Vec::new();
     let mut openers: Vec<Range<usize>> = Vec::new();
     let mut end = 0;
@@ -31,7 +32,8 @@ pub(crate) fn find(value: &str, parser: Parser) -> Vec<Range<usize>> {
                     continue;
                 }
             }
-            kept.extend(holds_anywhere(value, &span).then_some(span));
+            let holds = keeps_pipes || !value[span.clone()].contains('|');
+            kept.extend((holds && holds_at_edge(value, &span)).then_some(span));
         } else if faces(next, previous, "(") {
             // No mark is open twice, which bounds the nesting.
             openers.retain(|opener| value[opener.clone()] != *mark);
@@ -66,12 +68,11 @@ fn code_span(value: &str, opener: Range<usize>) -> Option<Range<usize>> {
     Some(opener.start..run.end)
 }
 
-/// No spelling of a pipe is right both in a cell and out of one. And a span at an edge may touch
-/// another: two plain ones merge into one, but wider ones would come apart.
-fn holds_anywhere(value: &str, span: &Range<usize>) -> bool {
+/// A span at an edge may touch another: two plain ones merge into one, but wider ones would come apart.
+fn holds_at_edge(value: &str, span: &Range<usize>) -> bool {
     let code = &value[span.start + 1..span.end - 1];
     let at_edge = span.start == 0 || span.end == value.len();
-    !(code.contains('|') || at_edge && code.contains('`'))
+    !(at_edge && code.contains('`'))
 }
 
 /// Whether a delimiter can apply only to the text on its `inner` side.

@@ -54,7 +54,8 @@ impl<'a> Prose<'a> {
         let (value, is_title) = (self.value, self.context == Context::Inline);
         let (first, last) = (self.around.known[0], value.len() - self.around.known[1]);
         let kept = (self.around.kept != Chars::NONE).then(|| {
-            let kept = kept::find(&value[first..last], self.site.parser).into_iter();
+            let keeps_pipes = self.around.kept.has('|');
+            let kept = kept::find(&value[first..last], self.site.parser, keeps_pipes).into_iter();
             kept.map(|it| first + it.start..first + it.end)
                 .filter(|it| self.keeps(&value[it.clone()]))
         });

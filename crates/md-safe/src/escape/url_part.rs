@@ -99,6 +99,7 @@ impl UrlPart<'_> {
             encode_colons &= !matches!(c, '/' | '?' | '#');
             let starts_entity = || {
                 chars::may_be_entity(after)
+                    && !(self.encoded.has(';') && after.contains(';'))
                     && !(self.is_closed && after.bytes().all(|it| it.is_ascii_alphanumeric()))
             };
             let is_entity = match c {

@@ -374,6 +374,8 @@ fn kept(hole: &Hole, [lead, value, trail]: [&str; 3], site: &Site) -> Chars {
         !is_exposed && !loose.has('`') && !trail.starts_with('`'),
         b"`",
     );
+    let is_in_row = hole.block.kind == BlockKind::Cell || loose.has('|');
+    kept.add_if(!is_in_row && !site.has_old_readers, b"|");
     for mark in [b'*', b'_'] {
         kept.add_if(!is_exposed && !touches && !loose.has(mark), &[mark]);
     }
