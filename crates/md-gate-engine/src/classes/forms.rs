@@ -209,7 +209,7 @@ impl Forms {
                 }
                 (text, Some(address)) if is_address(address) => {
                     let text = text
-                        .filter(|it| !it.is_destination(page))
+                        .filter(|it| !it.starts_destination(page))
                         .map(|it| it.slot.clone());
                     [as_address(address)].into_iter().chain(text).collect()
                 }

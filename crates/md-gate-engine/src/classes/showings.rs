@@ -113,11 +113,22 @@ impl Showing {
 
     /// Whether the slot's whole value is where a link leads.
     pub(crate) fn is_destination(&self, page: &Page) -> bool {
-        let mut destinations = self
+        self.after_value(page).any(|rest| rest == 0)
+    }
+
+    /// Whether it is that, or the start of it.
+    pub(crate) fn starts_destination(&self, page: &Page) -> bool {
+        self.after_value(page).next().is_some()
+    }
+
+    /// How many bytes follow the slot's whole value, in each destination that it starts.
+    fn after_value(&self, page: &Page) -> impl Iterator<Item = usize> {
+        let value = page.marked(&self.slot).to_ascii_lowercase();
+        let destinations = self
             .placements
             .iter()
             .filter_map(|at| at.destination.as_ref());
-        destinations.any(|it| it.eq_ignore_ascii_case(&page.marked(&self.slot)))
+        destinations.filter_map(move |it| Some(it.to_ascii_lowercase().strip_prefix(&value)?.len()))
     }
 }
 

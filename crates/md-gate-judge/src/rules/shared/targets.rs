@@ -18,7 +18,7 @@ const CHECK_ORIGIN: Remedy = Remedy::advice(
     "Use the address only if its scheme and host are ones that you allow, and declare those with `origins`.",
 );
 const PUT_SITE_FIRST: Remedy = Remedy::advice(
-    "The value starts the address, so it chooses the site, and no escaper can prevent that. Put a fixed site or `./` before it. If it is an id, declare its `charset`. If only you can set it, declare it `trusted`.",
+    "The value starts the address, so it chooses the site, and no escaper can prevent that. Put a fixed site or `./` before it. If it is a URL that may lead to any site, declare it an `address`. If it is an id, declare its `charset`. If only you can set it, declare it `trusted`.",
 );
 
 /// Two are equal if they have one kind and one origin.
@@ -26,7 +26,7 @@ pub(in crate::rules) struct Target<'a> {
     /// A link, or an image for all that a page fetches by itself.
     kind: Kind,
     pub(in crate::rules) origin: Option<Origin>,
-    destination: &'a str,
+    pub(in crate::rules) destination: &'a str,
     /// Its label is its destination, so that it hides nothing.
     shows_itself: bool,
 }
