@@ -31,8 +31,9 @@ impl Origin {
             LazyLock::new(|| Url::parse(&format!("https://{PAGE_HOST}/")).ok());
         let url = PAGE.as_ref()?.join(destination).ok()?;
         // An address that is only an e-mail has its host after the `@`.
-        let mail_host = || url.path().rsplit_once('@').map(|(_, host)| host);
-        let host = url.host_str().or_else(mail_host).unwrap_or_default();
+        let mail_host = url.path().rsplit_once('@').map(|(_, host)| host);
+        let mail_host = mail_host.filter(|_| !UNSAFE_SCHEMES.contains(&url.scheme()));
+        let host = url.host_str().or(mail_host).unwrap_or_default();
         (host != PAGE_HOST).then(|| Self {
             scheme: url.scheme().to_owned(),
             host: host.to_owned(),
@@ -48,6 +49,11 @@ impl Origin {
     /// Whether the scheme is unsafe in a browser, or is one of `more`.
     pub(crate) fn is_unsafe(&self, more: &[&str]) -> bool {
         (UNSAFE_SCHEMES.iter().chain(more)).any(|it| *it == self.scheme)
+    }
+
+    /// Whether the address itself is a script or a page, and leads to none.
+    pub(crate) fn is_content(&self) -> bool {
+        self.scheme == "data" || self.scheme.ends_with("script")
     }
 
     /// Whether `value` spells out the domain, and so chose it. A value that only

@@ -197,6 +197,50 @@ fn a_value_that_starts_an_address_is_not_sent_to_an_escaper() {
     assert!(fix.starts_with("The value starts the address"), "{fix}");
     check(link("./")).assert_clean();
     check(link("").charset("value", "a-z")).assert_clean();
+    assert!(fix.contains("`address`"), "{fix}");
+    check(link("").address("value")).assert_clean();
+    let limited = link("").address("value").origins(["https://docs.example"]);
+    check(limited).finding("value", "live-link");
+}
+
+#[test]
+fn an_address_may_choose_the_site_of_a_link_that_has_more_after_it() {
+    let of = |write: fn(&str) -> String| {
+        let sample = "https://git.example/ann/shop".to_owned();
+        let render = move |url: &String| write(&format!("{url}/tree/HEAD"));
+        check(Formatter::from_samples("base", render, [sample]))
+    };
+    of(|url| format!("[Tree]({})", destination(url))).assert_clean();
+    of(|url| format!("[Tree]({url})")).finding(".", "unsafe-scheme");
+    of(|url| format!("![Tree]({})", destination(url))).finding(".", "live-image");
+}
+
+#[test]
+fn a_body_that_takes_in_the_pages_own_fence_or_ends_its_cell_is_a_fault() {
+    let body = |page: &'static str| {
+        let marks = |c: char| !c.is_alphanumeric() && !"`|\n".contains(c);
+        let render = move |it: &str| page.replace("{}", &it.replace(marks, ""));
+        check(single(render).markdown("value", "written by maintainers"))
+    };
+    body("{}\n\n## Paths\n\n```ts\ncode\n```\n").finding("value", "structure");
+    body("| a | b |\n|-|-|\n| c | {} |\n").finding("value", "structure");
+}
+
+#[test]
+fn a_value_in_the_formatters_own_script_is_not_sent_to_an_escaper() {
+    let link = |start: &'static str| {
+        let hex = |it: u8| match it.is_ascii_alphanumeric() {
+            true => char::from(it).to_string(),
+            false => format!("%{it:02X}"),
+        };
+        single(move |it| format!("[Open]({start}{})", String::from_iter(it.bytes().map(hex))))
+    };
+    for start in ["javascript:show=", "data:text/html,"] {
+        let outcome = check(link(start));
+        let fix = crate::text(&outcome.finding("value", "unsafe-scheme")["fix"]);
+        assert!(fix.starts_with("Your own address runs as code"), "{fix}");
+        check(link(start).charset("value", "a-z0-9")).assert_clean();
+    }
 }
 
 #[test]
