@@ -32,6 +32,8 @@ pub(crate) struct Change {
 pub(crate) struct Leeway<'a> {
     pub(crate) markup: Markup,
     pub(crate) rest: [&'a str; 2],
+    /// The marks of the spans that `rest` makes.
+    pub(crate) own_marks: &'a str,
     /// The nodes that a rule has as its subject, where that rule is not an error.
     pub(crate) ignored: &'a [Kind],
 }
@@ -46,7 +48,12 @@ impl Change {
         if inert.edits.is_empty() {
             return Self::default();
         }
-        let mut places = Places::new(leeway.ignored, leeway.markup.may_make(Kind::Alert));
+        let own_kinds = leeway.own_marks.chars().flat_map(|mark| match mark {
+            '`' => &[Kind::Code][..],
+            _ => &[Kind::Emphasis, Kind::Strong],
+        });
+        let ignored = Vec::from_iter(leeway.ignored.iter().chain(own_kinds).copied());
+        let mut places = Places::new(&ignored, leeway.markup.may_make(Kind::Alert));
         let [old, new] = [before, after].map(|view| Page::new(view.tree, inert, &mut places));
         let may_lie_in = |place: Place, home: Place| {
             let mut made = places.lineage(place).take_while(|each| *each != home);
@@ -99,6 +106,7 @@ impl Change {
         for glyphs in [&mut old_glyphs, &mut new_glyphs] {
             glyphs.truncate(glyphs.len() - end);
             glyphs.drain(..start);
+            glyphs.retain(|it| !leeway.own_marks.contains(it.c));
         }
 
         // The formatter's characters have the first claim to their own places.
@@ -121,7 +129,7 @@ impl Change {
         for glyph in old_glyphs {
             let is_forgiven = |glyph: &Glyph| {
                 (is_values(glyph) || is_harmless_mark(glyph) || is_kept_mark(glyph))
-                    && is_consumed(glyph, &places)
+                    && is_consumed(glyph)
             };
             match left.claim(glyph.c, |at| !(is_forgiven(&glyph) && is_allowed(at))) {
                 Some(to) => {
@@ -139,7 +147,9 @@ impl Change {
             .map(|glyph| glyph.c)
             .collect();
 
-        if !change.is_in_shape() {
+        // A probe that pairs with such a mark moves the escapes into code, or out of it.
+        let pairs = |it: &Glyph| it.stand_in.is_some() && leeway.own_marks.contains(it.c);
+        if !change.is_in_shape() || old.glyphs.iter().any(pairs) {
             return change;
         }
         let texts = [old.text(), new.text()];
@@ -175,11 +185,7 @@ fn counted_kinds(before: View<'_>, after: View<'_>) -> (Vec<Kind>, Vec<Kind>) {
 }
 
 /// Tells whether a value's character may have gone into the syntax of a node that it may make.
-fn syntax_of(
-    leeway: Leeway<'_>,
-    before: View<'_>,
-    after: View<'_>,
-) -> impl Fn(&Glyph, &Places<'_>) -> bool {
+fn syntax_of(leeway: Leeway<'_>, before: View<'_>, after: View<'_>) -> impl Fn(&Glyph) -> bool {
     let is_free = |node: &NodeRef<'_>| {
         leeway.ignored.contains(&node.kind()) || leeway.markup.may_make(node.kind())
     };
@@ -195,14 +201,9 @@ fn syntax_of(
     let number = |view: View<'_>| view.tree.nodes().filter(is_free).count();
     let is_unknown = !after.tree.has_positions && number(after) > number(before);
     let is_markdown = leeway.markup == Markup::Markdown;
-    move |glyph, places| {
-        let ends_cell = || {
-            glyph.c == '|'
-                && places
-                    .lineage(glyph.place)
-                    .any(|it| places.kind(it) == Kind::Cell)
-        };
-        (is_markdown && !ends_cell()) || is_unknown || consumed.contains(&glyph.c)
+    move |glyph| {
+        let ends_cell = glyph.c == '|' && glyph.is_in_row;
+        (is_markdown && !ends_cell) || is_unknown || consumed.contains(&glyph.c)
     }
 }
 

@@ -22,6 +22,7 @@ use crate::kind::Kind;
 use crate::limits::{LimitExceeded, Limits};
 use crate::origin::{deciding_part, is_web_scheme};
 use crate::read::{Reading, normalise};
+use crate::tree::NodeRef;
 
 /// A hostile render in which no value can act.
 pub struct Inert {
@@ -77,13 +78,14 @@ impl Inert {
             spelling: Spelling::Raw,
             place: (0, 0),
         });
-        let origins = origins(hostile, &showings);
+        let mut kept = origins(hostile, &showings);
+        kept.extend(mailboxes(hostile, &showings));
         let (mut edits, mut joins) = (Vec::new(), Vec::new());
         for (index, showing) in showings.iter().enumerate() {
             let value = &sought[showing.value];
             let marks = (0..showing.owned.len())
                 .filter(|at| {
-                    !origins
+                    !kept
                         .iter()
                         .any(|it| it.contains(&showing.owned[*at].source.start))
                 })
@@ -195,10 +197,12 @@ impl Inert {
     }
 }
 
-/// Whether `all[at]` is the `https` or the `:` after a `<` of the formatter's. It stays, so that the
+/// Whether `all[at]` is in the `https:/` after a `<` of the formatter's. It stays, so that the
 /// link which the formatter meant is on both pages.
 fn is_autolinks_scheme(all: &[Owned], at: usize, value: &[char], source: &str) -> bool {
-    let at = at.saturating_sub(usize::from(&source[all[at].source.clone()] == ":"));
+    let back =
+        |at: usize, mark| at.saturating_sub(usize::from(&source[all[at].source.clone()] == mark));
+    let at = back(back(at, "/"), ":");
     let scheme = &all[at];
     let Some(before) = source[..scheme.source.start].strip_suffix('<') else {
         return false;
@@ -222,6 +226,25 @@ fn origins(hostile: &Reading, showings: &[Showing]) -> Vec<Range<usize>> {
         owned.any(|it| it.source.end == origin.start)
     };
     origins.filter(|it| !is_opened_by_value(it)).collect()
+}
+
+/// Each e-mail address between angle brackets of the formatter's. It stays whole, for the same reason.
+fn mailboxes(hostile: &Reading, showings: &[Showing]) -> Vec<Range<usize>> {
+    let links = hostile.reference_tree().of_kind(Kind::Link);
+    let links = links.filter(|it| {
+        let to = it.child(Kind::Destination).map(NodeRef::literal);
+        it.is_self_link()
+            && to.is_some_and(|to| to.starts_with("mailto:"))
+            && hostile.source_of(*it).starts_with('<')
+    });
+    let has_values_bracket = |link: &Range<usize>| {
+        let mut owned = showings.iter().flat_map(|it| &it.owned);
+        owned.any(|it| it.source.contains(&link.start) || it.source.contains(&(link.end - 1)))
+    };
+    links
+        .map(NodeRef::source_range)
+        .filter(|it| !has_values_bracket(it))
+        .collect()
 }
 
 fn meaning(owned: &Owned, index: usize, value: &[char], source: &str) -> Meaning {

@@ -204,10 +204,15 @@ impl Trial<'_> {
 
     /// What each rule that is on makes of the render, under each reader.
     fn observe(&self, alignment: Option<&Alignment<'_>>, policy: Policy<'_>) -> Vec<Seen> {
+        let own_marks = policy.own_marks(self.clean);
         let leeway = Leeway {
+            own_marks: &own_marks,
             markup: policy.markup,
             rest: policy.rest,
             ignored: self.levels.ignored_kinds(),
+        };
+        let is_own = |text: &str| {
+            !self.clean.has_marker(text) && !policy.rest.iter().any(|it| it.contains(text))
         };
         let mut seen = Vec::new();
         let views = self.clean.reading().views().zip(self.hostile.views());
@@ -222,7 +227,7 @@ impl Trial<'_> {
             let located = alignment.and_then(|Alignment { inert, twin, .. }| {
                 let view = inert.reading.views().nth(reader)?;
                 let is_closed_for_it = policy.markup == Markup::Markdown
-                    && is_completed(clean.tree, view.tree, hostile.tree);
+                    && is_completed([clean.tree, view.tree, hostile.tree], is_own);
                 Some(Located {
                     inert,
                     view,

@@ -30,6 +30,8 @@ pub(crate) struct Glyph {
     pub(crate) place: Place,
     /// Set for a value's character on the inert page.
     pub(crate) stand_in: Option<char>,
+    /// It is in a cell that a pipe would end, which one of HTML is not.
+    pub(crate) is_in_row: bool,
 }
 
 #[derive(Default)]
@@ -108,15 +110,24 @@ impl Page {
                 page.homes.push(place);
             }
             if node.kind() == Kind::Text {
-                page.push_text(node.literal(), place, inert);
+                // An outside reader gives every cell as HTML.
+                let is_piped = |it: NodeRef<'_>| {
+                    it.kind() == Kind::Cell && !(tree.has_positions && it.is_html())
+                };
+                page.push_text(node.literal(), place, node.lineage().any(is_piped), inert);
             }
         }
         page
     }
 
-    fn push_text(&mut self, text: &str, place: Place, inert: &Inert) {
+    fn push_text(&mut self, text: &str, place: Place, is_in_row: bool, inert: &Inert) {
         for c in text.chars().filter(|c| is_visible(*c)) {
-            let glyph = |c, stand_in| Glyph { c, place, stand_in };
+            let glyph = |c, stand_in| Glyph {
+                c,
+                place,
+                stand_in,
+                is_in_row,
+            };
             match inert.meaning(c) {
                 Some(meaning) => self
                     .glyphs

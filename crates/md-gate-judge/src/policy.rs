@@ -1,5 +1,6 @@
 //! What a formatter has declared about a field.
 
+use crate::clean::Clean;
 use crate::kind::Kind;
 use crate::origin::Origin;
 
@@ -24,6 +25,27 @@ pub enum Markup {
     Inline,
     /// Any, as long as it stays in its container and leaves the rest of the page alone.
     Markdown,
+}
+
+impl Policy<'_> {
+    /// The marks of the code spans and emphasis that the `rest` of the value makes on the clean page.
+    /// A probe may undo those, and a formatter may escape them.
+    pub(crate) fn own_marks(self, clean: &Clean) -> String {
+        if self.markup == Markup::Text || self.rest == [""; 2] {
+            return String::new();
+        }
+        let value = self
+            .rest
+            .join(clean.markers().first().map_or("", String::as_str))
+            .to_lowercase();
+        let nodes = clean.reading().reference_tree().nodes();
+        let spans = nodes.filter(|it| Markup::Inline.may_make(it.kind()));
+        let sources = spans.map(|it| clean.reading().source_of(it).to_lowercase());
+        let marks = sources
+            .filter(|it| value.contains(it))
+            .filter_map(|it| it.chars().next());
+        marks.filter(|it| "`*_".contains(*it)).collect()
+    }
 }
 
 impl Markup {

@@ -158,7 +158,7 @@ impl<'t> NodeRef<'t> {
         text
     }
 
-    /// Whether this is a link to a web address, with that address as all of its label.
+    /// Whether this is a link to a web or e-mail address, with that address as all of its label.
     pub(crate) fn is_self_link(self) -> bool {
         if self.kind() != Kind::Link {
             return false;
@@ -168,9 +168,10 @@ impl<'t> NodeRef<'t> {
         else {
             return false;
         };
+        let is_web = label.literal() == to.literal()
+            && (to.literal().split_once("://")).is_some_and(|(scheme, _)| is_web_scheme(scheme));
         label.kind() == Kind::Text
-            && label.literal() == to.literal()
-            && (to.literal().split_once("://")).is_some_and(|(scheme, _)| is_web_scheme(scheme))
+            && (is_web || to.literal().strip_prefix("mailto:") == Some(label.literal()))
     }
 
     /// Whether this is a link whose address the site drops, so that only its label shows.

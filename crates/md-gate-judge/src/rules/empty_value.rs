@@ -1,7 +1,7 @@
 //! `empty-value`.
 
 use super::definition::{Definition, Observation};
-use super::shared::delimiters::delimiter_shown;
+use super::shared::delimiters::delimiters_shown;
 use crate::chars::{count, excerpt, is_blank};
 use crate::context::{Context, Placement};
 use crate::entity::without_escapes;
@@ -32,7 +32,7 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     let shown = || {
         Some(format!(
             "{} shows with nothing in it",
-            excerpt(delimiter_shown(clean, blank)?)
+            excerpt(delimiters_shown(clean, blank).next()?)
         ))
     };
     let headings = |view: View<'_>| view.tree.of_kind(Kind::Heading).count();

@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, Observation, STAYS_TEXT};
 use super::shared::converted::{has_in_order, text_around_body};
-use super::shared::delimiters::delimiter_shown;
+use super::shared::delimiters::delimiters_shown;
 use super::shared::open::{left_open, name_of};
 use crate::align::Spelling;
 use crate::change::Change;
@@ -66,9 +66,7 @@ fn check(scene: &Scene<'_>) -> Option<Observation> {
     });
     reshaped
         .or_else(|| fell_out(scene, located))
-        .or_else(|| {
-            cut_short(scene.clean, located.view).map(mended_by(remedy_of_cut(scene, located)))
-        })
+        .or_else(|| cut_short(scene, located.view).map(mended_by(remedy_of_cut(scene, located))))
         .or_else(|| pasted(scene, located).map(mended_by(PASTE_LITERALLY)))
 }
 
@@ -162,14 +160,16 @@ fn fell_out(scene: &Scene<'_>, located: &Located<'_>) -> Option<Observation> {
 
 /// The formatter's own syntax is broken though the value is inert, as when finished Markdown
 /// is clipped.
-fn cut_short(clean: View<'_>, inert: View<'_>) -> Option<String> {
+fn cut_short(scene: &Scene<'_>, inert: View<'_>) -> Option<String> {
+    let clean = scene.clean;
+    let is_values = |mark: &str| scene.policy.own_marks(scene.marked).contains(&mark[..1]);
     let [before, after] =
         [clean, inert].map(|view| left_open(view.tree, &["details"]).into_iter().map(name_of));
     match beyond(after.collect(), before).first() {
         Some(open) => Some(format!("one {open} is left open")),
         None => Some(format!(
             "a {} that was syntax shows as text",
-            excerpt(delimiter_shown(clean, inert)?)
+            excerpt(delimiters_shown(clean, inert).find(|it| !is_values(it))?)
         )),
     }
 }

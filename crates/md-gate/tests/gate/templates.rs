@@ -1,7 +1,7 @@
 //! md-safe's templates pass the gate, wherever a generated template puts its values.
 
-use md_gate::Formatter;
-use md_safe::{Escaper, Markdown, Target};
+use md_gate::{Formatter, NodeKind};
+use md_safe::{Escaper, Markdown, Target, markdown};
 
 use crate::{check_all, text};
 
@@ -24,6 +24,7 @@ const BLOCKS: &[&str] = &[
 const WHOLE: &[&str] = &[
     "```text\n{}\n```", "1. step\n\n   ```\n   {}\n   ```\n2. end", "> ~~~{}\n> $ {} end\n> ~~~",
     "<details>\n<summary>{}</summary>\n\nend\n\n</details>", "a | b\n--|--\nc {} | {}",
+    "- Jo <{}>", "![shot](data:image/png;base64,{})",
 ];
 
 const TARGETS: [(&str, Target); 7] = [
@@ -132,6 +133,9 @@ fn a_body_stays_in_any_container() {
         "**Body**: {} (end)",
         "| a | b |\n|-|-|\n| {} | c |",
         "<details>\n\n{}\n\n</details>",
+        "<table>\n<tr>\n<td>\n\n{}\n\n</td>\n</tr>\n</table>",
+        "{}\n\n## Path Table\n\n```ts\ncode\n```",
+        "{}\n\n```\na\n```\n\n~~~\nb\n~~~\n\n```ts\nc\n```",
     ];
     let each = TARGETS.iter().flat_map(|&(profile, target)| {
         // Mattermost has no HTML, and reads no fence in a tight list.
@@ -141,6 +145,55 @@ fn a_body_stays_in_any_container() {
         })
     });
     assert_sound(each.collect());
+}
+
+#[test]
+fn values_that_are_joined_around_an_empty_one_stay_in_their_container() {
+    let places = [
+        ("- {}", NodeKind::Item),
+        ("> {}", NodeKind::Quote),
+        ("| a |\n|-|\n| {} |", NodeKind::Table),
+        ("[{}](/a)", NodeKind::Link),
+        ("See `{}`", NodeKind::Code),
+        ("<div>\n{}\n</div>", NodeKind::Element),
+    ];
+    let each = places.map(|(template, kind)| {
+        let lines: Wrap = |md, value| md.join("\n", ["Top", "", value, "", "Bottom"]);
+        formatter("github", Target::Github, template, lines).rule("held", move |page| {
+            let mut nodes = page.descendants().filter(|it| it.kind() == kind);
+            let holds = nodes.any(|it| it.text().contains("Top") && it.text().contains("Bottom"));
+            holds.then_some(()).ok_or("a line fell out".to_owned())
+        })
+    });
+    // The separator is no way to lay out an item or a row, whatever the values are.
+    let mut faults = check_all(each.into(), &[]).brief();
+    faults.retain(|it| !["- run-on", "- absorbed-line"].contains(&it.as_str()));
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn a_sample_may_have_the_syntax_that_its_template_keeps() {
+    let md = Escaper::new(Target::GithubFile);
+    let of = |sample: &str, render: fn(Escaper, &str) -> Markdown| {
+        let (name, samples) = (render(md, sample).to_string(), [sample.to_owned()]);
+        let render = move |it: &String| render(md, it).to_string();
+        Formatter::from_samples(name, render, samples).profile("github-file")
+    };
+    let title = |render| of("The `String` type is **new**", render).inline("*", "titles");
+    assert_sound(vec![
+        title(|md, it| markdown!(md, "{}\n", md.title(it))),
+        title(|md, it| markdown!(md, "| a |\n|-|\n| {} |", md.title(it))),
+        title(|md, it| md.trusted(&format!("- {}", md.inline(it)))),
+        of("The `String` type is **new**", |md, it| {
+            markdown!(md, "> {}", md.markdown(it))
+        })
+        .markdown("*", "bodies"),
+        of("jo@doe.example", |md, it| markdown!(md, "- Jo <{it}>")),
+    ]);
+    // A title that was written for a paragraph has a bare pipe in its span.
+    let misplaced =
+        title(|md, it| md.trusted(&format!("| a | b |\n|-|-|\n| {} | c |", md.title(it))));
+    crate::check(misplaced).finding(".", "structure");
 }
 
 #[test]

@@ -15,8 +15,11 @@ const OPENERS: [(Kind, &[&str]); 8] = [
     (Kind::Spoiler, &["||"]),
 ];
 
-/// A delimiter that `after` shows as text, where it has fewer of the nodes that it makes.
-pub(in crate::rules) fn delimiter_shown(before: View<'_>, after: View<'_>) -> Option<&'static str> {
+/// Each delimiter that `after` shows as text, where it has fewer of the nodes that it makes.
+pub(in crate::rules) fn delimiters_shown(
+    before: View<'_>,
+    after: View<'_>,
+) -> impl Iterator<Item = &'static str> {
     let nodes = |view: View<'_>, kind| view.tree.of_kind(kind).count();
     let shown = |view: View<'_>, mark: &str| {
         let texts = view
@@ -32,9 +35,9 @@ pub(in crate::rules) fn delimiter_shown(before: View<'_>, after: View<'_>) -> Op
     };
     let broken = OPENERS
         .iter()
-        .filter(|(kind, _)| nodes(after, *kind) < nodes(before, *kind));
+        .filter(move |(kind, _)| nodes(after, *kind) < nodes(before, *kind));
     broken
         .flat_map(|(_, marks)| *marks)
         .copied()
-        .find(|mark| shown(after, mark) > shown(before, mark))
+        .filter(move |mark| shown(after, mark) > shown(before, mark))
 }

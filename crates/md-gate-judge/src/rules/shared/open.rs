@@ -1,5 +1,6 @@
 //! What is never closed.
 
+use crate::chars::beyond;
 use crate::kind::Kind;
 use crate::tree::{NodeRef, Tree};
 
@@ -38,9 +39,23 @@ pub(in crate::rules) fn name_of(node: NodeRef<'_>) -> String {
     }
 }
 
-/// Whether only the inert page leaves one more block open than the clean one.
-pub(crate) fn is_completed(clean: &Tree, inert: &Tree, hostile: &Tree) -> bool {
-    let [clean, inert, hostile] =
-        [clean, inert, hostile].map(|it| left_open(it, &["details"]).len());
-    inert > clean && hostile == clean
+/// Whether the formatter closed a block that the value left open. On the inert page that closer
+/// opens one, which stays open or takes in a fence of the page's own. `is_own` tells the page's text.
+pub(crate) fn is_completed(
+    [clean, inert, hostile]: [&Tree; 3],
+    is_own: impl Fn(&str) -> bool,
+) -> bool {
+    let open = |tree: &Tree| left_open(tree, &["details"]).len();
+    let has_own_fences = |tree: &Tree| {
+        let own = fenced(clean).filter(|it| is_own(it.trim()));
+        beyond(own.collect(), fenced(tree)).is_empty()
+    };
+    open(hostile) == open(clean)
+        && (open(inert) > open(clean) || !has_own_fences(inert) && has_own_fences(hostile))
+}
+
+/// The info string and the code of each fence.
+fn fenced(tree: &Tree) -> impl Iterator<Item = &str> {
+    let parts = tree.of_kind(Kind::Fence).flat_map(NodeRef::children);
+    parts.map(NodeRef::literal).filter(|it| !it.is_empty())
 }
