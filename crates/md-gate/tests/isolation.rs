@@ -216,6 +216,24 @@ register!(Formatter::from_fn("partial", |f| {
     (f.text("unused"), format!("By {}.", text(&f.text("name")))).1
 }));
 
+register!(Formatter::from_fn("wide", |f| {
+    let unused = Vec::from_iter((0..70).map(|it| f.text(&format!("f{it}"))));
+    (unused, format!("By {}.", text(&f.text("name")))).1
+}));
+
+#[test]
+fn fields_that_are_unresolved_for_one_reason_share_a_line() {
+    let Some(package) = Package::new(md_gate::assert_all) else {
+        return;
+    };
+    let (_, printed) = package.test("none", "only=wide");
+    let is_counted = printed.contains(" and 65 more of `wide` are unresolved: ");
+    assert!(
+        is_counted && printed.matches("unresolved: ").count() == 1,
+        "{printed}"
+    );
+}
+
 #[test]
 fn a_passing_test_names_an_unresolved_field_and_can_be_made_to_fail() {
     let Some(package) = Package::new(md_gate::assert_all) else {

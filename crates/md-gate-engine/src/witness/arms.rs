@@ -13,8 +13,8 @@ use crate::run::{Run, Stop};
 use crate::shapes::guessed;
 use crate::stage::Stage;
 
-/// For all of a formatter's witnesses. Each takes about three calls.
-const MOST_TRIES: usize = 80;
+/// For all the witnesses of one field. Each takes up to three calls.
+const MOST_TRIES: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Pruning {
@@ -22,7 +22,9 @@ pub(super) struct Pruning {
     stages: HashMap<(Shape, Slot), Option<Arc<Stage>>>,
     /// What the last witness needed, as the next is likely to.
     last: Shape,
-    tries: usize,
+    /// The same for each field.
+    needed: HashMap<String, Shape>,
+    tries: HashMap<String, usize>,
 }
 
 impl Pruning {
@@ -32,15 +34,18 @@ impl Pruning {
         if case.probes.len() != 1 || case.stage.members[0].len() != 1 || arms(case).is_empty() {
             return Ok(());
         }
+        let known = self.needed.get(case.field()).cloned();
+        let own = case.stage.page.requests.shape.clone();
+        let is_part = |it: &Shape| it.iter().all(|(branch, arm)| own.get(branch) == Some(arm));
+        if let Some(known) = known.filter(is_part)
+            && (known == own || self.try_instead(run, case, known)?)
+        {
+            return Ok(());
+        }
         if self.try_instead(run, case, Shape::new())? {
             return Ok(());
         }
-        let own = arms(case);
-        let is_part = self
-            .last
-            .iter()
-            .all(|(a, b)| own.contains(&(a.clone(), b.clone())));
-        if is_part && !self.last.is_empty() && self.last.len() < own.len() {
+        if is_part(&self.last) && !self.last.is_empty() && self.last.len() < own.len() {
             self.try_instead(run, case, self.last.clone())?;
         }
         let mut size = arms(case).len() / 2;
@@ -56,13 +61,16 @@ impl Pruning {
             size /= 2;
         }
         self.last.clone_from(&case.stage.page.requests.shape);
+        self.needed
+            .insert(case.field().to_owned(), self.last.clone());
         Ok(())
     }
 
     /// Moves `case` to `shape`, if it has the same kind of fault there.
     fn try_instead(&mut self, run: &Run<'_>, case: &mut Case, shape: Shape) -> Result<bool, Stop> {
-        self.tries += 1;
-        if self.tries > MOST_TRIES {
+        let tries = self.tries.entry(case.field().to_owned()).or_default();
+        *tries += 1;
+        if *tries > MOST_TRIES {
             return Ok(false);
         }
         if !self.pages.contains_key(&shape) {

@@ -50,8 +50,16 @@ pub(crate) fn of_witness(finding: &Finding) -> Vec<Detail> {
         ("with", text)
     }));
     if !finding.shape.is_empty() {
+        // More are mostly left where the search for the needed ones was cut short.
+        const MOST_ARMS: usize = 8;
         let arms = (finding.shape.iter()).map(|(branch, arm)| format!("{branch} = {arm}"));
-        details.push(("when", printable(&arms.collect::<Vec<_>>().join(", "))));
+        let when = match arms.len() {
+            ..=MOST_ARMS => arms.collect::<Vec<_>>().join(", "),
+            count => {
+                format!("some or all of {count} branches, which the JSON report lists as `shape`")
+            }
+        };
+        details.push(("when", printable(&when)));
     }
     details.extend(finding.evidence.iter().map(|evidence| {
         let plain = || printable(&clip(evidence.excerpt.trim_end(), 160));

@@ -1,8 +1,12 @@
 //! What a test left unchecked, for its runner's own summary.
 
+use std::collections::BTreeMap;
+
 use super::{FieldStatus, Job, Report, printable};
 
-/// A line for each unresolved field that is no finding, and for each note, which `report` loses.
+const MOST_NAMES: usize = 5;
+
+/// A line for each reason why fields are unresolved and no finding, and for each note, which `report` loses.
 pub(crate) fn take(report: &mut Report) -> String {
     let mut lines = Vec::from_iter(report.notes.drain(..));
     // A replay probes nothing.
@@ -14,11 +18,22 @@ pub(crate) fn take(report: &mut Report) -> String {
         let fields = formatter.fields.iter();
         let open =
             fields.filter(|it| it.status == FieldStatus::Unresolved && !is_finding(&it.path));
-        lines.extend(open.map(|field| {
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for field in open {
             let reason = field.reason.as_deref().unwrap_or_default();
+            by_reason.entry(reason).or_default().push(&field.path);
+        }
+        lines.extend(by_reason.into_iter().map(|(reason, paths)| {
+            let (named, others) = paths.split_at(paths.len().min(MOST_NAMES));
+            let more = match others.len() {
+                0 => String::new(),
+                count => format!(" and {count} more"),
+            };
+            let verb = if paths.len() == 1 { "is" } else { "are" };
             format!(
-                "`{}` of `{}` is unresolved: {reason}",
-                field.path, formatter.name
+                "`{}`{more} of `{}` {verb} unresolved: {reason}",
+                named.join("`, `"),
+                formatter.name
             )
         }));
     }

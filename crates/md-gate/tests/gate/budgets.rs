@@ -166,3 +166,22 @@ fn an_error_in_the_last_call_is_told_and_the_faults_stand() {
     assert!(broken.0["errors"].to_string().contains("limits.nesting"));
     assert_eq!(broken.brief(), whole.brief());
 }
+
+#[test]
+fn each_of_many_findings_names_only_the_arm_that_it_needs() {
+    let outcome = check(Formatter::from_fn("f", |f| {
+        let raw = |it: usize| {
+            let is_raw = f.pick(&format!("kind{it}"), 0..6) == 5;
+            is_raw.then(|| f.text(&format!("f{it}")))
+        };
+        table(std::iter::once(sound(f, 99)).chain((0..40).filter_map(raw)))
+    }));
+    let arms = outcome.findings().iter().map(|it| it["shape"].as_object());
+    let arms = Vec::from_iter(arms.map(|it| it.map_or(0, |it| it.len())));
+    assert_eq!(outcome.fields("fail").len(), 40);
+    assert!(
+        arms.iter().all(|it| *it == 1) && calls(&outcome) < 3000,
+        "{arms:?} {}",
+        calls(&outcome)
+    );
+}
