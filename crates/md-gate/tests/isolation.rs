@@ -140,7 +140,7 @@ impl Package {
 fn a_hang_costs_one_input_and_the_wait_shows_progress() {
     if let Some(package) = Package::new(md_gate::assert_all) {
         let printed = package.assert_costs_one_input("hang");
-        assert!(printed.contains(" of 7 formatters checked, "), "{printed}");
+        assert!(printed.contains(" of 8 formatters checked, "), "{printed}");
     }
 }
 
@@ -227,7 +227,7 @@ fn fields_that_are_unresolved_for_one_reason_share_a_line() {
         return;
     };
     let (_, printed) = package.test("none", "only=wide");
-    let is_counted = printed.contains(" and 65 more of `wide` are unresolved: ");
+    let is_counted = printed.contains("The same goes for `f1`, `f2`, `f3`, `f4` and 65 more");
     assert!(
         is_counted && printed.matches("unresolved: ").count() == 1,
         "{printed}"

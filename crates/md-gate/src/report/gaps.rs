@@ -24,17 +24,19 @@ pub(crate) fn take(report: &mut Report) -> String {
             by_reason.entry(reason).or_default().push(&field.path);
         }
         lines.extend(by_reason.into_iter().map(|(reason, paths)| {
-            let (named, others) = paths.split_at(paths.len().min(MOST_NAMES));
-            let more = match others.len() {
-                0 => String::new(),
-                count => format!(" and {count} more"),
-            };
-            let verb = if paths.len() == 1 { "is" } else { "are" };
-            format!(
-                "`{}`{more} of `{}` {verb} unresolved: {reason}",
-                named.join("`, `"),
-                formatter.name
-            )
+            let line = format!(
+                "`{}` of `{}` is unresolved: {reason}",
+                paths[0], formatter.name
+            );
+            let named = paths[1..paths.len().min(MOST_NAMES)].join("`, `");
+            match paths.len() {
+                1 => line,
+                ..=MOST_NAMES => format!("{line}. The same goes for `{named}`"),
+                all => format!(
+                    "{line}. The same goes for `{named}` and {} more",
+                    all - MOST_NAMES
+                ),
+            }
         }));
     }
     let each = lines.iter();
