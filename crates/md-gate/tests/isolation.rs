@@ -140,7 +140,7 @@ impl Package {
 fn a_hang_costs_one_input_and_the_wait_shows_progress() {
     if let Some(package) = Package::new(md_gate::assert_all) {
         let printed = package.assert_costs_one_input("hang");
-        assert!(printed.contains(" of 7 formatters checked, "), "{printed}");
+        assert!(printed.contains(" of 8 formatters checked, "), "{printed}");
     }
 }
 
@@ -215,6 +215,24 @@ fn a_report_never_takes_the_place_of_the_baseline() {
 register!(Formatter::from_fn("partial", |f| {
     (f.text("unused"), format!("By {}.", text(&f.text("name")))).1
 }));
+
+register!(Formatter::from_fn("wide", |f| {
+    let unused = Vec::from_iter((0..70).map(|it| f.text(&format!("f{it}"))));
+    (unused, format!("By {}.", text(&f.text("name")))).1
+}));
+
+#[test]
+fn fields_that_are_unresolved_for_one_reason_share_a_line() {
+    let Some(package) = Package::new(md_gate::assert_all) else {
+        return;
+    };
+    let (_, printed) = package.test("none", "only=wide");
+    let is_counted = printed.contains("The same goes for `f1`, `f2`, `f3`, `f4` and 65 more");
+    assert!(
+        is_counted && printed.matches("unresolved: ").count() == 1,
+        "{printed}"
+    );
+}
 
 #[test]
 fn a_passing_test_names_an_unresolved_field_and_can_be_made_to_fail() {
