@@ -441,6 +441,8 @@ mod body {
             ("Body: {} (end)", "- a\n- b", "Body:\n\n- a\n- b\n\n(end)"),
             ("Body: {} `b`", "*a* `", "Body: *a* &#96; `b`"),
             ("{}\n---\n", "a\nb", "a\nb\n\n---\n"),
+            ("Body:\n{}\n", ":-", "Body:\n^:-\n"),
+            ("a | b\n{}\n", "-: | -", "a | b\n^-: \\| -\n"),
             ("<details>\n{}\n</details>", "*a*", "<details>\n\n*a*\n\n</details>"),
             ("| {} |", "`a|b`\n\n[c](/d)", "| `a\\|b`<br>[c](/d) |"),
         ]);

@@ -37,8 +37,8 @@ impl Evidence {
     pub(crate) fn of_change(clean: &str, output: &str, value: &str) -> Self {
         const MOST_LINES: usize = 4;
         let [clean, output] = [clean, output].map(|text| text.split('\n').collect::<Vec<_>>());
-        // A longer value pads the other rows of its table.
-        let unpadded = |line: &str| line.replace([' ', '-'], "");
+        // A longer value pads the other rows of its table, and digits vary with the clock.
+        let unpadded = |line: &str| line.replace(|c| matches!(c, ' ' | '-' | '0'..='9'), "");
         let known: HashSet<String> = clean.iter().copied().map(unpadded).collect();
         let changed = || {
             output
@@ -84,4 +84,15 @@ fn lines(document: &[&str], from: usize, number: usize) -> String {
         .map(|line| clip(line, LONGEST_LINE))
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_only_the_clock_changed_is_not_the_guilty_one() {
+        let evidence = Evidence::of_change("At 10:01\nName: a", "At 10:02\nName: ", "");
+        assert_eq!(evidence.excerpt, "Name: ");
+    }
 }

@@ -108,6 +108,8 @@ fn in_a_line(writer: &mut Writer<'_>, hole: &Hole, body: &str) -> fmt::Result {
     };
     if hole.at == hole.line.start
         && (opens_block(body)
+            // It would make the line above the head of a table.
+            || body.contains('-') && body.bytes().all(|it| b"-:| \t".contains(&it))
             || ["/", "import", "export"]
                 .iter()
                 .any(|it| body.starts_with(it)))
