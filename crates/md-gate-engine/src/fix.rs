@@ -21,6 +21,7 @@ const JOIN_TEMPLATES: &str = "Join templates with the escaper's `join`. Any othe
 const KEEP_FRAGMENT: &str =
     "Leave out `.to_string()` if another template takes the result, or that escapes it again.";
 const KEEP_URL: &str = "A line that only builds a URL stays as it is: make a template of the line that puts the URL into the link.";
+const WHOLE_BLOCK: &str = "A template has to hold the whole code block, with a fence around it: one line of a block alone is escaped as text.";
 const LINE_LEAD: &str = "With that escaper as `md`, ";
 
 /// The sentences of the fix. Those that several faults of a field share are equal.
@@ -135,10 +136,17 @@ pub(crate) fn fit_to_lines(
         Some(Place::Destination | Place::ImageAddress | Place::HtmlAddress)
     );
     let builds_url = |line: &str| is_in_url && !BEFORE_URL.iter().any(|it| line.contains(it));
+    let lacks_fence = |line: &str| {
+        place == Some(Place::Fence)
+            && !["``", "~~~"]
+                .iter()
+                .any(|it| line.replace('\\', "").contains(it))
+    };
     let rewritten = lines.iter().filter_map(|(at, line)| {
         let new = rewrite::in_template_form(Language::of_file(&at.file), line)?;
         Some(match builds_url(line) {
             true => KEEP_URL.to_owned(),
+            false if lacks_fence(line) => WHOLE_BLOCK.to_owned(),
             false => format!("{LINE_LEAD}{at} becomes: {new}"),
         })
     });
@@ -187,6 +195,13 @@ mod tests {
         assert!(fix_for(typed, Place::Destination).ends_with(KEEP_URL));
         let fix = fix_for(r#"format!("[See]({url})")"#, Place::Destination);
         assert!(fix.contains("becomes") && !fix.contains(KEEP_URL), "{fix}");
+    }
+
+    #[test]
+    fn a_line_inside_a_code_block_is_not_made_a_template_alone() {
+        let fix = |line| fix_for(line, Place::Fence);
+        assert!(fix(r#"writeln!(out, "    By: {name}")"#).ends_with(WHOLE_BLOCK));
+        assert!(fix(r#"format!("```\n{log}\n```")"#).contains("becomes"));
     }
 
     #[test]

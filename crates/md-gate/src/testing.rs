@@ -142,7 +142,10 @@ pub(crate) fn assert_passes(
         |isolation| run_as_test(check, isolation, advice),
     );
     match verdict {
-        Ok((text, gaps)) => {
+        Ok((text, mut gaps)) => {
+            if text.lines().any(|it| it.starts_with("warning[")) {
+                gaps += "md-gate: passed with warnings. To read them, add `-- --nocapture`.\n";
+            }
             // The harness would hold back what a passing test prints.
             drop(io::stderr().write_all(gaps.as_bytes()));
             eprint!("{text}");

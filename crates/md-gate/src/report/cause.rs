@@ -156,8 +156,8 @@ impl Cause {
     /// What went wrong, in one line.
     pub(crate) fn summary(&self) -> &'static str {
         match self.rules.len() {
-            1 => self.worst().summary(),
-            _ => "a value is read as Markdown",
+            2.. if self.level == Level::Error => "a value is read as Markdown",
+            _ => self.worst().summary(),
         }
     }
 

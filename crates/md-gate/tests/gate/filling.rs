@@ -388,3 +388,20 @@ fn a_formatter_that_needs_a_least_length_is_still_probed() {
     outcome.finding("sha", "panic");
     outcome.finding("subject", "raw-html");
 }
+
+#[test]
+fn untyped_json_is_filled_by_name_and_as_a_map() {
+    use serde_json::{Value, json};
+    let sample = || [json!({"event": "failed", "name": "tests::adds", "stdout": "boom"})];
+    let by_name = |line: &Value| {
+        let member = |name: &str| line[name].as_str().unwrap_or_default();
+        let name = md_safe::escape::text(member("name"));
+        (member("event") == "failed").then(|| format!("Test {name}\n\n{}\n", member("stdout")))
+    };
+    check(Formatter::from_samples("lines", by_name, sample())).finding("stdout", "live-link");
+    let keys = |line: &Value| {
+        let keys = line.as_object().into_iter().flat_map(|it| it.keys());
+        String::from_iter(keys.map(|key| format!("- {key}\n")))
+    };
+    check(Formatter::from_samples("keys", keys, sample())).finding("{key}", "live-link");
+}

@@ -166,25 +166,38 @@ impl<'r> Study<'r> {
             };
             return Sample::Object(vec![entry], sized(1));
         }
+        // Members that take any JSON are mostly read by name, and may also be gone through.
+        let mut loose = members.clone();
+        let is_untyped = !self.is_noise
+            && [json!(WORD), json!([true])].into_iter().all(|any| {
+                loose.insert(WORD.to_owned(), any.clone());
+                let back = self.with(pointer, Value::Object(loose.clone()));
+                back.is_ok_and(|back| back.pointer(&format!("{pointer}/{WORD}")) == Some(&any))
+            });
         let each = members.iter().map(|(name, value)| {
             let mut renamed = members.clone();
             renamed.remove(name);
             renamed.insert(WORD.to_owned(), value.clone());
             let back = self.with(pointer, Value::Object(renamed));
-            let key =
-                match back.is_ok_and(|back| back.pointer(&format!("{pointer}/{WORD}")).is_some()) {
-                    true => Key::Data(Text::new((!self.is_noise).then(|| name.clone()))),
-                    false => Key::Name(name.clone()),
-                };
+            let is_kept = |back: Value| back.pointer(&format!("{pointer}/{WORD}")).is_some();
+            let key = match !is_untyped && back.is_ok_and(is_kept) {
+                true => Key::Data(Text::new((!self.is_noise).then(|| name.clone()))),
+                false => Key::Name(name.clone()),
+            };
             let escaped = name.replace('~', "~0").replace('/', "~1");
             Member {
                 key,
                 value: self.sample(value, &format!("{pointer}/{escaped}")),
             }
         });
-        let members: Vec<Member> = each.collect();
+        let mut members: Vec<Member> = each.collect();
         let entries = members.iter().filter(|member| member.name().is_none());
         let size = sized(entries.count());
+        let another = members.last().filter(|_| is_untyped).map(|last| Member {
+            key: Key::Data(Text::new(None)),
+            value: last.value.clone(),
+        });
+        members.extend(another);
         Sample::Object(members, size)
     }
 
