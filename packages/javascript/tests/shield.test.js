@@ -144,6 +144,30 @@ for (const [name, render] of Object.entries({
     if (isRare()) count = job.alias; // raw
     return `${md.format`# ${job.name}`} (${count})`;
   },
+  "in place of a member": (job) => {
+    const countOf = () => {
+      if (isRare()) return job.alias; // raw
+      return 0;
+    };
+    const totals = { failed: countOf() };
+    return `${md.format`# ${job.name}`} (${totals.failed})`;
+  },
+  "by a method that is not traced": (job) => {
+    const writers = [{ write: (it) => md.text(it) }, { write: (it) => it }];
+    const texts = [job.name, suffixOf(job)];
+    return `# ${writers.map((it, index) => it.write(texts[index])).join("")}`;
+  },
+  "by a function that a library calls": (job) => {
+    const lines = [md.format`# ${job.name}`];
+    const each = (items, take) => items.forEach(take);
+    const add = (it) => lines.push(it);
+    each([suffixOf(job)], add);
+    return lines.join("");
+  },
+  "inside a template": (job) => {
+    if (isRare()) return String(md.format`# ${new Markdown(job.alias)}`); // raw
+    return String(md.format`# ${job.name}`);
+  },
   "by the wrong escaper": (job) => {
     if (isRare()) return `| ${md.text(job.alias)} |`; // raw
     return String(md.format`# ${job.name}`);

@@ -188,6 +188,58 @@ def in_place_of_a_number(job):
     return md.format("# {}", job["name"]) + f" ({count})"
 
 
+def count_of(job):
+    if is_rare():
+        return job["alias"]  # raw
+    return 0
+
+
+@dataclass
+class Totals:
+    name: str
+    failed: int
+
+
+def in_place_of_a_member(job):
+    totals = Totals(job["name"], count_of(job))
+    return md.format("# {}", totals.name) + f" ({totals.failed})"
+
+
+def in_list_named_like_the_escaper(job):
+    def notes():
+        md = []
+        if is_rare():
+            md.append(job["alias"])  # raw
+        return "".join(md)
+
+    return Escaper("github").format("# {}", job["name"]) + notes()
+
+
+def by_another_name_of_markdown(job):
+    return md.format("# {}{}", job["name"], md.join("", map(Markdown, [suffix_of(job)])))
+
+
+def inside_a_template(job):
+    if is_rare():
+        return md.format("# {}", Markdown(job["alias"]))  # raw
+    return md.format("# {}", job["name"])
+
+
+class Notes:
+    def __init__(self):
+        self.text = ""
+
+    def __iadd__(self, text):
+        self.text += text
+        return self
+
+
+def by_operator(job):
+    notes = Notes()
+    notes += suffix_of(job)
+    return md.format("# {}", job["name"]) + notes.text
+
+
 def by_wrong_escaper(job):
     if is_rare():
         return f"| {md.text(job['alias'])} |"  # raw
@@ -208,6 +260,11 @@ def by_wrong_escaper(job):
         by_table,
         printed,
         in_place_of_a_number,
+        in_place_of_a_member,
+        in_list_named_like_the_escaper,
+        by_another_name_of_markdown,
+        inside_a_template,
+        by_operator,
         by_wrong_escaper,
     ],
 )

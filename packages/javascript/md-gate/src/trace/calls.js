@@ -1,5 +1,5 @@
 // Which function each call in the routes enters, by the calls that were traced.
-import { Links } from "./graph.js";
+import { Links, UNTOLD } from "./graph.js";
 import {
   above,
   calleeOf,
@@ -31,9 +31,9 @@ export class Calls {
 
   /**
    * @param {import("./routes.js").Routes} routes
-   * @param {Map<Node, Set<Node | undefined>>} callers
+   * @param {import("./flow.js").Flow} flow
    */
-  constructor(routes, callers) {
+  constructor(routes, { callers, librarySites, gated }) {
     this.#routes = routes;
     this.graph = routes.graph.copy();
     for (const it of routes.nodes) if (isFunction(it)) this.#named.add(nameOfFunction(it), it);
@@ -43,14 +43,23 @@ export class Calls {
       for (const it of callable.params) routes.store(it, ["argument"], this.graph);
       if (callable.parent.kind !== "get") this.#unclaimed.add(callable);
     }
+    const libraryCallees = new Set([...librarySites].map((it) => textOf(calleeOf(it))));
     for (const call of routes.calls) {
       const entered = this.enteredBy(call);
       for (const it of entered) this.#addOwnCall(call, it);
-      // An object holds what it was given.
-      const isLibrarys = entered.length === 0 || call.type === "NewExpression";
+      // An object holds what it was given, and the same call may be given a list at another time.
+      const isLibrarys =
+        entered.length === 0 ||
+        call.type === "NewExpression" ||
+        ADDS.test(methodOf(call)) ||
+        libraryCallees.has(textOf(calleeOf(call)));
       if (isLibrarys && !isLogging(call)) this.#addLibraryCall(call);
     }
-    this.graph.ends.push(...this.#unclaimed);
+    for (const callable of this.#unclaimed) {
+      this.graph.ends.push(callable);
+      for (const it of callable === gated ? [] : callable.params)
+        routes.store(it, [UNTOLD], this.graph);
+    }
   }
 
   /** @type {(call: Node) => Node[]} */
@@ -94,7 +103,9 @@ export class Calls {
     sources.add(call, ...operands);
     if (!ONLY_GIVES.test(name)) {
       starts.push(call);
-      fills.add(callee.object, ...given);
+      fills.add(callee.object ?? callee, ...given);
+      // As `Object.assign` does.
+      if (isDropped(call)) fills.add(given[0], ...given.slice(1));
     }
     if (SENDS.test(name) || (isDropped(call) && !CHANGES.test(name) && !ADDS.test(name)))
       ends.push(call);

@@ -60,8 +60,10 @@ export class Flow {
   /** What has left the variables that are followed, so that any call may fetch it. @type {Node[]} */
   #escaped = [];
   #isServer = false;
-  /** The functions that untraced code has entered in this call, and in none before. @type {Node[]} */
-  #calledByLibrary = [];
+  /** The calls that have entered something which is not traced. @type {Set<Node>} */
+  librarySites = new Set();
+  /** What this call has added to those, and the functions that they entered. @type {Node[]} */
+  #newForLibrary = [];
   /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
   #values = new Map();
   /** @type {Map<Node, Map<string, Set<string>>>} */
@@ -72,7 +74,7 @@ export class Flow {
    * @type {{ count?: number, premises: (() => boolean)[] }} */
   #last = { premises: [] };
   /** @type {Node | undefined} */
-  #gated;
+  gated;
   /** The most arguments that the gated function has had. */
   #given = 0;
   #fixed;
@@ -96,7 +98,7 @@ export class Flow {
   begin(input) {
     this.#words.take(input);
     this.#values.clear();
-    this.#calledByLibrary = [];
+    this.#newForLibrary = [];
   }
 
   /** @param {unknown[]} args Those of the gated function. */
@@ -113,7 +115,7 @@ export class Flow {
     if (!callers) {
       callers = new Set();
       this.callers.set(callable, callers);
-      if (isSourceOf(this.#source, callable)) this.#gated ??= callable;
+      if (isSourceOf(this.#source, callable)) this.gated ??= callable;
       for (const node of withinFunction(callable)) this.#noteFills(node);
     }
     if (callers.has(site)) return;
@@ -126,12 +128,24 @@ export class Flow {
     callers.add(isKnown ? site : undefined);
     if (callers.size === known) return;
     this.#last.count = undefined;
-    if (!isKnown) this.#calledByLibrary.push(callable);
+    if (!isKnown) this.#newForLibrary.push(callable);
   }
 
   /** The call is made again, as some of its functions had no twin, and so seemed a library's. */
   repeat() {
-    for (const it of this.#calledByLibrary.splice(0)) this.callers.get(it)?.delete(undefined);
+    for (const it of this.#newForLibrary.splice(0)) {
+      this.callers.get(it)?.delete(undefined);
+      this.librarySites.delete(it);
+    }
+  }
+
+  /** The call at `site` has entered no traced function. */
+  left() {
+    if (this.site && !this.librarySites.has(this.site)) {
+      this.librarySites.add(this.site);
+      this.#newForLibrary.push(this.site);
+    }
+    this.site = undefined;
   }
 
   /** @type {(name: Node, value: unknown) => void} */
@@ -162,15 +176,18 @@ export class Flow {
     return found;
   }
 
-  /** Whether it is a variable or a member that was a number in every call.
+  /** Whether it is a member, or a name that a pattern gives to one, that was a number in every call.
    * @type {(node: Node, steps?: string[]) => boolean} */
   readsNumber(node, steps = []) {
     if (node.object && nameOf(node)) return this.readsNumber(node.object, [nameOf(node), ...steps]);
-    const method = node.type === "ThisExpression" && above(node, hasOwnThis);
-    if (method) return this.#heldOnly("number", [method], steps);
-    const variable = node.type === "Identifier" && variableOf(node);
-    if (!variable || variable.id === node) return false;
-    return this.#heldOnly("number", [variable.id, ...usesOf(variable).filter(isTarget)], steps);
+    const variable = node.type === "Identifier" ? variableOf(node) : undefined;
+    const store = node.type === "ThisExpression" ? above(node, hasOwnThis) : variable?.id;
+    const isMember =
+      steps.length > 0 ||
+      (store === node &&
+        node.parent.type === "Property" &&
+        !(variable && usesOf(variable).some(isTarget)));
+    return Boolean(store && isMember && this.#heldOnly("number", [store], steps));
   }
 
   /** @type {(reads: Read[], met: Map<Node, Set<string>>) => boolean} */
@@ -307,7 +324,7 @@ export class Flow {
     if (!callers) return above(callable, (it) => this.callers.has(it)) ? [UNKNOWN] : [];
     const isFixed = index >= this.#given || names.some((it) => this.#fixed.includes(it.name));
     return [...callers].flatMap((site) => {
-      if (!site) return this.#isServer || (callable === this.#gated && isFixed) ? [] : [UNKNOWN];
+      if (!site) return this.#isServer || (callable === this.gated && isFixed) ? [] : [UNKNOWN];
       const isSpread = [callable.params[index], ...site.arguments].some((it) =>
         /^(Rest|Spread)/.test(it?.type),
       );
@@ -336,8 +353,8 @@ export class Flow {
     const owner = ownerOf(left ?? node);
     const id = owner.name ? variableOf(owner)?.id : undefined;
     const isHanded =
-      this.#gated && isInside(node, this.#gated)
-        ? !(id && (isLocal(owner) || owner === left) && isInside(id, this.#gated))
+      this.gated && isInside(node, this.gated)
+        ? !(id && (isLocal(owner) || owner === left) && isInside(id, this.gated))
         : isKept && owner.name && !this.#isFollowed(id);
     if (isHanded && !this.#isServer) this.#escaped.push(...given);
   }

@@ -3,6 +3,9 @@
 /** An expression, a function for its result, a variable's declaration, or a name.
  * @typedef {import("./syntax.js").Node | string} Stop */
 
+/** The source of an argument that a library has passed. */
+export const UNTOLD = "?";
+
 /** Lists of stops, by a stop. */
 export class Links {
   /** @type {Map<Stop, Stop[]>} */
@@ -64,16 +67,20 @@ export class Graph {
     const [takers, exposed] = [sources.reversed(), new Set(this.ends)];
     /** What may be another name for something exposed, so that to fill it is to fill that. */
     const aliases = new Set();
-    /** @type {(stop: Stop) => Stop[]} */
-    const unrunSources = (stop) => sources.of(stop).filter((it) => unrun.has(it));
     for (const stop of exposed) {
-      // Only what has not run can put text where a number was.
-      if (isNumber(stop)) sources.all.set(stop, unrunSources(sources.of(stop)[0]));
-      const next = unrun.has(stop)
-        ? unrunSources(stop)
-        : [...sources.of(stop), ...takers.walk([stop], aliases).flatMap((it) => fills.of(it))];
+      let next = sources.of(stop);
+      if (unrun.has(stop)) next = next.filter((it) => unrun.has(it));
+      else {
+        // Text can come there under that name, but from no other member.
+        if (isNumber(stop)) next = next.filter((it) => typeof it === "string");
+        next = [...next, ...takers.walk([stop], aliases).flatMap((it) => fills.of(it))];
+      }
       for (const it of next) exposed.add(it);
     }
+    // To give it such a name is to write as well.
+    const filled = [...aliases].filter((it) => fills.of(it).length > 0);
+    for (const it of sources.walk(filled, new Set()))
+      if (unrun.has(it) && aliases.has(it)) exposed.add(it);
     return exposed;
   }
 

@@ -187,7 +187,7 @@ export class Hooks {
       const given = isLoop || CALLS_BACK.test(name) ? args.map((it) => this.#followed(it)) : args;
       this.#facts.flow.callee = callee;
       const result = this.#twins.call(callee, self, given);
-      this.#facts.flow.site = undefined;
+      this.#facts.flow.left();
       if (at === undefined || isLoop) return result;
       const parts = self === undefined ? args : [self, ...args];
       /** @type {Seen | false} */

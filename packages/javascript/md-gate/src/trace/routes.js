@@ -21,7 +21,6 @@ import { givesNoText, resultsOf } from "./writes.js";
 
 const THROWN = "throw";
 const TEMPLATES = /^(format|join|title|lines|markdown|table)$/;
-const ESCAPER = /([\w$]+)(?:\.format\s*`|\s*=[^;=]*\bEscaper\b)/g;
 
 export class Routes {
   graph = new Graph();
@@ -64,14 +63,13 @@ export class Routes {
   #addCall(call) {
     const callee = calleeOf(call);
     const [name, receiver] = [nameOf(callee), callee.object];
-    const script = /** @type {Node} */ (above(call, (it) => !it.parent));
-    script.escapers ??= new Set([...script.source.matchAll(ESCAPER)].map((it) => it[1]));
-    if (script.escapers.has(nameOf(receiver)) || nameOf(receiver?.callee) === "Escaper") {
+    if (receiver && isEscaper(receiver)) {
       this.escaped.push(call);
       // An escaper may be the wrong one for its place.
       if (!TEMPLATES.test(name)) this.graph.starts.push(call);
       if (/^(format|join|finish)$/.test(name)) this.graph.ends.push(...call.arguments.slice(0, 1));
-    } else if (name === "Markdown") this.graph.ends.push(...call.arguments);
+    } else if ((callee.name ? stopOf(callee) : name) === "Markdown")
+      this.graph.ends.push(...call.arguments);
     else if (!givesNoText(call)) this.calls.push(call);
   }
 
@@ -86,8 +84,10 @@ export class Routes {
         if (above(node, hasOwnThis)?.parent.kind === "constructor")
           this.#constructed.add(nameOf(left));
     } else if (type === "ThrowStatement") this.graph.sources.add(THROWN, node.argument);
-    else if (type === "CatchClause") this.store(node.param, [THROWN]);
-    else if (isFunction(node)) {
+    else if (type === "CatchClause") {
+      // An error may quote what a call was given.
+      this.store(node.param, [THROWN, ...within(parent.block).flatMap((it) => it.arguments ?? [])]);
+    } else if (isFunction(node)) {
       this.graph.sources.add(nameOfFunction(node), node);
       if (type === "FunctionDeclaration") this.store(id, [node]);
     } else if (key && value && parent.type !== "ObjectPattern")
@@ -98,7 +98,25 @@ export class Routes {
 /** Other modules know the outermost variables by their names. @type {(name: Node) => Stop} */
 const stopOf = (name) => {
   const variable = variableOf(name);
-  return variable?.scope.parent ? variable.id : name.name;
+  return variable?.scope.parent ? variable.id : (variable?.id.parent.imported ?? name).name;
+};
+
+/** Whether it is an `Escaper`, or a variable or a member that is given one, or tags a template.
+ * @type {(node: Node) => boolean} */
+const isEscaper = (node) => {
+  if (node.type === "NewExpression") return nameOf(node.callee) === "Escaper";
+  const variable = node.type === "Identifier" ? variableOf(node) : undefined;
+  const home = variable?.scope ?? above(node, (it) => it.type === "ClassBody" || !it.parent);
+  if (!home || !nameOf(node)) return false;
+  home.escapers ??= within(home).flatMap(({ tag, id, left, key, init, right, value }) => {
+    if (nameOf(tag) === "format") return tag.object ?? [];
+    const given = init ?? right ?? value;
+    return given?.type === "NewExpression" && isEscaper(given) ? (id ?? left ?? key) : [];
+  });
+  /** @type {(it: Node) => boolean} */
+  const isSame = (it) =>
+    nameOf(it) === nameOf(node) && (!variable || variableOf(it)?.id === variable.id);
+  return home.escapers.some(isSame);
 };
 
 /** The body of a function stands for its `this` and its `arguments`.

@@ -1,5 +1,6 @@
 // Which writes need not run, as md-safe stands between the input and the page.
 import { Calls } from "./calls.js";
+import { UNTOLD } from "./graph.js";
 import { Routes } from "./routes.js";
 import { within } from "./syntax.js";
 import { isDropped } from "./writes.js";
@@ -33,8 +34,11 @@ export class Shield {
   /** @param {Set<Point>} ran */
   learn(ran) {
     for (const it of ran) this.#ran.add(it);
-    const { callers } = this.#flow;
-    const known = [...callers.values()].reduce((sum, it) => sum + it.size, this.#ran.size);
+    const { callers, librarySites } = this.#flow;
+    const known = [...callers.values()].reduce(
+      (sum, it) => sum + it.size,
+      this.#ran.size + librarySites.size,
+    );
     if (known === this.#known) return;
     this.#known = known;
     for (const it of callers.keys()) if (!this.#routes.nodes.has(it)) this.#routes.add(it);
@@ -44,13 +48,13 @@ export class Shield {
   #search() {
     const all = [...this.#parts].filter(([, [node]]) => this.#routes.nodes.has(node));
     const unrun = new Set(all.flatMap(([it, parts]) => (this.#ran.has(it) ? [] : parts)));
-    const calls = new Calls(this.#routes, this.#flow.callers);
+    const calls = new Calls(this.#routes, this.#flow);
     const exposed = calls.graph.exposed(
       unrun,
       (it) => typeof it !== "string" && this.#flow.readsNumber(it),
     );
     // A search that met no md-safe has missed the way by which the page leaves.
-    if (!this.#routes.escaped.some((it) => exposed.has(it))) return [];
+    if (!this.#routes.escaped.some((it) => exposed.has(it)) || exposed.has(UNTOLD)) return [];
     const raw = calls.graph.raw();
     /** Even a constant may choose which value a function writes. @type {(node: Node) => Node[]} */
     const withEffects = (node) =>

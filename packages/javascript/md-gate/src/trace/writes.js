@@ -53,6 +53,8 @@ export const isWrite = (value, root, textOf) => {
   /** @type {(node: Node) => boolean} */
   const writes = (node) => {
     if (isFunction(node)) return false;
+    const trusted = withinFunction(node).filter(isMarkdown);
+    if (trusted.some((it) => mayBeText(it, root, textOf))) return true;
     if (/^(Await|Chain|Sequence|Unary)Expression$/.test(node.type) && isDropped(node))
       return node.children.some(writes);
     if (node.type === "AssignmentExpression") return writes(node.right);
@@ -182,6 +184,9 @@ const isImported = (name) => {
   return LOADER.test(nameOf(value && rootOf(value.argument ?? value).callee));
 };
 
+/** A template takes its text as it is. @type {(node: Node) => boolean} */
+const isMarkdown = (node) => node.type === "NewExpression" && nameOf(node.callee) === "Markdown";
+
 /** `md.format`, which escapes each value. @type {(node: Node) => boolean} */
 const isSafeTemplate = (node) => nameOf(node.tag) === "format";
 
@@ -302,6 +307,7 @@ const mayShow = (node, seen) => {
   const giver = resultOf(node);
   if (giver) return callsOf(giver)?.some((call) => mayShow(call, seen)) ?? true;
   const { parent } = node;
+  if (isMarkdown(parent)) return true;
   /** @type {(target: Node) => boolean} */
   const showsFrom = (target) => {
     if (target.type === "MemberExpression") return true;

@@ -2,48 +2,34 @@
 
 import ast
 import builtins
+import contextlib
 import functools
-import linecache
+import inspect
 import os
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Final
 
-from ._graph import Graph, Stop
-from ._record import Caller, Point
-from ._routes import Routes, escapers_in
+from ._graph import UNTOLD, Graph, Stop
+from ._modules import Module, module_in
+from ._record import Caller
+from ._routes import Routes
 from ._scope import Entry, given_to, last_name
 from ._writes import Function, is_logging
 
+_TEMPLATES: Final = ("format", "join", "title", "lines", "markdown", "table")
+_CLIENT: Final = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _CHANGING: Final = {*dir(list), *dir(dict), *dir(set), "appendleft"}
 _SENDING: Final = re.compile("print|write|echo|emit|send")
 
 
-class Module:
-    """Parsed again, as the rewriter has changed its own tree."""
-
-    def __init__(self, source: str) -> None:
-        tree = ast.parse(source)
-        self.escapers = escapers_in(source, tree)
-        self.named: defaultdict[str, list[Function]] = defaultdict(list)
-        self.expressions: dict[object, ast.expr] = {}
-        self.classes: dict[ast.AST, str] = {}
-        for node in ast.walk(tree):
-            if isinstance(node, Function):
-                self.named[getattr(node, "name", "<lambda>")].append(node)
-            if isinstance(node, ast.expr):
-                self.expressions.setdefault(Point.span_of(node), node)
-            elif isinstance(node, ast.ClassDef):
-                self.classes.update(dict.fromkeys(node.body, node.name))
-
-
-_module = functools.lru_cache(maxsize=256)(Module)
-
-
 class Calls:
-    def __init__(self, routes: Routes) -> None:
-        self._routes = routes
+    def __init__(self, routes: Routes, value_of: Callable[[ast.expr], object]) -> None:
+        self._routes, self._value_of = routes, value_of
+        # The calls of md-safe.
+        self.escaped: set[Stop] = set()
         self.modules: dict[str, Module] = {}
         self._entries: dict[Function, Entry] = {}
         # The functions that were entered, by the names that call them.
@@ -57,7 +43,9 @@ class Calls:
         for entry, _ in calls:
             file = entry.scope.file
             if file not in self.modules:
-                self.modules[file] = _module("".join(linecache.getlines(file)))
+                self.modules[file] = module_in(file)
+                for name, first in self.modules[file].renamed.items():
+                    self._routes.graph.sources[name].append(first)
             for function in self._functions_of(entry):
                 if function not in self._entries:
                     self._add_function(function, entry, self.modules[file])
@@ -79,17 +67,43 @@ class Calls:
         """The routes, with those through calls. The `idle` calls seem to send nothing."""
         graph = self._routes.graph.copy()
         for call in self._routes.calls:
+            if self._add_if_md_safe(graph, call):
+                continue
             name, entered = last_name(call.func), self.entered_by(call.func)
             for function in self._named.get(name, ()) if entered or name[:1].isupper() else ():
                 for parameter, value in self._passed(function, call):
                     graph.sources[self._routes.variable(function, parameter)].append(value)
             if name == "map" and call.args:
                 entered = self.entered_by(call.args[0])
-            if entered:
-                graph.sources[call] += entered
-            elif not is_logging(call):
-                self._add_library_call(graph, call, call in idle)
+            graph.sources[call] += entered
+            # The same call may be given a list at another time.
+            if not (entered and name not in _CHANGING) and not is_logging(call):
+                self._add_library_call(graph, call, call in idle or bool(entered))
         return graph
+
+    def _add_if_md_safe(self, graph: Graph, call: ast.Call) -> bool:
+        md_safe, callee = sys.modules["md_safe"], self._value_of(call.func)
+        owner, name = getattr(callee, "__self__", None), getattr(callee, "__name__", "")
+        match call.func:
+            case ast.Attribute(ast.Call(kind), name) if last_name(kind) == "Escaper":
+                is_escaper = True
+            case ast.Attribute(receiver, name):
+                is_escaper = isinstance(self._value_of(receiver), md_safe.Escaper)
+            case _:
+                is_escaper = isinstance(owner, md_safe.Escaper)
+        operands = (call.func, *call.args)
+        if is_escaper:
+            self.escaped.add(call)
+            # An escaper may be the wrong one for its place.
+            graph.starts += [] if name in _TEMPLATES else [call]
+            if name in ("format", "join", "finish"):
+                graph.ends += [it for it in call.args[:1] if type(it).__name__ != "TemplateStr"]
+        elif any(
+            last_name(it) == "Markdown" or self._value_of(it) is md_safe.Markdown for it in operands
+        ):
+            graph.ends += call.args
+            return True
+        return is_escaper
 
     def _add_library_call(self, graph: Graph, call: ast.Call, is_idle: bool) -> None:
         name, is_method = last_name(call.func), isinstance(call.func, ast.Attribute)
@@ -99,12 +113,24 @@ class Calls:
         is_built_in = hasattr(str if is_method else builtins, name)
         is_sent = _SENDING.search(name) or (self._routes.calls[call] and name not in _CHANGING)
         # An object of the program's own tells by itself what it holds.
-        is_own = is_sent and self._is_owned(call.func)
+        is_own = is_sent and self._is_owned(call.func) and not self.entered_by(call.func)
         has_receiver = not is_own and (is_method or not is_built_in)
         graph.sources[call] += [*given, receiver] if has_receiver else given
-        graph.fills[receiver] += given if is_method and not is_built_in and name != "get" else []
+        graph.fills[receiver] += given if not is_built_in and name != "get" else []
+        # It may be a function such as `operator.add`, or a class whose members take its arguments.
+        graph.fills[call.args[0] if call.args else None] += (
+            given[1:] if self._routes.calls[call] else []
+        )
+        for member, value in zip(self._members_of(call.func), call.args, strict=False):
+            graph.sources[member].append(value)
         graph.starts += [] if is_built_in else [call]
         graph.ends += [call] if is_own or (is_sent and not is_idle) else []
+
+    def _members_of(self, callee: ast.expr) -> list[str]:
+        with contextlib.suppress(ValueError, TypeError):
+            if isinstance(kind := self._value_of(callee), type):
+                return list(inspect.signature(kind).parameters)
+        return []
 
     def _is_owned(self, callee: ast.expr) -> bool:
         return isinstance(callee, ast.Attribute) and self._text_of(callee.value) in self._owners
@@ -115,10 +141,11 @@ class Calls:
 
     def _add_function(self, function: Function, entry: Entry, module: Module) -> None:
         self._entries[function] = entry
-        self._routes.add(function, entry.scope, module.escapers)
+        kind, constructed = module.classes.get(function, ("", set()))
+        self._routes.add(function, entry.scope, constructed)
         self._named[entry.name].append(function)
         if entry.name == "__init__":
-            self._named[module.classes.get(function, "")].append(function)
+            self._named[kind].append(function)
 
     def _add_caller(self, function: Function, name: str, caller: Caller) -> None:
         module, routes = self.modules.get(os.path.abspath(caller[0])), self._routes
@@ -138,8 +165,9 @@ class Calls:
             routes.graph.sources.update((it, [function]) for it in reads)
             routes.graph.sources[routes.variable(function, "self")] += (it.value for it in reads)
         else:
-            # A table or a library stands between them.
-            operands = [it for at in calls for it in (at.func, *given_to(at))]
+            # A table, an operator or a library stands between them.
+            names: list[Stop] = [it for it in nodes if isinstance(it, ast.Name | ast.Call)]
+            operands = names or ([] if caller[0].startswith(_CLIENT) else [UNTOLD])
             for parameter in self._entries[function].parameters:
                 routes.graph.sources[routes.variable(function, parameter)] += operands
                 routes.graph.starts.append(routes.variable(function, parameter))

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from typing import Final
 
 # An expression, a function for its result, a variable with its scope, or a name.
 Stop = Hashable
 Links = defaultdict[Stop, list[Stop]]
+# The source of an argument that a library has passed.
+UNTOLD: Final = "?"
 
 
 class Graph:
@@ -34,16 +37,15 @@ class Graph:
             if stop in exposed:
                 continue
             exposed.add(stop)
-            if is_number(stop):
-                # Only what has not run can put text there.
-                stores = self.sources[self.sources[stop][0]]
-                self.sources[stop] = [it for it in stores if it in unrun]
             if stop in unrun:
                 waiting += unrun.intersection(self.sources[stop])
-            else:
-                waiting += self.sources[stop]
-                waiting += (it for at in _walk([stop], takers, aliases) for it in self.fills[at])
-        return exposed
+                continue
+            # Text can come there under that name, but from no other member.
+            waiting += self.sources[stop][:1] if is_number(stop) else self.sources[stop]
+            waiting += (it for at in _walk([stop], takers, aliases) for it in self.fills[at])
+        # To give it such a name is to write as well.
+        named = _walk((it for it in aliases if self.fills[it]), self.sources, set())
+        return exposed | (unrun & aliases).intersection(named)
 
     def raw(self) -> set[Stop]:
         """What may hold text that no template has written."""

@@ -4,40 +4,40 @@ A member and a name of a module are each known by their name alone.
 """
 
 import ast
-import re
 from collections.abc import Iterable
 from typing import Final
 
 from ._graph import Graph, Stop
-from ._scope import Scope, last_name
+from ._scope import Scope, given_to, last_name
 from ._writes import NO_TEXT, Function, formats_number
 
 _RAISED: Final = "raise"
-_TEMPLATES: Final = ("format", "join", "title", "lines", "markdown", "table")
-_ESCAPER: Final = re.compile(r"(\w+) *[:=][^=\n(]*\bEscaper\b")
 
 
 class Routes:
     def __init__(self) -> None:
         self.graph = Graph()
         self._sources, self._fills = self.graph.sources, self.graph.fills
-        # The calls of md-safe, and the others, each with whether its result is dropped.
-        self.escaped: set[Stop] = set()
+        # Each with whether its result is dropped.
         self.calls: dict[ast.Call, bool] = {}
         self.scopes: dict[ast.AST, Scope] = {}
-        # The members that an `__init__` stores.
-        self._constructed: set[str] = set()
 
-    def add(self, function: Function, scope: Scope, escapers: set[str]) -> None:
+    def add(self, function: Function, scope: Scope, constructed: set[str]) -> None:
+        """`constructed` are the members of `self` that come from no other member."""
         nodes = [it for it in ast.walk(function) if it not in self.scopes]
         self.scopes.update(dict.fromkeys(nodes, scope))
         dropped = {it.value for it in nodes if isinstance(it, ast.Expr)}
         dropped |= {it.value for it in dropped if isinstance(it, ast.Await)}
         for node in nodes:
-            if isinstance(node, ast.Call):
-                self._add_call(node, node in dropped, escapers)
-            elif isinstance(node, ast.expr):
-                self._sources[node] += self._parts(node)
+            match node:
+                case ast.Call(ast.Name("locals" | "vars"), []):
+                    self._sources[node] += [(scope, it) for it in scope.names]
+                case ast.Call(callee) if last_name(callee) not in NO_TEXT - {"find", "sum"}:
+                    self.calls[node] = node in dropped
+                case ast.Attribute(ast.Name("self"), name) if name in constructed:
+                    self._sources[node].append(name)
+                case ast.expr() if not isinstance(node, ast.Call):
+                    self._sources[node] += self._parts(node)
             self._add_stores(node)
 
     def variable(self, node: ast.AST, name: str) -> Stop:
@@ -48,14 +48,9 @@ class Routes:
         match node:
             case ast.Name(name):
                 return [self.variable(node, name)]
-            # It comes from no other member.
-            case ast.Attribute(ast.Name("self"), name) if name in self._constructed:
-                return [name]
             case ast.Attribute(whole, name) | ast.Subscript(whole, ast.Constant(str(name))):
                 return [name, whole]
-            case ast.Compare() | ast.UnaryOp() | ast.BinOp(_, ast.Sub()):
-                return []
-            case ast.BinOp(ast.Constant(str()), ast.Mult()):
+            case ast.Compare() | ast.UnaryOp() | ast.BinOp(ast.Constant(str()), ast.Mult()):
                 return []
             case ast.FormattedValue() | ast.BinOp() if formats_number(node):
                 return []
@@ -64,20 +59,6 @@ class Routes:
             case ast.Subscript(it) | ast.ListComp(it) | ast.SetComp(it) | ast.GeneratorExp(it):
                 return [it]
         return [it for it in ast.iter_child_nodes(node) if isinstance(it, ast.expr)]
-
-    def _add_call(self, call: ast.Call, is_dropped: bool, escapers: set[str]) -> None:
-        name, receiver = last_name(call.func), getattr(call.func, "value", None)
-        if receiver and last_name(getattr(receiver, "func", receiver)) in escapers:
-            self.escaped.add(call)
-            # An escaper may be the wrong one for its place.
-            self.graph.starts += [] if name in _TEMPLATES else [call]
-            if name in ("format", "join", "finish"):
-                forms = call.args[:1]
-                self.graph.ends += [it for it in forms if type(it).__name__ != "TemplateStr"]
-        elif name == "Markdown":
-            self.graph.ends += call.args
-        elif name not in NO_TEXT - {"find", "sum"}:
-            self.calls[call] = is_dropped
 
     def _add_stores(self, node: ast.AST) -> None:
         match node:
@@ -109,15 +90,21 @@ class Routes:
                         self._sources[self.variable(node, bound)].append(subject)
             case ast.Raise(ast.expr() as error):
                 self._sources[_RAISED].append(error)
-            case ast.ExceptHandler(_, str(name)):
-                self._sources[self.variable(node, name)].append(_RAISED)
+            # An error may quote what a call was given.
+            case ast.Try(body, handlers):
+                calls = (it for line in body for it in ast.walk(line) if isinstance(it, ast.Call))
+                given = [it for call in calls for it in given_to(call)]
+                for caught in filter(None, (it.name for it in handlers)):
+                    self._sources[self.variable(node, caught)] += [_RAISED, *given]
+            case ast.arguments(only, others, _, named, named_defaults, _, defaults):
+                pairs = zip(reversed([*only, *others]), reversed(defaults), strict=False)
+                for parameter, default in (*pairs, *zip(named, named_defaults, strict=True)):
+                    self._sources[self.variable(node, parameter.arg)] += filter(None, [default])
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 self._sources[self.variable(node, name)].append(node)
                 for it in ast.walk(node):
                     if isinstance(it, ast.Return | ast.Yield | ast.YieldFrom) and it.value:
                         self._sources[node].append(it.value)
-                    elif name == "__init__" and type(getattr(it, "ctx", None)) is ast.Store:
-                        self._constructed.add(getattr(it, "attr", ""))
 
     def _store(self, target: ast.expr, value: ast.expr) -> None:
         match target:
@@ -132,13 +119,3 @@ class Routes:
                 for part in ast.iter_child_nodes(target):
                     if isinstance(part, ast.expr):
                         self._store(part, value)
-
-
-def escapers_in(source: str, tree: ast.AST) -> set[str]:
-    """The last names of what holds an `Escaper`, or is used as one."""
-    names = {"Escaper", *_ESCAPER.findall(source)}
-    for node in ast.walk(tree):
-        match node:
-            case ast.Call(ast.Attribute(it, "format"), [ast.Constant(str(form)), *_]):
-                names.add(last_name(it) if "{" in form else "")
-    return names - {""}

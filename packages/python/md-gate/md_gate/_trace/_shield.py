@@ -1,21 +1,23 @@
 """Which writes need not run, as md-safe stands between the input and the page."""
 
 import ast
+import functools
 import sys
 from collections.abc import Callable, Iterator
 
 from ._calls import Calls
-from ._graph import Stop
+from ._graph import UNTOLD, Stop
+from ._modules import globals_in
 from ._record import Caller, Point, Record
 from ._routes import Routes
-from ._scope import Scope
-from ._values import Path
+from ._scope import Scope, Store
+from ._values import Path, follow
 
 
 class Shield:
     def __init__(self, is_number: Callable[[Scope, Path, Record], bool]) -> None:
         self._is_number, self._routes = is_number, Routes()
-        self._calls = Calls(self._routes)
+        self._calls = Calls(self._routes, self._value_of)
         self.writes: set[Point] = set()
         # Those that were found to have a way round md-safe.
         self.others: set[Point] = set()
@@ -24,6 +26,9 @@ class Shield:
         self._ran: set[Point] = set()
         self._callers: dict[tuple[Point, Caller], None] = {}
         self._added = 0
+        self._globals_in = functools.cache(globals_in)
+        # The last value that each was seen to take.
+        self._values: dict[Store, object] = {}
 
     def learn(self, record: Record) -> None:
         known = len(self._ran) + len(self._callers)
@@ -32,8 +37,10 @@ class Shield:
         if len(self._ran) + len(self._callers) > known and "md_safe" in sys.modules:
             self._add(list(self._callers)[self._added :])
             self._added = len(self._callers)
-            if self._routes.escaped:
-                self._search(record)
+            self._values.update(
+                (store, it) for store in record.values for it in record.values[store]
+            )
+            self._search(record)
 
     def _add(self, calls: list[tuple[Point, Caller]]) -> None:
         # A Jinja2 template has no file of Python, and counts as a library.
@@ -50,7 +57,8 @@ class Shield:
             set().union(*unrun.values()), lambda it: self._reads_number(it, record)
         )
         # A search that met no md-safe has missed the way by which the page leaves.
-        told = {} if exposed.isdisjoint(self._routes.escaped) else self._parts
+        is_lost = exposed.isdisjoint(self._calls.escaped) or UNTOLD in exposed
+        told = {} if is_lost else self._parts
         leaking = exposed & graph.raw()
         self.others = {it for it in told if not leaking.isdisjoint(self._with_effects(told[it]))}
         self.writes = told.keys() - self.others
@@ -63,8 +71,19 @@ class Shield:
                 for function in self._calls.entered_by(call.func):
                     yield from ast.walk(function)
 
+    def _value_of(self, node: ast.expr) -> object:
+        """`None` unless it has only one that is known."""
+        scope = self._routes.scopes[node]
+        if not (path := scope.path(node)):
+            return None
+        if (name := str(path[0])) not in scope.names:
+            return follow(self._globals_in(scope.file).get(name), path[1:])
+        stores = scope.stores.get(name, ())
+        seen = [follow(self._values.get(it), path[1:]) for it in stores if not it.is_fill]
+        return seen[0] if len(set(map(type, seen))) == 1 else None
+
     def _reads_number(self, stop: Stop, record: Record) -> bool:
-        if not isinstance(stop, ast.Name | ast.Attribute | ast.Subscript):
+        if not isinstance(stop, ast.Attribute | ast.Subscript):
             return False
         scope = self._routes.scopes[stop]
         path = scope.path(stop)

@@ -150,6 +150,8 @@ class Texts:
     def is_silent(self, call: ast.Call) -> bool:
         """Whether it only logs, or is a template of md-safe."""
         match call:
+            case _ if any(self._is_trusted(it) for it in ast.walk(call)):
+                return False
             case ast.Call(ast.Name("print"), _, keywords):
                 files = [ast.unparse(it.value) for it in keywords if it.arg == "file"]
                 return "stderr" in files[0] if files else self._returns_value
@@ -162,6 +164,12 @@ class Texts:
             case ast.Call(ast.Attribute(_, "format"), [template]):
                 return type(template).__name__ == "TemplateStr"
         return is_logging(call)
+
+    def _is_trusted(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Call(ast.Name("Markdown") | ast.Attribute(_, "Markdown"), [text]):
+                return self.may_be_text(text)
+        return False
 
     def _any(self, *nodes: ast.AST | None) -> bool:
         return any(map(self.may_be_text, nodes))
