@@ -33,7 +33,7 @@ export class Calls {
    * @param {import("./routes.js").Routes} routes
    * @param {import("./flow.js").Flow} flow
    */
-  constructor(routes, { callers, librarySites, gated }) {
+  constructor(routes, { callers, indirectCallers, librarySites, gated }) {
     this.#routes = routes;
     this.graph = routes.graph.copy();
     for (const it of routes.nodes) if (isFunction(it)) this.#named.add(nameOfFunction(it), it);
@@ -57,8 +57,9 @@ export class Calls {
     }
     for (const callable of this.#unclaimed) {
       this.graph.ends.push(callable);
-      for (const it of callable === gated ? [] : callable.params)
-        routes.store(it, [UNTOLD], this.graph);
+      const sites = callable === gated ? [] : [...(indirectCallers.get(callable) ?? [])];
+      const given = sites.flatMap((it) => (it ? [calleeOf(it), ...it.arguments] : UNTOLD));
+      for (const it of callable.params) routes.store(it, given, this.graph);
     }
   }
 

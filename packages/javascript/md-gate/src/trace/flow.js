@@ -62,6 +62,9 @@ export class Flow {
   #isServer = false;
   /** The calls that have entered something which is not traced. @type {Set<Node>} */
   librarySites = new Set();
+  /** By function, the calls during which it was entered, though they seem to call another.
+   * @type {Map<Node, Set<Node | undefined>>} */
+  indirectCallers = new Map();
   /** What this call has added to those, and the functions that they entered. @type {Node[]} */
   #newForLibrary = [];
   /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
@@ -118,7 +121,7 @@ export class Flow {
       if (isSourceOf(this.#source, callable)) this.gated ??= callable;
       for (const node of withinFunction(callable)) this.#noteFills(node);
     }
-    if (callers.has(site)) return;
+    if (site && callers.has(site)) return;
     const name = site && nameOf(calleeOf(site));
     const known = callers.size;
     // Otherwise a library may stand between them. `call` passes one more argument.
@@ -126,6 +129,11 @@ export class Flow {
       callee && name !== "call" && isSourceOf(Function.prototype.toString.call(callee), callable);
     const isKnown = site && (isDirect || (name && name === nameOfFunction(callable)));
     callers.add(isKnown ? site : undefined);
+    if (!isKnown)
+      this.indirectCallers.set(
+        callable,
+        (this.indirectCallers.get(callable) ?? new Set()).add(site),
+      );
     if (callers.size === known) return;
     this.#last.count = undefined;
     if (!isKnown) this.#newForLibrary.push(callable);
@@ -135,6 +143,7 @@ export class Flow {
   repeat() {
     for (const it of this.#newForLibrary.splice(0)) {
       this.callers.get(it)?.delete(undefined);
+      this.indirectCallers.delete(it);
       this.librarySites.delete(it);
     }
   }

@@ -34,8 +34,8 @@ export class Shield {
   /** @param {Set<Point>} ran */
   learn(ran) {
     for (const it of ran) this.#ran.add(it);
-    const { callers, librarySites } = this.#flow;
-    const known = [...callers.values()].reduce(
+    const { callers, indirectCallers, librarySites } = this.#flow;
+    const known = [...callers.values(), ...indirectCallers.values()].reduce(
       (sum, it) => sum + it.size,
       this.#ran.size + librarySites.size,
     );
