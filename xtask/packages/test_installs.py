@@ -10,10 +10,9 @@ import sys
 import tarfile
 from pathlib import Path
 
+import dist
 import pytest
 import yaml
-
-import dist
 
 PACKAGES = Path(os.environ["PACKAGES"])
 WORKFLOW = ".github/workflows/md-gate.yml"

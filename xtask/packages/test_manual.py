@@ -12,9 +12,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import dist
+import pytest
 
 PACKAGES = Path(os.environ["PACKAGES"])
 WORK = dist.WORK / "manual"
