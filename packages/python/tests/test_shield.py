@@ -271,3 +271,22 @@ def by_wrong_escaper(job):
 def test_a_line_whose_value_can_get_round_md_safe_is_reported(render):
     (line,) = unreached(render)
     assert line.endswith("# raw")
+
+
+class Lazy:
+    def __call__(self):
+        return ""
+
+    def __getattr__(self, name):
+        raise RuntimeError("no request is under way")
+
+
+LAZY = Lazy()
+
+
+def beside_a_proxy(job):
+    return after_template(job) + LAZY()
+
+
+def test_a_proxy_that_the_formatter_calls_is_asked_for_nothing():
+    assert len(unreached(beside_a_proxy)) == 1

@@ -10,7 +10,8 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Final
+from types import BuiltinMethodType, MethodType
+from typing import Final, cast
 
 from ._graph import UNTOLD, Graph, Stop
 from ._modules import Module, module_in
@@ -83,14 +84,14 @@ class Calls:
 
     def _add_if_md_safe(self, graph: Graph, call: ast.Call) -> bool:
         md_safe, callee = sys.modules["md_safe"], self._value_of(call.func)
-        owner, name = getattr(callee, "__self__", None), getattr(callee, "__name__", "")
-        match call.func:
-            case ast.Attribute(ast.Call(kind), name) if last_name(kind) == "Escaper":
-                is_escaper = True
-            case ast.Attribute(receiver, name):
-                is_escaper = isinstance(self._value_of(receiver), md_safe.Escaper)
-            case _:
-                is_escaper = isinstance(owner, md_safe.Escaper)
+        name, owner = last_name(call.func), None
+        if isinstance(call.func, ast.Attribute):
+            owner = self._value_of(call.func.value)
+        # Only its type is asked for, as a lazy proxy may raise for any attribute.
+        elif type(callee) in (MethodType, BuiltinMethodType):
+            name, owner = cast(MethodType, callee).__name__, cast(MethodType, callee).__self__
+        maker = getattr(getattr(call.func, "value", None), "func", call)
+        is_escaper = issubclass(type(owner), md_safe.Escaper) or last_name(maker) == "Escaper"
         operands = (call.func, *call.args)
         if is_escaper:
             self.escaped.add(call)
@@ -128,8 +129,8 @@ class Calls:
 
     def _members_of(self, callee: ast.expr) -> list[str]:
         with contextlib.suppress(ValueError, TypeError):
-            if isinstance(kind := self._value_of(callee), type):
-                return list(inspect.signature(kind).parameters)
+            if issubclass(type(kind := self._value_of(callee)), type):
+                return list(inspect.signature(cast(type, kind)).parameters)
         return []
 
     def _is_owned(self, callee: ast.expr) -> bool:

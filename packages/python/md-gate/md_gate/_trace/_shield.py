@@ -34,7 +34,8 @@ class Shield:
         known = len(self._ran) + len(self._callers)
         self._ran.update(record.ran)
         self._callers.update(record.calls)
-        if len(self._ran) + len(self._callers) > known and "md_safe" in sys.modules:
+        has_templates = hasattr(sys.modules.get("md_safe"), "Markdown")
+        if len(self._ran) + len(self._callers) > known and has_templates:
             self._add(list(self._callers)[self._added :])
             self._added = len(self._callers)
             self._values.update(
