@@ -52,6 +52,15 @@ export class Graph {
   /** What may give any text. So may every name. @type {Stop[]} */
   starts = [];
 
+  /** @type {Links | undefined} */
+  #reversedSources;
+
+  /** No route is added once a search has run. */
+  get #takers() {
+    this.#reversedSources ??= this.sources.reversed();
+    return this.#reversedSources;
+  }
+
   copy() {
     const copy = new Graph();
     for (const [stop, others] of this.sources.all) copy.sources.add(stop, ...others);
@@ -64,7 +73,7 @@ export class Graph {
    * @type {(unrun: Set<Stop>, isNumber: (stop: Stop) => boolean) => Set<Stop>} */
   exposed(unrun, isNumber) {
     const { sources, fills } = this;
-    const [takers, exposed] = [sources.reversed(), new Set(this.ends)];
+    const [takers, exposed] = [this.#takers, new Set(this.ends)];
     /** What may be another name for something exposed, so that to fill it is to fill that. */
     const aliases = new Set();
     for (const stop of exposed) {
@@ -86,7 +95,7 @@ export class Graph {
 
   /** What may hold text that no template has written. */
   raw() {
-    const [takers, containers] = [this.sources.reversed(), this.fills.reversed()];
+    const [takers, containers] = [this.#takers, this.fills.reversed()];
     /** @type {Set<Stop>[]} */
     const [raw, filled] = [new Set(), new Set()];
     let waiting = [

@@ -12,7 +12,7 @@ import {
   within,
 } from "./syntax.js";
 import { variableOf } from "./variables.js";
-import { givesNoText, resultsOf } from "./writes.js";
+import { givesNoText, isSafeTemplate, resultsOf } from "./writes.js";
 
 /**
  * @typedef {import("./syntax.js").Node} Node
@@ -41,7 +41,7 @@ export class Routes {
       // It comes from no other member.
       const isOwn = node.object?.type === "ThisExpression" && this.#constructed.has(nameOf(node));
       if (node.callee) this.#addCall(node);
-      else if (nameOf(node.tag) === "format") this.escaped.push(node);
+      else if (isSafeTemplate(node)) this.escaped.push(node);
       else this.graph.sources.add(node, ...(isOwn ? [nameOf(node)] : partsOf(node)));
       this.#addStores(node);
     }
@@ -108,8 +108,9 @@ const isEscaper = (node) => {
   const variable = node.type === "Identifier" ? variableOf(node) : undefined;
   const home = variable?.scope ?? above(node, (it) => it.type === "ClassBody" || !it.parent);
   if (!home || !nameOf(node)) return false;
-  home.escapers ??= within(home).flatMap(({ tag, id, left, key, init, right, value }) => {
-    if (nameOf(tag) === "format") return tag.object ?? [];
+  home.escapers ??= within(home).flatMap((it) => {
+    if (isSafeTemplate(it)) return it.tag.object ?? [];
+    const { id, left, key, init, right, value } = it;
     const given = init ?? right ?? value;
     return given?.type === "NewExpression" && isEscaper(given) ? (id ?? left ?? key) : [];
   });

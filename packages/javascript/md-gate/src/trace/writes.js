@@ -188,7 +188,7 @@ const isImported = (name) => {
 const isMarkdown = (node) => node.type === "NewExpression" && nameOf(node.callee) === "Markdown";
 
 /** `md.format`, which escapes each value. @type {(node: Node) => boolean} */
-const isSafeTemplate = (node) => nameOf(node.tag) === "format";
+export const isSafeTemplate = (node) => nameOf(node.tag) === "format";
 
 /**
  * Whether it may be, or hold, a string that is not constant. In doubt, it may.

@@ -1,5 +1,6 @@
 """The two searches through the routes: back from the page, and on from what is not escaped."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Final
@@ -30,7 +31,7 @@ class Graph:
 
     def exposed(self, unrun: set[Stop], is_number: Callable[[Stop], bool]) -> set[Stop]:
         """What has a way to an end. Code that is `unrun` is reported itself, so its sources can wait."""
-        takers, exposed, waiting = self._takers(), set(), [*self.ends]
+        takers, exposed, waiting = self._takers, set(), [*self.ends]
         # What may be another name for something exposed, so that to fill it is to fill that.
         aliases: set[Stop] = set()
         for stop in waiting:
@@ -49,7 +50,7 @@ class Graph:
 
     def raw(self) -> set[Stop]:
         """What may hold text that no template has written."""
-        takers, containers = self._takers(), _reversed(self.fills)
+        takers, containers = self._takers, _reversed(self.fills)
         raw: set[Stop] = set()
         filled: set[Stop] = set()
         waiting = [*self.starts, *(it for it in takers if isinstance(it, str))]
@@ -58,7 +59,9 @@ class Graph:
             waiting = _walk((it for at in new for it in containers[at]), self.sources, filled)
         return raw
 
+    @functools.cached_property
     def _takers(self) -> Links:
+        """No route is added once a search has run."""
         return _reversed(self.sources)
 
 

@@ -385,21 +385,22 @@ class Rewriter(ast.NodeTransformer):
     def statement(self, node: Any) -> Any:
         if hasattr(node, "body") or isinstance(node, ast.Match):
             return self.visit(node)
-        is_write = self._texts is not None and self._texts.is_written_by(node)
         with self.quiet(self.has_pragma(node.lineno, node.end_lineno)):
-            if is_write:
+            if self._texts and self._texts.is_written_by(node):
                 node.value = self._written(node.value)
                 return node
-            is_doubtful = self._texts is not None and self._texts.may_be_written_by(node)
-            at = (
-                self.point("write", node.value, self.source_line(node)) if is_doubtful else NO_POINT
-            )
+            if self._texts and self._texts.may_be_written_by(node):
+                return self._doubtful(node)
         with self.quiet(True):
-            node = self.visit(node)
-        if is_doubtful:
-            self.points[at].is_doubtful = True
-            node.value = _after(_ran(node, at), node.value)
-        return node
+            return self.visit(node)
+
+    def _doubtful(self, statement: Any) -> Any:
+        at = self.point("write", statement.value, self.source_line(statement))
+        self.points[at].is_doubtful = True
+        with self.quiet(True):
+            statement = self.visit(statement)
+        statement.value = _after(_ran(statement, at), statement.value)
+        return statement
 
     def _written(self, node: ast.expr) -> Any:
         if isinstance(node, ast.IfExp):

@@ -9,7 +9,7 @@ from typing import Final
 
 from ._graph import Graph, Stop
 from ._scope import Scope, given_to, last_name
-from ._writes import NO_TEXT, Function, formats_number
+from ._writes import NEVER_TEXT, Function, formats_number
 
 _RAISED: Final = "raise"
 
@@ -32,7 +32,7 @@ class Routes:
             match node:
                 case ast.Call(ast.Name("locals" | "vars"), []):
                     self._sources[node] += [(scope, it) for it in scope.names]
-                case ast.Call(callee) if last_name(callee) not in NO_TEXT - {"find", "sum"}:
+                case ast.Call(callee) if last_name(callee) not in NEVER_TEXT:
                     self.calls[node] = node in dropped
                 case ast.Attribute(ast.Name("self"), name) if name in constructed:
                     self._sources[node].append(name)

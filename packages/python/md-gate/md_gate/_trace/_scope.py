@@ -9,7 +9,7 @@ from typing import Final
 
 from ._values import Path
 from ._writes import (
-    NO_TEXT,
+    NEVER_TEXT,
     Function,
     builds_text,
     formats_number,
@@ -414,11 +414,7 @@ class Scope:
                 return
             case ast.FormattedValue() | ast.BinOp() if formats_number(node):
                 return
-            # `find` may give an element, and `sum` a list.
-            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in NO_TEXT - {
-                "find",
-                "sum",
-            }:
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in NEVER_TEXT:
                 return
             case ast.IfExp(_, first, second):
                 inner = [first, second]

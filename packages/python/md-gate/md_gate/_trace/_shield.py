@@ -54,15 +54,20 @@ class Shield:
     def _search(self, record: Record) -> None:
         unrun = {it: parts for it, parts in self._parts.items() if it not in self._ran}
         graph = self._calls.graph(set().union(*(unrun[it] for it in unrun if it.is_doubtful)))
+        if not self._calls.escaped:
+            return
         exposed = graph.exposed(
             set().union(*unrun.values()), lambda it: self._reads_number(it, record)
         )
         # A search that met no md-safe has missed the way by which the page leaves.
-        is_lost = exposed.isdisjoint(self._calls.escaped) or UNTOLD in exposed
-        told = {} if is_lost else self._parts
-        leaking = exposed & graph.raw()
-        self.others = {it for it in told if not leaking.isdisjoint(self._with_effects(told[it]))}
-        self.writes = told.keys() - self.others
+        if exposed.isdisjoint(self._calls.escaped) or UNTOLD in exposed:
+            self.writes, self.others = set(), set()
+            return
+        leaking, each = exposed & graph.raw(), self._parts.items()
+        self.others = {
+            it for it, parts in each if not leaking.isdisjoint(self._with_effects(parts))
+        }
+        self.writes = self._parts.keys() - self.others
 
     def _with_effects(self, parts: set[Stop]) -> Iterator[Stop]:
         """Even a constant may choose which value a function writes."""

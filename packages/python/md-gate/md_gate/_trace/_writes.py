@@ -11,6 +11,8 @@ NO_TEXT: Final = frozenset(
     + ("isoformat", "strftime", "timestamp", "total_seconds", "hexdigest")
     + ("strptime", "fromisoformat", "fromtimestamp", "timedelta", "Decimal")
 )
+# `find` may give an element, and `sum` a list.
+NEVER_TEXT: Final = NO_TEXT - {"find", "sum"}
 _NUMBERS: Final = {"int", "float", "bool", "decimal", "date", "datetime", "timedelta"}
 _HOLDERS: Final = {"none", "optional", "list", "tuple", "set", "sequence", "iterable", "typing"}
 _LOGGING: Final = ("debug", "info", "warning", "warn", "error", "exception", "critical", "log")
