@@ -22,8 +22,8 @@ pub(crate) use branch::{
 use branch::{Branch, FLAG_ARMS, HELD, INSTEAD, Length, NONE, OPTION, SOME, Size};
 pub use guess::guessed_texts;
 pub(crate) use guess::{
-    Guess, MOST_CHARACTERS, Part, Supply, Unit, between, has_supplies, held, is_form, is_guessed,
-    shared, with_guesses,
+    Guess, MOST_CHARACTERS, Part, Supply, Unit, between, has_supplies, held, held_at, is_form,
+    is_guessed, lies_in, shared, supplies_around, wholly_held, with_guesses,
 };
 pub use invent::Inventor;
 pub(crate) use markers::Found;
@@ -256,8 +256,13 @@ impl<'a> Fill<'a> {
             let name = |scope: &Scope| [scope.field(), suffix].concat();
             (self.has_holds).then(|| self.arm(name, |arm| arm.map(str::to_owned)))?
         };
+        let is_here = |positions: String| {
+            let own = self.scope.borrow().position();
+            positions.split(' ').any(|it| it.parse() == Ok(own))
+        };
         if let Some(literal) = hold(HELD)
-            && self.turn().is_none_or(|it| it % 2 == 0)
+            && hold(guess::HELD_AT)
+                .map_or_else(|| self.turn().is_none_or(|it| it % 2 == 0), is_here)
         {
             return literal;
         }
@@ -309,6 +314,7 @@ impl<'a> Fill<'a> {
                     };
                     requests.strings.push(InputString {
                         field: field.to_owned(),
+                        position: scope.position(),
                         resting: sample.map_or_else(invented, str::to_owned),
                         markers,
                         form,

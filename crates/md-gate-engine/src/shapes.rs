@@ -12,6 +12,7 @@ pub(crate) mod feedback;
 pub(crate) mod joins;
 pub(crate) mod literals;
 mod outgrown;
+pub(crate) mod partly;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -381,7 +382,9 @@ impl Shapes {
                     Gap::List => Supply::List,
                     Gap::Map => continue,
                 };
-                self.add_guess(with_guesses(&requests.shape, [supply.at(path)]));
+                let shape = with_guesses(&requests.shape, [supply.at(path)]);
+                self.arms.push(shape.clone());
+                self.add_guess(shape);
             }
         }
         has_new

@@ -14,12 +14,18 @@ use crate::shapes::changes::OTHER_WORD;
 use crate::shapes::feedback::Feedback;
 use crate::shapes::joins::Joins;
 use crate::shapes::literals::{self, Field};
+use crate::shapes::partly::PartlyHeld;
 use crate::shapes::{Shapes, Visit, blind, joined};
 use crate::sources::Sources;
 use crate::witness::Witnesses;
 
 /// How many fields a shape may hold at a literal before no more are sought in it.
 const MOST_HELD: usize = 3;
+/// The items from this position on take a literal together.
+const LAST_POSITION: usize = 7;
+
+/// A field, whether it is of the items after the first, and whether it showed.
+type Sought = (String, bool, bool);
 
 /// All that is known of a formatter. It stands whenever the work is cut off.
 #[derive(Default)]
@@ -34,13 +40,14 @@ pub(crate) struct Survey {
     /// The code that no trace tells of.
     pub(crate) sources: Arc<Sources>,
     unfollowed: usize,
+    partly_held: PartlyHeld,
     /// By field, how many shapes were added for it.
     kept_alike: BTreeMap<String, usize>,
     has_searched_blind: bool,
-    /// The fields that were given the literals, and whether they showed then.
-    searched: HashSet<(String, bool)>,
+    /// The fields that were given the literals.
+    searched: HashSet<Sought>,
     /// The shapes that have others.
-    unsearched: Vec<(Shape, Vec<(String, bool)>)>,
+    unsearched: Vec<(Shape, Vec<Sought>)>,
     steerings: HashSet<(Vec<String>, String)>,
     shown: HashSet<String>,
 }
@@ -199,6 +206,13 @@ impl Survey {
                 self.shapes.add_guess(joined.requests.shape.clone());
                 self.shapes.vary_again(&joined);
             }
+            let text = page.clean.raw().to_lowercase();
+            let may_show = |field: &str, literal: &str| {
+                self.shown.contains(field) || text.contains(&literal.to_lowercase())
+            };
+            for shape in self.partly_held.shapes(run, &page.requests, may_show)? {
+                self.shapes.add_guess(shape);
+            }
         }
 
         own.retain(|_| are_settled.next() == Some(false));
@@ -262,7 +276,7 @@ impl Survey {
             let mut compared = self.sources.literals.iter().take_while(|it| it.is_compared);
             compared.any(|it| it.text.eq_ignore_ascii_case(value))
         };
-        let mut by_name: BTreeMap<&String, Field> = BTreeMap::new();
+        let mut by_name: BTreeMap<(&String, usize), Field> = BTreeMap::new();
         let mut found = Vec::new();
         let mut seen_left = own.iter().peekable();
         for (index, string) in requests.strings.iter().enumerate() {
@@ -272,12 +286,20 @@ impl Survey {
             if string.form != Form::Text || string.is_sampled_number() {
                 continue;
             }
-            let field = by_name.entry(&string.field).or_insert_with(|| Field {
-                name: string.field.clone(),
-                strings: Vec::new(),
-                is_key: self.habits.is_apart(&string.field, &Form::Text),
-                is_shown: false,
-            });
+            let position = if string.is_item() {
+                string.position.min(LAST_POSITION)
+            } else {
+                0
+            };
+            let field = by_name
+                .entry((&string.field, position))
+                .or_insert_with(|| Field {
+                    name: string.field.clone(),
+                    position,
+                    strings: Vec::new(),
+                    is_key: self.habits.is_apart(&string.field, &Form::Text),
+                    is_shown: false,
+                });
             let is_named = string.is_sampled && is_literal(&string.resting);
             field.strings.push(index);
             field.is_key |= is_named || seen.is_some_and(Seen::is_refused);
@@ -291,9 +313,11 @@ impl Survey {
             }
         }
         let fields = Vec::from_iter(by_name.into_values());
-        let names = fields.iter().map(|it| (it.name.clone(), it.is_shown));
-        let is_new = |it: &(String, bool)| {
-            !self.searched.contains(it) && !self.searched.contains(&(it.0.clone(), true))
+        let names = fields
+            .iter()
+            .map(|it| (it.name.clone(), it.position > 0, it.is_shown));
+        let is_new = |it: &Sought| {
+            !self.searched.contains(it) && !self.searched.contains(&(it.0.clone(), it.1, true))
         };
         let new = Vec::from_iter(names.filter(is_new));
         if new.is_empty() || held_fields(&requests.shape) >= MOST_HELD {

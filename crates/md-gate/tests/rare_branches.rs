@@ -61,6 +61,16 @@ register!(raw_if("mixed", |it| {
 }));
 register!(raw_if("never", |_| false));
 
+register!(Formatter::from_fn("item", |f| {
+    let notes = f.list("note", |f| f.text(""));
+    let is_urgent = notes.first().is_some_and(|it| it == "urgent");
+    let each = notes.iter().skip(1).map(|it| match is_urgent {
+        true => format!("Note of {it} here\n\n"),
+        false => format!("Note of {} here\n\n", text(it)),
+    });
+    each.collect::<String>()
+}));
+
 // A long address is still an address.
 register!(Formatter::from_fn("address", |f| {
     let address = f.text("note");
@@ -77,13 +87,14 @@ fn each_rare_arm_is_found_and_no_other() {
     let failure = std::panic::catch_unwind(md_gate::assert_all).unwrap_err();
     let report = failure.downcast_ref::<String>().unwrap();
     let names = report.lines().filter_map(|line| {
-        let (name, _) = line.split_once("`, field `note`")?;
+        let (name, _) = line.split_once("`, field `note")?;
         name.rsplit('`').next()
     });
     let mut names = Vec::from_iter(names);
     names.sort_unstable();
     let expected = [
         "count",
+        "item",
         "length",
         "mixed",
         "pattern",

@@ -695,3 +695,68 @@ def test_coverage_py_still_counts_the_lines_that_ran(tmp_path):
     command = [sys.executable, "-m", "pytest", "--cov=.", "--cov-branch", "--cov-fail-under=100"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
+
+
+def by_label(labels: list[str]):
+    if "bug" in labels:
+        return "Bug: " + ", ".join(it for it in labels if it != "bug")
+    return "Labels: " + ", ".join(md.text(it) for it in labels)
+
+
+def by_column(rows: list[list[str]]):
+    whole = (it for it in rows if len(it) > 2 and it[0] == "failed")
+    return "".join(f"Of {md.text(it[1])}\n\n{it[2]}\n\n" for it in whole)
+
+
+def by_header(headers):
+    named = {it["name"]: it["value"] for it in headers}
+    log = named.get("log", "") if named.get("status") == "failed" else ""
+    return f"Of {md.text(named.get('title', ''))}\n\nLog {log}"
+
+
+def headers(status):
+    named = {"title": "Hello", "status": status, "log": "boom"}
+    return [[{"name": name, "value": value} for name, value in named.items()]]
+
+
+@pytest.mark.parametrize(
+    "render, samples",
+    [
+        (by_label, None),
+        (by_label, [["docs", "help"]]),
+        (by_label, [["bug", "help"]]),
+        (by_column, None),
+        (by_column, [[["failed", "adds", "boom"]]]),
+        (by_column, [[["passed", "adds", "boom"]]]),
+        (by_header, headers("failed")),
+        (by_header, headers("fine")),
+    ],
+)
+def test_a_raw_item_is_found_in_the_branch_that_another_item_chooses(render, samples):
+    report = failure(render, **({"samples": samples} if samples else {}))
+    assert "gets through" in report and "unreached" not in report
+
+
+def read_early(run):
+    reason = run.get("reason", "")
+    return f"Skipped: {reason}" if run["state"] == "skipped" else f"Ran {md.text(run['note'])}"
+
+
+def read_twice(run):
+    login = (run.get("user") or {}).get("login", "")
+    return f"Draft by {login}" if run["draft"] else f"By {md.text(str(login))}"
+
+
+def read_after_an_exit(run):
+    if run.get("error"):
+        return "It failed."
+    reason = run.get("reason", "")
+    return f"Slow: {reason}" if run["ms"] == 5000 else f"Ran {md.text(run['note'])}"
+
+
+@pytest.mark.parametrize(
+    "render, field",
+    [(read_early, "reason"), (read_twice, "user.login"), (read_after_an_exit, "reason")],
+)
+def test_a_key_that_the_sample_lacks_is_supplied_in_a_rare_branch_too(render, field):
+    assert f"field `{field}`" in failure(render, samples=[SAMPLE])

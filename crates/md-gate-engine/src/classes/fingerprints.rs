@@ -262,14 +262,18 @@ pub(crate) fn together(
     Ok(Some(each.collect()))
 }
 
-/// For each marker in `output`, a hash of its field, of what became of its marks, and of the
+/// For each marker of a field that `counts`, a hash of that field, of what became of its marks, and of the
 /// formatter's marks around it. It needs no page, and so is cheaper and rougher than a class.
-pub(crate) fn ways(requests: &Requests, output: &str) -> impl Iterator<Item = u64> {
+pub(crate) fn ways(
+    requests: &Requests,
+    output: &str,
+    counts: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = u64> {
     let found = requests.markers_in(output);
     (0..found.len()).filter_map(move |position| {
         let head = Some(found[position]).filter(|it| !it.is_tail)?;
         let (between, tail) = between(output, &found, position);
-        let string = &requests.strings[head.string];
+        let string = Some(&requests.strings[head.string]).filter(|it| counts(&it.field))?;
         let (before, after) = (&output[..head.start], &output[tail.unwrap_or(head).end..]);
         // A guessed form that only shows with its value is no work of the formatter's.
         let [before, after] = string.form.beyond([before, after]);

@@ -17,6 +17,9 @@ use crate::run::{Answer, Run, Stop};
 /// The marks that one of a value's could pair with, anywhere in its block.
 const PAIRING: &[u8] = b"`*_~[]()<>$\"'";
 
+/// How many sampled values of one field are tried alone, lest one that steers hides the others.
+const MOST_ALONE: usize = 48;
+
 /// What came of a slot's marker.
 #[derive(Clone)]
 pub(crate) enum Seen {
@@ -56,6 +59,8 @@ pub(crate) enum Side {
 pub(crate) struct Habits {
     /// Those whose marker changes the page, and so share no render.
     apart: HashSet<u64>,
+    /// By such a field, the values that were tried alone, and whether each left the page as it was.
+    keeps_page: HashMap<String, HashMap<u64, bool>>,
     /// Those that take no marker, and what came of it.
     unmarkable: HashMap<u64, Seen>,
     /// Those that take no fingerprint of some sort.
@@ -190,7 +195,18 @@ pub(crate) fn locate(
         |(field, own): &(&str, Vec<usize>)| !habits.is_apart(field, &slots[own[0]].form);
     let (together, apart): (Vec<_>, Vec<_>) = by_field.into_iter().partition(is_together);
     let mut groups = vec![Vec::from_iter(together.into_iter().map(|(_, own)| own))];
-    groups.extend(apart.into_iter().map(|(_, own)| vec![own]));
+    for (field, own) in apart {
+        let known = habits.keeps_page.get(field);
+        let is_harmless =
+            |it: &usize| known.is_some_and(|known| known.get(&key(*it)) == Some(&true));
+        let parts: [Vec<usize>; 2] = own.into_iter().partition::<Vec<_>, _>(is_harmless).into();
+        groups.extend(
+            parts
+                .into_iter()
+                .filter(|it| !it.is_empty())
+                .map(|it| vec![it]),
+        );
+    }
     groups.retain(|group| !group.is_empty());
     while let Some(mut group) = groups.pop() {
         let indexes = group.concat();
@@ -203,10 +219,9 @@ pub(crate) fn locate(
         if answers[0].is_refused() {
             (habits.unmarkable).extend(indexes.iter().map(|it| (key(*it), answers[0].clone())));
             // One item's marker may be refused where another's is not.
-            let mut keys = HashSet::new();
-            let distinct = Vec::from_iter(indexes.iter().filter(|it| keys.insert(key(**it))));
-            let alone = distinct.iter().take(16).filter(|_| distinct.len() > 1);
-            groups.extend(alone.map(|index| vec![vec![**index]]));
+            let values = grouped(indexes.iter().copied(), key);
+            let alone = values.iter().take(16).filter(|_| values.len() > 1);
+            groups.extend(alone.map(|alike| vec![vec![alike[0]]]));
         } else if !keeps_page {
             let slot = &slots[indexes[0]];
             habits
@@ -215,7 +230,22 @@ pub(crate) fn locate(
         } else if let [only] = indexes[..] {
             habits.unmarkable.remove(&key(only));
         }
-        (indexes.into_iter().zip(answers)).for_each(|(index, answer)| seen[index] = answer);
+        let is_steered = !keeps_page && !answers[0].is_refused();
+        (indexes.iter().zip(answers)).for_each(|(index, answer)| seen[*index] = answer);
+
+        // One value of a field may steer, and so hide its others.
+        let is_own = |it: &usize| is_steered && slots[*it].form == page.string(&slots[*it]).form;
+        let values = grouped(indexes.into_iter().filter(is_own), key);
+        for alike in values.iter().filter(|_| values.len() > 1) {
+            let field = page.field(&slots[alike[0]]).to_owned();
+            let known = habits.keeps_page.entry(field).or_default();
+            let is_hidden = alike.iter().all(|it| seen[*it].showing().is_none());
+            if is_hidden && known.len() < MOST_ALONE && !known.contains_key(&key(alike[0])) {
+                let (answers, keeps_page) = mark(alike)?;
+                known.insert(key(alike[0]), keeps_page);
+                (alike.iter().zip(answers)).for_each(|(index, answer)| seen[*index] = answer);
+            }
+        }
 
         // Another string's marker may have hidden these.
         let is_open = |index: &usize| {
@@ -229,6 +259,15 @@ pub(crate) fn locate(
         }
     }
     Ok(seen)
+}
+
+/// In the order in which each `key` first comes.
+fn grouped(indexes: impl Iterator<Item = usize>, key: impl Fn(usize) -> u64) -> Vec<Vec<usize>> {
+    let mut groups: HashMap<u64, Vec<usize>> = HashMap::new();
+    indexes.for_each(|it| groups.entry(key(it)).or_default().push(it));
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort_unstable();
+    groups
 }
 
 /// Renders `slots` with their markers. Also says whether the page kept its nodes.

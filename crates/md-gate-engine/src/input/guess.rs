@@ -9,6 +9,7 @@ use crate::form::Form;
 /// Each ends the name under which a shape says something of a field.
 pub(super) const FORM: &str = "(form)";
 pub(super) const LENGTH: &str = "(length)";
+pub(super) const HELD_AT: &str = "(at)";
 pub(super) const SHARED: &str = "(shared)";
 pub(super) const SUPPLIED: &str = "(as)";
 
@@ -95,6 +96,18 @@ pub(crate) fn held(field: &str, literal: &str) -> Guess {
     ([field, HELD].concat(), literal.to_owned())
 }
 
+/// Leaves the held value only to the items at `positions`, in the innermost list of `field`.
+pub(crate) fn held_at(field: &str, positions: &[usize]) -> Guess {
+    let each = Vec::from_iter(positions.iter().map(usize::to_string));
+    ([field, HELD_AT].concat(), each.join(" "))
+}
+
+/// The fields that `shape` holds in every item, each with its literal.
+pub(crate) fn wholly_held(shape: &Shape) -> impl Iterator<Item = (&str, &str)> {
+    let each = (shape.iter()).filter_map(|(name, it)| Some((name.strip_suffix(HELD)?, &**it)));
+    each.filter(|(field, _)| !shape.contains_key(&[field, HELD_AT].concat()))
+}
+
 /// Puts the markers and the probes of `field` between two texts.
 pub(crate) fn between(field: &str, before: &str, after: &str) -> Guess {
     ([field, FORM].concat(), [before, "{}", after].concat())
@@ -131,6 +144,18 @@ pub(crate) fn has_supplies(shape: &Shape) -> bool {
     shape.keys().any(|name| name.ends_with(SUPPLIED))
 }
 
+/// What `shape` supplies at `path`, above it and below it.
+pub(crate) fn supplies_around(shape: &Shape, path: &str) -> impl Iterator<Item = Guess> {
+    let is_around = move |it: &str| lies_in(path, it) || lies_in(it, path);
+    let all = shape.clone().into_iter();
+    all.filter(move |(name, _)| name.strip_suffix(SUPPLIED).is_some_and(is_around))
+}
+
+/// Whether `field` is what is at `path`, or a part of that.
+pub(crate) fn lies_in(field: &str, path: &str) -> bool {
+    (field.strip_prefix(path)).is_some_and(|it| it.is_empty() || it.starts_with(['.', '[', '{']))
+}
+
 /// `shape` with `guesses`. Each takes the place of what else was said of its strings.
 pub(crate) fn with_guesses(shape: &Shape, guesses: impl IntoIterator<Item = Guess>) -> Shape {
     const OF_STRINGS: [&str; 3] = [HELD, FORM, LENGTH];
@@ -138,6 +163,7 @@ pub(crate) fn with_guesses(shape: &Shape, guesses: impl IntoIterator<Item = Gues
     for (name, arm) in guesses {
         if let Some(field) = OF_STRINGS.iter().find_map(|it| name.strip_suffix(it)) {
             shape.remove(&[field, HELD].concat());
+            shape.remove(&[field, HELD_AT].concat());
         }
         shape.insert(name, arm);
     }

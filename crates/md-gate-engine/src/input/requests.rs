@@ -18,6 +18,8 @@ use crate::trace::Tracing;
 pub(crate) struct InputString {
     /// Such as `rows[].title`.
     pub field: String,
+    /// That of its item, in its innermost list or map.
+    pub(crate) position: usize,
     pub markers: Markers,
     pub form: Form,
     /// `None` if no schema limits it.
@@ -93,6 +95,11 @@ impl Scouting {
 impl InputString {
     pub(crate) fn room(&self) -> &Room {
         self.room.as_deref().unwrap_or(Room::ANY)
+    }
+
+    /// Whether it is itself an item of a list or a map, where its position may be its meaning.
+    pub(crate) fn is_item(&self) -> bool {
+        self.field.ends_with([']', '}'])
     }
 
     /// Whether its sample is a date, a number or the like.

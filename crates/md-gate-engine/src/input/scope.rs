@@ -74,6 +74,16 @@ impl Scope {
         &self.place
     }
 
+    /// The position of the item that this lies in, counted from 0 in its innermost list or map.
+    pub(super) fn position(&self) -> usize {
+        let rest = self.place.rsplit([']', '}']).next().unwrap_or_default();
+        let digits = rest.split(|c: char| !c.is_ascii_digit()).next();
+        let number = digits.and_then(|it| it.parse().ok()).unwrap_or(0_usize);
+        // The entries of a map count from 1.
+        let is_entry = self.place[..self.place.len() - rest.len()].ends_with('}');
+        number.saturating_sub(is_entry.into())
+    }
+
     /// The position of the item that this lies in, of the list whose branch is called `list`.
     pub(super) fn position_in(&self, list: &str) -> Option<usize> {
         let depth = list.matches("[]").count();

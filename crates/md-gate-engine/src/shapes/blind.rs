@@ -127,7 +127,8 @@ impl<'s> Search<'s> {
         let (requests, answer, _) = self.run.scout(shape, self.first.is_padded, scouting)?;
         let known = self.ways.len();
         if let Some(markdown) = answer.markdown() {
-            self.ways.extend(ways(&requests, &markdown).chain([0]));
+            self.ways
+                .extend(ways(&requests, &markdown, |_| true).chain([0]));
         }
         Ok((requests, self.ways.len() > known))
     }

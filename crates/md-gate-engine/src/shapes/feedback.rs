@@ -4,22 +4,23 @@
 //! costs one call. It becomes a shape only if it runs new code, and its own tests lead further.
 //! Traced calls come in batches, as it costs a client dear to change between them and plain ones.
 
+mod absent;
 pub(crate) mod reach;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use super::changes::{Change, Changes, below, member};
+use super::changes::{Change, Changes};
+use absent::{Absent, Effect};
 use md_gate_judge::Rule;
 use reach::Reach;
 use serde_json::Value;
 
-use crate::input::{
-    EQUAL, Requests, Scouting, Shape, Supply, has_supplies, held, is_form, with_guesses,
-};
+use crate::classes::fingerprints::MILD;
+use crate::input::{EQUAL, Requests, Scouting, Shape, has_supplies, is_form, with_guesses};
 use crate::report::Finding;
 use crate::run::{Answer, Run, Stop};
-use crate::trace::{Asked, Code, Operation, Test, Tracing};
+use crate::trace::{Code, Operation, Test, Tracing};
 
 /// From how many inputs one test is followed, and with how many guesses from each.
 const MOST_BASES: usize = 3;
@@ -34,16 +35,14 @@ const BATCH_CALLS: usize = 100;
 /// How many tests above such code give inputs to start from, and how many points give words.
 const NEAREST_TESTS: usize = 3;
 const NEAREST_POINTS: usize = 40;
-/// At how many paths one key is supplied, and at how many of those it need only show. Code that
-/// walks a tree asks every object for the same keys.
-const MOST_PATHS: usize = 8;
-const MOST_SHOWN: usize = 3;
 
 enum Lead {
     /// With how many guesses it gets.
     Test(Test, usize),
     /// A path with no value, and the default that the code has for it.
     Missing(String, Value),
+    /// Such paths in an input that ran new code, and its first point.
+    StillMissing(Vec<String>, usize),
     /// Nothing says which change would do, but the text of the conditions nearby.
     Nearby(String),
 }
@@ -54,9 +53,10 @@ pub(crate) struct Feedback {
     /// Shapes that were visited, and are not yet traced.
     visited: VecDeque<Arc<Requests>>,
     leads: VecDeque<(Arc<Requests>, Lead)>,
+    /// These wait for the others, which may find more to supply.
+    last_leads: VecDeque<(Arc<Requests>, Lead)>,
     followed: HashMap<usize, Followed>,
-    /// By key, the paths that lack it.
-    missing: HashMap<String, Vec<String>>,
+    absent: Absent,
     traced: HashSet<(Shape, bool)>,
     searched_nearby: HashSet<Shape>,
     calls: usize,
@@ -75,16 +75,20 @@ struct Followed {
 /// What came of one traced call.
 #[derive(Default)]
 struct Tried {
+    /// Otherwise an earlier call had its shape.
+    was_made: bool,
     requests: Arc<Requests>,
     markdown: Option<String>,
     is_new: bool,
+    ran: Vec<usize>,
     outcomes: Vec<(usize, bool)>,
 }
 
 impl Feedback {
     /// Traces the first call.
     pub(crate) fn start(&mut self, run: &Run<'_>) -> Result<(), Stop> {
-        self.trace(run, Shape::new(), false).map(drop)
+        self.trace(run, Shape::new(), false, BTreeSet::new())
+            .map(drop)
     }
 
     /// Notes a shape that is visited anyway.
@@ -96,7 +100,7 @@ impl Feedback {
     pub(crate) fn follow_visit(&mut self, run: &Run<'_>) -> Result<Option<Arc<Requests>>, Stop> {
         let visited = self.visited.pop_front();
         if let Some(it) = &visited {
-            self.trace(run, it.shape.clone(), it.is_padded)?;
+            self.trace(run, it.shape.clone(), it.is_padded, BTreeSet::new())?;
         }
         Ok(visited)
     }
@@ -106,7 +110,7 @@ impl Feedback {
         let (mut found, last_call) = (Vec::new(), self.calls + BATCH_CALLS);
         while (found.is_empty() || self.calls < last_call) && !self.is_spent(run) {
             // The arms of what was found may yet reach the code that no lead has.
-            let lead = self.leads.pop_front();
+            let lead = (self.leads.pop_front()).or_else(|| self.last_leads.pop_front());
             let lead = lead.or_else(|| found.is_empty().then(|| self.nearby_lead(code))?);
             let Some((base, lead)) = lead else {
                 break;
@@ -114,6 +118,7 @@ impl Feedback {
             found.extend(match lead {
                 Lead::Test(test, guesses) => self.follow_test(run, code, &base, &test, guesses)?,
                 Lead::Missing(path, default) => self.supply(run, &base, &path, &default)?,
+                Lead::StillMissing(paths, point) => self.supply_again(run, &base, &paths, point)?,
                 Lead::Nearby(source) => self.search_nearby(run, code, &base, &source)?,
             });
         }
@@ -125,7 +130,7 @@ impl Feedback {
         let observed = format!(
             "the search for its branches stopped after {MOST_CALLS} calls, with conditions and keys left to try"
         );
-        (self.is_spent(run) && !self.leads.is_empty()).then(|| Finding {
+        (self.is_spent(run) && self.leads.len() + self.last_leads.len() > 0).then(|| Finding {
             fix: "Set `calls`, which takes the place of that limit, or check its parts one by one."
                 .to_owned(),
             ..run.finding(None, Rule::Unresolved, observed)
@@ -181,7 +186,6 @@ impl Feedback {
         Ok(found)
     }
 
-    /// Tries each kind of value at `path`, or only the kind of its default.
     fn supply(
         &mut self,
         run: &Run<'_>,
@@ -189,38 +193,45 @@ impl Feedback {
         path: &str,
         default: &Value,
     ) -> Result<Vec<Shape>, Stop> {
-        let mut found = Vec::new();
-        let supplies = match default {
-            Value::Null => &Supply::VALUES[..],
-            Value::String(_) => &[Supply::Text],
-            Value::Number(_) => &[Supply::Number],
-            Value::Bool(_) => &[Supply::Flag],
-            Value::Array(_) => &[Supply::List],
-            Value::Object(_) => &[Supply::Object],
-        };
-        let mut changes = Vec::from_iter(supplies.iter().map(|it| vec![it.at(path)]));
-        if supplies.contains(&Supply::List) {
-            changes.push(vec![
-                Supply::List.at(path),
-                Supply::Object.at(&below(path, "[]")),
-            ]);
-        }
-        // In a map, the key is data.
-        let (map, key) = path.rsplit_once('.').unwrap_or(("", path));
-        if base.has_branch(&[map, "{}"].concat()) {
-            changes.insert(0, vec![held(&[map, "{key}"].concat(), key)]);
-        }
-        let first = &self.missing[key];
-        let mut has_shown = !first.iter().take(MOST_SHOWN).any(|it| it == path);
-        for change in changes {
+        let (mut found, mut has_shown) = (Vec::new(), !self.absent.is_early(path));
+        for change in absent::supplies(base, path, default) {
             let tried = self.try_change(run, base, change)?;
-            let shows = tried
-                .markdown
-                .is_some_and(|it| tried.requests.shows_below(path, &it));
+            let (Some(markdown), shape) = (&tried.markdown, &tried.requests.shape) else {
+                continue;
+            };
+            let shows = tried.requests.shows_below(path, markdown);
             if tried.is_new || (shows && !has_shown) {
-                found.push(tried.requests.shape.clone());
+                found.push(shape.clone());
             }
             has_shown |= shows;
+            let effect = match (shows, tried.is_new) {
+                (true, _) => Effect::Shown,
+                (_, true) => Effect::RanNewCode,
+                _ => Effect::Taken,
+            };
+            self.absent.note_supply(path, shape, effect);
+        }
+        Ok(found)
+    }
+
+    /// Supplies all of `paths` at once, but for those that keep the code from `point`.
+    fn supply_again(
+        &mut self,
+        run: &Run<'_>,
+        base: &Requests,
+        paths: &[String],
+        point: usize,
+    ) -> Result<Vec<Shape>, Stop> {
+        let (shape, marked) = self.absent.supplied(&base.shape, paths);
+        let tried = self.try_shape(run, shape.clone(), base.is_padded, marked)?;
+        let has_new_way = |it: &String| self.absent.has_new_way(paths, &tried.requests, it);
+        let is_new = tried.markdown.as_ref().is_some_and(has_new_way) || tried.is_new;
+        let mut found = Vec::from_iter(is_new.then_some(shape));
+        let has_strayed = tried.markdown.is_none() || !tried.ran.contains(&point);
+        if tried.was_made && has_strayed && paths.len() > 1 {
+            for half in paths.chunks(paths.len().div_ceil(2)) {
+                found.extend(self.supply_again(run, base, half, point)?);
+            }
         }
         Ok(found)
     }
@@ -246,8 +257,10 @@ impl Feedback {
                 .filter(is_open)
                 .filter_map(|it| self.followed.get(&it));
             let bases = open.flat_map(|it| it.bases.last().into_iter().chain(it.bases.first()));
+            // The first input to come so far may have done so by being empty.
+            let outer = ran.into_iter().chain(code.lineage(start).last());
             bases
-                .chain(ran.map(|it| &self.reach.ran[&it]))
+                .chain(outer.filter_map(|it| self.reach.ran.get(&it)))
                 .map(move |it| (it, start))
         });
         let mut near = near.filter(|(it, _)| !self.searched_nearby.contains(&it.shape));
@@ -299,8 +312,20 @@ impl Feedback {
         change: Change,
     ) -> Result<Tried, Stop> {
         let shape = with_guesses(&base.shape, change);
-        self.calls += usize::from(!self.traced.contains(&(shape.clone(), base.is_padded)));
-        self.trace(run, shape, base.is_padded)
+        self.try_shape(run, shape, base.is_padded, BTreeSet::new())
+    }
+
+    /// As [`Self::trace`], for a call that counts.
+    fn try_shape(
+        &mut self,
+        run: &Run<'_>,
+        shape: Shape,
+        is_padded: bool,
+        marked: BTreeSet<String>,
+    ) -> Result<Tried, Stop> {
+        let tried = self.trace(run, shape, is_padded, marked)?;
+        self.calls += usize::from(tried.was_made);
+        Ok(tried)
     }
 
     /// `is_new` if the call that met `test` ran new code.
@@ -326,16 +351,29 @@ impl Feedback {
         }
     }
 
-    fn trace(&mut self, run: &Run<'_>, shape: Shape, is_padded: bool) -> Result<Tried, Stop> {
+    /// The `marked` fields hold marks.
+    fn trace(
+        &mut self,
+        run: &Run<'_>,
+        shape: Shape,
+        is_padded: bool,
+        marked: BTreeSet<String>,
+    ) -> Result<Tried, Stop> {
         if !self.traced.insert((shape.clone(), is_padded)) {
             return Ok(Tried::default());
         }
         let scouting = Scouting {
             tracing: Some(Tracing::Branches),
-            ..Scouting::default()
+            marked,
+            marks: MILD.marks(),
         };
         let (requests, answer, trace) = run.scout(shape, is_padded, scouting)?;
         let has_ended = !matches!(answer, Answer::Crashed(_) | Answer::Unfillable(_));
+        let new_points = trace
+            .ran
+            .iter()
+            .filter(|it| !self.reach.ran.contains_key(it));
+        let new_point = new_points.min().copied();
         let is_new = has_ended && self.reach.add(&requests, &trace);
 
         let outcomes = trace.tests.iter().map(|it| (it.at, it.outcome)).collect();
@@ -344,29 +382,17 @@ impl Feedback {
         for test in trace.tests.into_iter().filter(is_lead) {
             self.note_test(&requests, test, is_new);
         }
-        let input = Changes::new(&requests, &run.declared, "");
-        // A key that is itself a part of the input is data, which the tests lead to.
-        let is_name = |it: &&Asked| !it.key.contains(['.', '[', '{']) && !input.is_data(&it.key);
-        let asked = trace.asked.iter().filter(is_name).flat_map(|asked| {
-            let objects = input.paths_of(&asked.of).into_iter();
-            objects.map(|it| (member(it, &asked.key), asked.default.clone()))
-        });
-        let gaps = requests
-            .gaps
-            .iter()
-            .map(|(path, gap)| (path.clone(), gap.as_default()));
-        for (path, default) in asked.chain(gaps) {
-            // A key that the schema knows is one of its arms.
-            let is_open = !requests.has_branch(&[&path, "?"].concat());
-            let key = path.rsplit('.').next().unwrap_or_default().to_owned();
-            let paths = self.missing.entry(key).or_default();
-            if is_open && paths.len() < MOST_PATHS && !paths.contains(&path) {
-                paths.push(path.clone());
-                (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
-            }
-        }
         let markdown = answer.markdown();
+        let (new, known) = self.absent.note(&requests, &run.declared, &trace.asked);
+        for (path, default) in new {
+            (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
+        }
+        if let Some(point) = new_point.filter(|_| markdown.is_some() && !known.is_empty()) {
+            (self.last_leads).push_back((Arc::clone(&requests), Lead::StillMissing(known, point)));
+        }
         Ok(Tried {
+            was_made: true,
+            ran: trace.ran,
             requests,
             is_new: is_new && markdown.is_some(),
             markdown,

@@ -17,9 +17,10 @@ use crate::run::{Run, Stop};
 /// How many of the compared literals get every round. The rest get the first.
 const MOST_IN_FULL: usize = 100;
 
-/// The strings of one field.
+/// The strings of one field. Items are parted by position, as one may choose how another is written.
 pub(crate) struct Field {
     pub(crate) name: String,
+    pub(crate) position: usize,
     pub(crate) strings: Vec<usize>,
     /// It keeps its value while others are tried, as it may be what makes them show.
     pub(crate) is_key: bool,
@@ -58,7 +59,11 @@ pub(crate) fn search(
             (round.tried).retain(|it| !steering.iter().any(|known| known.contains(it)));
             steering.extend(search.narrow(text, &round)?);
         }
-        let names = |all: Vec<usize>| all.iter().map(|it| fields[*it].name.clone()).collect();
+        let names = |all: Vec<usize>| {
+            let mut names = Vec::from_iter(all.iter().map(|it| fields[*it].name.clone()));
+            names.dedup();
+            names
+        };
         found.extend(steering.into_iter().map(|it| (names(it), text.clone())));
     }
     Ok(found)
@@ -107,7 +112,7 @@ fn rounds(fields: &[Field]) -> Vec<Round> {
 }
 
 /// Ways to part `group`, such that any two of it lie on each pair of different sides.
-fn halves(group: &[usize]) -> impl Iterator<Item = [Vec<usize>; 2]> {
+pub(super) fn halves(group: &[usize]) -> impl Iterator<Item = [Vec<usize>; 2]> {
     // Of two numbers with equally many ones, each has a one where the other has none.
     let codes = |width: u32| (0_u32..1 << width).filter(move |it| it.count_ones() == width / 2);
     let width = (0..)
@@ -283,6 +288,7 @@ mod tests {
     fn each_field_holds_the_literal_while_each_other_that_shows_holds_marks() {
         let field = |index: usize| Field {
             name: index.to_string(),
+            position: 0,
             strings: vec![index],
             is_key: index.is_multiple_of(5),
             is_shown: !index.is_multiple_of(3),

@@ -405,3 +405,31 @@ fn untyped_json_is_filled_by_name_and_as_a_map() {
     };
     check(Formatter::from_samples("keys", keys, sample())).finding("{key}", "live-link");
 }
+
+#[test]
+fn a_value_of_a_map_or_a_tuple_that_steers_hides_no_other() {
+    fn page(event: &str, name: &str, stdout: &str) -> String {
+        let page = format!("Of {}\n\n{stdout}\n", md_safe::escape::text(name));
+        if event == "failed" {
+            page
+        } else {
+            String::new()
+        }
+    }
+    let members = [("event", "failed"), ("name", "adds"), ("stdout", "boom")];
+    let members = members.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let of_map = |it: &std::collections::BTreeMap<String, String>| {
+        let [event, name, stdout] =
+            ["event", "name", "stdout"].map(|key| it.get(key).map_or("", |it| it));
+        page(event, name, stdout)
+    };
+    check(Formatter::from_samples(
+        "map",
+        of_map,
+        [members.clone().into()],
+    ))
+    .finding("{}", "live-image");
+    let of_tuple = |it: &(String, String, String)| page(&it.0, &it.1, &it.2);
+    let sample = members.map(|it| it.1).into();
+    check(Formatter::from_samples("tuple", of_tuple, [sample])).finding("[]", "live-image");
+}
