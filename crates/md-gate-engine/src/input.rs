@@ -22,8 +22,8 @@ pub(crate) use branch::{
 use branch::{Branch, FLAG_ARMS, HELD, INSTEAD, Length, NONE, OPTION, SOME, Size};
 pub use guess::guessed_texts;
 pub(crate) use guess::{
-    Guess, MOST_CHARACTERS, Part, Supply, Unit, between, has_supplies, held, held_at, is_form,
-    is_guessed, lies_in, shared, supplies_around, wholly_held, with_guesses,
+    Guess, MOST_CHARACTERS, Part, Supply, Unit, arms_to, between, has_supplies, held, held_at,
+    is_form, is_guessed, lies_in, shared, wholly_held, with_guesses,
 };
 pub use invent::Inventor;
 pub(crate) use markers::Found;

@@ -43,6 +43,8 @@ pub(crate) struct Survey {
     partly_held: PartlyHeld,
     /// By field, how many shapes were added for it.
     kept_alike: BTreeMap<String, usize>,
+    /// The shapes that the running code has led to.
+    led_to: Vec<Shape>,
     has_searched_blind: bool,
     /// The fields that were given the literals.
     searched: HashSet<Sought>,
@@ -122,6 +124,7 @@ impl Survey {
             Some(code) => self.feedback.next(run, code)?,
             None => Vec::new(),
         };
+        self.led_to.extend(found.iter().cloned());
         self.take_up_unfollowed(run);
         if let Some(first) = self.shapes.pages.first()
             && found.is_empty()
@@ -136,7 +139,8 @@ impl Survey {
                     && run.declared.charset(it).is_none()
             });
             let mut search = blind::Search::new(run, &first.requests, marked.cloned().collect());
-            search.try_all(&self.shapes.arms, &self.sources)?;
+            let fullest = joined(self.shapes.pages.iter().map(|it| &it.requests.shape));
+            search.try_all(&self.shapes.arms, &self.led_to, fullest, &self.sources)?;
             found = search.found;
         }
         let has_any = !found.is_empty();

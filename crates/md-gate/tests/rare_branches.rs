@@ -61,6 +61,27 @@ register!(raw_if("mixed", |it| {
 }));
 register!(raw_if("never", |_| false));
 
+#[derive(Serialize, Deserialize)]
+struct Reply {
+    code: u32,
+    note: Option<String>,
+}
+
+register!(Formatter::from_samples(
+    "value and option",
+    |it: &Reply| {
+        let note = it.note.as_deref().unwrap_or("none");
+        match it.code == 410 {
+            true => format!("Note of {note} here"),
+            false => format!("Note of {} here", text(note)),
+        }
+    },
+    [Reply {
+        code: 200,
+        note: None
+    }]
+));
+
 register!(Formatter::from_fn("item", |f| {
     let notes = f.list("note", |f| f.text(""));
     let is_urgent = notes.first().is_some_and(|it| it == "urgent");
@@ -101,6 +122,7 @@ fn each_rare_arm_is_found_and_no_other() {
         "range",
         "two flags",
         "value",
+        "value and option",
         "word and flag",
         "word and number",
     ];

@@ -8,7 +8,7 @@ import os
 import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from unittest import mock
 
@@ -755,8 +755,49 @@ def read_after_an_exit(run):
 
 
 @pytest.mark.parametrize(
-    "render, field",
+    "render, name",
     [(read_early, "reason"), (read_twice, "user.login"), (read_after_an_exit, "reason")],
 )
-def test_a_key_that_the_sample_lacks_is_supplied_in_a_rare_branch_too(render, field):
-    assert f"field `{field}`" in failure(render, samples=[SAMPLE])
+def test_a_key_that_the_sample_lacks_is_supplied_in_a_rare_branch_too(render, name):
+    assert f"field `{name}`" in failure(render, samples=[SAMPLE])
+
+
+@dataclass
+class Reply:
+    name: str
+    code: int
+    why: str | None = None
+    tags: list[str] = field(default_factory=list)
+    detail: int | str = 0
+
+
+PARTS = {
+    "why": lambda it: it.why or "",
+    "tags[]": lambda it: ", ".join(it.tags[1:]),
+    "detail": lambda it: it.detail,
+}
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_a_rare_branch_gets_the_fields_that_its_sample_lacks(name):
+    def page(reply: Reply):
+        part = PARTS[name](reply)
+        return f"Gone: {part}" if reply.code == 404 else md.format("{} {}", reply.name, part)
+
+    assert f"field `{name}`" in failure(page, samples=[Reply("adds", 200)])
+
+
+def test_a_rare_branch_gets_the_fields_of_another_sample():
+    def page(it):
+        return f"Gone: {it['detail']}" if it["code"] == 404 else md.format("Of {}", it["detail"])
+
+    samples = [{"code": 200, "detail": 1}, {"code": 200, "detail": "slow"}]
+    assert "field `detail`" in failure(page, samples=samples)
+
+
+def test_two_branches_that_the_code_led_to_are_taken_together():
+    def page(run):
+        note = run["note"] if run["state"] == "debug" else md.text(run["note"])
+        return f"Slow: {note}" if run["ms"] == 5000 else f"Ran {md.text(run['note'])}"
+
+    assert "field `note`" in failure(page, samples=[SAMPLE])

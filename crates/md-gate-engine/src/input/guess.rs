@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::branch::{HELD, Shape};
+use super::branch::{HELD, INSTEAD, Shape};
 use crate::form::Form;
 
 /// Each ends the name under which a shape says something of a field.
@@ -144,11 +144,18 @@ pub(crate) fn has_supplies(shape: &Shape) -> bool {
     shape.keys().any(|name| name.ends_with(SUPPLIED))
 }
 
-/// What `shape` supplies at `path`, above it and below it.
-pub(crate) fn supplies_around(shape: &Shape, path: &str) -> impl Iterator<Item = Guess> {
-    let is_around = move |it: &str| lies_in(path, it) || lies_in(it, path);
-    let all = shape.clone().into_iter();
-    all.filter(move |(name, _)| name.strip_suffix(SUPPLIED).is_some_and(is_around))
+/// The arms and the supplies of `shape` at the paths that `field` lies in.
+pub(crate) fn arms_to(shape: &Shape, field: &str) -> Shape {
+    let field = &field.replace("{key}", "{}");
+    let leads = |name: &str| {
+        let path = [SUPPLIED, INSTEAD]
+            .iter()
+            .find_map(|it| name.strip_suffix(it));
+        let path = path.unwrap_or(name).trim_end_matches(['?', '|']);
+        matches!(path, "" | ".") || lies_in(field, path)
+    };
+    let own = shape.iter().filter(|(name, _)| leads(name));
+    own.map(|(name, arm)| (name.clone(), arm.clone())).collect()
 }
 
 /// Whether `field` is what is at `path`, or a part of that.

@@ -47,9 +47,19 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// `arms` are the shapes that take one arm each.
-    pub(crate) fn try_all(&mut self, arms: &[Shape], sources: &Sources) -> Result<(), Stop> {
-        if arms.is_empty() && self.first.branches.is_empty() && sources.constants.is_empty() {
+    /// `arms` are the shapes that take one arm each, and `led_to` those that traces have found.
+    /// `fullest` has fields that the first may lack.
+    pub(crate) fn try_all(
+        &mut self,
+        arms: &[Shape],
+        led_to: &[Shape],
+        fullest: Shape,
+        sources: &Sources,
+    ) -> Result<(), Stop> {
+        if arms.len() + led_to.len() == 0
+            && self.first.branches.is_empty()
+            && sources.constants.is_empty()
+        {
             return Ok(());
         }
         let (mut input, is_written) = self.scout(self.first.shape.clone())?;
@@ -73,10 +83,19 @@ impl<'s> Search<'s> {
                 .iter()
                 .map(move |it| batches::joined([literal, it].into_iter()))
         });
-        let of_constants = constant_changes(self.run, &input, &sources.constants);
-        let shapes = (of_constants.into_iter().map(changed))
+        let mut of_constants = constant_shapes(self.run, &input, &sources.constants);
+        if fullest != input.shape && !sources.constants.is_empty() {
+            let (fullest, _) = self.scout(fullest)?;
+            of_constants.extend(constant_shapes(self.run, &fullest, &sources.constants));
+        }
+        let is_traced = self.run.code().is_some();
+        let mut pairs = batches::pairs(&[&arms, led_to].concat(), is_traced);
+        if pairs.is_empty() {
+            pairs = batches::pairs(&arms, is_traced);
+        }
+        let shapes = (of_constants.into_iter())
             .chain(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS))
-            .chain(batches::pairs(&arms, self.run.code().is_some()));
+            .chain(pairs);
         for shape in shapes {
             if let (_, true) = self.scout(shape.clone())? {
                 self.found.push(shape);
@@ -134,7 +153,7 @@ impl<'s> Search<'s> {
     }
 }
 
-fn constant_changes(run: &Run<'_>, input: &Requests, constants: &Constants) -> Vec<Change> {
+fn constant_shapes(run: &Run<'_>, input: &Requests, constants: &Constants) -> Vec<Shape> {
     let changes = || Changes::new(input, &run.declared, "");
     let mut of_numbers: Vec<Vec<Change>> = Vec::new();
     let is_huge = |(number, is_length): &(f64, bool)| *is_length && *number > HUGE_LENGTH;
@@ -175,5 +194,5 @@ fn constant_changes(run: &Run<'_>, input: &Requests, constants: &Constants) -> V
     all.extend(of_patterns.all.into_iter().take(MOST_CALLS));
     let mut seen = HashSet::new();
     all.retain(|it| seen.insert(it.clone()));
-    all
+    Vec::from_iter(all.into_iter().map(|it| with_guesses(&input.shape, it)))
 }

@@ -5,13 +5,15 @@
 //! Traced calls come in batches, as it costs a client dear to change between them and plain ones.
 
 mod absent;
+mod givers;
 pub(crate) mod reach;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::changes::{Change, Changes};
-use absent::{Absent, Effect};
+use absent::Absent;
+use givers::Givers;
 use md_gate_judge::Rule;
 use reach::Reach;
 use serde_json::Value;
@@ -30,6 +32,8 @@ const MOST_CALLS: usize = 5000;
 const MOST_NEARBY_CALLS: usize = 180;
 /// Those end after so many in a row have found nothing. Such code mostly waits on a setting.
 const MOST_VAIN_CALLS: usize = 60;
+/// The calls that give the input of one new branch the fields that it lacks.
+const MOST_GIVING_CALLS: usize = 8;
 /// After so many calls, the shapes that they found are visited.
 const BATCH_CALLS: usize = 100;
 /// How many tests above such code give inputs to start from, and how many points give words.
@@ -41,8 +45,8 @@ enum Lead {
     Test(Test, usize),
     /// A path with no value, and the default that the code has for it.
     Missing(String, Value),
-    /// Such paths in an input that ran new code, and its first point.
-    StillMissing(Vec<String>, usize),
+    /// The first point of some new code, and the paths that its input was known to lack.
+    NewCode(usize, Vec<String>),
     /// Nothing says which change would do, but the text of the conditions nearby.
     Nearby(String),
 }
@@ -53,10 +57,11 @@ pub(crate) struct Feedback {
     /// Shapes that were visited, and are not yet traced.
     visited: VecDeque<Arc<Requests>>,
     leads: VecDeque<(Arc<Requests>, Lead)>,
-    /// These wait for the others, which may find more to supply.
+    /// These wait for the others, which may find more fields.
     last_leads: VecDeque<(Arc<Requests>, Lead)>,
     followed: HashMap<usize, Followed>,
     absent: Absent,
+    givers: Givers,
     traced: HashSet<(Shape, bool)>,
     searched_nearby: HashSet<Shape>,
     calls: usize,
@@ -118,7 +123,7 @@ impl Feedback {
             found.extend(match lead {
                 Lead::Test(test, guesses) => self.follow_test(run, code, &base, &test, guesses)?,
                 Lead::Missing(path, default) => self.supply(run, &base, &path, &default)?,
-                Lead::StillMissing(paths, point) => self.supply_again(run, &base, &paths, point)?,
+                Lead::NewCode(point, asked) => self.give_fields(run, &base, &asked, point)?,
                 Lead::Nearby(source) => self.search_nearby(run, code, &base, &source)?,
             });
         }
@@ -204,33 +209,30 @@ impl Feedback {
                 found.push(shape.clone());
             }
             has_shown |= shows;
-            let effect = match (shows, tried.is_new) {
-                (true, _) => Effect::Shown,
-                (_, true) => Effect::RanNewCode,
-                _ => Effect::Taken,
-            };
-            self.absent.note_supply(path, shape, effect);
         }
         Ok(found)
     }
 
-    /// Supplies all of `paths` at once, but for those that keep the code from `point`.
-    fn supply_again(
+    /// Gives `base` the fields that it lacks, but for those that keep the code from `point`.
+    fn give_fields(
         &mut self,
         run: &Run<'_>,
         base: &Requests,
-        paths: &[String],
+        asked: &[String],
         point: usize,
     ) -> Result<Vec<Shape>, Stop> {
-        let (shape, marked) = self.absent.supplied(&base.shape, paths);
-        let tried = self.try_shape(run, shape.clone(), base.is_padded, marked)?;
-        let has_new_way = |it: &String| self.absent.has_new_way(paths, &tried.requests, it);
-        let is_new = tried.markdown.as_ref().is_some_and(has_new_way) || tried.is_new;
-        let mut found = Vec::from_iter(is_new.then_some(shape));
-        let has_strayed = tried.markdown.is_none() || !tried.ran.contains(&point);
-        if tried.was_made && has_strayed && paths.len() > 1 {
-            for half in paths.chunks(paths.len().div_ceil(2)) {
-                found.extend(self.supply_again(run, base, half, point)?);
+        let mut groups = VecDeque::from(self.givers.groups(base, asked));
+        let (mut found, last_call) = (Vec::new(), self.calls + MOST_GIVING_CALLS);
+        while let Some(mut group) = groups.pop_front().filter(|_| self.calls < last_call) {
+            let shape = givers::given(&base.shape, &group);
+            let tried = self.try_shape(run, shape, base.is_padded, givers::fields(&group))?;
+            let has_new_way = |it: &String| self.givers.has_new_way(&group, &tried.requests, it);
+            if tried.markdown.as_ref().is_some_and(has_new_way) || tried.is_new {
+                found.push(tried.requests.shape.clone());
+            }
+            let has_strayed = tried.markdown.is_none() || !tried.ran.contains(&point);
+            if tried.was_made && has_strayed && group.len() > 1 {
+                groups.extend([group.split_off(group.len() / 2), group]);
             }
         }
         Ok(found)
@@ -387,8 +389,10 @@ impl Feedback {
         for (path, default) in new {
             (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
         }
-        if let Some(point) = new_point.filter(|_| markdown.is_some() && !known.is_empty()) {
-            (self.last_leads).push_back((Arc::clone(&requests), Lead::StillMissing(known, point)));
+        if let Some(markdown) = &markdown {
+            self.givers.note(&requests, markdown);
+            let lead = new_point.map(|it| (Arc::clone(&requests), Lead::NewCode(it, known)));
+            self.last_leads.extend(lead);
         }
         Ok(Tried {
             was_made: true,

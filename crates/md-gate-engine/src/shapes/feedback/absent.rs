@@ -1,13 +1,11 @@
-//! The values that an input lacks. Each is supplied where the code first asks for it, and all of them
-//! again in each branch that is found later, which may write them in a way of its own.
+//! The keys that the code asks for and an input lacks, and the values to try there.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::classes::fingerprints::ways;
 use crate::declare::Declared;
-use crate::input::{Requests, Shape, Supply, held, lies_in, supplies_around, with_guesses};
+use crate::input::{Requests, Supply, held};
 use crate::shapes::changes::{Change, Changes, below, member};
 use crate::trace::Asked;
 
@@ -16,21 +14,10 @@ use crate::trace::Asked;
 const MOST_PATHS: usize = 8;
 const MOST_SHOWN: usize = 3;
 
-/// What came of a supply, from the least to the most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Effect {
-    Taken,
-    RanNewCode,
-    Shown,
-}
-
 #[derive(Default)]
 pub(super) struct Absent {
     /// By key, the paths that lack it.
     paths: HashMap<String, Vec<String>>,
-    /// By path, the kind of value that did the most there, after those that it lies in.
-    supplies: BTreeMap<String, (Effect, Change)>,
-    ways: HashSet<u64>,
 }
 
 impl Absent {
@@ -71,33 +58,6 @@ impl Absent {
         let mut first = self.paths[split(path).1].iter().take(MOST_SHOWN);
         first.any(|it| it == path)
     }
-
-    /// Notes what came of the `shape` that supplies `path`.
-    pub(super) fn note_supply(&mut self, path: &str, shape: &Shape, effect: Effect) {
-        let change = Vec::from_iter(supplies_around(shape, path));
-        if !change.is_empty() && self.supplies.get(path).is_none_or(|it| it.0 < effect) {
-            self.supplies.insert(path.to_owned(), (effect, change));
-        }
-    }
-
-    /// `shape` with a value at each of `paths`, and the fields that those may make.
-    pub(super) fn supplied(&self, shape: &Shape, paths: &[String]) -> (Shape, BTreeSet<String>) {
-        let own = self.supplies.iter().filter(|it| lies_in_any(it.0, paths));
-        let fields = (own.clone()).flat_map(|(path, _)| [path.clone(), below(path, "[]")]);
-        let guesses = own.flat_map(|(_, (_, change))| change.clone());
-        (with_guesses(shape, guesses), fields.collect())
-    }
-
-    pub(super) fn has_new_way(
-        &mut self,
-        paths: &[String],
-        requests: &Requests,
-        output: &str,
-    ) -> bool {
-        let known = self.ways.len();
-        (self.ways).extend(ways(requests, output, |it| lies_in_any(it, paths)));
-        self.ways.len() > known
-    }
 }
 
 /// Each kind of value at `path`, or only the kind of its default.
@@ -128,8 +88,4 @@ pub(super) fn supplies(base: &Requests, path: &str, default: &Value) -> Vec<Chan
 /// The path of its object, and its key.
 fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('.').unwrap_or(("", path))
-}
-
-fn lies_in_any(field: &str, paths: &[String]) -> bool {
-    paths.iter().any(|it| lies_in(field, it))
 }
