@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
+use md_gate_judge::Markup;
+
 use crate::classes::forms::Forms;
 use crate::classes::showings::{Habits, Seen, Tried};
 use crate::classes::{Class, Classes};
@@ -131,14 +133,7 @@ impl Survey {
             && run.explores()
             && !std::mem::replace(&mut self.has_searched_blind, true)
         {
-            let refusing = self.classes.all.iter().filter(|it| it.refuses_marks);
-            let refusing = HashSet::<&str>::from_iter(refusing.map(Class::field));
-            let marked = self.shown.iter().filter(|it| {
-                !self.habits.is_apart(it, &Form::Text)
-                    && !refusing.contains(it.as_str())
-                    && run.declared.charset(it).is_none()
-            });
-            let mut search = blind::Search::new(run, &first.requests, marked.cloned().collect());
+            let mut search = blind::Search::new(run, &first.requests, self.markable(run));
             let fullest = joined(self.shapes.pages.iter().map(|it| &it.requests.shape));
             search.try_all(&self.shapes.arms, &self.led_to, fullest, &self.sources)?;
             found = search.found;
@@ -146,6 +141,26 @@ impl Survey {
         let has_any = !found.is_empty();
         found.into_iter().for_each(|it| self.shapes.add_guess(it));
         Ok(has_any)
+    }
+
+    /// The fields that show, and that take marks with no other change to the page.
+    fn markable(&self, run: &Run<'_>) -> BTreeSet<String> {
+        let refusing = self.classes.all.iter().filter(|it| it.refuses_marks);
+        let refusing = HashSet::<&str>::from_iter(refusing.map(Class::field));
+        let each = self.shown.iter().filter(|it| {
+            !self.habits.is_apart(it, &Form::Text)
+                && !refusing.contains(it.as_str())
+                && run.declared.charset(it).is_none()
+        });
+        each.cloned().collect()
+    }
+
+    pub(crate) fn review_unreached(&self, run: &Run<'_>) -> Result<(), Stop> {
+        let mut marked = self.markable(run);
+        marked.retain(|it| {
+            run.declared.markup(it) == Markup::Text && run.declared.trusted(it).is_none()
+        });
+        self.feedback.review(run, &marked)
     }
 
     /// Step 4: tries the catalogue on each class that `is_wanted`, on as few pages as it can.

@@ -8,7 +8,7 @@ import os
 import re
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from unittest import mock
 
@@ -767,7 +767,7 @@ class Reply:
     name: str
     code: int
     why: str | None = None
-    tags: list[str] = field(default_factory=list)
+    tags: tuple[str, ...] = ()
     detail: int | str = 0
 
 

@@ -7,6 +7,7 @@
 mod absent;
 mod givers;
 pub(crate) mod reach;
+mod review;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use super::changes::{Change, Changes};
 use absent::Absent;
 use givers::Givers;
-use md_gate_judge::Rule;
+use md_gate_judge::{Level, Rule};
 use reach::Reach;
 use serde_json::Value;
 
@@ -62,6 +63,8 @@ pub(crate) struct Feedback {
     followed: HashMap<usize, Followed>,
     absent: Absent,
     givers: Givers,
+    /// The first inputs to have each field, and to show it.
+    with_new_field: Vec<Arc<Requests>>,
     traced: HashSet<(Shape, bool)>,
     searched_nearby: HashSet<Shape>,
     calls: usize,
@@ -128,6 +131,21 @@ impl Feedback {
             });
         }
         Ok(found)
+    }
+
+    /// `marked` are the fields that get every probe.
+    pub(crate) fn review(&self, run: &Run<'_>, marked: &BTreeSet<String>) -> Result<(), Stop> {
+        let is_needed = run
+            .code()
+            .map(Code::lock)
+            .is_some_and(|code| code.can_review && !self.reach.reported(&code).is_empty());
+        if !is_needed || run.settings.level(Rule::Unreached) == Level::Off {
+            return Ok(());
+        }
+        let (mut inputs, mut met) = (Vec::new(), HashSet::new());
+        inputs.extend(self.reach.ran.values().chain(&self.with_new_field).cloned());
+        inputs.retain(|it| met.insert(it.shape.clone()));
+        review::review(run, &inputs, marked)
     }
 
     /// Says so if the search stopped with leads left.
@@ -199,7 +217,7 @@ impl Feedback {
         default: &Value,
     ) -> Result<Vec<Shape>, Stop> {
         let (mut found, mut has_shown) = (Vec::new(), !self.absent.is_early(path));
-        for change in absent::supplies(base, path, default) {
+        for change in absent::supplies(base, &run.declared, path, default) {
             let tried = self.try_change(run, base, change)?;
             let (Some(markdown), shape) = (&tried.markdown, &tried.requests.shape) else {
                 continue;
@@ -224,6 +242,10 @@ impl Feedback {
         let mut groups = VecDeque::from(self.givers.groups(base, asked));
         let (mut found, last_call) = (Vec::new(), self.calls + MOST_GIVING_CALLS);
         while let Some(mut group) = groups.pop_front().filter(|_| self.calls < last_call) {
+            self.givers.drop_needless(&mut group);
+            if group.is_empty() {
+                continue;
+            }
             let shape = givers::given(&base.shape, &group);
             let tried = self.try_shape(run, shape, base.is_padded, givers::fields(&group))?;
             let has_new_way = |it: &String| self.givers.has_new_way(&group, &tried.requests, it);
@@ -390,7 +412,9 @@ impl Feedback {
             (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
         }
         if let Some(markdown) = &markdown {
-            self.givers.note(&requests, markdown);
+            if self.givers.note(&requests, markdown) {
+                self.with_new_field.push(Arc::clone(&requests));
+            }
             let lead = new_point.map(|it| (Arc::clone(&requests), Lead::NewCode(it, known)));
             self.last_leads.extend(lead);
         }

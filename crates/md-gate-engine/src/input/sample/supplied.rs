@@ -2,6 +2,7 @@
 
 use super::json::Json;
 use super::tree::{Key, Member, Sample, Text};
+use crate::hash::stable_hash;
 use crate::input::branch::{NUMBERS, Size};
 use crate::input::guess::{SUPPLIED, Supply};
 use crate::input::{Basis, Fill};
@@ -22,9 +23,10 @@ pub(super) fn value(fill: &Fill<'_>) -> Option<Sample> {
     Some(match supply {
         Supply::Text => text(),
         Supply::List => Sample::list(vec![text()], &[], size),
-        // An empty one would be false in Python.
+        // An empty one would be false in Python. A trace tells objects apart by their keys.
         Supply::Object => {
-            let (key, value) = (Key::Name("q".to_owned()), Sample::Literal(Json::Bool(true)));
+            let key = Key::Name(format!("q{}", stable_hash(&[&fill.field()]) % 1000));
+            let value = Sample::Literal(Json::Bool(true));
             Sample::Object(vec![Member { key, value }], size)
         }
         Supply::Number => Sample::number(NUMBERS[0], std::iter::empty()),

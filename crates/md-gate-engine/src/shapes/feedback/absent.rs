@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use md_gate_judge::Markup;
 use serde_json::Value;
 
 use crate::declare::Declared;
@@ -13,6 +14,8 @@ use crate::trace::Asked;
 /// walks a tree asks every object for the same keys.
 const MOST_PATHS: usize = 8;
 const MOST_SHOWN: usize = 3;
+/// How often one key may come in a path, as such code would ask for levels without end.
+const MOST_LEVELS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Absent {
@@ -45,7 +48,7 @@ impl Absent {
             let paths = self.paths.entry(split(&path).1.to_owned()).or_default();
             if paths.contains(&path) {
                 known.push(path);
-            } else if paths.len() < MOST_PATHS {
+            } else if paths.len() < MOST_PATHS && levels(&path) <= MOST_LEVELS {
                 paths.push(path.clone());
                 new.push((path, default));
             }
@@ -61,9 +64,15 @@ impl Absent {
 }
 
 /// Each kind of value at `path`, or only the kind of its default.
-pub(super) fn supplies(base: &Requests, path: &str, default: &Value) -> Vec<Change> {
+pub(super) fn supplies(
+    base: &Requests,
+    declared: &Declared,
+    path: &str,
+    default: &Value,
+) -> Vec<Change> {
     let supplies = match default {
-        Value::Null => &Supply::VALUES[..],
+        Value::Null if declared.markup(path) != Markup::Text => &[Supply::Text][..],
+        Value::Null => &Supply::VALUES,
         Value::String(_) => &[Supply::Text],
         Value::Number(_) => &[Supply::Number],
         Value::Bool(_) => &[Supply::Flag],
@@ -83,6 +92,11 @@ pub(super) fn supplies(base: &Requests, path: &str, default: &Value) -> Vec<Chan
         changes.insert(0, vec![held(&[map, "{key}"].concat(), key)]);
     }
     changes
+}
+
+fn levels(path: &str) -> usize {
+    let names = path.split('.').map(|it| it.trim_end_matches("[]"));
+    names.filter(|it| *it == split(path).1).count()
 }
 
 /// The path of its object, and its key.

@@ -25,28 +25,36 @@ pub(super) struct Givers {
 }
 
 impl Givers {
-    pub(super) fn note(&mut self, requests: &Requests, output: &str) {
+    /// Says whether a field is new, or shows for the first time.
+    pub(super) fn note(&mut self, requests: &Requests, output: &str) -> bool {
+        let (known, mut is_new) = (self.all.len(), false);
         let shown = requests.markers_in(output).into_iter().map(|it| it.string);
         let shown = HashSet::<usize>::from_iter(shown);
         for (index, string) in requests.strings.iter().enumerate() {
+            let is_known = self.all.get(&key(string)).is_some_and(|it| it.has_shown);
+            if is_known || (has_supplies(&requests.shape) && self.is_needless(&string.field)) {
+                continue;
+            }
             let giver = self.all.entry(key(string)).or_insert_with(|| Giver {
                 field: string.field.clone(),
                 sample: requests.shape.get(SAMPLE).cloned(),
                 arms: arms_to(&requests.shape, &string.field),
                 has_shown: false,
             });
-            giver.has_shown |= shown.contains(&index);
+            giver.has_shown = shown.contains(&index);
+            is_new |= giver.has_shown;
         }
+        is_new || self.all.len() > known
     }
 
-    /// The givers of the fields that `base` lacks, in groups that can share an input, the largest
+    /// The givers of the fields that `base` lacks, in groups that can share an input, the likeliest
     /// first. A supply counts only at one of the paths that its code `asked` for.
     pub(super) fn groups(&self, base: &Requests, asked: &[String]) -> Vec<Vec<Giver>> {
         let own = HashSet::<Key>::from_iter(base.strings.iter().map(key));
         let lacking = self.all.iter().filter(|(key, _)| !own.contains(*key));
-        // Of `user` and `user.login`, the longer is the likelier to be what the code expects.
+        // `user.login` is likelier to be what the code expects than `user`, and that than `user[]`.
         let mut lacking = Vec::from_iter(lacking.rev().map(|(_, giver)| giver.clone()));
-        lacking.sort_by_key(|it| !it.has_shown);
+        lacking.sort_by_key(|it| (!it.has_shown, it.field.ends_with("[]")));
         let (mut groups, sample) = (Vec::<Vec<Giver>>::new(), base.shape.get(SAMPLE));
         for mut giver in lacking {
             let is_supplied = has_supplies(&giver.arms);
@@ -59,17 +67,22 @@ impl Givers {
                 continue;
             }
             let agrees = |it: &Giver| it.sample == giver.sample && giver.fits(&it.arms);
-            let has_own_group = groups.iter().any(|it| it[0].sample == giver.sample);
             match groups.iter_mut().find(|group| group.iter().all(agrees)) {
                 Some(group) => group.push(giver),
-                None if giver.has_shown || !is_supplied || !has_own_group => {
-                    groups.push(vec![giver]);
-                }
-                None => {}
+                None => groups.push(vec![giver]),
             }
         }
-        groups.sort_by_key(|it| std::cmp::Reverse(it.len()));
         groups
+    }
+
+    pub(super) fn drop_needless(&self, group: &mut Vec<Giver>) {
+        group.retain(|it| !has_supplies(&it.arms) || !self.is_needless(&it.field));
+    }
+
+    /// Where a text has shown, a list or an object in its place shows only by being made a text.
+    fn is_needless(&self, field: &str) -> bool {
+        let mut shown = self.all.values().filter(|it| it.has_shown);
+        shown.any(|it| it.field != field && lies_in(field, &it.field))
     }
 
     /// Whether `output` writes a field of `group` as no such output has before.

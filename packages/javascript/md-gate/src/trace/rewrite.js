@@ -33,6 +33,7 @@ export const HOOKS = "$mdGate";
 const $ = ` ${HOOKS}`;
 const COMPARES = /^([=!]==?|[<>]=?|in|instanceof)$/;
 const LONGEST_TEXT = 100;
+const LONGEST_CHAIN = 60;
 
 export class Rewriter {
   #script;
@@ -138,6 +139,15 @@ export class Rewriter {
   /** @type {(node: Node) => string} */
   #text = (node) => this.#script.textOf(node);
 
+  /** A long chain of calls is named by its start and its last method. @type {(callee: Node) => string} */
+  #chainText(callee) {
+    const text = this.#text(callee);
+    if (text.length <= LONGEST_CHAIN || !callee.object) return text;
+    let first = callee;
+    while (first.object ?? first.callee) first = first.object ?? first.callee;
+    return `${this.#text(first).slice(0, LONGEST_CHAIN)} … .${nameOf(callee)}`;
+  }
+
   /** @type {(node: Node) => string} */
   #not(node) {
     return node.operator === "!" ? this.#text(node.argument) : `!(${this.#text(node)})`;
@@ -157,7 +167,7 @@ export class Rewriter {
     const { params, parent, type } = node;
     const at =
       isInline(node) && node !== this.#root
-        ? this.#point(node, "arm", `${this.#text(parent.callee).slice(-60)}(…)`, "entry")
+        ? this.#point(node, "arm", `${this.#chainText(parent.callee)}(…)`, "entry")
         : this.#point(node, "function", nameOfFunction(node) || "an unnamed function", "entry");
     const number = this.#number(node);
     const hasThis = !type.startsWith("Arrow") && parent.kind !== "constructor";
@@ -168,7 +178,7 @@ export class Rewriter {
 
   /** @type {(callable: Node, enter: string, statements?: Node[]) => string} */
   #body({ body, expression }, enter, statements = body.body) {
-    return `{${enter}${expression ? `return ${this.#written(body)}` : this.#statements(statements)}}`;
+    return `{${enter}${expression ? `return ${this.#result(body)}` : this.#statements(statements)}}`;
   }
 
   /** @type {(node: Node, condition: string, first?: string) => string} */
@@ -202,6 +212,11 @@ export class Rewriter {
     }
     this.#parent = outer;
     return code;
+  }
+
+  /** @type {(node: Node) => string} */
+  #result(node) {
+    return `${$}.gave(${this.#number(resultOf(node)?.body ?? node)}, (${this.#written(node)}))`;
   }
 
   /** An expression that is a write if it would write a value. @type {(node: Node) => string} */
@@ -265,7 +280,7 @@ export class Rewriter {
       case "VariableDeclarator":
         return this.#spliced(node, (it) => it === node.init && this.#written(it));
       case "ReturnStatement":
-        return node.argument ? `return (${this.#written(node.argument)});` : "return;";
+        return node.argument ? `return ${this.#result(node.argument)};` : "return;";
       case "IfStatement":
       case "ConditionalExpression":
         return this.#spliced(node, (it) => {

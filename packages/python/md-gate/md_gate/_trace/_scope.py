@@ -49,6 +49,8 @@ class Store:
     values: list[Value]
     # It adds to an object, and binds no name.
     is_fill: bool = False
+    # What is assigned there, or gone through.
+    source: ast.expr | None = None
 
 
 @dataclasses.dataclass
@@ -81,6 +83,8 @@ class Entry:
     results: Value
     takes_class: bool
     is_template: bool = False
+    # Stands for its results.
+    given_back: Store = dataclasses.field(default_factory=lambda: Store([]))
 
     def is_called_by(self, site: Site) -> bool:
         if self.is_template:
@@ -272,7 +276,7 @@ class Scope:
                 | ast.AsyncFor(target, items)
                 | ast.comprehension(target, items)
             ):
-                self._bind(target, Value(self, self.value(items).paths))
+                self._bind(target, Value(self, self.value(items).paths), items)
             case ast.withitem(manager, target):
                 self._drop(manager)
                 if target:
@@ -336,12 +340,13 @@ class Scope:
             self._chosen[name] += _options(node)
         if name in self.names - self._read:
             self._drop(node)
-        self._bind(target, value)
+        self._bind(target, value, node)
 
-    def _bind(self, target: ast.expr, value: Value) -> None:
+    def _bind(self, target: ast.expr, value: Value, source: ast.expr | None = None) -> None:
         match target:
             case ast.Name(name):
                 self._store(name, target, value)
+                self.store_at[target].source = source
                 if name in self.names:
                     return
                 self.kept.append(value)
@@ -350,6 +355,7 @@ class Scope:
                     self._bind(
                         getattr(part, "value", part) if isinstance(part, ast.Starred) else part,
                         Value(self, value.paths),
+                        source,
                     )
                 return
             case ast.Subscript(_, key):
