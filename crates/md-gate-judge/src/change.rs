@@ -55,7 +55,16 @@ impl Change {
         let ignored = Vec::from_iter(leeway.ignored.iter().chain(own_kinds).copied());
         let mut places = Places::new(&ignored, leeway.markup.may_make(Kind::Alert));
         let [old, new] = [before, after].map(|view| Page::new(view.tree, inert, &mut places));
+        let opened = leeway.markup.opened_by(leeway.rest[0]);
+        let outside_own = |home: Place| {
+            let mut lineage = places.lineage(home);
+            let mut own = opened.iter().rev();
+            let is_inside =
+                own.all(|kind| lineage.next().is_some_and(|it| places.kind(it) == *kind));
+            lineage.next().filter(|_| is_inside).unwrap_or(home)
+        };
         let may_lie_in = |place: Place, home: Place| {
+            let home = outside_own(home);
             let mut made = places.lineage(place).take_while(|each| *each != home);
             let is_within = places.lineage(place).any(|each| each == home);
             // A footnote is shown at the foot of the page, wherever it is defined.
@@ -79,7 +88,7 @@ impl Change {
                 .for_each(|node| *surplus.entry(*node).or_default() += sign);
         }
         let is_displaced = |(place, more): &(&Place, &isize)| {
-            let holds = |home: &Place| places.lineage(*home).any(|it| it == **place);
+            let holds = |home: &Place| places.lineage(outside_own(*home)).any(|it| it == **place);
             // A body may make the emphasis that the same value lies in elsewhere.
             let is_made_elsewhere = places.kind(**place).is_inline()
                 && (old.homes.iter()).any(|home| !holds(home) && may_lie_in(**place, *home));

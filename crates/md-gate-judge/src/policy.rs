@@ -49,6 +49,24 @@ impl Policy<'_> {
 }
 
 impl Markup {
+    /// The containers that a body opens with the last line of its `start`, the outermost first.
+    /// The rest of the body is free to leave them.
+    pub(crate) fn opened_by(self, start: &str) -> Vec<Kind> {
+        let line = start.rsplit('\n').next().filter(|_| self == Self::Markdown);
+        let marks = line.into_iter().flat_map(str::split_whitespace);
+        let kinds =
+            marks.map_while(
+                |mark| match mark.trim_start_matches(|c: char| c.is_ascii_digit()) {
+                    "." | ")" if mark.len() > 1 => Some(&[Kind::List, Kind::Item][..]),
+                    "-" | "*" | "+" if mark.len() == 1 => Some(&[Kind::List, Kind::Item]),
+                    ">" if mark.len() == 1 => Some(&[Kind::Quote]),
+                    _ if mark.bytes().all(|it| it == b'#') => Some(&[Kind::Heading]),
+                    _ => None,
+                },
+            );
+        kinds.flatten().copied().collect()
+    }
+
     pub(crate) fn may_make(self, kind: Kind) -> bool {
         match self {
             Self::Text => false,

@@ -32,7 +32,13 @@ impl Excerpt {
         let is_local = source == page.raw() && page.is_local() && !places.is_empty();
         let mut left_out = Vec::new();
         if is_local && source.len() > SHORT && !run.settings.exhaustive {
-            prune(source, page.reference_tree().root(), places, &mut left_out);
+            prune(
+                source,
+                page.reference_tree().root(),
+                source.len(),
+                places,
+                &mut left_out,
+            );
         }
         let mut part = None;
         if left_out.iter().map(Range::len).sum::<usize>() * 4 > source.len() {
@@ -80,8 +86,15 @@ impl Excerpt {
     }
 }
 
-/// Adds the lines of the blocks below `node` that are far from all of `places`.
-fn prune(source: &str, node: NodeRef<'_>, places: &[usize], left_out: &mut Vec<Range<usize>>) {
+/// Adds the lines of the blocks below `node` that are far from all of `places`. The node ends by
+/// `end`, which the range of an HTML element does not tell.
+fn prune(
+    source: &str,
+    node: NodeRef<'_>,
+    end: usize,
+    places: &[usize],
+    left_out: &mut Vec<Range<usize>>,
+) {
     let line_start = |child: NodeRef<'_>| {
         let before = source
             .as_bytes()
@@ -92,11 +105,7 @@ fn prune(source: &str, node: NodeRef<'_>, places: &[usize], left_out: &mut Vec<R
     let blocks = node.children().filter(|it| it.is_block());
     let mut children = Vec::from_iter(blocks.map(|it| (line_start(it), it)));
     children.dedup_by(|later, first| later.0 <= first.0);
-    let start = |index: usize| {
-        children
-            .get(index)
-            .map_or(node.source_range().end, |it| it.0)
-    };
+    let start = |index: usize| children.get(index).map_or(end, |it| it.0);
     let has_place = |from: usize, to: usize| {
         let next = places.get(places.partition_point(|at| *at < start(from)));
         next.is_some_and(|at| *at < start(to))
@@ -104,7 +113,7 @@ fn prune(source: &str, node: NodeRef<'_>, places: &[usize], left_out: &mut Vec<R
     for (index, (_, child)) in children.iter().enumerate() {
         let is_end = index == 0 || index + 1 == children.len();
         if is_end || has_place(index - 1, index + 2) {
-            prune(source, *child, places, left_out);
+            prune(source, *child, start(index + 1), places, left_out);
         } else if left_out.last().is_none_or(|it| it.end <= start(index)) {
             left_out.push(start(index)..start(index + 1));
         }
@@ -117,25 +126,36 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn a_row_keeps_its_header_its_neighbours_and_the_element_around_it() {
-        let rows: String = (1..10).map(|it| format!("| r{it} |\n")).collect();
-        let page = format!("# T\n\nOne\n\nTwo\n\n<details>\n\n| H |\n|---|\n{rows}\n</details>\n");
-        let reading = Reading::new(page.clone(), Profile::Github, &Limits::default()).unwrap();
-        let (place, mut left_out) = (page.find("r5").unwrap(), Vec::new());
+    fn excerpt(page: &str, value: &str) -> String {
+        let reading = Reading::new(page.to_owned(), Profile::Github, &Limits::default()).unwrap();
+        let (root, mut left_out) = (reading.reference_tree().root(), Vec::new());
         prune(
-            &page,
-            reading.reference_tree().root(),
-            &[place],
+            page,
+            root,
+            page.len(),
+            &[page.find(value).unwrap()],
             &mut left_out,
         );
         let cuts = left_out.into_iter().map(|source| Edit {
             source,
             text: String::new(),
         });
+        edited(page, &Vec::from_iter(cuts))
+    }
+
+    #[test]
+    fn a_row_keeps_its_header_its_neighbours_and_the_element_around_it() {
+        let rows: String = (1..10).map(|it| format!("| r{it} |\n")).collect();
+        let page = format!("# T\n\nOne\n\nTwo\n\n<details>\n\n| H |\n|---|\n{rows}\n</details>\n");
         assert_eq!(
-            edited(&page, &Vec::from_iter(cuts)),
+            excerpt(&page, "r5"),
             "# T\n\nTwo\n\n<details>\n\n| H |\n|---|\n| r4 |\n| r5 |\n| r6 |\n| r9 |\n\n</details>\n"
         );
+    }
+
+    #[test]
+    fn the_block_after_a_value_stays() {
+        let page = "<details>\n<summary>i</summary>\n\nbody\n#### In\n| N |\n| - |\n| i |\n\n</details>\n\nEnd\n";
+        assert_eq!(excerpt(page, "body"), page);
     }
 }

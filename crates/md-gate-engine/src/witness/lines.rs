@@ -164,7 +164,7 @@ fn written(
         let own = Vec::from_iter(values.iter().filter(|(head, ..)| head.string == index));
         let placements = reading.placements(&string.markers.head.to_ascii_lowercase());
         for (nth, (_, value, marks)) in own.iter().enumerate() {
-            let index = writer(&trace.written, &output, value);
+            let index = writer(&trace.written, &output, value, &string.form);
             let earlier = trace.written[..index.unwrap_or(0)].iter().rev();
             let givers = earlier.filter(|(_, text)| *text == output[value.clone()]);
             let placement = placements
@@ -188,12 +188,18 @@ fn writer(
     written: &[(usize, String)],
     output: &str,
     value: &std::ops::Range<usize>,
+    form: &Form,
 ) -> Option<usize> {
     let (before, own, after) = (
         &output[..value.start],
         &output[value.clone()],
         &output[value.end..],
     );
+    // The text of a form is the value's, and not the line's.
+    let [own_left, own_right] = form.sides().map(str::to_lowercase);
+    let is_bare = |left: &str, right: &str| {
+        own_left.ends_with(&left.to_lowercase()) && own_right.starts_with(&right.to_lowercase())
+    };
     let places = written.iter().enumerate().flat_map(|(index, (_, text))| {
         let each = text.match_indices(own);
         each.map(move |(at, _)| (index, &text[..at], &text[at + own.len()..]))
@@ -202,11 +208,10 @@ fn writer(
         let left_line = left.rsplit('\n').next()?.trim_start();
         let right_line = right.split('\n').next()?.trim_end();
         let fits = |left: &str, right: &str| before.ends_with(left) && after.starts_with(right);
-        let is_bare = left_line.is_empty() && right_line.is_empty();
+        let is_bare = is_bare(left_line, right_line);
         fits(left_line, right_line).then(|| ((is_bare, !fits(left, right)), index))
     });
-    let is_alone_on_line =
-        before.rsplit('\n').next() == Some("") && after.split('\n').next() == Some("");
+    let is_alone_on_line = is_bare(before.rsplit('\n').next()?, after.split('\n').next()?);
     let weight = |((is_bare, is_changed), _): &((bool, bool), usize)| {
         (*is_bare && !is_alone_on_line, *is_changed)
     };
@@ -222,8 +227,19 @@ mod tests {
         let written = ["VALUE", "- VALUE\n", "| VALUE |", "- VALUE\n| VALUE |"].map(str::to_owned);
         let written = Vec::from_iter((0..).zip(written));
         let output = "  - VALUE\n  | VALUE |\nVALUE";
-        let of = |(at, _)| writer(&written, output, &(at..at + 5));
+        let of = |(at, _)| writer(&written, output, &(at..at + 5), &Form::Text);
         let writers = Vec::from_iter(output.match_indices("VALUE").map(of));
         assert_eq!(writers, [Some(1), Some(2), Some(0)]);
+    }
+
+    #[test]
+    fn a_line_that_only_tidies_a_value_with_a_form_is_not_its_writer() {
+        let written = ["Feat: VALUE now", "* Feat: VALUE now"].map(str::to_owned);
+        let written = Vec::from_iter((0..).zip(written));
+        let form = Form::around("feat: ", " now\n\nMore.");
+        assert_eq!(
+            writer(&written, "* Feat: VALUE now", &(8..13), &form),
+            Some(1)
+        );
     }
 }

@@ -139,9 +139,19 @@ fn fell_out(scene: &Scene<'_>, located: &Located<'_>) -> Option<Observation> {
         let (before, after) = (inert.offset_of(gap.start) - 1, inert.offset_of(gap.end));
         let holds =
             |node: &NodeRef<'_>, at: usize| !node.is_html() && node.source_range().contains(&at);
-        let left = (view.tree.nodes())
-            .filter(|it| is_home(it.kind()) && holds(it, before) && !holds(it, after))
-            .last()?;
+        let is_left =
+            |it: &NodeRef<'_>| is_home(it.kind()) && holds(it, before) && !holds(it, after);
+        let mut left = Vec::from_iter(view.tree.nodes().filter(is_left));
+        for kind in scene
+            .policy
+            .markup
+            .opened_by(scene.policy.rest[0])
+            .into_iter()
+            .rev()
+        {
+            left.pop_if(|it| it.kind() == kind);
+        }
+        let left = left.pop()?;
         let is_written = |node: NodeRef<'_>| match node.kind() {
             Kind::Row | Kind::Cell => scene.hostile.reading.source()[gap.clone()].contains('|'),
             kind => !kind.is_inline() && !matches!(kind, Kind::Paragraph | Kind::IndentedCode),
@@ -176,7 +186,15 @@ fn cut_short(scene: &Scene<'_>, inert: View<'_>) -> Option<String> {
 
 /// A whole value's line break ends a code span as a cut does, and its space or its scheme a link.
 fn remedy_of_cut(scene: &Scene<'_>, located: &Located<'_>) -> Remedy {
+    let is_escaped = |mark: &str| {
+        let [clean, inert] = [scene.clean, located.view]
+            .map(|it| count(it.reading.source(), &format!("\\{}", &mark[..1])));
+        inert > clean
+    };
     let is_whole = located.inert.showings.iter().all(|it| !it.is_cut);
+    if is_whole && delimiters_shown(scene.clean, located.view).any(is_escaped) {
+        return super::over_escaped::RULE.remedy;
+    }
     let is_in_fence = scene.marked.placements().any(|at| at.needs_closing);
     let may_end_it = scene.any_value(|value| value.contains(char::is_whitespace))
         || scene.values.iter().any(|value| value.address.is_some());
@@ -203,7 +221,15 @@ fn pasted(scene: &Scene<'_>, located: &Located<'_>) -> Option<String> {
     (scene.marked.markers().iter()).for_each(|marker| fixed = fixed.replace(marker, "\n"));
     let mut fixed_texts = fixed.lines().map(str::trim);
     let twice = fixed_texts.find(|text| {
-        text.chars().filter(|c| c.is_alphabetic()).count() >= 3
+        // An escaper may write a tag for a value, as `<code>` in place of backticks.
+        let outside_tags = text
+            .split('<')
+            .map(|it| it.split_once('>').map_or(it, |it| it.1));
+        outside_tags
+            .flat_map(str::chars)
+            .filter(|c| c.is_alphabetic())
+            .count()
+            >= 3
             && twin.contains(text)
             && !scene.policy.rest.iter().any(|it| it.contains(text))
             && count(located.view.reading.source(), text) > count(twin, text)

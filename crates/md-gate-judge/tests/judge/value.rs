@@ -216,3 +216,18 @@ fn a_url_that_is_its_own_label_keeps_its_brackets_apart_from_the_link_s() {
     let text = "a www.evil.invalid ](https://evil.invalid/)";
     assert_eq!(rules(render, text, Policy::default()), []);
 }
+
+#[test]
+fn a_body_may_leave_a_list_item_of_its_own() {
+    let policy = Policy {
+        markup: Markup::Markdown,
+        rest: ["* ", ""],
+        ..Policy::default()
+    };
+    let item = |gap: &'static str| {
+        move |text: &str| format!("- Misc\n\n  * {}\n", text.replace("\n\n", gap))
+    };
+    assert_eq!(rules(item("\n\n  "), "a\n\nb", policy), []);
+    assert_eq!(rules(item("\n\n  "), "a\n\n# b\n\n* c", policy), []);
+    assert_eq!(rules(item("\n\n"), "a\n\nb", policy), [Rule::Structure]);
+}
