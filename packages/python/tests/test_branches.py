@@ -801,3 +801,11 @@ def test_two_branches_that_the_code_led_to_are_taken_together():
         return f"Slow: {note}" if run["ms"] == 5000 else f"Ran {md.text(run['note'])}"
 
     assert "field `note`" in failure(page, samples=[SAMPLE])
+
+
+def test_a_field_that_only_has_to_differ_from_a_word_is_probed_in_a_rare_branch():
+    def page(run):
+        is_rare = run["state"] != "open" and run["ms"] == 5000
+        return f"State {run['state']}" if is_rare else f"Ran {md.text(run['note'])}"
+
+    assert "field `state`" in failure(page, samples=[SAMPLE])

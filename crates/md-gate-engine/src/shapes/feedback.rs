@@ -19,8 +19,10 @@ use md_gate_judge::{Level, Rule};
 use reach::Reach;
 use serde_json::Value;
 
-use crate::classes::fingerprints::MILD;
-use crate::input::{EQUAL, Requests, Scouting, Shape, has_supplies, is_form, with_guesses};
+use crate::classes::fingerprints::{MILD, ways};
+use crate::input::{
+    EQUAL, Requests, Scouting, Shape, between, has_supplies, is_form, wholly_held, with_guesses,
+};
 use crate::report::Finding;
 use crate::run::{Answer, Run, Stop};
 use crate::trace::{Code, Operation, Test, Tracing};
@@ -48,6 +50,8 @@ enum Lead {
     Missing(String, Value),
     /// The first point of some new code, and the paths that its input was known to lack.
     NewCode(usize, Vec<String>),
+    /// A field that showed while it was held at a literal, in an input that ran new code.
+    Held(String),
     /// Nothing says which change would do, but the text of the conditions nearby.
     Nearby(String),
 }
@@ -63,6 +67,8 @@ pub(crate) struct Feedback {
     followed: HashMap<usize, Followed>,
     absent: Absent,
     givers: Givers,
+    /// Those in which the calls with marks have written their fields.
+    ways: HashSet<u64>,
     /// The first inputs to have each field, and to show it.
     with_new_field: Vec<Arc<Requests>>,
     traced: HashSet<(Shape, bool)>,
@@ -127,6 +133,7 @@ impl Feedback {
                 Lead::Test(test, guesses) => self.follow_test(run, code, &base, &test, guesses)?,
                 Lead::Missing(path, default) => self.supply(run, &base, &path, &default)?,
                 Lead::NewCode(point, asked) => self.give_fields(run, &base, &asked, point)?,
+                Lead::Held(field) => self.release(run, &base, field)?,
                 Lead::Nearby(source) => self.search_nearby(run, code, &base, &source)?,
             });
         }
@@ -247,17 +254,43 @@ impl Feedback {
                 continue;
             }
             let shape = givers::given(&base.shape, &group);
-            let tried = self.try_shape(run, shape, base.is_padded, givers::fields(&group))?;
-            let has_new_way = |it: &String| self.givers.has_new_way(&group, &tried.requests, it);
-            if tried.markdown.as_ref().is_some_and(has_new_way) || tried.is_new {
-                found.push(tried.requests.shape.clone());
-            }
+            let tried = self.try_with_marks(run, base, shape, givers::fields(&group))?;
+            found.extend(tried.is_new.then(|| tried.requests.shape.clone()));
             let has_strayed = tried.markdown.is_none() || !tried.ran.contains(&point);
             if tried.was_made && has_strayed && group.len() > 1 {
                 groups.extend([group.split_off(group.len() / 2), group]);
             }
         }
         Ok(found)
+    }
+
+    /// Any word may do where a literal took a branch, as under `state != "open"`.
+    fn release(
+        &mut self,
+        run: &Run<'_>,
+        base: &Requests,
+        field: String,
+    ) -> Result<Vec<Shape>, Stop> {
+        let shape = with_guesses(&base.shape, [between(&field, "", "")]);
+        let tried = self.try_with_marks(run, base, shape.clone(), BTreeSet::from([field]))?;
+        Ok(Vec::from_iter(tried.is_new.then_some(shape)))
+    }
+
+    /// It also counts as new if it writes one of `fields` in a new way.
+    fn try_with_marks(
+        &mut self,
+        run: &Run<'_>,
+        base: &Requests,
+        shape: Shape,
+        fields: BTreeSet<String>,
+    ) -> Result<Tried, Stop> {
+        let mut tried = self.try_shape(run, shape, base.is_padded, fields.clone())?;
+        if let Some(markdown) = &tried.markdown {
+            let known = self.ways.len();
+            (self.ways).extend(ways(&tried.requests, markdown, |it| fields.contains(it)));
+            tried.is_new |= self.ways.len() > known;
+        }
+        Ok(tried)
     }
 
     /// An input that came near code which never ran, and was not yet searched from.
@@ -375,6 +408,15 @@ impl Feedback {
         }
     }
 
+    fn note_held(&mut self, run: &Run<'_>, requests: &Arc<Requests>, markdown: &str) {
+        let page = markdown.to_lowercase();
+        for (field, literal) in wholly_held(&requests.shape) {
+            if page.contains(&literal.to_lowercase()) && run.declared.wrap(field).is_none() {
+                (self.last_leads).push_back((Arc::clone(requests), Lead::Held(field.to_owned())));
+            }
+        }
+    }
+
     /// The `marked` fields hold marks.
     fn trace(
         &mut self,
@@ -415,8 +457,11 @@ impl Feedback {
             if self.givers.note(&requests, markdown) {
                 self.with_new_field.push(Arc::clone(&requests));
             }
-            let lead = new_point.map(|it| (Arc::clone(&requests), Lead::NewCode(it, known)));
-            self.last_leads.extend(lead);
+            if let Some(point) = new_point {
+                let lead = Lead::NewCode(point, known);
+                self.last_leads.push_back((Arc::clone(&requests), lead));
+                self.note_held(run, &requests, markdown);
+            }
         }
         Ok(Tried {
             was_made: true,

@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::classes::fingerprints::ways;
 use crate::input::{InputString, Requests, SAMPLE, Shape, arms_to, has_supplies, lies_in};
 
 /// A field, and whether it is of the items after the first.
@@ -21,7 +20,6 @@ pub(super) struct Giver {
 #[derive(Default)]
 pub(super) struct Givers {
     all: BTreeMap<Key, Giver>,
-    ways: HashSet<u64>,
 }
 
 impl Givers {
@@ -83,13 +81,6 @@ impl Givers {
     fn is_needless(&self, field: &str) -> bool {
         let mut shown = self.all.values().filter(|it| it.has_shown);
         shown.any(|it| it.field != field && lies_in(field, &it.field))
-    }
-
-    /// Whether `output` writes a field of `group` as no such output has before.
-    pub(super) fn has_new_way(&mut self, group: &[Giver], input: &Requests, output: &str) -> bool {
-        let (known, fields) = (self.ways.len(), fields(group));
-        (self.ways).extend(ways(input, output, |it| fields.contains(it)));
-        self.ways.len() > known
     }
 }
 
