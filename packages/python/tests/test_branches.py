@@ -809,3 +809,13 @@ def test_a_field_that_only_has_to_differ_from_a_word_is_probed_in_a_rare_branch(
         return f"State {run['state']}" if is_rare else f"Ran {md.text(run['note'])}"
 
     assert "field `state`" in failure(page, samples=[SAMPLE])
+
+
+def test_a_key_that_the_sample_lacks_is_supplied_to_the_second_half_of_a_condition():
+    def page(run):
+        command = run.get("command", "")
+        if run["state"] == "tool" and run["draft"] and run["locked"] and command == "create":
+            return f"Made {run['note']}"
+        return f"Ran {md.text(run['note'])}"
+
+    assert "field `note`" in failure(page, samples=[SAMPLE])

@@ -435,11 +435,9 @@ impl Feedback {
         };
         let (requests, answer, trace) = run.scout(shape, is_padded, scouting)?;
         let has_ended = !matches!(answer, Answer::Crashed(_) | Answer::Unfillable(_));
-        let new_points = trace
-            .ran
-            .iter()
-            .filter(|it| !self.reach.ran.contains_key(it));
-        let new_point = new_points.min().copied();
+        let new_point = run
+            .code()
+            .and_then(|it| self.reach.first_new(&trace, &it.lock()));
         let is_new = has_ended && self.reach.add(&requests, &trace);
 
         let outcomes = trace.tests.iter().map(|it| (it.at, it.outcome)).collect();

@@ -33,6 +33,17 @@ impl Reach {
         self.ran.len() + self.outcomes.len() > known
     }
 
+    /// The first point of `trace` that has not run before, or else the one around a new test that
+    /// had no value to go by.
+    pub(super) fn first_new(&self, trace: &Trace, code: &Known) -> Option<usize> {
+        let new = trace.ran.iter().filter(|it| !self.ran.contains_key(it));
+        new.min().copied().or_else(|| {
+            let mut new = (trace.tests.iter()).filter(|it| !self.subjects.contains_key(&it.at));
+            let blank = new.find(|it| it.left.is_null() || it.left == "")?;
+            code.points.get(blank.at)?.parent
+        })
+    }
+
     pub(super) fn has_seen(&self, test: usize, outcome: bool) -> bool {
         self.outcomes.contains(&(test, outcome))
     }
