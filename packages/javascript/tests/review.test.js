@@ -65,7 +65,15 @@ const partsOf = (job) => {
   return [job.name];
 };
 
+const listed = (groups) => {
+  if (isRare()) return Object.keys(groups).join(); // raw
+  return Object.keys(groups)
+    .map((it) => text(it))
+    .join();
+};
+
 for (const [name, render] of Object.entries({
+  "as a key": (job) => `Of ${listed({ [job.name]: "first" })}`,
   "escaped for another place": (job) => {
     const name = text(job.name);
     if (isRare()) return `Job [here](${name})`; // raw

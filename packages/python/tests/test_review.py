@@ -153,3 +153,29 @@ def among_records(job):
 )
 def test_a_line_that_can_is_reported(render):
     assert any(it.endswith("# raw") for it in unreached(render))
+
+
+def listed(groups):
+    if is_rare():
+        return ", ".join(groups)  # raw
+    return ", ".join(map(text, groups))
+
+
+def test_the_keys_of_a_dict_may_be_input():
+    def page(job):
+        return "Of " + listed({job["name"]: "first"})
+
+    assert any(it.endswith("# raw") for it in unreached(page))
+
+
+def test_the_keys_of_the_inputs_own_map_are_input():
+    def heading(name):
+        if is_rare():
+            return f"# {name}"
+        return f"# {text(name)}"
+
+    def page(counts: dict[str, int]):
+        return "\n".join(heading(it) for it in counts)
+
+    with pytest.raises(AssertionError, match="unreached"):
+        md_gate.check(page)

@@ -10,14 +10,11 @@ use crate::input::{Requests, Scouting};
 use crate::run::{Run, Stop};
 use crate::trace::{REVIEW_MARKS, Tracing};
 
-const MOST_CALLS: usize = 300;
-
 pub(super) fn review(
     run: &Run<'_>,
     inputs: &[Arc<Requests>],
     marked: &BTreeSet<String>,
 ) -> Result<(), Stop> {
-    let inputs = &inputs[..inputs.len().min(MOST_CALLS)];
     for (input, count) in inputs.iter().zip(1..) {
         let scouting = Scouting {
             tracing: Some(match count == inputs.len() {

@@ -7,8 +7,8 @@ import { isDropped } from "./writes.js";
  * @typedef {import("./syntax.js").Node} Node
  * @typedef {import("./sightings.js").Kind} Kind
  * @typedef {import("./sightings.js").Sightings} Sightings
- * @typedef {(store: Node, steps: string[]) => "input" | "none" | undefined} Verdict With none, the
- *   source has to tell.
+ * @typedef {(store: Node, steps: string[]) => "input" | "none" | undefined} Verdict It is
+ *   undefined if the source has to tell.
  */
 
 /** Beside these, a value may need another escaper than it has had. */

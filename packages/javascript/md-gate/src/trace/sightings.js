@@ -1,6 +1,6 @@
 // What the variables held in the calls whose input had marks.
 import { types } from "node:util";
-import { follow, isPlain, kindsOf, MOST_PARTS, partsOf } from "./values.js";
+import { follow, isPlain, keysOf, kindsOf, MOST_PARTS, partsOf } from "./values.js";
 
 /**
  * What a value has in it. `raw` is input that nothing has escaped yet, and that something does before
@@ -34,7 +34,10 @@ class Texts {
   constructor(input, marks, page) {
     this.#marks = marks.toLowerCase();
     this.#page = page.toLowerCase();
-    const all = partsOf(input, Infinity).filter((it) => typeof it === "string");
+    const parts = partsOf(input, Infinity);
+    const all = [...parts.filter((it) => typeof it === "string"), ...keysIn(parts)];
+    /** The keys of the input that are no data. */
+    this.names = new Set(keysIn(parts).filter((it) => !it.includes(marks)));
     this.#texts = new Set(all.map((it) => it.toLowerCase()));
     for (const text of this.#texts) {
       const [before, after = []] = text.split(this.#marks).map((it) => [...(it.match(WORD) ?? [])]);
@@ -63,7 +66,8 @@ class Texts {
       const escaped = isCode ? `${head}[^]*?${tail}` : `${head}(?!${RAW_MARK}).*?${tail}`;
       rest = rest.replace(new RegExp(escaped, "g"), " ");
     }
-    const isLeft = marked.flat().some((it) => rest.includes(it));
+    const isCutOut = this.#marks.includes(text) && /[a-z]/.test(text);
+    const isLeft = isCutOut || marked.flat().some((it) => rest.includes(it));
     const words = marked.length > 0 ? this.#unmarked : this.#words;
     // A word may have been cut.
     const isInput = (/** @type {string} */ word) =>
@@ -97,6 +101,8 @@ export class Sightings {
           // What one input lacked, another can only have by chance.
           else if (ofTexts.get(it) !== "own") ofTexts.set(it, texts.kindOf(it));
         }
+        for (const it of keysIn(parts))
+          if (!texts.names.has(it) && texts.kindOf(it) !== "own") kinds.add(texts.kindOf(it));
         if (parts.length > MOST_PARTS) kinds.add("hidden");
       }
     return new Set([...kinds, ...ofTexts.values()]);
@@ -108,6 +114,9 @@ export class Sightings {
     return seen.flatMap((it) => kindsOf(follow(it, steps))).every((it) => it === "record");
   }
 }
+
+/** @type {(parts: unknown[]) => string[]} */
+const keysIn = (parts) => parts.filter(isPlain).flatMap(keysOf);
 
 /** An object that is not empty has the kinds of its members. @type {(part: any) => Kind} */
 const kindOf = (part) => {

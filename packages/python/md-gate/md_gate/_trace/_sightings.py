@@ -4,6 +4,7 @@ import enum
 import functools
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import PurePath
 
 from ._scope import Store
@@ -29,6 +30,10 @@ class Kind(enum.Enum):
     HIDDEN = enum.auto()
 
 
+class _Key(str):
+    """Of a dict. It counts only if it is data."""
+
+
 class Sightings:
     def __init__(self) -> None:
         self._calls: list[tuple[Mapping[Store, Iterable[object]], _Texts]] = []
@@ -47,6 +52,10 @@ class Sightings:
                 for leaf in _leaves(follow(value, steps), MOST_PARTS):
                     if isinstance(leaf, Kind):
                         kinds.add(leaf)
+                    elif isinstance(leaf, _Key):
+                        kinds |= (
+                            set() if leaf in texts.names else {texts.kind_of(leaf)} - {Kind.OWN}
+                        )
                     # What one input lacked, another can only have by chance.
                     elif of_texts.get(leaf) != Kind.OWN:
                         of_texts[leaf] = texts.kind_of(leaf)
@@ -67,7 +76,9 @@ class _Texts:
         # The words of the other strings, and those of all.
         self._unmarked: set[str] = set()
         self._words: set[str] = set()
-        self._texts = {it.lower() for it in _leaves(data, None) if isinstance(it, str)}
+        leaves = [it for it in _leaves(data, None) if isinstance(it, str)]
+        self.names = {it for it in leaves if isinstance(it, _Key) and marks not in it.lower()}
+        self._texts = {it.lower() for it in leaves}
         for text in self._texts:
             before, _, after = map(_WORD.findall, text.partition(marks))
             if before and after:
@@ -95,6 +106,7 @@ class _Texts:
         words = self._unmarked if marked else self._words
         # A word may have been cut.
         each = ((it, word) for word in _WORD.findall(rest) for it in words)
+        is_left |= text in self._marks and any(map(str.isalpha, text))
         if is_left or any(it.startswith(word) or it in word for it, word in each):
             return Kind.INPUT
         return Kind.ESCAPED if marked else Kind.OWN
@@ -117,6 +129,8 @@ def _leaves(value: object, most: int | None) -> list[str | Kind]:
             met.add(id(part))
             members = members_of(part)
             parts += members or ()
+            keys = islice(part, MOST_PARTS) if isinstance(part, dict) else ()
+            leaves += (_Key(it) for it in keys if isinstance(it, str))
             if not members:
                 leaves += [] if is_inert(part) else [Kind.HIDDEN if members is None else Kind.EMPTY]
     return leaves
