@@ -188,7 +188,6 @@ fn take_steps(
             relations::long_together(run, page, &mut survey.witnesses)?;
         }
         survey.shapes.cross_size_cap(run)?;
-        survey.review_unreached(run)?;
     }
     first.map_or(Ok(()), |first| first.compare(run))
 }

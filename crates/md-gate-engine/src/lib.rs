@@ -66,6 +66,6 @@ pub use settings::{OutsideReader, Rendered, Settings, matches_field};
 pub use sources::{SourceFile, Sources};
 pub use stored::{Stored, Witness};
 pub use sync::lock;
-pub use trace::{Code, Point, PointKind, REVIEW_MARKS, Trace, Tracing};
+pub use trace::{Code, Point, PointKind, Trace, Tracing};
 pub use verdict::unreached::Writes;
 pub use witness::replay::Replayed;

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use md_gate_judge::Markup;
-
 use crate::classes::forms::Forms;
 use crate::classes::showings::{Habits, Seen, Tried};
 use crate::classes::{Class, Classes};
@@ -153,14 +151,6 @@ impl Survey {
                 && run.declared.charset(it).is_none()
         });
         each.cloned().collect()
-    }
-
-    pub(crate) fn review_unreached(&self, run: &Run<'_>) -> Result<(), Stop> {
-        let mut marked = self.markable(run);
-        marked.retain(|it| {
-            run.declared.markup(it) == Markup::Text && run.declared.trusted(it).is_none()
-        });
-        self.feedback.review(run, &marked)
     }
 
     /// Step 4: tries the catalogue on each class that `is_wanted`, on as few pages as it can.

@@ -17,14 +17,7 @@ pub enum Tracing {
     Branches,
     /// The strings that were built, too.
     Writes,
-    /// The input holds [`REVIEW_MARKS`], and the client keeps what each variable held.
-    Values,
-    /// The last such call. The client then spares the writes that those values clear.
-    Review,
 }
-
-/// A client takes a text with all of these for one that nothing has escaped.
-pub const REVIEW_MARKS: &str = "*q*<T>|`q`&lt;\\_\nq";
 
 /// The user's own functions that a formatter has entered so far.
 #[derive(Default)]
@@ -34,10 +27,8 @@ pub struct Code(Mutex<Known>);
 pub struct Known {
     /// A trace names each by its index.
     pub points: Vec<Point>,
-    /// The writes that need not run, as they could put no unescaped input on the page.
-    pub spared: HashSet<usize>,
-    /// The client takes [`Tracing::Review`].
-    pub can_review: bool,
+    /// The writes that need not run, as their values get to the page only through md-safe.
+    pub shielded: HashSet<usize>,
     /// What ran, and could not be traced.
     pub unfollowed: Vec<SourceFile>,
     /// Those by which a program chooses this formatter among others, such as a tool's name.

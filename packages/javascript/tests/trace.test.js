@@ -379,3 +379,11 @@ test("a Handlebars template is named, and its helpers are followed", () => {
   assert.match(output, /field `why`/);
   assert.match(output, /fix: Compile the Handlebars template, as it is, with `compile/);
 });
+
+test("a callback in a long chain is named by the chain's start and its method", async () => {
+  const render = (it) =>
+    `Of ${[it.state]
+      .filter(() => "MD_GATE_NEVER_SET" in process.env && "a long condition".length > 0)
+      .map((state) => `- ${state}`)} ${md.text(it.note)}`;
+  assert.match(await reportOf(render), /branch `\[it\.state\] … \.map\(…\)`/);
+});

@@ -819,3 +819,11 @@ def test_a_key_that_the_sample_lacks_is_supplied_to_the_second_half_of_a_conditi
         return f"Ran {md.text(run['note'])}"
 
     assert "field `note`" in failure(page, samples=[SAMPLE])
+
+
+def test_a_rare_branch_gets_a_long_list():
+    def page(run):
+        first, rest = md.text(", ".join(run["labels"][:5])), ", ".join(run["labels"][5:])
+        return f"Slow: {first} {rest}" if run["ms"] == 5000 else f"Ran {first}"
+
+    assert "field `labels[]`" in failure(page, samples=[SAMPLE])

@@ -11,7 +11,7 @@ use super::batches;
 use super::changes::{Change, Changes};
 use crate::classes::fingerprints::{MILD, ways};
 use crate::form::Form;
-use crate::input::{Part, Requests, Scouting, Shape, held, is_guessed, with_guesses};
+use crate::input::{LONG_LENGTHS, Part, Requests, Scouting, Shape, held, is_guessed, with_guesses};
 use crate::literals::Constants;
 use crate::run::{Run, Stop};
 use crate::sources::Sources;
@@ -95,13 +95,31 @@ impl<'s> Search<'s> {
         }
         let shapes = (of_constants.into_iter())
             .chain(mixed.iter().cloned().chain(with_literals).take(MOST_CALLS))
-            .chain(pairs);
+            .chain(pairs)
+            .chain(self.with_long_lists(&input, led_to)?);
         for shape in shapes {
             if let (_, true) = self.scout(shape.clone())? {
                 self.found.push(shape);
             }
         }
         Ok(())
+    }
+
+    /// A branch may write only the later items of a list, as with `items[5:]`.
+    fn with_long_lists(&mut self, input: &Requests, shapes: &[Shape]) -> Result<Vec<Shape>, Stop> {
+        let outermost = input
+            .lists()
+            .filter(|it| it.matches([']', '}']).count() == 1);
+        let long = Shape::from_iter(outermost.map(|it| (it.clone(), LONG_LENGTHS[0].to_string())));
+        if long.is_empty() || shapes.is_empty() || input.strings.len() > MOST_STRINGS {
+            return Ok(Vec::new());
+        }
+        // The arms have visited this one, so its ways are not new.
+        self.scout(long.clone())?;
+        let each = shapes.iter().take(MOST_CALLS);
+        Ok(each
+            .map(|it| long.clone().into_iter().chain(it.clone()).collect())
+            .collect())
     }
 
     /// What may make no difference alone: a literal in the fields that only steer, and large numbers.

@@ -7,7 +7,6 @@
 mod absent;
 mod givers;
 pub(crate) mod reach;
-mod review;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -15,7 +14,7 @@ use std::sync::Arc;
 use super::changes::{Change, Changes};
 use absent::Absent;
 use givers::Givers;
-use md_gate_judge::{Level, Rule};
+use md_gate_judge::Rule;
 use reach::Reach;
 use serde_json::Value;
 
@@ -69,8 +68,6 @@ pub(crate) struct Feedback {
     givers: Givers,
     /// Those in which the calls with marks have written their fields.
     ways: HashSet<u64>,
-    /// The first inputs to have each field, and to show it.
-    with_new_field: Vec<Arc<Requests>>,
     traced: HashSet<(Shape, bool)>,
     searched_nearby: HashSet<Shape>,
     calls: usize,
@@ -138,21 +135,6 @@ impl Feedback {
             });
         }
         Ok(found)
-    }
-
-    /// `marked` are the fields that get every probe.
-    pub(crate) fn review(&self, run: &Run<'_>, marked: &BTreeSet<String>) -> Result<(), Stop> {
-        let is_needed = run
-            .code()
-            .map(Code::lock)
-            .is_some_and(|code| code.can_review && !self.reach.reported(&code).is_empty());
-        if !is_needed || run.settings.level(Rule::Unreached) == Level::Off {
-            return Ok(());
-        }
-        let (mut inputs, mut met) = (Vec::new(), HashSet::new());
-        inputs.extend(self.reach.ran.values().chain(&self.with_new_field).cloned());
-        inputs.retain(|it| met.insert(it.shape.clone()));
-        review::review(run, &inputs, marked)
     }
 
     /// Says so if the search stopped with leads left.
@@ -452,9 +434,7 @@ impl Feedback {
             (self.leads).push_back((Arc::clone(&requests), Lead::Missing(path, default)));
         }
         if let Some(markdown) = &markdown {
-            if self.givers.note(&requests, markdown) {
-                self.with_new_field.push(Arc::clone(&requests));
-            }
+            self.givers.note(&requests, markdown);
             if let Some(point) = new_point {
                 let lead = Lead::NewCode(point, known);
                 self.last_leads.push_back((Arc::clone(&requests), lead));

@@ -49,7 +49,7 @@ fn write_at(code: &Known, index: usize) -> Write {
 }
 
 fn findings(run: &Run<'_>, code: &Known, reach: &Reach) -> Vec<(Write, Finding)> {
-    let each = reach.reported(code).into_iter().map(|(start, write)| {
+    let each = reach.unshielded(code).into_iter().map(|(start, write)| {
         let function = &code.points[code.lineage(write).last().unwrap_or(write)];
         let arm = Some(&code.points[start]);
         let arm = arm.filter(|it| it.kind == PointKind::Arm && !reach.ran.contains_key(&start));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use md_gate_engine::{Code, Error, Outcome, REVIEW_MARKS, Rendered, Trace, Tracing, lock};
+use md_gate_engine::{Code, Error, Outcome, Rendered, Trace, Tracing, lock};
 use md_gate_io::interrupt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -98,10 +98,9 @@ impl Function {
     fn call(&self, input: &str, tracing: Option<Tracing>) -> (Outcome, Option<Trace>) {
         // A traced call may have to read the source first.
         let limit = self.limit.as_millis() * if tracing.is_some() { 5 } else { 1 };
-        let is_marked = matches!(tracing, Some(Tracing::Values | Tracing::Review));
-        let [tracing, marks] = [json!(tracing), json!(is_marked.then_some(REVIEW_MARKS))];
+        let tracing = json!(tracing);
         let reply = self.connection.exchange(&format!(
-            r#"{{"input":{input},"limit_ms":{limit},"trace":{tracing},"marks":{marks}}}"#
+            r#"{{"input":{input},"limit_ms":{limit},"trace":{tracing}}}"#
         ));
         let Reply { answer, trace } = match reply {
             Ok(reply) => reply,

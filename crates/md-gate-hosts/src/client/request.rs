@@ -143,7 +143,6 @@ impl Request {
             let table = config.declarations.get(&self.short_name);
             (input.declarations).extend(table.into_iter().flat_map(|(_, all)| all.clone()));
         }
-        function.code.lock().can_review = true;
         Ok(Formatter {
             location: self.location(&self.function),
             code: self.is_traced.then(|| Arc::clone(&function.code)),

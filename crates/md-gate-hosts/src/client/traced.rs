@@ -12,9 +12,9 @@ pub(crate) struct Traced {
     points: Vec<NewPoint>,
     #[serde(default)]
     unfollowed: Vec<Unfollowed>,
-    /// All the writes that need not run, as far as is known now.
+    /// All the writes whose values get to the page only through md-safe, as far as is known now.
     #[serde(default)]
-    spared: Vec<usize>,
+    shielded: Vec<usize>,
     #[serde(flatten)]
     trace: Trace,
 }
@@ -85,8 +85,8 @@ impl Traced {
             };
             numbering.add(point, &mut code.points);
         }
-        let spared = self.spared.iter();
-        code.spared = (spared.filter_map(|it| numbering.indexes.get(*it).copied())).collect();
+        let shielded = self.shielded.iter();
+        code.shielded = (shielded.filter_map(|it| numbering.indexes.get(*it).copied())).collect();
         for it in self.unfollowed {
             let (name, text) = (shown(&it.file), it.text.unwrap_or_default());
             code.add_unfollowed(SourceFile { name, text });

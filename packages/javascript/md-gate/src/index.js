@@ -47,7 +47,7 @@ export const check = async (render, options) => {
       const call = (callee) =>
         answer(callee, trace ? JSON.parse(line).input : input, inputs, limit);
       tracer ??= new Tracer(render, JSON.parse(request).sources, Object.keys(options.fixed ?? {}));
-      const result = await (trace ? tracer.trace(message, call) : tracer.pass(call));
+      const result = await (trace ? tracer.trace(trace, call, input) : tracer.pass(call));
       gate.stdin.write(`${JSON.stringify(result)}\n`);
     }
     throw new Error("md-gate ended with no report");

@@ -78,14 +78,10 @@ class Connection:
         """The call is made again for as long as it leads into code that was not yet traced."""
         tracer = self._request.tracer
         for _ in range(_MOST_REPEATS):
-            yield self._call(message := json.loads(line))
+            yield self._call(json.loads(line))
             tracer.stop()
             if not tracer.follow():
                 break
-        if message["marks"] and isinstance(page := self._answer.get("markdown"), str):
-            tracer.note_sighting(message["marks"], page)
-        if message["trace"] == "review":
-            tracer.review()
         self._answer["trace"] = tracer.trace()
 
     def _call(self, message: dict[str, Any]) -> Call:

@@ -23,9 +23,7 @@ pub(super) struct Givers {
 }
 
 impl Givers {
-    /// Says whether a field is new, or shows for the first time.
-    pub(super) fn note(&mut self, requests: &Requests, output: &str) -> bool {
-        let (known, mut is_new) = (self.all.len(), false);
+    pub(super) fn note(&mut self, requests: &Requests, output: &str) {
         let shown = requests.markers_in(output).into_iter().map(|it| it.string);
         let shown = HashSet::<usize>::from_iter(shown);
         for (index, string) in requests.strings.iter().enumerate() {
@@ -40,9 +38,7 @@ impl Givers {
                 has_shown: false,
             });
             giver.has_shown = shown.contains(&index);
-            is_new |= giver.has_shown;
         }
-        is_new || self.all.len() > known
     }
 
     /// The givers of the fields that `base` lacks, in groups that can share an input, the likeliest

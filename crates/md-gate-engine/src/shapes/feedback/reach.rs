@@ -54,8 +54,8 @@ impl Reach {
     }
 
     /// The same, without the writes that need not run. Those are still sought.
-    pub(crate) fn reported(&self, code: &Known) -> BTreeMap<usize, usize> {
-        self.stretches(code, |write| !code.spared.contains(write))
+    pub(crate) fn unshielded(&self, code: &Known) -> BTreeMap<usize, usize> {
+        self.stretches(code, |write| !code.shielded.contains(write))
     }
 
     fn stretches(&self, code: &Known, counts: impl Fn(&usize) -> bool) -> BTreeMap<usize, usize> {

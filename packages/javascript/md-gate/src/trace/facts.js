@@ -1,7 +1,5 @@
 // What traced calls have shown, in the form in which the binary is told.
-import { isSpared } from "./review.js";
 import { Shield } from "./shield.js";
-import { Sightings } from "./sightings.js";
 import { described } from "./values.js";
 
 /**
@@ -30,11 +28,6 @@ export class Facts {
   wantsTexts = false;
   flow;
   #shield;
-  #sightings = new Sightings();
-  /** The writes that were told before they ran. @type {Set<Point>} */
-  #unrun = new Set();
-  /** Those of them that a review has cleared. @type {Point[]} */
-  #cleared = [];
   #count = 0;
   /** The writes that wait, each with the point that it lies in. @type {Map<Point, Point>} */
   #untold = new Map();
@@ -120,17 +113,6 @@ export class Facts {
       this.#written.set(`${id} ${text}`, [id, text.toWellFormed()]);
   }
 
-  /** Keeps the values of a call whose input had `marks`. @type {(input: unknown, marks: string, page: string) => void} */
-  sighted(input, marks, page) {
-    this.#sightings.add(this.flow.values, input, marks, page);
-  }
-
-  review() {
-    const isCleared = (/** @type {Point} */ it) =>
-      it.value && isSpared(it.value, this.#sightings, this.flow);
-    this.#cleared = [...this.#unrun].filter(isCleared);
-  }
-
   /** All since it was last called. */
   take() {
     const unrun = [...this.#untold.keys()].filter((it) => !this.#ran.has(it));
@@ -139,9 +121,7 @@ export class Facts {
       if (!this.#ran.has(write) && !counted.has(write)) continue;
       this.announce(write, parent);
       this.#untold.delete(write);
-      this.#unrun.add(write);
     }
-    for (const it of this.#ran) this.#unrun.delete(it);
     this.#shield.learn(this.#ran);
     const tests = this.#tests.flatMap((seen) =>
       [...seen].map(([{ id }, it]) => ({ at: id, ...it })),
@@ -153,7 +133,7 @@ export class Facts {
       asked: [...this.#asked.values()].map((it) => ({ ...it, default: this.defaults.get(it.key) })),
       written: [...this.#written.values()],
       unfollowed: this.unfollowed.splice(0),
-      spared: [...this.#shield.writes, ...this.#cleared].flatMap(({ id }) => id ?? []),
+      shielded: this.#shield.writes.flatMap(({ id }) => id ?? []),
     };
     this.forgetCall();
     return trace;

@@ -68,9 +68,7 @@ export class Flow {
   /** What this call has added to those, and the functions that they entered. @type {Node[]} */
   #newForLibrary = [];
   /** What each name has taken in this call, by the place where it took it. @type {Map<Node, unknown[]>} */
-  values = new Map();
-  /** Set while a write is reviewed. @type {import("./review.js").Verdict | undefined} */
-  #verdict;
+  #values = new Map();
   /** @type {Map<Node, Map<string, Set<string>>>} */
   #kinds = new Map();
   #words = new Words();
@@ -102,7 +100,7 @@ export class Flow {
   /** @param {unknown} input */
   begin(input) {
     this.#words.take(input);
-    this.values = new Map();
+    this.#values.clear();
     this.#newForLibrary = [];
   }
 
@@ -161,8 +159,8 @@ export class Flow {
 
   /** @type {(name: Node, value: unknown) => void} */
   bound(name, value) {
-    const seen = this.values.get(name);
-    if (!seen) this.values.set(name, [value]);
+    const seen = this.#values.get(name);
+    if (!seen) this.#values.set(name, [value]);
     else if (seen.length < MOST_VALUES && seen.at(-1) !== value) seen.push(value);
   }
 
@@ -175,20 +173,16 @@ export class Flow {
     const found = writes.filter(({ value }) => {
       if (!value) return true;
       if (this.#isChoice(value) || this.#isRepeat(value)) return false;
-      const holds = this.#holds(whole(writtenBy(value)), met);
+      // A builder holds the page so far, but only what it is given is new.
+      const isNew = (/** @type {Node} */ it) =>
+        APPENDS.test(methodOf(value)) || it.type === "TemplateLiteral" || it.operator === "+";
+      const adds = !isOwn(value) && isDropped(value) && value.arguments.some(isNew);
+      const holds = this.#holds(whole(adds ? givenTo(value) : [value]), met);
       if (holds) met = new Map();
       return holds;
     });
     if (found.length > 0) this.#last.count = undefined;
     return found;
-  }
-
-  /** @type {(value: Node, verdict: import("./review.js").Verdict) => boolean} */
-  holdsInput(value, verdict) {
-    this.#verdict = verdict;
-    const holds = this.#holds(whole(writtenBy(value)), new Map());
-    this.#verdict = undefined;
-    return holds;
   }
 
   /** Whether it is a member, or a name that a pattern gives to one, that was a number in every call.
@@ -249,29 +243,20 @@ export class Flow {
         return whole([node.consequent, node.alternate]);
       case "AssignmentExpression":
         return whole([node.right]);
-      case "ObjectExpression": {
-        const isOther = (/** @type {Node} */ it) =>
-          steps.length > 0 && it.key?.name && !it.computed && it.key.name !== steps[0];
-        return whole(node.children.filter((it) => !isOther(it)));
-      }
       case "Property":
         return whole(node.computed ? node.children : [node.value]);
       case "CallExpression":
       case "NewExpression": {
         if (givesNoText(node)) return [];
         const callee = calleeOf(node);
-        const operands = whole([
-          this.#isNamespace(callee.object) ? callee : (callee.object ?? callee),
-          ...node.arguments,
-        ]);
+        const operands = whole([callee.object ?? callee, ...node.arguments]);
         // The key only chooses.
         if (nameOf(callee) === "get" && isTable(callee.object)) return whole([callee.object]);
         if (ONLY_GIVES.test(nameOf(callee)) && nameOf(callee) !== "get") return operands;
-        if (this.#verdict && functionOf(node)) return operands;
         // It may be a builder, which other code fills.
         return node.arguments.length === 0 && !methodOf(node) && !isLent(node) && !this.#isServer
           ? [UNKNOWN]
-          : [...operands, ...this.#fetchable()];
+          : [...operands, ...whole(this.#escaped)];
       }
       default:
         return whole(isFunction(node) ? freeIn(node) : node.children);
@@ -283,7 +268,7 @@ export class Flow {
     const variable = variableOf(name);
     if (!variable && name.name === "arguments") return [UNKNOWN];
     const all = variable ? [variable.id, ...usesOf(variable).filter(isTarget)] : [];
-    const stores = all.filter((it) => !this.#heldNoInput(it, steps));
+    const stores = all.filter((it) => !this.#heldOnly("number", [it], steps));
     if (all.length > 0 && stores.length === 0) return [];
     if (stores.some((it) => this.#heldInput(it, this.#isServer ? [] : steps))) return [UNKNOWN];
     return [
@@ -292,19 +277,13 @@ export class Flow {
     ];
   }
 
-  /** A review has seen where a followed function puts what it is handed. @returns {Read[]} */
-  #fetchable() {
-    const sites = this.#verdict ? [...this.callers.values()] : [];
-    return whole(this.#escaped.filter((it) => !sites.some((own) => own.has(it.parent))));
-  }
-
   /** @type {(node: Node, steps: string[]) => Read[]} */
   #ofThis(node, steps) {
     const method = above(node, hasOwnThis);
     // Its members are stored by their own names, so of itself nothing is known.
     const callers = method && steps.length > 0 && this.callers.get(method);
     if (!callers || this.#heldInput(method, steps)) return [UNKNOWN];
-    if (this.#heldNoInput(method, steps)) return [];
+    if (this.#heldOnly("number", [method], steps)) return [];
     /** @type {(site: Node | undefined) => Read} */
     const receiver = (site) => [site && (isCall(site) ? site.callee.object : site), steps];
     const sites = [...callers].filter((it) => it || !this.#isServer);
@@ -347,7 +326,7 @@ export class Flow {
     // Its items come from the loop's other operands.
     if (LOOPS.test(loop) && !loop.startsWith("reduce")) {
       const others = call.arguments.filter((/** @type {Node} */ it) => it !== callable);
-      return [...whole([call.callee.object, ...others]), ...this.#fetchable()];
+      return whole([call.callee.object, ...others, ...this.#escaped]);
     }
     const callers = this.callers.get(callable);
     // One that ran before the check, and made the formatter, took no input.
@@ -387,16 +366,6 @@ export class Flow {
         ? !(id && (isLocal(owner) || owner === left) && isInside(id, this.gated))
         : isKept && owner.name && !this.#isFollowed(id);
     if (isHanded && !this.#isServer) this.#escaped.push(...given);
-  }
-
-  /** A module's object of functions, which do not read each other through `this`.
-   * @type {(name: Node | undefined) => boolean} */
-  #isNamespace(name) {
-    const id = name?.type === "Identifier" ? variableOf(name)?.id : undefined;
-    const made = id && !this.#isFollowed(id) ? assignedTo(id) : undefined;
-    return (
-      made?.type === "ObjectExpression" && within(made).every((it) => it.type !== "ThisExpression")
-    );
   }
 
   /** Whether a traced function declares it. @type {(id: Node | undefined) => boolean} */
@@ -448,15 +417,9 @@ export class Flow {
   }
 
   /** @type {(store: Node, steps: string[]) => boolean} */
-  #heldNoInput(store, steps) {
-    return this.#verdict?.(store, steps) === "none" || this.#heldOnly("number", [store], steps);
-  }
-
-  /** @type {(store: Node, steps: string[]) => boolean} */
   #heldInput(store, steps) {
-    if (this.#verdict) return this.#verdict(store, steps) === "input";
     const showsInput = (/** @type {unknown} */ it) => this.#words.areIn(follow(it, steps));
-    return this.#premise(() => Boolean(this.values.get(store)?.some(showsInput)));
+    return this.#premise(() => Boolean(this.#values.get(store)?.some(showsInput)));
   }
 
   /** @type {(ask: () => boolean) => boolean} */
@@ -475,7 +438,7 @@ export class Flow {
     });
     return this.#premise(() => {
       for (const { store, kinds } of all)
-        for (const value of kinds.has("other") ? [] : (this.values.get(store) ?? []))
+        for (const value of kinds.has("other") ? [] : (this.#values.get(store) ?? []))
           for (const it of kindsOf(follow(value, steps))) kinds.add(it);
       const seen = all.filter(({ kinds }) => kinds.size > 0);
       return seen.length > 0 && seen.every(({ kinds }) => kinds.size === 1 && kinds.has(kind));
@@ -485,14 +448,6 @@ export class Flow {
 
 /** @type {(nodes: Node[]) => Read[]} */
 const whole = (nodes) => nodes.map((it) => [it, []]);
-
-/** A builder holds the page so far, but only what it is given is new. @type {(value: Node) => Node[]} */
-const writtenBy = (value) => {
-  const isNew = (/** @type {Node} */ it) =>
-    APPENDS.test(methodOf(value)) || it.type === "TemplateLiteral" || it.operator === "+";
-  const adds = !isOwn(value) && isDropped(value) && value.arguments.some(isNew);
-  return adds ? givenTo(value) : [value];
-};
 
 /** @type {(node: Node) => boolean} */
 const isStored = (node) => /^(Identifier|MemberExpression)$/.test(node.type) && isTarget(node);
@@ -523,7 +478,6 @@ const freeIn = (callable) =>
       return it.type === "ThisExpression" && callable.type.startsWith("Arrow");
     return (
       (computed || (key !== it && property !== it)) &&
-      !(it.parent.operator === "=" && isTarget(it)) &&
       !isInside(variableOf(it)?.id ?? callable, callable)
     );
   });

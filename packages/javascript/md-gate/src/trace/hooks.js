@@ -79,12 +79,6 @@ export class Hooks {
     this.#facts.flow.bound(this.nodes[name], value);
   }
 
-  /** A function's body stands for its results. @type {(body: number, value: unknown) => unknown} */
-  gave(body, value) {
-    this.#facts.flow.bound(this.nodes[body], value);
-    return value;
-  }
-
   /** Marks the last argument of a call, which is then about to be made. @type {(call: number) => never[]} */
   from(call) {
     this.#facts.flow.site = this.nodes[call];

@@ -142,7 +142,7 @@ export class Rewriter {
   /** A long chain of calls is named by its start and its last method. @type {(callee: Node) => string} */
   #chainText(callee) {
     const text = this.#text(callee);
-    if (text.length <= LONGEST_CHAIN || !callee.object) return text;
+    if (text.length <= LONGEST_CHAIN || !callee.object) return text.slice(0, LONGEST_CHAIN);
     let first = callee;
     while (first.object ?? first.callee) first = first.object ?? first.callee;
     return `${this.#text(first).slice(0, LONGEST_CHAIN)} … .${nameOf(callee)}`;
@@ -178,7 +178,7 @@ export class Rewriter {
 
   /** @type {(callable: Node, enter: string, statements?: Node[]) => string} */
   #body({ body, expression }, enter, statements = body.body) {
-    return `{${enter}${expression ? `return ${this.#result(body)}` : this.#statements(statements)}}`;
+    return `{${enter}${expression ? `return ${this.#written(body)}` : this.#statements(statements)}}`;
   }
 
   /** @type {(node: Node, condition: string, first?: string) => string} */
@@ -212,11 +212,6 @@ export class Rewriter {
     }
     this.#parent = outer;
     return code;
-  }
-
-  /** @type {(node: Node) => string} */
-  #result(node) {
-    return `${$}.gave(${this.#number(resultOf(node)?.body ?? node)}, (${this.#written(node)}))`;
   }
 
   /** An expression that is a write if it would write a value. @type {(node: Node) => string} */
@@ -280,7 +275,7 @@ export class Rewriter {
       case "VariableDeclarator":
         return this.#spliced(node, (it) => it === node.init && this.#written(it));
       case "ReturnStatement":
-        return node.argument ? `return ${this.#result(node.argument)};` : "return;";
+        return node.argument ? `return (${this.#written(node.argument)});` : "return;";
       case "IfStatement":
       case "ConditionalExpression":
         return this.#spliced(node, (it) => {

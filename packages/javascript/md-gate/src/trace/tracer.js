@@ -50,10 +50,11 @@ export class Tracer {
   }
 
   /**
-   * @param {{ trace: "branches" | "writes" | "values" | "review", input: unknown, marks?: string }} message
+   * @param {"branches" | "writes"} depth
    * @param {(render: Function) => Promise<Answer>} answer Makes the call, with a new input each time.
+   * @param {unknown} input As the binary sent it.
    */
-  async trace({ trace: depth, input, marks }, answer) {
+  async trace(depth, answer, input) {
     // Twins that the program has kept may have run since.
     const { points, unfollowed } = this.#facts.take();
     this.#open(true);
@@ -73,8 +74,6 @@ export class Tracer {
           this.#facts.flow.repeat();
           continue;
         }
-        if (marks && "markdown" in result) this.#facts.sighted(input, marks, result.markdown);
-        if (depth === "review") this.#facts.review();
         const trace = this.#facts.take();
         trace.points.unshift(...points);
         trace.unfollowed.unshift(...unfollowed);

@@ -3,7 +3,7 @@ import { types } from "node:util";
 
 const MOST_ITEMS = 64;
 const MOST_CHARACTERS = 300;
-export const MOST_PARTS = 500;
+const MOST_PARTS = 500;
 /** With a space at each end. */
 const SHORTEST_WORD = 4;
 
@@ -83,22 +83,18 @@ export class Words {
 }
 
 /** @type {(value: unknown) => string[]} */
-const stringsIn = (value) =>
-  partsOf(value).flatMap((it) => (typeof it === "string" ? spaced(it) : []));
-
-/** The value, and what it holds at any depth. @type {(value: unknown, most?: number) => unknown[]} */
-export const partsOf = (value, most = MOST_PARTS) => {
+const stringsIn = (value) => {
   const parts = new Set([value]);
   for (const part of parts) {
     if (typeof part !== "object" || part === null || ArrayBuffer.isView(part)) continue;
-    if (parts.size > most) break;
+    if (parts.size > MOST_PARTS) break;
     const members =
       types.isMap(part) || types.isSet(part)
         ? firstOf(part)
         : keysOf(part).map((key) => Object.getOwnPropertyDescriptor(part, key)?.value);
     for (const it of members) parts.add(it);
   }
-  return [...parts];
+  return [...parts].flatMap((it) => (typeof it === "string" ? spaced(it) : []));
 };
 
 /** So that a word is found in any case, but not inside another. @type {(text: string) => string} */

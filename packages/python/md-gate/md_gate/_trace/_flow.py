@@ -6,7 +6,7 @@ took. Whatever neither accounts for may be input.
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from types import CodeType
 from typing import Final
 
@@ -17,8 +17,6 @@ from ._values import Path, Words, follow, kinds_of
 _LONGEST_PATH: Final = 5
 
 Read = tuple[Scope, Path]
-# Whether a store has held input at a path. `None` if the source has to tell.
-Verdict = Callable[[Store, Path], bool | None]
 
 
 class Flow:
@@ -42,10 +40,6 @@ class Flow:
         self._results: defaultdict[str, set[Value]] = defaultdict(set)
         # Those that ran. Each tells of its own writes, and with no argument it has no others.
         self._methods: set[tuple[object, str]] = set()
-        # The names of those that ran.
-        self.functions: set[str] = set()
-        # Set while a write is reviewed.
-        self._verdict: Verdict | None = None
         self._kinds: defaultdict[tuple[Store, Path], set[str]] = defaultdict(set)
 
     def fetches_input(self) -> None:
@@ -75,12 +69,6 @@ class Flow:
             if not is_choice and (not write.value or self._holds(write.value, record, fixed)):
                 yield write
 
-    def holds_input(self, value: Value, record: Record, verdict: Verdict) -> bool:
-        self._verdict = verdict
-        holds = self._holds(value, record, set())
-        self._verdict = None
-        return holds
-
     def is_number(self, scope: Scope, path: Path, record: Record) -> bool:
         return self._seen(scope.stores.get(str(path[0]), ()), path[1:], record) == {"number"}
 
@@ -104,7 +92,6 @@ class Flow:
             gated.co_firstlineno,
             gated.co_name,
         )
-        self.functions.add(entry.name)
         if entry.is_method:
             self._results[entry.name].add(entry.results)
         if is_gated:
@@ -146,7 +133,8 @@ class Flow:
                 reads += _reads([scope.result_of(path), *self._results[method or ""]], ())
                 continue
             steps, stores = path[1:], self._stores(scope, path, record)
-            if any(self._held_input(it, steps, record) for it in stores):
+            seen = (follow(it, steps) for store in stores for it in record.values.get(store, ()))
+            if any(map(self._words.are_in, seen)):
                 return True
             # Such an object's member holds what was stored by its name, whatever the others hold.
             is_stored = steps and self._shared.get(f".{steps[0]}")
@@ -157,20 +145,11 @@ class Flow:
         fixed |= met
         return False
 
-    def _held_input(self, store: Store, steps: Path, record: Record) -> bool:
-        if self._verdict:
-            return bool(self._verdict(store, steps))
-        return any(self._words.are_in(follow(it, steps)) for it in record.values.get(store, ()))
-
-    def _held_no_input(self, store: Store, steps: Path, record: Record) -> bool:
-        is_cleared = self._verdict and self._verdict(store, steps) is False
-        return is_cleared or self._seen([store], steps, record) == {"number"}
-
     def _stores(self, scope: Scope, path: Path, record: Record) -> list[Store]:
         """Those that may put text at `path`."""
         name, steps = str(path[0]), path[1:]
         own = scope.stores.get(name, [])
-        stores = [it for it in own if not self._held_no_input(it, steps, record)]
+        stores = [it for it in own if self._seen([it], steps, record) != {"number"}]
         if len(stores) < len(own) and all(it.is_fill for it in stores):
             return []
         shared = [name, *(f".{it}" for it in steps), *([ANY_MEMBER] if name == "self" else [])]

@@ -10,7 +10,6 @@ from pathlib import PurePath
 from typing import Any, Final
 
 from ._scope import Entry, Store, Value
-from ._values import Path
 
 MOST_ITEMS: Final = 64
 _MOST_CHARACTERS: Final = 300
@@ -18,16 +17,6 @@ _MOST_CHARACTERS: Final = 300
 # A file and a line.
 Caller = tuple[str, int]
 NO_CALLER: Final[Caller] = ("", 0)
-
-
-@dataclasses.dataclass
-class Destination:
-    """The variable that a statement puts its value into, or the results of its function."""
-
-    stores: list[Store]
-    steps: Path
-    # The value becomes a list or the like, which other lines then fill.
-    is_filled: bool
 
 
 @dataclasses.dataclass(eq=False)
@@ -40,9 +29,6 @@ class Point:
     # For a write, what it would write, and the variable that may only choose that among others.
     value: Value | None = None
     chooser: list[Store] = dataclasses.field(default_factory=list)
-    # For a write, where its value goes, and the strings in its source.
-    destination: Destination | None = None
-    constants: list[str] = dataclasses.field(default_factory=list)
     # By its class and name, the method that it is, or that it only calls with no value.
     method: tuple[object, str] | None = None
     entry: Entry | None = None

@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
-from ._record import Destination, Point
-from ._review import destination_of
+from ._record import Point
 from ._scope import Scope, Store
 from ._values import Path
 from ._watcher import TELLING
@@ -58,7 +57,6 @@ class Rewriter(ast.NodeTransformer):
         self._parent: Point | None = None
         self._function: Point | None = None
         self._texts: Texts | None = None
-        self._destination: Destination | None = None
         self._escapers = set(re.findall(r"(?m)^(\w+)\b.*= *(?:md_safe\.)?Escaper\(", source))
         self._is_quiet = is_quiet
 
@@ -87,9 +85,7 @@ class Rewriter(ast.NodeTransformer):
         self.points.append(point)
         if kind == "write" and self._scope:
             point.value, point.chooser = self._scope.written_by(node), self._scope.chooser_of(node)
-            point.span, point.destination = Point.span_of(node), self._destination
-            constants = (getattr(it, "value", None) for it in ast.walk(node))
-            point.constants = [it for it in constants if isinstance(it, str)]
+            point.span = Point.span_of(node)
             if name := self._scope.method_repeated_by(node):
                 point.method = self._class, name
         return len(self.points) - 1
@@ -379,28 +375,16 @@ class Rewriter(ast.NodeTransformer):
         names: list[Any] = [it for target in targets for it in _bound_in(target) if it in stores]
         told: list[ast.stmt] = []
         for it in names:
-            seen = self._values_of(stores[it])
+            seen = _of_watcher("values", _of_watcher("stores", ast.Constant(len(self.stores))))
+            self.stores.append(stores[it])
             value = ast.Name(getattr(it, "arg", None) or it.id, ast.Load())
             call = ast.Call(ast.Attribute(seen, "append", ast.Load()), [value], [])
             told.append(ast.Expr(ast.copy_location(call, place)))
         return told
 
-    def _values_of(self, store: Store) -> ast.expr:
-        self.stores.append(store)
-        return _of_watcher("values", _of_watcher("stores", ast.Constant(len(self.stores) - 1)))
-
     def statement(self, node: Any) -> Any:
         if hasattr(node, "body") or isinstance(node, ast.Match):
             return self.visit(node)
-        entry = self._function and self._function.entry
-        self._destination = destination_of(node, entry) if entry else None
-        node = self._simple_statement(node)
-        self._destination = None
-        if entry and isinstance(node, ast.Return) and node.value:
-            node.value = hook("gave", node.value, self._values_of(entry.given_back), node.value)
-        return node
-
-    def _simple_statement(self, node: Any) -> Any:
         with self.quiet(self.has_pragma(node.lineno, node.end_lineno)):
             if self._texts and self._texts.is_written_by(node):
                 node.value = self._written(node.value)

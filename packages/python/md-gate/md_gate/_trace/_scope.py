@@ -49,8 +49,6 @@ class Store:
     values: list[Value]
     # It adds to an object, and binds no name.
     is_fill: bool = False
-    # What is assigned there, or gone through.
-    source: ast.expr | None = None
 
 
 @dataclasses.dataclass
@@ -83,8 +81,6 @@ class Entry:
     results: Value
     takes_class: bool
     is_template: bool = False
-    # Stands for its results.
-    given_back: Store = dataclasses.field(default_factory=lambda: Store([]))
 
     def is_called_by(self, site: Site) -> bool:
         if self.is_template:
@@ -276,7 +272,7 @@ class Scope:
                 | ast.AsyncFor(target, items)
                 | ast.comprehension(target, items)
             ):
-                self._bind(target, Value(self, self.value(items).paths), items)
+                self._bind(target, Value(self, self.value(items).paths))
             case ast.withitem(manager, target):
                 self._drop(manager)
                 if target:
@@ -340,13 +336,12 @@ class Scope:
             self._chosen[name] += _options(node)
         if name in self.names - self._read:
             self._drop(node)
-        self._bind(target, value, node)
+        self._bind(target, value)
 
-    def _bind(self, target: ast.expr, value: Value, source: ast.expr | None = None) -> None:
+    def _bind(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name(name):
                 self._store(name, target, value)
-                self.store_at[target].source = source
                 if name in self.names:
                     return
                 self.kept.append(value)
@@ -355,7 +350,6 @@ class Scope:
                     self._bind(
                         getattr(part, "value", part) if isinstance(part, ast.Starred) else part,
                         Value(self, value.paths),
-                        source,
                     )
                 return
             case ast.Subscript(_, key):

@@ -20,10 +20,8 @@ from ._jinja_source import source_of
 from ._overloads import Overloads, dispatched
 from ._profiler import Profiler
 from ._record import Point, Record, objects_of
-from ._review import Review
 from ._rewrite import Rewriter
 from ._shield import Shield
-from ._sightings import Sightings
 from ._watcher import TEMPLATE, Watcher
 
 _MOST_OBJECTS: Final = 30
@@ -80,10 +78,6 @@ class Tracer:
         self._shield = Shield(self.flow.is_number)
         # The writes that have not run, and that no input is known to flow into.
         self._untold: list[Point] = []
-        # Those that were told before they ran, and those of them that a review has cleared.
-        self._unrun: set[Point] = set()
-        self._cleared: set[Point] = set()
-        self._sightings = Sightings()
         self._unfollowed: dict[str, dict[str, str] | None] = {}
         self._record, self._profiler = Record(False), Profiler(self.watch, self._news_of)
         self._must_watch, self._has_missed, self._has_dispatch = True, False, False
@@ -144,14 +138,6 @@ class Tracer:
         has_missed, self._has_missed = self._has_missed, False
         return has_more or has_missed
 
-    def note_sighting(self, marks: str, page: str) -> None:
-        """Keeps the values of the last call, whose input had `marks`."""
-        self._sightings.add(self._record.values, self._record.data, marks, page)
-
-    def review(self) -> None:
-        reviews = ((it, Review(it, self._sightings, self.flow)) for it in self._unrun)
-        self._cleared = {write for write, it in reviews if it.is_cleared(self._record)}
-
     def trace(self) -> dict[str, object]:
         """What the last call did, as the binary reads it."""
         record, ids = self._record, self._ids
@@ -179,7 +165,7 @@ class Tracer:
             "asked": list(record.asked.values()),
             "written": [(ids[at], text) for at, text in record.written],
             "unfollowed": unfollowed,
-            "spared": sorted(ids[it] for it in self._shield.writes | self._cleared if it in ids),
+            "shielded": sorted(ids[it] for it in self._shield.writes if it in ids),
         }
 
     def _newly_told(self, record: Record) -> list[Point]:
@@ -204,7 +190,6 @@ class Tracer:
             if it in record.ran or it in counted:
                 ids[it] = len(ids)
         self._untold = [it for it in unrun if it not in counted]
-        self._unrun = (self._unrun | counted).difference(record.ran)
         return list(itertools.islice(ids, known, None))
 
     def watch(self, frame: FrameType, event: str, result: object) -> None:

@@ -1,15 +1,12 @@
 """What a variable was seen to hold. Nothing here runs a property or uses up an iterator."""
 
-import contextlib
 import datetime
-import functools
-import inspect
 import numbers
 import re
 from collections.abc import Mapping
 from itertools import islice
 from pathlib import PurePath
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Final
 
 # A name, and the attributes or keys that lead from it to a value.
@@ -19,7 +16,7 @@ _NO_TEXT: Final = (numbers.Number, datetime.date, datetime.time, datetime.timede
 _LISTS: Final = (list, tuple, set, frozenset)
 _TEXTS: Final = (str, PurePath)
 _CODE: Final = (type, ModuleType, FunctionType)
-MOST_PARTS: Final = 500
+_MOST_PARTS: Final = 500
 _WORD: Final = re.compile(r"[^\W_]+")
 # With a space at each end.
 _SHORTEST_WORD: Final = 4
@@ -29,28 +26,8 @@ def step_into(whole: object, step: str | int) -> object:
     if isinstance(whole, Mapping):
         return whole.get(step)
     if isinstance(step, str):
-        return (_attributes(whole) or {}).get(step)
+        return getattr(whole, "__dict__", {}).get(step)
     return whole[step] if isinstance(whole, list | tuple) and 0 <= step < len(whole) else None
-
-
-def _attributes(whole: object) -> Mapping[str, object] | None:
-    kind: type = type(whole)
-    slots = _slots_of(kind)
-    if not slots:
-        return getattr(whole, "__dict__", None)
-    own = dict(getattr(whole, "__dict__", {}))
-    for name, slot in slots.items():
-        with contextlib.suppress(AttributeError):
-            own[name] = slot.__get__(whole)
-    return own
-
-
-@functools.cache
-def _slots_of(kind: type) -> dict[str, MemberDescriptorType]:
-    """Those of a dataclass or an attrs class. A library's own slots hold no data."""
-    names = getattr(kind, "__dataclass_fields__", None) or getattr(kind, "__match_args__", ())
-    each = ((it, inspect.getattr_static(kind, it, None)) for it in names)
-    return {name: it for name, it in each if isinstance(it, MemberDescriptorType)}
 
 
 def follow(value: object, steps: Path) -> object:
@@ -66,26 +43,11 @@ def kinds_of(value: object) -> set[str]:
     def kind(it: object) -> str:
         if isinstance(it, _NO_TEXT):
             return "number"
-        is_record = isinstance(it, Mapping) or _attributes(it) is not None
+        is_record = isinstance(it, Mapping) or hasattr(it, "__dict__")
         return "record" if is_record and not isinstance(it, str) else "other"
 
     items = value if isinstance(value, _LISTS) else [value]
-    return {kind(it) for it in islice(items, MOST_PARTS) if it is not None}
-
-
-def members_of(whole: object) -> list[object] | None:
-    """`None` if they cannot be seen. Of a dict, only the values."""
-    if isinstance(whole, _LISTS):
-        return list(islice(whole, MOST_PARTS))
-    members = whole if isinstance(whole, dict) else _attributes(whole)
-    if members is None or isinstance(whole, _CODE):
-        return None
-    return list(islice(members.values(), MOST_PARTS))
-
-
-def is_inert(value: object) -> bool:
-    """Whether no text can lie in it."""
-    return isinstance(value, (*_NO_TEXT, *_CODE, re.Pattern))
+    return {kind(it) for it in islice(items, _MOST_PARTS) if it is not None}
 
 
 class Words:
@@ -123,12 +85,16 @@ def _spaced(text: str) -> str:
 def _strings(value: object, passed: dict[int, object], met: dict[int, object]) -> set[str]:
     """Passes over the objects in `passed`, and adds the others to `met`."""
     parts, found = [value], set()
-    for part in islice(parts, MOST_PARTS):
+    for part in islice(parts, _MOST_PARTS):
         if isinstance(part, _TEXTS):
             found.add(str(part))
-        elif id(part) not in passed and id(part) not in met:
+        elif id(part) not in passed and id(part) not in met and not isinstance(part, _CODE):
             met[id(part)] = part
-            parts += members_of(part) or ()
-    if len(parts) > MOST_PARTS:
+            if isinstance(part, _LISTS):
+                parts += islice(part, _MOST_PARTS)
+            else:
+                members = part if isinstance(part, dict) else getattr(part, "__dict__", {})
+                parts += islice(members.values(), _MOST_PARTS)
+    if len(parts) > _MOST_PARTS:
         met.clear()
     return found

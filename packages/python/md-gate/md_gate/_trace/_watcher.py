@@ -126,10 +126,6 @@ class Watcher:
             self.wrote(at, value)
         return value
 
-    def gave(self, results: deque[object], value: T) -> T:
-        results.append(value)
-        return value
-
     def truth(self, at: int, value: T) -> T:
         outcome = bool(value)
         if (record := Watcher.record) and (self.points[at], outcome) not in record.tests:
